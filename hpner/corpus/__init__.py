@@ -1,0 +1,1 @@
+"""Sentences, mentions, tag schemes, readers and writers."""

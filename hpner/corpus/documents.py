@@ -1,0 +1,30 @@
+"""Documents, and holding some of them out."""
+
+import random
+from collections.abc import Sequence
+from itertools import groupby
+
+from hpner.corpus.sentences import Sentence
+
+_BLOCK = 20
+_HELD_OUT_SHARE = 0.1
+_HOLD_OUT_SEED = 0
+
+
+def documents(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
+    """Marked documents or, failing two of those, blocks of consecutive sentences."""
+    marked = [list(group) for _, group in groupby(sentences, key=lambda s: s.document)]
+    if len(marked) > 1:
+        return marked
+    size = max(1, min(_BLOCK, len(sentences) // 10))
+    return [list(sentences[start : start + size]) for start in range(0, len(sentences), size)]
+
+
+def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:
+    """Train and dev: a tenth of the documents go to dev, the same ones every time."""
+    units = documents(sentences)
+    count = min(max(1, round(_HELD_OUT_SHARE * len(units))), len(units) - 1)
+    held = set(random.Random(_HOLD_OUT_SEED).sample(range(len(units)), count))
+    train = [s for index, unit in enumerate(units) if index not in held for s in unit]
+    dev = [s for index, unit in enumerate(units) if index in held for s in unit]
+    return train, dev

@@ -1,0 +1,108 @@
+"""JSON Lines in Prodigy's shape: what `hpner convert` and `hpner tag` print."""
+
+import json
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from hpner.corpus.sentences import Mention, Sentence, Source
+from hpner.errors import InputError
+
+
+def as_record(sentence: Sentence) -> dict[str, Any]:
+    source = sentence.text_and_offsets()
+    tokens = [
+        {"text": token, "start": start, "end": end, "id": index}
+        for index, (token, (start, end)) in enumerate(
+            zip(sentence.tokens, source.offsets, strict=True)
+        )
+    ]
+    spans = [
+        {
+            "start": source.offsets[mention.first][0],
+            "end": source.offsets[mention.last][1],
+            "token_start": mention.first,
+            "token_end": mention.last,
+            "label": mention.type,
+        }
+        | ({} if mention.score is None else {"score": mention.score})
+        for mention in sentence.mentions
+    ]
+    meta = {} if sentence.document is None else {"meta": {"document": sentence.document}}
+    return {"text": source.text, "tokens": tokens, "spans": spans, **meta}
+
+
+def read_jsonl(path: Path, lines: Sequence[str], *, need_labels: bool) -> list[Sentence]:
+    sentences = []
+    for number, line in enumerate(lines, start=1):
+        if not line.strip():
+            continue
+        try:
+            sentences.append(from_record(json.loads(line), number, need_labels=need_labels))
+        except json.JSONDecodeError as error:
+            cause = f"invalid JSON at column {error.colno} ({error.msg}); write one record a line"
+            raise InputError.at(path, number, cause) from None
+        except InputError as error:
+            raise InputError.at(path, number, str(error)) from None
+    return sentences
+
+
+def from_record(record: Any, line: int | None = None, *, need_labels: bool = True) -> Sentence:
+    if not isinstance(record, dict) or not isinstance(record.get("tokens"), list):
+        raise InputError('expected a JSON object with a list of "tokens" and a list of "spans"')
+    tokens = tuple(t.get("text") if isinstance(t, dict) else t for t in record["tokens"])
+    words = tuple(token for token in tokens if isinstance(token, str) and token)
+    if not words or words != tokens:
+        raise InputError('"tokens" must hold one or more tokens, each with some text')
+    source = _source(record, words)
+    meta = record.get("meta")
+    document = meta.get("document") if isinstance(meta, dict) else None
+    mentions = _mentions(record, len(words), source) if need_labels else ()
+    return Sentence(words, mentions, document if type(document) is int else None, line, source)
+
+
+def _source(record: dict[str, Any], words: tuple[str, ...]) -> Source | None:
+    text, tokens = record.get("text"), record["tokens"]
+    if not isinstance(text, str) or not all(isinstance(t, dict) and "start" in t for t in tokens):
+        return None
+    offsets = tuple((_integer(token, "start"), _integer(token, "end")) for token in tokens)
+    for index, (start, end) in enumerate(offsets):
+        if text[start:end] != words[index]:
+            raise InputError(f'the offsets of token {index} do not point at it in "text"')
+    return Source(text, offsets)
+
+
+def _mentions(record: dict[str, Any], size: int, source: Source | None) -> tuple[Mention, ...]:
+    if not isinstance(record.get("spans"), list):
+        raise InputError('the record has no list of "spans"; write "spans": [] for no mentions')
+    if record.get("answer", "accept") != "accept":
+        raise InputError('the record\'s "answer" is not "accept"; keep accepted records only')
+    mentions = sorted((_mention(s, size, source) for s in record["spans"]), key=lambda m: m.first)
+    for before, after in pairwise(mentions):
+        if after.first <= before.last:
+            raise InputError(f"overlapping spans at token {after.first}")
+    return tuple(mentions)
+
+
+def _mention(span: Any, size: int, source: Source | None) -> Mention:
+    label = span.get("label") if isinstance(span, dict) else None
+    if not isinstance(label, str) or not label.strip():
+        raise InputError('each span needs a "label"')
+    first, last = _integer(span, "token_start"), _integer(span, "token_end")
+    if not first <= last < size:
+        raise InputError(f"the span {first} to {last} is not within the tokens 0 to {size - 1}")
+    if source and "end" in span and _integer(span, "end") != source.offsets[last][1]:
+        raise InputError('a span\'s "end" is not the end of its "token_end", which is inclusive')
+    score = span.get("score")
+    if score is not None and not (type(score) in (int, float) and math.isfinite(score)):
+        raise InputError('a span\'s "score" must be a number')
+    return Mention(first, last, label.strip(), score)
+
+
+def _integer(holder: dict[str, Any], key: str) -> int:
+    value = holder.get(key)
+    if not (type(value) is int or (type(value) is float and value.is_integer())) or value < 0:
+        raise InputError(f'"{key}" must be a whole number, 0 or more')
+    return int(value)

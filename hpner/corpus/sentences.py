@@ -1,0 +1,58 @@
+"""Spans are the truth; tags are only an encoding of them."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A typed run of tokens. `last` is inclusive, and a gold mention has no score."""
+
+    first: int
+    last: int
+    type: str
+    score: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """Untokenized text, with each token's start and exclusive end in it."""
+
+    text: str
+    offsets: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """Tokens and their mentions, which are in text order and never overlap.
+
+    `document` is None where the file marks no documents; `line` is where the sentence starts.
+    """
+
+    tokens: tuple[str, ...]
+    mentions: tuple[Mention, ...] = ()
+    document: int | None = None
+    line: int | None = None
+    source: Source | None = None
+
+    def text_and_offsets(self) -> Source:
+        """The text that the tokens came from, or else the tokens joined by one space."""
+        if self.source is not None:
+            return self.source
+        offsets, start = [], 0
+        for token in self.tokens:
+            offsets.append((start, start + len(token)))
+            start += len(token) + 1
+        return Source(" ".join(self.tokens), tuple(offsets))
+
+
+def types_of(sentences: Iterable[Sentence]) -> tuple[str, ...]:
+    return tuple(sorted({m.type for sentence in sentences for m in sentence.mentions}))
+
+
+def fingerprint(sentences: Sequence[Sentence]) -> str:
+    """A digest of tokens and mentions, the same for any file layout or tag scheme."""
+    content = [(s.tokens, [(m.first, m.last, m.type) for m in s.mentions]) for s in sentences]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()

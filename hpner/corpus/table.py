@@ -1,0 +1,69 @@
+"""Scored mentions: the table in which every model ends and from which all analysis starts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.corpus.sentences import Mention, Sentence
+
+
+@dataclass(frozen=True, eq=False)
+class MentionTable:
+    """One row a mention, in text order, with no overlaps. A missing score is NaN."""
+
+    sentence: NDArray[np.int64]
+    first: NDArray[np.int64]
+    last: NDArray[np.int64]
+    type: NDArray[np.str_]
+    score: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence]) -> "MentionTable":
+        rows = [(index, m) for index, sentence in enumerate(sentences) for m in sentence.mentions]
+        return cls(
+            np.array([index for index, _ in rows], dtype=np.int64),
+            np.array([m.first for _, m in rows], dtype=np.int64),
+            np.array([m.last for _, m in rows], dtype=np.int64),
+            np.array([m.type for _, m in rows], dtype=np.str_),
+            np.array([m.score for _, m in rows], dtype=np.float64),
+        )
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    @property
+    def length(self) -> NDArray[np.int64]:
+        return self.last - self.first + 1
+
+    def where(self, keep: NDArray[np.bool_]) -> "MentionTable":
+        return MentionTable(
+            self.sentence[keep],
+            self.first[keep],
+            self.last[keep],
+            self.type[keep],
+            self.score[keep],
+        )
+
+    def thresholded(self, thresholds: Mapping[str, float]) -> "MentionTable":
+        """Without the mentions that score under their type's threshold."""
+        dropped = np.zeros(len(self), dtype=bool)
+        for type_, threshold in thresholds.items():
+            dropped |= (self.type == type_) & (self.score < threshold)
+        return self.where(~dropped)
+
+    def rows_in(self, sentence: int) -> range:
+        start, stop = np.searchsorted(self.sentence, [sentence, sentence + 1])
+        return range(start, stop)
+
+    def mention(self, row: int) -> Mention:
+        score = None if np.isnan(self.score[row]) else float(self.score[row])
+        return Mention(int(self.first[row]), int(self.last[row]), str(self.type[row]), score)
+
+    def onto(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The same sentences with these mentions in place of their own."""
+        return [
+            replace(sentence, mentions=tuple(map(self.mention, self.rows_in(index))))
+            for index, sentence in enumerate(sentences)
+        ]

@@ -1,0 +1,16 @@
+"""The one exception that users see."""
+
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """Something the user can put right. Commands and pages show it without a traceback."""
+
+    @classmethod
+    def at(cls, path: Path | str, line: int | None, cause: str) -> "InputError":
+        return cls(f"{path}: {cause}" if line is None else f"{path}:{line}: {cause}")
+
+
+def shorten(text: str, limit: int = 60) -> str:
+    """Users' text, quoted for a one-line message."""
+    return repr(text if len(text) <= limit else text[: limit - 1] + "…")

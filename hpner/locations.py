@@ -1,0 +1,23 @@
+"""Where hpner's own files and the user's live."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the checkout's top level inside the package.
+_TOP_LEVEL = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+APP = _TOP_LEVEL / "app.py"
+SHIPPED_CHECKPOINTS = _TOP_LEVEL / "checkpoints"
+SAMPLE_CORPUS = _PACKAGE / "sample"
+
+
+def home() -> Path:
+    """The user's own models and corpora."""
+    return Path(os.environ.get("HPNER_HOME") or "hpner-workspace").expanduser()
+
+
+def corpora_folder() -> Path | None:
+    """A further folder of corpora for the app to list."""
+    folder = os.environ.get("HPNER_CORPORA")
+    return Path(folder).expanduser() if folder else None

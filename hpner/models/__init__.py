@@ -1,0 +1,1 @@
+"""A model is an encoder, an output layer and a structure."""

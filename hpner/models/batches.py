@@ -1,0 +1,106 @@
+"""Words to tensors. Work on a word is done once, however often it occurs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from jaxtyping import Float, Int
+from numpy.typing import NDArray
+from torch import Tensor
+
+from hpner.models.vectors import WordVectors
+from hpner.structs import Packing
+
+# Code points are folded, not listed, so any script works and no alphabet is stored.
+CHARACTER_BUCKETS = 1536
+_SHAPE_TESTS = (str.isupper, str.islower, str.isdigit, str.isalpha)
+_EDGE = CHARACTER_BUCKETS + len(_SHAPE_TESTS) + 1
+CHARACTER_SYMBOLS = _EDGE + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some sentences, as indices into their distinct words.
+
+    `characters` holds each word's (bucket, shape) pairs between two edge symbols, and `centres`
+    indexes all but the edges. `grid` is each direction's tokens in reading order, padded at the
+    end, and `cells` is where each token lies in that grid once it is flattened.
+    """
+
+    packing: Packing
+    vectors: Float[Tensor, "word size"]
+    characters: Int[Tensor, "symbol 2"]
+    centres: Int[Tensor, " character"]
+    word_starts: Int[Tensor, " word"]
+    words: Int[Tensor, " token"]
+    grid: Int[Tensor, "2 position sentence"]
+    cells: Int[Tensor, "2 token"]
+
+
+class IndexedText:
+    """Sentences prepared once, from which any batch is a few array look-ups."""
+
+    def __init__(
+        self, sentences: Sequence[Sequence[str]], vectors: WordVectors, device: torch.device
+    ) -> None:
+        ids: dict[str, int] = {}
+        self._words = np.array([ids.setdefault(w, len(ids)) for s in sentences for w in s])
+        self.packing = Packing(np.array([len(s) for s in sentences], dtype=np.int64), device)
+        self._vectors = vectors(list(ids)).to(device)
+        symbols = {character: _symbols(character) for character in set("".join(ids))}
+        edge = [(_EDGE, _EDGE)]
+        spelt = [pair for word in ids for pair in edge + [symbols[c] for c in word] + edge]
+        self._characters = np.array(spelt, dtype=np.int64)
+        self._word_sizes = np.array([len(word) for word in ids])
+        self._word_starts = _starts(self._word_sizes + 2)
+
+    def tokens_of(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
+        return _ranges(self.packing.offsets[sentences], self.packing.lengths[sentences])
+
+    def batch(self, sentences: NDArray[np.int64]) -> Batch:
+        packing = Packing(self.packing.lengths[sentences], self.packing.device)
+        distinct, words = np.unique(self._words[self.tokens_of(sentences)], return_inverse=True)
+        sizes = self._word_sizes[distinct]
+        characters = self._characters[_ranges(self._word_starts[distinct], sizes + 2)]
+        centres = _ranges(_starts(sizes + 2) + 1, sizes)
+        arrays = (characters, centres, _starts(sizes), words, *_grid(packing))
+        return Batch(packing, self._vectors[packing.tensor(distinct)], *map(packing.tensor, arrays))
+
+    def groups(
+        self, tokens_per_batch: int, generator: np.random.Generator | None = None
+    ) -> list[NDArray[np.int64]]:
+        """Batches of sentences of like length, shuffled if there is a generator."""
+        lengths = self.packing.lengths
+        jitter = generator.random(len(lengths)) if generator else 0
+        order = np.argsort(lengths + jitter, kind="stable")
+        cuts, start = [], 0
+        for index, length in enumerate(lengths[order].tolist()):
+            if index > start and (index - start + 1) * length > tokens_per_batch:
+                cuts.append(start := index)
+        groups = np.split(order, cuts)
+        return [groups[i] for i in generator.permutation(len(groups))] if generator else groups
+
+
+def _symbols(character: str) -> tuple[int, int]:
+    shape = next((i for i, test in enumerate(_SHAPE_TESTS) if test(character)), len(_SHAPE_TESTS))
+    return ord(character.lower()[0]) % CHARACTER_BUCKETS, CHARACTER_BUCKETS + shape
+
+
+def _grid(packing: Packing) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    lengths, count = packing.lengths, len(packing.lengths)
+    sentence = np.repeat(np.arange(count), lengths)
+    tokens = np.arange(len(sentence))
+    position = tokens - packing.offsets[sentence]
+    cells = np.stack([position, lengths[sentence] - 1 - position]) * count + sentence
+    grid = np.zeros((2, lengths.max() * count), dtype=np.int64)
+    np.put_along_axis(grid, cells, tokens, axis=1)
+    return grid.reshape(2, -1, count), cells
+
+
+def _starts(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.cumsum(sizes) - sizes
+
+
+def _ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+    return np.repeat(starts - _starts(sizes), sizes) + np.arange(sizes.sum())

@@ -1,0 +1,64 @@
+"""Encode sentences once, then decode them at any costs and bias."""
+
+import numpy as np
+import torch
+from jaxtyping import Float
+from torch import Tensor
+
+from hpner.corpus.table import MentionTable
+from hpner.models.batches import IndexedText
+from hpner.models.network import Network
+from hpner.models.output import shifted
+from hpner.models.settings import Costs
+
+_TOKENS_PER_BATCH = 4_000
+
+
+class Decoder:
+    """Holds the encoder's output for some text. Safe to call from several threads."""
+
+    @torch.no_grad()
+    def __init__(self, network: Network, text: IndexedText) -> None:
+        self._network, self._packing = network.eval(), text.packing
+        features = torch.empty(text.packing.offsets[-1], network.encoder.size, device=network.device)
+        for group in text.groups(_TOKENS_PER_BATCH):
+            features[text.packing.tensor(text.tokens_of(group))] = network.encoder(text.batch(group))
+        self._neutral: Tensor = network.output.neutral(features)
+        self._features = features if network.config.takes_costs else None
+        self._latest_shifts: tuple[str, Tensor] | None = None
+
+    @torch.no_grad()
+    def token_scores(self, costs: Costs | None, o_bias: float) -> Float[Tensor, "token label"]:
+        scores = self._neutral
+        if costs and not costs.are_neutral:
+            weights = scores.new_tensor([[costs.false_target, costs.other]])
+            scores = shifted(scores, self._shifts(costs.target), weights)
+        if o_bias:
+            scores = scores.clone()
+            scores[:, 0] += o_bias
+        return scores
+
+    @torch.no_grad()
+    def mentions(self, costs: Costs | None = None, o_bias: float = 0.0) -> MentionTable:
+        """The best path's mentions, each scored by its marginal."""
+        network, packing = self._network, self._packing
+        lattice = network.lattice(self.token_scores(costs, o_bias), packing, network.temperature)
+        path = lattice.best_path()
+        labels, widths = (column.cpu().numpy() for column in path)
+        first, last = network.structure.mention_edges(labels, widths)
+        scores = lattice.run_marginals(path, packing.tensor(first), packing.tensor(last))
+        sentence = np.searchsorted(packing.offsets, first, side="right") - 1
+        start = packing.offsets[sentence]
+        types = np.array(network.config.types)[network.structure.label_types[labels[first]]]
+        # Rounded here, so that a threshold acts on the very score that is printed.
+        rounded = scores.cpu().numpy().round(6)
+        return MentionTable(sentence, first - start, last - start, types, rounded)
+
+    def _shifts(self, target: str) -> Float[Tensor, "token 2 label"]:
+        if self._features is None:
+            raise ValueError("this network takes no costs")
+        latest = self._latest_shifts
+        if latest is None or latest[0] != target:
+            index = self._network.config.types.index(target)
+            latest = self._latest_shifts = target, self._network.output.shifts(self._features, index)
+        return latest[1]

@@ -1,0 +1,78 @@
+"""How mentions become a lattice's labels and back. Label 0 is always O."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.models.config import NetworkConfig
+
+Ints = NDArray[np.int64]
+
+
+class Segment(NamedTuple):
+    label: int
+    width: int
+
+
+class Structure(Protocol):
+    label_types: Ints  # each label's type, and -1 for O
+    max_widths: tuple[int, ...]
+    allowed: NDArray[np.bool_]  # transitions, with the sentence's edge as a last label
+
+    def segments(self, type_index: int, length: int) -> Iterator[Segment]:
+        """One mention as consecutive segments."""
+
+    def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
+        """The first and last tokens of a path's mentions."""
+
+
+class Chain:
+    """BIOES tags, four to a type. Only well-formed sequences are allowed."""
+
+    _BEGIN, _INSIDE, _END, _SINGLE = range(4)
+
+    def __init__(self, type_count: int) -> None:
+        self.label_types: Ints = np.array([-1, *np.repeat(range(type_count), 4)])
+        self.max_widths: tuple[int, ...] = (1,) * len(self.label_types)
+        roles = np.array([-1, *np.tile(range(4), type_count), -1])
+        types = np.append(self.label_types, -1)
+        leaves_open = np.isin(roles, [self._BEGIN, self._INSIDE])[:, None]
+        continues = np.isin(roles, [self._INSIDE, self._END])
+        self.allowed = np.where(leaves_open, continues & (types[:, None] == types), ~continues)
+        self._starts = np.isin(roles, [self._BEGIN, self._SINGLE])
+        self._ends = np.isin(roles, [self._END, self._SINGLE])
+
+    def segments(self, type_index: int, length: int) -> Iterator[Segment]:
+        longer = [self._BEGIN, *[self._INSIDE] * (length - 2), self._END]
+        for role in longer if length > 1 else [self._SINGLE]:
+            yield Segment(1 + 4 * type_index + role, 1)
+
+    def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
+        return np.flatnonzero(self._starts[labels]), np.flatnonzero(self._ends[labels])
+
+
+class SemiMarkov:
+    """A segment for each mention, and one for each O token."""
+
+    def __init__(self, type_count: int, max_width: int) -> None:
+        self.label_types: Ints = np.arange(-1, type_count)
+        self.max_widths: tuple[int, ...] = (1, *[max_width] * type_count)
+        self.allowed = np.ones((type_count + 2, type_count + 2), dtype=bool)
+
+    def segments(self, type_index: int, length: int) -> Iterator[Segment]:
+        """A mention over the cap is cut into several."""
+        cap = self.max_widths[1 + type_index]
+        for start in range(0, length, cap):
+            yield Segment(1 + type_index, min(cap, length - start))
+
+    def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
+        last = np.flatnonzero((labels > 0) & (widths > 0))
+        return last - widths[last] + 1, last
+
+
+def structure_for(config: NetworkConfig) -> Structure:
+    if config.structure == "chain":
+        return Chain(len(config.types))
+    return SemiMarkov(len(config.types), config.max_width)

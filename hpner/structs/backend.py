@@ -1,0 +1,59 @@
+"""What a back end takes and must provide. `Lattice` derives everything else."""
+
+from typing import NamedTuple, Protocol
+
+from jaxtyping import Float, Int
+from torch import Tensor
+
+from hpner.structs.packing import Packing, Segmentation
+
+
+class Potentials(NamedTuple):
+    """A segment scores the sum of its tokens' scores, and a transition joins two segments.
+
+    The last row and column of `transitions` are the sentence's start and end, and -inf forbids
+    a transition. `max_widths` caps each label's segments.
+    """
+
+    scores: Float[Tensor, "token label"]
+    transitions: Float[Tensor, "label+1 label+1"]
+    max_widths: tuple[int, ...]
+    packing: Packing
+
+
+class Margin(NamedTuple):
+    """Each segment that `gold` lacks earns its label's cost."""
+
+    gold: Segmentation
+    costs: Float[Tensor, "sentence label"]
+
+
+class Expectations(NamedTuple):
+    """The log partition, and its gradients with respect to the scores and the transitions."""
+
+    log_partition: Float[Tensor, " sentence"]
+    labels: Float[Tensor, "token label"]
+    transitions: Float[Tensor, "sentence label+1 label+1"]
+
+
+class Surroundings(NamedTuple):
+    """Log mass of all before a segment that starts at a token, and all after one that ends there.
+
+    Each includes the transition to or from the segment.
+    """
+
+    log_partition: Float[Tensor, " sentence"]
+    before: Float[Tensor, " token"]
+    after: Float[Tensor, " token"]
+
+
+class Backend(Protocol):
+    """Works without gradients, and in float64, which a sentence of 1,000 tokens needs."""
+
+    def best_path(self, potentials: Potentials, margin: Margin) -> Segmentation:
+        """Ties go to the lower label and then the shorter segment, from the end backwards."""
+
+    def expectations(self, potentials: Potentials) -> Expectations: ...
+
+    def surroundings(self, potentials: Potentials, labels: Int[Tensor, " token"]) -> Surroundings:
+        """For a segment with the given label at each token."""

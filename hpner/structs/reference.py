@@ -1,0 +1,139 @@
+"""The plain torch back end: any device, in log space, one step for each token position."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from jaxtyping import Float, Int
+from torch import Tensor
+
+from hpner.structs.backend import Expectations, Margin, Potentials, Surroundings
+from hpner.structs.packing import Packing, Segmentation
+
+
+class _Sweep(NamedTuple):
+    """Log mass up to a segment that starts at a token, and through one that ends there."""
+
+    entering: Float[Tensor, "token label"]
+    closed: Float[Tensor, "token label"]
+
+
+def best_path(potentials: Potentials, margin: Margin) -> Segmentation:
+    scores, transitions = potentials.scores.double(), potentials.transitions.double()
+    packing, gold = potentials.packing, margin.gold
+    too_wide = _too_wide(potentials)
+    label = torch.arange(scores.shape[1], device=scores.device)[:, None]
+    width = torch.arange(1, too_wide.shape[1] + 1, device=scores.device)
+    costs = margin.costs.double()[packing.sentence]
+    closed = torch.empty_like(scores)
+    best_width = torch.empty_like(scores, dtype=torch.long)
+    best_previous = torch.zeros_like(best_width)
+
+    steps = _steps(packing)
+    running = scores.new_full((len(steps[0]), *too_wide.shape), -math.inf)
+    entering = transitions[-1, :-1].expand(len(steps[0]), -1)
+    for position, rows in enumerate(steps):
+        if position:
+            arriving = closed[rows - 1, :, None] + transitions[:-1, :-1]
+            entering, best_previous[rows] = arriving.max(dim=1)
+        running = _extend(running, entering, scores[rows], too_wide)
+        is_gold = (gold.labels[rows, None, None] == label) & (
+            gold.widths[rows, None, None] == width
+        )
+        closed[rows], widest = (running + costs[rows, :, None] * ~is_gold).max(dim=2)
+        best_width[rows] = widest + 1
+
+    last_labels = (closed[packing.lasts] + transitions[:-1, -1]).argmax(dim=1)
+    return _trace_back(packing, steps, last_labels, best_width, best_previous)
+
+
+def expectations(potentials: Potentials) -> Expectations:
+    packing, transitions = potentials.packing, potentials.transitions.double()
+    forward, backward, log_partition = _both_sweeps(potentials)
+    normalizer = log_partition[packing.sentence, None]
+    starts = (forward.entering + backward.closed - normalizer).exp()
+    ends = (forward.closed + backward.entering - normalizer).exp()
+
+    following = backward.closed.roll(-1, dims=0).index_fill(0, packing.lasts, -math.inf)
+    pairs = (forward.closed - normalizer)[:, :, None] + transitions[:-1, :-1] + following[:, None]
+    counts = transitions.new_zeros((len(log_partition), *transitions.shape))
+    counts[:, :-1, :-1] = packing.sum_by_sentence(pairs.exp())
+    counts[:, -1, :-1] = starts[packing.firsts]
+    counts[:, :-1, -1] = ends[packing.lasts]
+    # A token has a label when more of that label's segments have started than ended before it.
+    return Expectations(log_partition, (starts - ends).cumsum(dim=0) + ends, counts)
+
+
+def surroundings(potentials: Potentials, labels: Int[Tensor, " token"]) -> Surroundings:
+    forward, backward, log_partition = _both_sweeps(potentials)
+    before, after = (s.entering.gather(1, labels[:, None])[:, 0] for s in (forward, backward))
+    return Surroundings(log_partition, before, after)
+
+
+def _both_sweeps(potentials: Potentials) -> tuple[_Sweep, _Sweep, Float[Tensor, " sentence"]]:
+    packing, transitions = potentials.packing, potentials.transitions.double()
+    forward = _sweep(potentials, transitions, direction=1)
+    backward = _sweep(potentials, transitions.T, direction=-1)
+    log_partition = (forward.closed[packing.lasts] + transitions[:-1, -1]).logsumexp(dim=1)
+    return forward, backward, log_partition
+
+
+def _sweep(potentials: Potentials, transitions: Tensor, direction: int) -> _Sweep:
+    scores, too_wide = potentials.scores.double(), _too_wide(potentials)
+    sweep = _Sweep(torch.empty_like(scores), torch.empty_like(scores))
+    steps = _steps(potentials.packing, direction)
+    running = scores.new_full((len(steps[0]), *too_wide.shape), -math.inf)
+    entering = transitions[-1, :-1].expand(len(steps[0]), -1)
+    for position, rows in enumerate(steps):
+        if position:
+            arriving = sweep.closed[rows - direction, :, None] + transitions[:-1, :-1]
+            entering = arriving.logsumexp(dim=1)
+        running = _extend(running, entering, scores[rows], too_wide)
+        sweep.entering[rows], sweep.closed[rows] = entering, running.logsumexp(dim=2)
+    return sweep
+
+
+def _extend(
+    running: Float[Tensor, "earlier label width"],
+    entering: Float[Tensor, "sentence label"],
+    scores: Float[Tensor, "sentence label"],
+    too_wide: Tensor,
+) -> Float[Tensor, "sentence label width"]:
+    """Grow every unfinished segment by one token, and start a new one for each label."""
+    grown = torch.cat([entering[:, :, None], running[: len(scores), :, :-1]], dim=2)
+    return (grown + scores[:, :, None]).masked_fill(too_wide, -math.inf)
+
+
+def _trace_back(
+    packing: Packing,
+    steps: list[Tensor],
+    last_labels: Int[Tensor, " sentence"],
+    best_width: Int[Tensor, "token label"],
+    best_previous: Int[Tensor, "token label"],
+) -> Segmentation:
+    path = Segmentation(torch.empty_like(packing.sentence), torch.empty_like(packing.sentence))
+    labels = last_labels[packing.sentence[steps[0]]]
+    unvisited = torch.zeros_like(labels)  # tokens of the current segment still to the left
+    for rows in reversed(steps):
+        count = len(rows)
+        label = labels[:count]
+        width = best_width[rows, label] * (unvisited[:count] == 0)
+        path.labels[rows], path.widths[rows] = label, width
+        unvisited[:count] += width - 1
+        labels[:count] = torch.where(unvisited[:count] == 0, best_previous[rows, label], label)
+    return path
+
+
+def _steps(packing: Packing, direction: int = 1) -> list[Int[Tensor, " sentence"]]:
+    """Each position's tokens, longest sentence first, so that the live sentences are a prefix."""
+    order = np.argsort(-packing.lengths, kind="stable")
+    lengths = packing.lengths[order]
+    origins = packing.offsets[order] + (0 if direction == 1 else lengths - 1)
+    rows = [origins[lengths > position] + direction * position for position in range(lengths[0])]
+    return list(packing.tensor(np.concatenate(rows)).split([len(row) for row in rows]))
+
+
+def _too_wide(potentials: Potentials) -> Tensor:
+    limits = potentials.packing.tensor(np.array(potentials.max_widths))
+    return torch.arange(max(potentials.max_widths), device=limits.device) >= limits[:, None]

@@ -1,0 +1,1 @@
+"""Objectives, costs and the training loop."""

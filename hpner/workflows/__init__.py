@@ -1,0 +1,1 @@
+"""Whole jobs: train, tag, score, and explore a workspace."""
