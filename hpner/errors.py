@@ -10,6 +10,10 @@ class InputError(ValueError):
     def at(cls, path: Path | str, line: int | None, cause: str) -> "InputError":
         return cls(f"{path}: {cause}" if line is None else f"{path}:{line}: {cause}")
 
+    @classmethod
+    def from_os(cls, error: OSError, path: Path) -> "InputError":
+        return cls.at(path, None, error.strerror or str(error))
+
 
 def shorten(text: str, limit: int = 60) -> str:
     """Users' text, quoted for a one-line message."""

@@ -23,7 +23,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     except (LookupError, UnicodeError) as error:
         raise InputError.at(path, None, str(error)) from None
     except OSError as error:
-        raise InputError.at(path, None, error.strerror or str(error)) from None
+        raise InputError.from_os(error, path) from None
 
 
 def read_file(

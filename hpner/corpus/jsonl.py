@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
@@ -9,6 +10,10 @@ from typing import Any
 
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.errors import InputError
+
+# Legal inside a JSON string, but many readers of lines break at them.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def as_record(sentence: Sentence) -> dict[str, Any]:
@@ -32,6 +37,10 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
     ]
     meta = {} if sentence.document is None else {"meta": {"document": sentence.document}}
     return {"text": source.text, "tokens": tokens, "spans": spans, **meta}
+
+
+def as_line(sentence: Sentence) -> str:
+    return json.dumps(as_record(sentence), ensure_ascii=False).translate(_LINE_BREAKS)
 
 
 def read_jsonl(path: Path, lines: Sequence[str], *, need_labels: bool) -> list[Sentence]:
@@ -60,6 +69,9 @@ def from_record(record: Any, line: int | None = None, *, need_labels: bool = Tru
     meta = record.get("meta")
     document = meta.get("document") if isinstance(meta, dict) else None
     mentions = _mentions(record, len(words), source) if need_labels else ()
+    texts = [*words, *(mention.type for mention in mentions), source.text if source else ""]
+    if _HALF_A_CHARACTER.search("".join(texts)):
+        raise InputError("the text holds half of a UTF-16 pair, which is not a character")
     return Sentence(words, mentions, document if type(document) is int else None, line, source)
 
 

@@ -20,9 +20,14 @@ class Decoder:
     @torch.no_grad()
     def __init__(self, network: Network, text: IndexedText) -> None:
         self._network, self._packing = network.eval(), text.packing
-        features = torch.empty(text.packing.offsets[-1], network.encoder.size, device=network.device)
-        for group in text.groups(_TOKENS_PER_BATCH):
-            features[text.packing.tensor(text.tokens_of(group))] = network.encoder(text.batch(group))
+        features = torch.empty(
+            text.packing.offsets[-1], network.encoder.size, device=network.device
+        )
+        # cuDNN's default TF32 would move scores in the third digit, and with the batch.
+        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+            for group in text.groups(_TOKENS_PER_BATCH):
+                tokens = text.packing.tensor(text.tokens_of(group))
+                features[tokens] = network.encoder(text.batch(group))
         self._neutral: Tensor = network.output.neutral(features)
         self._features = features if network.config.takes_costs else None
         self._latest_shifts: tuple[str, Tensor] | None = None
@@ -39,10 +44,13 @@ class Decoder:
         return scores
 
     @torch.no_grad()
-    def mentions(self, costs: Costs | None = None, o_bias: float = 0.0) -> MentionTable:
+    def mentions(
+        self, costs: Costs | None = None, o_bias: float = 0.0, temperature: float | None = None
+    ) -> MentionTable:
         """The best path's mentions, each scored by its marginal."""
         network, packing = self._network, self._packing
-        lattice = network.lattice(self.token_scores(costs, o_bias), packing, network.temperature)
+        temperature = temperature or network.temperature
+        lattice = network.lattice(self.token_scores(costs, o_bias), packing, temperature)
         path = lattice.best_path()
         labels, widths = (column.cpu().numpy() for column in path)
         first, last = network.structure.mention_edges(labels, widths)
@@ -60,5 +68,8 @@ class Decoder:
         latest = self._latest_shifts
         if latest is None or latest[0] != target:
             index = self._network.config.types.index(target)
-            latest = self._latest_shifts = target, self._network.output.shifts(self._features, index)
+            latest = self._latest_shifts = (
+                target,
+                self._network.output.shifts(self._features, index),
+            )
         return latest[1]

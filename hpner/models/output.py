@@ -22,7 +22,7 @@ class OutputLayer(nn.Module):
     ) -> Float[Tensor, "token 2 label"]:
         """`W₁h` and `W₂h`. With them cached, a change of costs is a weighted sum."""
         weight, bias = self.shift_weight[target].flatten(0, 1), self.shift_bias[target].flatten()
-        return functional.linear(features, weight, bias).unflatten(1, (2, -1))
+        return torch.unflatten(functional.linear(features, weight, bias), 1, (2, -1))
 
 
 def shifted(

@@ -45,16 +45,33 @@ class Settings:
             _check_range("a threshold", threshold, THRESHOLD_RANGE)
         _check_range("the O bias", self.o_bias, O_BIAS_RANGE)
 
-    def check_against(self, config: NetworkConfig) -> None:
-        for type_ in [*self.thresholds, *([self.costs.target] if self.costs else [])]:
-            if type_ not in config.types:
-                known = ", ".join(config.types)
-                raise InputError(f"unknown type {shorten(type_)}; this model's types are {known}")
-        if self.costs and not self.costs.are_neutral and not config.takes_costs:
-            raise InputError(
-                f"this model cannot take costs at tagging time: {WHY_NO_COSTS}. "
-                "Use a threshold, or an ssvm or semi-ssvm model"
-            )
+
+def settings_for(
+    config: NetworkConfig,
+    threshold: float | Mapping[str, float] | None,
+    cost: Mapping[str, float],
+    other_cost: float,
+    o_bias: float,
+) -> Settings:
+    """Settings as users give them, checked against the model that will take them."""
+    if threshold is not None and not isinstance(threshold, Mapping):
+        threshold = dict.fromkeys(config.types, threshold)
+    thresholds = dict(threshold or {})
+    for type_ in [*thresholds, *cost]:
+        if type_ not in config.types:
+            known = ", ".join(config.types)
+            raise InputError(f"unknown type {shorten(type_)}; this model's types are {known}")
+    if {*cost.values(), other_cost} != {1.0} and not config.takes_costs:
+        raise InputError(
+            f"this model cannot take costs at tagging time: {WHY_NO_COSTS}. "
+            "Use a threshold, or an ssvm or semi-ssvm model"
+        )
+    if len(cost) > 1:
+        raise InputError(f"costs take one target type, not {' and '.join(cost)}")
+    if not cost and other_cost != 1.0:
+        raise InputError("the cost of other errors needs a target type; give a cost for one too")
+    costs = [Costs(target, value, other_cost) for target, value in cost.items()]
+    return Settings(thresholds, costs[0] if costs else None, o_bias)
 
 
 def _check_range(what: str, value: float, limits: tuple[float, float]) -> None:

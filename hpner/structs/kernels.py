@@ -77,7 +77,7 @@ def best_path(
                         best, choice = value, width
                 closed[label], best_width[position, label] = best, choice
 
-        label, position = np.argmax(closed + transitions[:size, size]), length - 1
+        label, position = int(np.argmax(closed + transitions[:size, size])), length - 1
         while position >= 0:
             width = best_width[position, label]
             for token in range(start + position - width + 1, start + position + 1):

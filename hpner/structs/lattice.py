@@ -31,7 +31,9 @@ class Lattice:
         no_costs = self.scores.new_zeros(len(self.packing.lengths), self.scores.shape[1])
         return self.loss_augmented_path(Segmentation(nowhere, nowhere), no_costs)
 
-    def loss_augmented_path(self, gold: Segmentation, costs: Float[Tensor, "sentence label"]) -> Segmentation:
+    def loss_augmented_path(
+        self, gold: Segmentation, costs: Float[Tensor, "sentence label"]
+    ) -> Segmentation:
         """The path with the highest score plus `cost`."""
         return self._backend.best_path(self._potentials, Margin(gold, costs))
 

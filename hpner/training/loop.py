@@ -16,6 +16,8 @@ from hpner.training.objectives import losses
 
 _LARGEST_BATCH, _SMALLEST_BATCH = 500, 50
 _FEWEST_STEPS_PER_PASS = 100
+# The gradient clip acts on the loss of about one sentence, whatever a batch holds.
+_TOKENS_PER_LOSS = 15
 
 
 @dataclass(frozen=True)
@@ -59,15 +61,16 @@ class Trainer:
     def _step(self, group: NDArray[np.int64], share_done: float) -> Tensor:
         network, recipe, costs = self._network, self._recipe, None
         if network.config.takes_costs and share_done >= recipe.neutral_share:
-            costs = draw_costs(self._generator, len(network.config.types), len(group), network.device)
+            costs = draw_costs(
+                self._generator, len(network.config.types), len(group), network.device
+            )
         tokens = self._text.packing.tensor(self._text.tokens_of(group))
         gold = Segmentation(self._gold.labels[tokens], self._gold.widths[tokens])
         loss = losses(network, self._text.batch(group), gold, costs).sum()
 
         self._optimizer.param_groups[0]["lr"] = recipe.learning_rate * (1 - share_done)
         self._optimizer.zero_grad()
-        # Scaled to the loss of about one sentence, whatever the batch holds.
-        (loss * 15 / self._batch_tokens).backward()  # type: ignore[no-untyped-call]
+        (loss * _TOKENS_PER_LOSS / self._batch_tokens).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), recipe.gradient_clip, foreach=True)
         self._optimizer.step()
         return loss.detach()

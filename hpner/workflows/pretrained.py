@@ -1,27 +1,86 @@
-"""Word vectors from a Hugging Face model's input embeddings."""
+"""Word vectors from elsewhere: a text file, or a Hugging Face model's input embeddings."""
 
+import re
 from pathlib import Path
 
+import numpy as np
 import torch
 from huggingface_hub import hf_hub_download
 from jaxtyping import Float
 from safetensors import safe_open
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models, normalizers
 from torch import Tensor
 
+from hpner.corpus.files import read_text
+from hpner.errors import InputError, shorten
 from hpner.models.vectors import WordVectors
 
-
-def hub_vectors(name: str, size: int = 256) -> WordVectors:
-    tokenizer = Tokenizer.from_file(hf_hub_download(name, "tokenizer.json"))
-    with safe_open(hf_hub_download(name, "model.safetensors"), "pt") as weights:
-        key = next(k for k in weights.keys() if k.endswith("word_embeddings.weight"))
-        table = weights.get_tensor(key).float()
-    return WordVectors.quantized(tokenizer.to_str(), _principal_components(table, size), name)
+_COMPONENTS = 256
+_SPREAD = 0.5  # the standard deviation that the encoder's initial weights suit
+_EMBEDDING_NAMES = ("word_embeddings.weight", "wte.weight", "embed_tokens.weight", "shared.weight")
+_HUB_NAME = re.compile(r"([\w.-]+/)?[\w.-]+(?<!\.txt)(?<!\.vec)(?<!\.bin)")
+_UNKNOWN = "[no such word]"
 
 
-def _principal_components(table: Float[Tensor, "piece wide"], size: int) -> Float[Tensor, "piece size"]:
-    centred = (table - table.mean(dim=0)).double()
+def pretrained_vectors(source: str) -> WordVectors:
+    path = Path(source).expanduser()
+    if path.exists() or source.startswith(".") or not _HUB_NAME.fullmatch(source):
+        return file_vectors(path)
+    return hub_vectors(source)
+
+
+def hub_vectors(name: str) -> WordVectors:
+    try:
+        files = [hf_hub_download(name, file) for file in ("tokenizer.json", "model.safetensors")]
+    except Exception as error:  # the client raises its own, its HTTP library's and the system's
+        cause = "no such file, and no Hugging Face model of this name could be fetched"
+        raise InputError.at(name, None, f"{cause} ({type(error).__name__})") from error
+    with safe_open(files[1], "pt") as weights:
+        keys = [key for key in weights.keys() if key.endswith(_EMBEDDING_NAMES)]  # noqa: SIM118
+        if not keys:
+            raise InputError.at(name, None, "this model has no table of word embeddings")
+        table = _principal_components(weights.get_tensor(keys[0]))
+    return WordVectors.quantized(Tokenizer.from_file(files[0]).to_str(), table, name)
+
+
+def file_vectors(path: Path) -> WordVectors:
+    """GloVe's or word2vec's text format. A table without capitals is looked up in lower case."""
+    rows = [(n, line.rstrip()) for n, line in enumerate(read_text(path).split("\n"), start=1)]
+    rows = [(n, line.replace("\t", " ")) for n, line in rows if line]
+    if rows and re.fullmatch(r"\d+ \d+", rows[0][1]):  # word2vec's count and size
+        del rows[0]
+    size = len(rows[0][1].split()) - 1 if rows else 0
+    if size < 2:
+        raise InputError.at(path, None, "expected a word and its numbers on each line")
+    vectors = {_UNKNOWN: np.zeros(size, dtype=np.float32)}
+    for number, line in rows:
+        vectors.setdefault(*_word_and_vector(path, number, line, size))
+
+    vocabulary = {word: index for index, word in enumerate(vectors)}
+    tokenizer = Tokenizer(models.WordLevel(vocabulary, unk_token=_UNKNOWN))
+    if not any(word.istitle() and word.isalpha() for word in vectors):
+        tokenizer.normalizer = normalizers.Lowercase()
+    table = torch.from_numpy(np.stack(list(vectors.values())))
+    return WordVectors.quantized(tokenizer.to_str(), _rescaled(table), path.name)
+
+
+def _word_and_vector(path: Path, number: int, line: str, size: int) -> tuple[str, np.ndarray]:
+    word, *numbers = line.rsplit(" ", size)  # GloVe's largest table has words that hold a space
+    has_more = re.search(r" -?\d+(\.\d+)?(e-?\d+)?$", word)
+    try:
+        vector = np.array(numbers, dtype=np.float32)
+        if len(vector) == size and np.isfinite(vector).all() and not has_more:
+            return word, vector
+    except ValueError:
+        pass
+    raise InputError.at(path, number, f"expected a word and {size} numbers, not {shorten(line)}")
+
+
+def _principal_components(table: Float[Tensor, "piece wide"]) -> Float[Tensor, "piece size"]:
+    centred = table.double() - table.double().mean(dim=0)
     _, axes = torch.linalg.eigh(centred.T @ centred)
-    reduced = centred @ axes.flip(1)[:, :size]
-    return (reduced * 0.5 / reduced.std()).float()
+    return _rescaled(centred @ axes.flip(1)[:, :_COMPONENTS])
+
+
+def _rescaled(table: Tensor) -> Tensor:
+    return (table * _SPREAD / table.std().clamp(min=1e-12)).float()

@@ -1,0 +1,1 @@
+"""Figures from two tables, the gold mentions and the scored ones. No model is needed."""

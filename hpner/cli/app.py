@@ -1,0 +1,23 @@
+"""`hpner app`."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from hpner import locations
+
+
+def app(
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="By default, the first free from 8501.")
+    ] = None,
+) -> None:
+    """Open the workbench in a browser."""
+    command = [sys.executable, "-m", "streamlit", "run", str(locations.APP)]
+    # As a flag too, since a STREAMLIT_* variable meant for another app outranks our config file.
+    command += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
+    if port is not None:
+        command.append(f"--server.port={port}")
+    os.execv(sys.executable, command)

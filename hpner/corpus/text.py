@@ -1,0 +1,35 @@
+"""Raw text to sentences, by spaCy's English rules."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
+
+from hpner.corpus.sentences import Sentence, Source
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+
+_PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n).)*", re.DOTALL)
+
+
+def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
+    """Each sentence, with where it starts in `text`. A blank line always ends a sentence."""
+    for paragraph in _PARAGRAPH.finditer(text):
+        for span in _pipeline()(paragraph[0]).sents:
+            if tokens := [token for token in span if not token.is_space]:
+                start = tokens[0].idx
+                offsets = tuple((t.idx - start, t.idx - start + len(t)) for t in tokens)
+                source = Source(paragraph[0][start : start + offsets[-1][1]], offsets)
+                words = tuple(token.text for token in tokens)
+                yield paragraph.start() + start, Sentence(words, source=source)
+
+
+@cache
+def _pipeline() -> "Language":
+    import spacy  # takes seconds, and only raw text needs it
+
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("sentencizer")
+    pipeline.max_length = 2**31  # the default guards a parser's memory, and there is no parser
+    return pipeline

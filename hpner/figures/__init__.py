@@ -1,0 +1,1 @@
+"""Outcomes in; charts, tables and marked-up sentences out."""

@@ -1,0 +1,101 @@
+"""Bar charts with one series a model. Each bar carries the search that finds its sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+from hpner.analysis import counts, search
+from hpner.analysis.findings import ERRORS, FALSE_POSITIVES
+from hpner.figures.layout import Figure, axis, figure, literal, percent
+from hpner.figures.palette import GREY, Palette
+from hpner.workflows.points import Outcome
+
+_MOST_CONFUSIONS = 8
+_COUNT_AXIS = axis("Mentions", rangemode="nonnegative", tickformat=",~r")
+
+
+def recall_by_length(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
+    traces, ticks = [], []
+    for outcome in outcomes:
+        lengths = counts.recall_by_length(outcome.findings.of_type(type_))
+        ticks = [f"{row.label}<br>({row.gold:,})" for row in lengths]
+        links = [{"type": type_, "kind": search.NOT_FOUND, "length": row.label} for row in lengths]
+        recalls = [percent(row.recall) for row in lengths]
+        traces.append(_bars(outcome, ticks, recalls, links, palette, "%{y:.2f}% found"))
+    xaxis = axis(
+        "Tokens (gold mentions)", type="category", tickangle=0, range=[-0.5, len(ticks) - 0.5]
+    )
+    margin = {"l": 48, "r": 12, "t": 32, "b": 60}
+    yaxis = axis("Recall (%)", range=[0, 100], dtick=25)
+    return figure("Recall by length", traces, xaxis=xaxis, yaxis=yaxis, margin=margin)
+
+
+def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
+    """False and unfound mentions have a scale each: a strict threshold makes one dwarf the other."""
+    traces = []
+    for outcome in outcomes:
+        found = counts.error_kinds(outcome.findings.of_type(type_))
+        for is_false in (True, False):
+            kinds = [kind for kind in ERRORS if (kind in FALSE_POSITIVES) == is_false]
+            ticks = [_wrapped(kind.label) for kind in kinds]
+            links = [{"type": type_, "kind": kind.label} for kind in kinds]
+            trace = _bars(outcome, ticks, [found[k] for k in kinds], links, palette, "%{y:,}")
+            traces.append(trace if is_false else trace | {"xaxis": "x2", "yaxis": "y2"})
+    ticked = {"type": "category", "tickangle": 0, "tickfont": {"size": 11}}
+    return figure(
+        "Errors by kind",
+        traces,
+        xaxis=axis("False mentions", domain=[0, 0.64], **ticked),
+        xaxis2=axis("Gold not found", domain=[0.72, 1], anchor="y2", **ticked),
+        yaxis=_COUNT_AXIS,
+        yaxis2=_COUNT_AXIS | {"anchor": "x2", "title": {"text": ""}},
+        margin={"l": 48, "r": 12, "t": 32, "b": 74},
+    )
+
+
+def confusions(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
+    """The commonest pairs that have `type_` on either side."""
+    each = [counts.confusions(outcome.findings) for outcome in outcomes]
+    ranked = [pair for pair, _ in sum(each, Counter()).most_common() if type_ in (None, *pair)]
+    pairs = ranked[:_MOST_CONFUSIONS]
+    ticks = [f"{literal(gold)}<br>as {literal(given)}" for gold, given in pairs]
+    links = [{"type": given, "kind": search.CONFUSED, "gold_type": gold} for gold, given in pairs]
+    traces = [
+        _bars(outcome, ticks, [found[pair] for pair in pairs], links, palette, "%{y:,}")
+        for outcome, found in zip(outcomes, each, strict=True)
+    ]
+    title = "Confused types" + (f": the top {len(pairs)} of {len(ranked)}" * (pairs != ranked))
+    xaxis = axis("Gold type, as predicted", type="category", automargin=True, visible=bool(pairs))
+    none = {
+        "text": "None",
+        "showarrow": False,
+        "xref": "paper",
+        "yref": "paper",
+        "font": {"color": GREY},
+    }
+    yaxis = _COUNT_AXIS | {"visible": bool(pairs)}
+    return figure(title, traces, xaxis=xaxis, yaxis=yaxis, annotations=[] if pairs else [none])
+
+
+def _bars(
+    outcome: Outcome,
+    ticks: list[str],
+    values: Sequence[float | None],
+    links: Sequence[dict[str, Any]],
+    palette: Palette,
+    hover: str,
+) -> dict[str, Any]:
+    return {
+        "type": "bar",
+        "name": literal(outcome.name),
+        "x": ticks,
+        "y": values,
+        "customdata": [{"only": outcome.name, **link} for link in links],
+        "marker": {"color": palette.of_model(outcome.name)},
+        "hovertemplate": f"{hover}<br>Click for the failing sentences",
+    }
+
+
+def _wrapped(label: str) -> str:
+    short = label.removeprefix("span ").replace("wrong type and span", "type and span")
+    return short.replace(" ", "<br>", 1).replace("overlapped", "over-<br>lapped")

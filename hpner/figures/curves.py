@@ -1,0 +1,96 @@
+"""The precision-recall chart."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from hpner.analysis.counts import Counts, count
+from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, percent
+from hpner.figures.palette import GREY, Palette
+from hpner.workflows.points import Outcome
+
+_FIGURES = "precision %{y:.2f}%<br>recall %{x:.2f}%"
+_MOST_POINTS = 1_000
+
+
+def precision_recall(
+    outcomes: Sequence[Outcome],
+    type_: str | None,
+    wanted: float,
+    palette: Palette,
+    *,
+    neutral: Sequence[Outcome] = (),
+    pins: Sequence[Outcome] = (),
+) -> Figure:
+    """A curve and a marked point for each outcome, and the point alone for each pin.
+
+    `neutral` is the same models at no cost or bias. They hold the axes still under a drag, and
+    show faintly once the costs have moved a curve away.
+    """
+    moved = [n for n in neutral if all(n.decoded is not outcome.decoded for outcome in outcomes)]
+    traces = [_line(o, type_, palette) | {"opacity": 0.3, "hoverinfo": "skip"} for o in moved]
+    for trace in traces:
+        del trace["hovertemplate"]
+    traces += [_line(outcome, type_, palette) for outcome in outcomes]
+    traces += [_point(outcome, type_, palette) for outcome in (*outcomes, *pins)]
+
+    ends = [count(outcome.decoded.findings.of_type(type_)) for outcome in neutral or outcomes]
+    points = [count(outcome.findings.of_type(type_)) for outcome in (*outcomes, *pins)]
+    recalls, precisions = _ranges(ends, points, wanted)
+    level = {"xref": "paper", "x0": 0, "x1": 1, "y0": 100 * wanted, "y1": 100 * wanted}
+    label = {"text": f"{100 * wanted:.4g}% wanted", "textposition": "start", "yanchor": "bottom"}
+    line = {"color": GREY, "width": 1, "dash": "dash"}
+    return figure(
+        f"Precision and recall: {type_ or ALL_TYPES.lower()}",
+        traces,
+        xaxis=axis("Recall (%)", range=recalls, fixedrange=False),
+        yaxis=axis("Precision (%)", range=precisions, fixedrange=False),
+        shapes=[{"type": "line", **level, "line": line, "label": label | {"font": {"size": 11}}}],
+        uirevision=f"{type_} {outcomes[0].split.digest}",  # a zoom outlasts a drag
+    )
+
+
+def _line(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
+    curve = outcome.curve(type_).corners()
+    step = 1 + len(curve.recall) // _MOST_POINTS
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": literal(outcome.name),
+        "x": (100 * curve.recall[::-step]).round(2).tolist(),
+        "y": (100 * curve.precision[::-step]).round(2).tolist(),
+        "customdata": curve.threshold[::-step].tolist(),
+        "line": {"color": palette.of_model(outcome.name), "width": 2},
+        "hovertemplate": f"threshold %{{customdata}}<br>{_FIGURES}",
+    }
+
+
+def _point(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
+    counts = count(outcome.findings.of_type(type_))
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "name": literal(outcome.name),
+        "x": [percent(counts.recall)],
+        "y": [percent(counts.precision)],
+        "marker": {
+            "color": palette.of_model(outcome.name),
+            "symbol": palette.marker(outcome.name),
+            "size": 13,
+            "line": {"color": "white", "width": 1.5},
+        },
+        "cliponaxis": False,
+        "hovertemplate": _FIGURES,
+    }
+
+
+def _ranges(
+    ends: list[Counts], points: list[Counts], wanted: float
+) -> tuple[list[float], list[float]]:
+    """The corner where high precision lives, grown in steps so as to hold every marked point."""
+    drawn = [(c.recall, c.precision) for c in points if c.precision is not None]
+    recalls = [0.4, *((c.recall or 0) - 0.4 for c in ends), *(r or 0 for r, _ in drawn)]
+    precisions = [wanted, *(c.precision for c in ends if c.precision), *(p for _, p in drawn)]
+    left = max(0, 20 * math.floor(100 * min(recalls) / 20))
+    bottom = max(0, 5 * math.floor((100 * min(precisions) - 1) / 5))
+    return [left, 100], [bottom, 100 + (100 - bottom) / 40]

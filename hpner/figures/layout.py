@@ -1,0 +1,39 @@
+"""What all charts share.
+
+A figure is plotly's JSON as plain dicts: building `go.Figure` objects would take longer than a
+decode. Text takes its colour from the page, so one figure suits both themes.
+"""
+
+import html
+from typing import Any
+
+Figure = dict[str, Any]
+ALL_TYPES = "All types"
+_GRID = "rgba(128, 128, 128, 0.2)"
+
+
+def literal(text: str) -> str:
+    """Plotly reads some HTML in every label."""
+    return html.escape(text, quote=False)
+
+
+def percent(ratio: float | None) -> float | None:
+    return None if ratio is None else round(100 * ratio, 2)
+
+
+def axis(title: str = "", **more: Any) -> dict[str, Any]:
+    named = {"text": title, "standoff": 6, "font": {"size": 12}}
+    return {"title": named, "gridcolor": _GRID, "zeroline": False, "fixedrange": True, **more}
+
+
+def figure(title: str, traces: list[dict[str, Any]], **layout: Any) -> Figure:
+    shared = {
+        "title": {"text": literal(title), "x": 0, "y": 1, "pad": {"t": 6}, "font": {"size": 15}},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "margin": {"l": 48, "r": 12, "t": 32, "b": 48},
+        "hovermode": "closest",
+        "hoverlabel": {"namelength": -1},
+        "showlegend": False,
+    }
+    return {"data": traces, "layout": shared | layout}

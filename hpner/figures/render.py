@@ -1,0 +1,95 @@
+"""A table as HTML or CSV, in which users' text stays text."""
+
+import csv
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from hpner.figures.layout import ALL_TYPES
+from hpner.figures.palette import Palette
+from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_GLYPHS = {
+    "circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "cross": "✚",
+    "hexagon": "⬢", "triangle-down": "▼",
+}  # fmt: skip
+
+
+def as_csv(table: pd.DataFrame) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    safe = table.map(_inert).rename(columns=_inert)
+    return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+
+
+def as_html(table: pd.DataFrame, palette: Palette) -> str:
+    rows, columns = table.to_numpy().tolist(), list(table.columns)
+    is_text = [
+        all(isinstance(row[index], str) for row in rows) and not column.startswith("Recall")
+        for index, column in enumerate(columns)
+    ]
+    sides = ["text" if text else "number" for text in is_text]
+    head = "".join(
+        f'<th scope="col" class="{side}">{_named(column, palette)}</th>'
+        for column, side in zip(columns, sides, strict=True)
+    )
+    body = []
+    for row, above in zip(rows, [None, *rows], strict=False):
+        cells = "".join(
+            f'<td class="{side}">{_cell(column, value, palette)}</td>'
+            for column, side, value in zip(columns, sides, row, strict=True)
+        )
+        starts_group = columns[0] == TYPE and above is not None and above[0] != row[0]
+        body.append(f'<tr class="group">{cells}</tr>' if starts_group else f"<tr>{cells}</tr>")
+    return (
+        f'<div class="hpner-table"><table><thead><tr>{head}</tr></thead>'
+        f"<tbody>{''.join(body)}</tbody></table></div>"
+    )
+
+
+def legend(names: Sequence[str], palette: Palette) -> str:
+    entries = "".join(f"<span>{model_name(name, palette)}</span>" for name in names)
+    return f'<div class="hpner-legend">{entries}</div>'
+
+
+def model_name(name: str, palette: Palette) -> str:
+    glyph, colour = _GLYPHS[palette.marker(name)], palette.of_model(name)
+    mark = (
+        f'<span class="hpner-mark" aria-hidden="true" data-mark="{glyph}" style="color:{colour}">'
+    )
+    return f"{mark}</span>{escape(name)}"
+
+
+def type_chip(type_: str, palette: Palette) -> str:
+    colour = palette.of_type(type_)
+    return f'<span class="hpner-type" style="--type:{colour}">{escape(type_)}</span>'
+
+
+def _named(text: str, palette: Palette) -> str:
+    return model_name(text, palette) if text in palette.places else escape(text)
+
+
+def _cell(column: str, value: Any, palette: Palette) -> str:
+    if not isinstance(value, str):
+        return _number(column, value)
+    if column in (TYPE, GOLD_TYPE) and value != ALL_TYPES:
+        return type_chip(value, palette)
+    if column == "Command":
+        return f"<code>{escape(value)}</code>"
+    return _named(value, palette) if column == MODEL else escape(value)
+
+
+def _number(column: str, value: float | None) -> str:
+    if value is None:
+        return "–"
+    if column.startswith("Threshold"):
+        return f"{value:g}"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+
+
+def _inert(value: Any) -> Any:
+    """An apostrophe stops a spreadsheet from running a cell as a formula."""
+    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
+    return f"'{value}" if is_formula else value

@@ -1,0 +1,126 @@
+"""The tables of the pages. Ratios are in percent, and an undefined one is missing."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+
+from hpner.analysis import counts
+from hpner.analysis.findings import ERRORS, FALSE_POSITIVES, Findings, Kind
+from hpner.analysis.search import Hits
+from hpner.figures.layout import ALL_TYPES, percent
+from hpner.workflows.points import UNREACHED, Outcome, tag_command
+
+MODEL, TYPE, GOLD_TYPE = "Model", "Type", "Gold type"
+_NOT_REACHED = "not reached"
+
+
+def operating_points(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> pd.DataFrame:
+    rows, level = [], f"{100 * wanted:.4g}%"
+    for outcome in outcomes:
+        best = outcome.curve(type_).at_precision(wanted)
+        reach = {
+            f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED,
+            f"Threshold for {level}": best.threshold if best else None,
+        }
+        rows.append({MODEL: outcome.name, **_figures(outcome.findings.of_type(type_)), **reach})
+    return _frame(rows)
+
+
+def curves(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
+    parts = []
+    for outcome in outcomes:
+        curve = outcome.curve(type_)
+        ratios = {"Precision": 100 * curve.precision, "Recall": 100 * curve.recall}
+        parts.append(pd.DataFrame({MODEL: outcome.name, "Threshold": curve.threshold, **ratios}))
+    return pd.concat(parts)
+
+
+def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.DataFrame:
+    """A row for each pin, from its outcome on every split."""
+    rows = []
+    for outcomes in by_split:
+        first = next(iter(outcomes.values()))
+        row: dict[str, Any] = {MODEL: first.name}
+        for split, outcome in outcomes.items():
+            ratios = _ratios(counts.count(outcome.findings.of_type(type_)))
+            row |= {f"{name} on {split}": value for name, value in ratios.items()}
+        rows.append(row | {"Command": tag_command(first)})
+    return _frame(rows)
+
+
+def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
+    def threshold(outcome: Outcome, type_: str | None) -> float | str | None:
+        if type_ not in outcome.model.types:
+            return None
+        value = outcome.thresholds.get(type_, 0.0)
+        return _NOT_REACHED if value == UNREACHED else value
+
+    return _frame(
+        [
+            {TYPE: type_ or ALL_TYPES, MODEL: outcome.name, "Threshold": threshold(outcome, type_)}
+            | _figures(outcome.findings.of_type(type_))
+            for type_ in (*types, None)
+            for outcome in outcomes
+        ]
+    )
+
+
+def recall_by_length(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
+    each = [counts.recall_by_length(outcome.findings.of_type(type_)) for outcome in outcomes]
+    fixed = [[row.label, row.gold, percent(row.share)] for row in each[0]]
+    recalls = [[percent(row.recall) for row in rows] for rows in each]
+    return _side_by_side(["Tokens", "Gold mentions", "Share"], fixed, outcomes, recalls)
+
+
+def error_kinds(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
+    each = [counts.error_kinds(outcome.findings.of_type(type_)) for outcome in outcomes]
+    fixed = [["false" if k in FALSE_POSITIVES else "not found", k.label] for k in ERRORS]
+    return _side_by_side(["Mention", "Kind"], fixed, outcomes, [list(e.values()) for e in each])
+
+
+def confusions(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
+    each = [counts.confusions(outcome.findings) for outcome in outcomes]
+    pairs = [pair for pair, _ in sum(each, Counter()).most_common() if type_ in (None, *pair)]
+    columns = [[found[pair] for pair in pairs] for found in each]
+    return _side_by_side([GOLD_TYPE, TYPE], pairs, outcomes, columns)
+
+
+def matched_mentions(outcomes: Sequence[Outcome], hits: Hits) -> pd.DataFrame:
+    rows = []
+    for outcome, found in zip(outcomes, hits.matched, strict=True):
+        for row, index in enumerate(found.sentence.tolist()):
+            sentence, first = outcome.split.sentences[index], found.first[row]
+            mention = " ".join(sentence.tokens[first : first + found.length[row]])
+            judged = [Kind(found.kind[row]).label, found.type[row], found.gold_type[row]]
+            text = sentence.text_and_offsets().text
+            rows.append(
+                [index + 1, sentence.line, outcome.name, mention, *judged, found.score[row], text]
+            )
+    columns = ["Sentence", "Line", MODEL, "Mention", "Kind", TYPE, GOLD_TYPE, "Score", "Text"]
+    return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=columns, dtype=object)
+
+
+def _ratios(found: counts.Counts) -> dict[str, Any]:
+    ratios = {"Precision": found.precision, "Recall": found.recall, "F1": found.f1}
+    return {name: percent(ratio) for name, ratio in ratios.items()}
+
+
+def _figures(findings: Findings) -> dict[str, Any]:
+    found = counts.count(findings)
+    return _ratios(found) | {"Correct": found.tp, "False": found.fp, "Not found": found.fn}
+
+
+def _side_by_side(
+    headings: list[str],
+    fixed: Sequence[Sequence[Any]],
+    outcomes: Sequence[Outcome],
+    columns: Sequence[Sequence[Any]],
+) -> pd.DataFrame:
+    rows = [[*start, *values] for start, *values in zip(fixed, *columns, strict=True)]
+    return pd.DataFrame(rows, columns=[*headings, *(o.name for o in outcomes)], dtype=object)
+
+
+def _frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame(rows, dtype=object)

@@ -1,0 +1,31 @@
+"""Starting a network from another, which may have other types or another structure."""
+
+import numpy as np
+import torch
+
+from hpner.models.network import Network
+
+
+@torch.no_grad()
+def transfer(source: Network, network: Network) -> None:
+    """Copy the encoder and, if both score paths alike, all that concerns their shared types."""
+    network.encoder.load_state_dict(source.encoder.state_dict())
+    old, new = source.config, network.config
+    if (old.structure, old.objective) != (new.structure, new.objective):
+        return
+    shared = [type_ for type_ in new.types if type_ in old.types]
+    was, now = _labels(source, shared), _labels(network, shared)
+    network.output.neutral.weight[now] = source.output.neutral.weight[was]
+    network.output.neutral.bias[now] = source.output.neutral.bias[was]
+    was_edge, now_edge = torch.tensor([*was, -1]), torch.tensor([*now, -1])
+    network.transitions[now_edge[:, None], now_edge] = source.transitions[was_edge][:, was_edge]
+    for type_ in shared if new.takes_costs else ():
+        before, after = old.types.index(type_), new.types.index(type_)
+        network.output.shift_weight[after][:, now] = source.output.shift_weight[before][:, was]
+        network.output.shift_bias[after][:, now] = source.output.shift_bias[before][:, was]
+
+
+def _labels(network: Network, types: list[str]) -> list[int]:
+    """O, then the labels of each of `types`."""
+    label_types, names = network.structure.label_types, network.config.types
+    return [0, *(int(i) for t in types for i in np.flatnonzero(label_types == names.index(t)))]

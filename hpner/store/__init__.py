@@ -1,0 +1,1 @@
+"""Checkpoints on disk. No pickle is written or read."""

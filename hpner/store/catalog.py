@@ -1,0 +1,41 @@
+"""Finding checkpoints by name."""
+
+from pathlib import Path
+
+from hpner import locations
+from hpner.errors import InputError
+from hpner.models.config import PRESETS
+from hpner.store.card import CARD_NAME
+
+
+def shipped() -> dict[str, Path]:
+    found = _checkpoints_in(locations.SHIPPED_CHECKPOINTS)
+    return {name: found[name] for name in PRESETS if name in found} | found
+
+
+def missing_shipped() -> list[str]:
+    return [name for name in PRESETS if name not in shipped()]
+
+
+def available() -> dict[str, Path]:
+    """The shipped models, then the user's. One of theirs with a shipped name is `models/NAME`."""
+    models = shipped()
+    own = _checkpoints_in(locations.home() / "models")
+    return models | {f"models/{n}" if n in models else n: path for n, path in own.items()}
+
+
+def locate(model: str | Path) -> Path:
+    """A checkpoint folder wins over a name."""
+    path, known = Path(model).expanduser(), available()
+    if str(model) in known and not (path / CARD_NAME).is_file():
+        return known[str(model)]
+    if path.is_dir():
+        return path
+    cause = "a checkpoint is a folder, not a file" if path.exists() else "no such checkpoint"
+    raise InputError.at(model, None, f"{cause}; give a folder, or one of {', '.join(known)}")
+
+
+def _checkpoints_in(folder: Path) -> dict[str, Path]:
+    """Even one that has lost its card, so that it is reported and does not just vanish."""
+    parts = [*folder.glob(f"*/{CARD_NAME}"), *folder.glob("*/weights-*.safetensors")]
+    return {path.name: path for path in sorted({part.parent for part in parts})}

@@ -1,0 +1,123 @@
+"""A selection made good against the corpora and models that are really there."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from hpner.errors import shorten
+from hpner.figures.palette import Palette
+from hpner.models.settings import Settings
+from hpner.ui.selection import ALL, Pin, Selection
+from hpner.workflows import workspace
+from hpner.workflows.points import Outcome, evaluate
+from hpner.workflows.workspace import Model, Split
+
+MOST_MODELS, MOST_PINS = 6, 8
+_USUAL_TYPE, _MODELS_AT_FIRST = "ORG", 3
+
+
+@dataclass(frozen=True, eq=False)
+class Bench:
+    """One corpus and the models. It outlives a drag, which changes only the settings."""
+
+    splits: dict[str, Split]
+    models: dict[str, Model]
+    pins: tuple[Pin, ...]
+
+    @cached_property
+    def gold_types(self) -> tuple[str, ...]:
+        return tuple(sorted({type_ for split in self.splits.values() for type_ in split.types}))
+
+    @cached_property
+    def palette(self) -> Palette:
+        return Palette.of(self.gold_types, [*self.models, *(pin.name for pin in self.pins)])
+
+    def types(self, selection: Selection) -> tuple[str, ...]:
+        """The corpus's types, then those that only the selected models know."""
+        names = [*(selection.models or ()), *(pin.model for pin in self.pins)]
+        predicted = sorted({type_ for name in names for type_ in self.models[name].types})
+        return tuple(dict.fromkeys([*self.gold_types, *predicted]))
+
+    def live(self, selection: Selection, settings: Settings | None = None) -> list[Outcome]:
+        """The selected models at the sliders' settings, or at those given."""
+        split, settings = self.splits[str(selection.split)], settings or selection.settings
+        return [evaluate(n, self.models[n], split, settings) for n in selection.models or ()]
+
+    def pinned(self, split: str) -> list[Outcome]:
+        at = self.splits[split]
+        return [evaluate(pin.name, self.models[pin.model], at, pin.settings) for pin in self.pins]
+
+    def compared(self, selection: Selection) -> list[Outcome]:
+        outcomes = [*self.live(selection), *self.pinned(str(selection.split))]
+        shown = [outcome for outcome in outcomes if outcome.name not in selection.hidden]
+        return [o.matched(selection.precision / 100) for o in shown] if selection.matched else shown
+
+
+def choose_corpus(
+    selection: Selection, corpora: dict[str, Path], models: dict[str, Model]
+) -> tuple[Selection, list[str]]:
+    """By default, the corpus on which the first model that has one here was trained."""
+    if selection.corpus in corpora:
+        return selection, []
+    trained_on = (model.card.training.corpus for model in models.values())
+    corpus = next((name for name in trained_on if name in corpora), workspace.SAMPLE)
+    faults = [] if selection.corpus is None else [_unknown("corpus", selection.corpus, corpus)]
+    return replace(selection, corpus=corpus), faults
+
+
+def settle(
+    selection: Selection, splits: dict[str, Split], models: dict[str, Model]
+) -> tuple[Bench, Selection, list[str]]:
+    """Fills in what is not chosen, and replaces, with a message, what does not exist."""
+    asked = [*(selection.models or ()), *(pin.model for pin in selection.pins)]
+    faults = [_unknown("model", name) for name in dict.fromkeys(asked) if name not in models]
+    pins = tuple(pin for pin in selection.pins if pin.model in models)
+    names = tuple(name for name in selection.models or () if name in models)
+    if len(names) > MOST_MODELS or len(pins) > MOST_PINS:
+        faults.append(f"Only the first {MOST_MODELS} models and {MOST_PINS} pins can be shown.")
+    bench = Bench(splits, models, pins[:MOST_PINS])
+    if selection.models is None or (selection.models and not names):
+        names = _first_models(bench, str(selection.corpus))
+    selection = replace(selection, models=names[:MOST_MODELS], pins=bench.pins)
+
+    if selection.split not in splits:
+        faults += (
+            [_unknown("split", selection.split, next(iter(splits)))] if selection.split else []
+        )
+        selection = replace(selection, split=next(iter(splits)))
+    types = bench.types(selection)
+    if selection.type not in (ALL, *types):
+        type_ = _first_type(bench, names)
+        faults += [_unknown("type", selection.type, type_)] if selection.type else []
+        selection = replace(selection, type=type_)
+    known = {*types, *(type_ for model in models.values() for type_ in model.types)}
+    faults += [_unknown("type", type_) for type_ in selection.thresholds if type_ not in known]
+    thresholds = {type_: value for type_, value in selection.thresholds.items() if type_ in known}
+
+    contenders = [*names, *(pin.name for pin in bench.pins)]
+    hidden = tuple(name for name in selection.hidden if name in contenders)
+    only = selection.only if selection.only in contenders and selection.only not in hidden else None
+    gold_type = selection.gold_type if selection.gold_type in bench.gold_types else None
+    settled = replace(
+        selection, thresholds=thresholds, hidden=hidden, only=only, gold_type=gold_type
+    )
+    return bench, settled, faults
+
+
+def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:
+    """Models trained on this corpus come first, and those that know none of its types never."""
+    fitting = [m for m in bench.models.values() if set(m.types) & set(bench.gold_types)]
+    ranked = sorted(
+        fitting or bench.models.values(), key=lambda m: m.card.training.corpus != corpus
+    )
+    return tuple(model.name for model in ranked[:_MODELS_AT_FIRST])
+
+
+def _first_type(bench: Bench, names: tuple[str, ...]) -> str:
+    tagged = [t for t in bench.gold_types if any(t in bench.models[n].types for n in names)]
+    return _USUAL_TYPE if _USUAL_TYPE in tagged else next(iter(tagged or bench.gold_types), ALL)
+
+
+def _unknown(what: str, name: str, instead: str | None = None) -> str:
+    showing = f"; showing {shorten(instead)} instead" if instead else ""
+    return f"There is no {what} {shorten(name)} here{showing}."

@@ -1,0 +1,27 @@
+"""Mounting the scripts in `assets/`. They draw and report; all arithmetic stays in Python."""
+
+from collections.abc import Callable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+
+@cache
+def asset(name: str) -> str:
+    return (files(__package__) / "assets" / name).read_text("utf-8")
+
+
+def mount(name: str, key: str, data: dict[str, Any], **callbacks: Callable[[], None]) -> Any:
+    # Declaring is cheap, and lasts only as long as one streamlit runtime.
+    renderer: Callable[..., Any] = st.components.v2.component(
+        f"hpner_{name}", js=asset(f"{name}.js"), isolate_styles=False
+    )
+    return renderer(key=key, data=data, **callbacks)
+
+
+def serve_plotly() -> None:
+    """Serves the plotly package's own script, where `charts.js` looks for it."""
+    declare_component("plotly", path=str(files("plotly") / "package_data"))

@@ -1,0 +1,134 @@
+"""The row of choices at the top of a page."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from hpner import locations
+from hpner.errors import InputError
+from hpner.figures.layout import ALL_TYPES
+from hpner.store import catalog
+from hpner.ui import bench as benches
+from hpner.ui import show, state
+from hpner.ui.bench import MOST_MODELS, Bench
+from hpner.ui.selection import ALL, PRECISION_RANGE
+from hpner.workflows import workspace
+from hpner.workflows.points import Outcome
+
+
+def header(page: str, *, with_pins: bool = False) -> Bench:
+    """Corpus, split, type and models. Raises `InputError` if the corpus cannot be read."""
+    row, messages = st.columns([2, 1.4, 1.6, 5]), st.container()
+    corpora, (models, damaged) = workspace.corpora(), workspace.models()
+    with messages:
+        selection, faults = benches.choose_corpus(state.current(), corpora, models)
+    state.keep(selection)
+    row[0].selectbox("Corpus", list(corpora), **state.bound("corpus", _change_corpus))
+    try:
+        splits = workspace.splits(corpora[str(selection.corpus)])
+        bench, selection, unknown = benches.settle(selection, splits, models)
+        state.keep(selection)
+    finally:
+        state.write_address(f"address_{page}")
+
+    row[1].selectbox("Split", list(splits), **state.bound("split"))
+    types = [*bench.types(selection), ALL]
+    row[2].selectbox("Type", types, format_func=lambda t: t or ALL_TYPES, **state.bound("type"))
+    with row[3]:
+        _contenders(bench) if with_pins else _models(bench)
+    with messages:
+        for error in damaged:
+            show.error(str(error))
+        for fault in (*_missing_places(), *faults, *unknown):
+            show.warning(fault)
+        _note_on_types(bench)
+    return bench
+
+
+def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
+    """The models and pins, as set or matched, with the controls that say which."""
+    selection = state.current()
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        modes = {False: "As set", True: "Matched at a precision"}
+        hide = {"label_visibility": "collapsed", **state.bound("matched")}
+        st.segmented_control("Thresholds", modes, format_func=modes.get, required=True, **hide)
+        if selection.matched:
+            hide = {"label_visibility": "collapsed", **state.bound("precision")}
+            st.number_input("Precision (%)", *PRECISION_RANGE, step=0.5, width=140, **hide)
+            st.caption(
+                "Each type's threshold is read off this split. That ranks models fairly, but "
+                "overstates the precision on new text."
+            )
+        else:
+            st.caption("Models are at Trade-off's sliders, and pins as they were pinned.")
+    with st.spinner("Tagging this split"):
+        outcomes = bench.compared(selection)
+    if len(outcomes) < least:
+        st.info(
+            f"Choose {'two or more models or pins' if least > 1 else 'a model or a pin'} above."
+        )
+    if not outcomes:
+        st.stop()
+    return outcomes
+
+
+def _change_corpus(corpus: str) -> None:
+    """The type and the models stay if they suit the new corpus, and are chosen afresh if not."""
+    selection, (models, _) = state.current(), workspace.models()
+    try:
+        splits = workspace.splits(workspace.corpora()[corpus])
+        types = Bench(splits, models, ()).gold_types
+    except (InputError, KeyError):  # the page will say why
+        state.change(corpus=corpus, split=None)
+        return
+    known = {t for name in selection.models or () if name in models for t in models[name].types}
+    names = selection.models if known.intersection(types) else None
+    type_ = selection.type if selection.type in (ALL, *types) else None
+    state.change(corpus=corpus, split=None, type=type_, models=names)
+
+
+def _models(bench: Bench) -> None:
+    def choose(names: Sequence[str]) -> None:
+        state.change(models=tuple(names))
+
+    bound = state.bound("models", choose, list(state.current().models or ()))
+    st.multiselect("Models", list(bench.models), max_selections=MOST_MODELS, **bound)
+
+
+def _contenders(bench: Bench) -> None:
+    """Leaving a model out here hides it, and leaves it on Trade-off."""
+    selection, pins = state.current(), [pin.name for pin in bench.pins]
+    models = selection.models or ()
+
+    def choose(names: Sequence[str]) -> None:
+        more = tuple(dict.fromkeys([*models, *(name for name in names if name not in pins)]))
+        more = more if len(more) <= MOST_MODELS else tuple(n for n in more if n in names)
+        state.change(models=more, hidden=tuple(n for n in (*more, *pins) if n not in names))
+
+    shown = [name for name in (*models, *pins) if name not in selection.hidden]
+    st.multiselect(
+        "Models and pins", [*bench.models, *pins], **state.bound("hidden", choose, shown)
+    )
+
+
+def _missing_places() -> list[str]:
+    folder, faults = locations.corpora_folder(), []
+    if folder and not folder.is_dir():
+        faults.append(f"HPNER_CORPORA names {folder} and that is not a folder.")
+    if missing := catalog.missing_shipped():
+        place = locations.SHIPPED_CHECKPOINTS
+        faults.append(f"Shipped checkpoints are missing from {place} : {', '.join(missing)}.")
+    return faults
+
+
+def _note_on_types(bench: Bench) -> None:
+    selection = state.current()
+    wanted = {selection.type} if selection.type else set(bench.gold_types)
+    if blind := [n for n in selection.models or () if not wanted & set(bench.models[n].types)]:
+        what = selection.type or "any type of this corpus"
+        st.info(
+            show.literal(
+                f"Not trained to tag {what}: {', '.join(blind)}. To train a model that is:"
+            )
+            + "\n\n`hpner train CORPUS --model semi-ssvm --out hpner-workspace/models/NAME`"
+        )

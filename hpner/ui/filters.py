@@ -1,0 +1,48 @@
+"""The controls of the Sentences page."""
+
+import math
+from collections.abc import Sequence
+
+import streamlit as st
+
+from hpner.analysis.counts import LENGTH_LABELS
+from hpner.analysis.search import KIND_FILTERS, Hits
+from hpner.ui import state
+from hpner.ui.bench import Bench
+
+_SENTENCES_A_PAGE = 20
+
+
+def show(bench: Bench, names: Sequence[str]) -> None:
+    row = st.columns([2, 1.4, 1.6, 2, 2, 2], vertical_alignment="bottom")
+    row[0].selectbox("Error kind", list(KIND_FILTERS), **state.bound("kind"))
+    optional = {
+        "length": ("Length", LENGTH_LABELS),
+        "gold_type": ("Gold type", bench.gold_types),
+        "only": ("Made by", names),
+    }
+    for column, (field, (label, options)) in zip(row[1:4], optional.items(), strict=True):
+        column.selectbox(label, options, index=None, placeholder="any", **state.bound(field))
+    row[4].text_input("Words", placeholder="in the sentence", **state.bound("words"))
+    row[5].checkbox("The models disagree", **state.bound("disagree"))
+
+
+def summary(hits: Hits) -> str:
+    def counted(number: int, noun: str) -> str:
+        return f"{number:,} {noun}{'s' * (number != 1)}"
+
+    mentions = sum(len(rows.kind) for rows in hits.matched)
+    return f"**{counted(mentions, 'mention')} in {counted(len(hits.sentences), 'sentence')}**"
+
+
+def one_page(hits: Hits) -> Sequence[int]:
+    """Draws the buttons that turn the page, and returns that page's sentences."""
+    pages = max(1, math.ceil(len(hits.sentences) / _SENTENCES_A_PAGE))
+    page = min(state.current().page, pages)
+    if pages > 1:
+        for label, to in (("Previous", page - 1), ("Next", page + 1)):
+            turn = {"page": to}
+            ends = not 1 <= to <= pages
+            st.button(label, on_click=state.change, kwargs=turn, disabled=ends)
+        st.caption(f"Page {page} of {pages}", width="content")
+    return hits.sentences[(page - 1) * _SENTENCES_A_PAGE : page * _SENTENCES_A_PAGE]

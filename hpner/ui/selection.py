@@ -1,0 +1,157 @@
+"""Everything that the user has chosen, and the same as the query of an address."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from hpner.analysis.counts import LENGTH_LABELS
+from hpner.analysis.search import ANY_ERROR, KIND_FILTERS, Query
+from hpner.errors import shorten
+from hpner.models.settings import Costs, Settings
+
+PRECISION_RANGE = (50.0, 100.0)
+ALL = ""  # the type that stands for all types
+
+
+@dataclass(frozen=True)
+class Pin:
+    number: int
+    model: str
+    settings: Settings
+
+    @property
+    def name(self) -> str:
+        return f"pin {self.number}: {self.model}"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """None is a choice not yet made, which the workbench fills in.
+
+    `hidden` names the models and pins left out of Compare and Sentences, `matched` holds them
+    at `precision`, and `only` is the one whose errors Sentences looks for.
+    """
+
+    corpus: str | None = None
+    split: str | None = None
+    type: str | None = None
+    models: tuple[str, ...] | None = None
+    thresholds: Mapping[str, float] = field(default_factory=dict)
+    cost: float = 1.0
+    other_cost: float = 1.0
+    o_bias: float = 0.0
+    precision: float = 95.0
+    pins: tuple[Pin, ...] = ()
+    hidden: tuple[str, ...] = ()
+    matched: bool = False
+    kind: str = ANY_ERROR
+    length: str | None = None
+    gold_type: str | None = None
+    only: str | None = None
+    words: str = ""
+    disagree: bool = False
+    page: int = 1
+
+    def __post_init__(self) -> None:
+        Settings(self.thresholds, Costs(ALL, self.cost, self.other_cost), self.o_bias)
+        in_range = PRECISION_RANGE[0] <= self.precision <= PRECISION_RANGE[1] and self.page >= 1
+        known = self.kind in KIND_FILTERS and self.length in (None, *LENGTH_LABELS)
+        distinct = len({pin.number for pin in self.pins}) == len(self.pins)
+        if not (in_range and known and distinct):
+            raise ValueError("not a possible selection")
+
+    @property
+    def settings(self) -> Settings:
+        costs = Costs(self.type, self.cost, self.other_cost) if self.type else None
+        return Settings(self.thresholds, costs, self.o_bias)
+
+    @property
+    def query(self) -> Query:
+        words = self.words.strip()
+        return Query(
+            self.type or None, self.kind, self.length, self.gold_type, words, self.disagree
+        )
+
+
+@dataclass(frozen=True)
+class _Parameter:
+    """How one field of a selection is read from its values in an address, and written to them."""
+
+    field: str
+    read: Callable[[Sequence[str]], Any]
+    write: Callable[[Any], list[str]]
+
+
+def _single(name: str, read: Callable[[str], Any] = str) -> _Parameter:
+    def write(value: object) -> list[str]:
+        return [f"{value:.15g}" if isinstance(value, float | bool) else str(value)]
+
+    return _Parameter(name, lambda values: read(values[-1]), write)
+
+
+def _names(name: str) -> _Parameter:
+    return _Parameter(
+        name, lambda values: tuple(dict.fromkeys(filter(None, values))), lambda v: list(v) or [""]
+    )
+
+
+def _read_thresholds(values: Sequence[str]) -> dict[str, float]:
+    pairs = (value.rsplit(":", 1) for value in values)
+    return {type_: float(number) for type_, number in pairs}
+
+
+def _write_pin(pin: Pin) -> str:
+    costs = pin.settings.costs
+    listed = costs and [costs.target, costs.false_target, costs.other]
+    parts = [pin.number, pin.model, dict(pin.settings.thresholds), listed, pin.settings.o_bias]
+    return json.dumps(parts, separators=(",", ":"), ensure_ascii=False)
+
+
+def _read_pin(text: str) -> Pin:
+    number, model, thresholds, costs, o_bias = json.loads(text)
+    costs = Costs(str(costs[0]), float(costs[1]), float(costs[2])) if costs else None
+    return Pin(int(number), str(model), Settings({**thresholds}, costs, float(o_bias)))
+
+
+def _flag(text: str) -> bool:
+    return {"0": False, "1": True}[text]
+
+
+_PARAMETERS = {
+    **{name: _single(name) for name in ("corpus", "split", "type")},
+    "model": _names("models"),
+    "threshold": _Parameter(
+        "thresholds", _read_thresholds, lambda by: [f"{t}:{v:.15g}" for t, v in by.items()]
+    ),
+    **{name: _single(name, float) for name in ("cost", "other_cost", "o_bias", "precision")},
+    "pin": _Parameter("pins", lambda v: tuple(map(_read_pin, v)), lambda v: [*map(_write_pin, v)]),
+    "hide": _names("hidden"),
+    **{name: _single(name, _flag) for name in ("matched", "disagree")},
+    **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words")},
+    "sheet": _single("page", int),  # streamlit keeps "page" for itself
+}
+
+
+def to_query(selection: Selection) -> str:
+    default, values = Selection(), {}
+    for name, parameter in _PARAMETERS.items():
+        if (value := getattr(selection, parameter.field)) != getattr(default, parameter.field):
+            values[name] = parameter.write(value)
+    return urlencode(values, doseq=True, safe=":,/")
+
+
+def from_query(query: Mapping[str, Sequence[str]]) -> tuple[Selection, list[str]]:
+    """The selection, and a message for each part of the address that could not be used."""
+    selection, faults = Selection(), []
+    for name, values in query.items():
+        if parameter := _PARAMETERS.get(name):
+            try:
+                selection = replace(selection, **{parameter.field: parameter.read(values)})
+            except (ArithmeticError, LookupError, TypeError, ValueError):
+                given = shorten(", ".join(values))
+                faults.append(
+                    f"The address gives {name} as {given}, which is not a possible value."
+                )
+    return selection, faults

@@ -1,0 +1,125 @@
+"""Sliders that report while the pointer is down, as `st.slider` does not."""
+
+from dataclasses import asdict, dataclass
+
+import streamlit as st
+
+from hpner.models import settings
+from hpner.ui import components, state
+from hpner.ui.bench import Bench
+from hpner.ui.selection import PRECISION_RANGE, Selection
+
+_KEY = "sliders"
+
+
+@dataclass(frozen=True)
+class Slider:
+    """`box` names the number box beside it, and `step` is in decades if it is logarithmic."""
+
+    field: str
+    label: str
+    box: str
+    help: str
+    value: float
+    limits: tuple[float, float]
+    step: float
+    logarithmic: bool = False
+    disabled: bool = False
+    note: str = ""
+
+
+def show(bench: Bench) -> None:
+    """Call it after drawing, since its answer lets the browser send the next move."""
+    report = (st.session_state.get(_KEY) or {}).get("report") or {}
+    data = {"sliders": [*map(asdict, sliders(bench, state.current()))], "answers": report.get("id")}
+    components.mount("sliders", _KEY, data, on_report_change=lambda: _apply(bench))
+
+
+def sliders(bench: Bench, selection: Selection) -> list[Slider]:
+    type_ = selection.type
+    acting_on = [type_] if type_ else bench.types(selection)
+    threshold = min((selection.thresholds.get(t, 0.0) for t in acting_on), default=0.0)
+    others = [f"{t} {v:g}" for t, v in selection.thresholds.items() if t != type_ and v]
+    is_uniform = not type_ and all(selection.thresholds.get(t, 0) == threshold for t in acting_on)
+    no_costs, why = _without_costs(bench, selection)
+    return [
+        Slider(
+            "threshold",
+            f"Threshold for {type_ or 'all types'}",
+            "Lowest score kept",
+            "Mentions that score under this are dropped.",
+            threshold,
+            settings.THRESHOLD_RANGE,
+            0.001,
+            note=f"Also in force: {', '.join(others)}." if others and not is_uniform else "",
+        ),
+        Slider(
+            "cost",
+            f"Cost of a false {type_ or 'mention'}",
+            "Exact target cost",
+            "The paper's ℓ_tgt. Higher makes a model warier of this type.",
+            selection.cost,
+            settings.TARGET_COST_RANGE,
+            0.05,
+            disabled=no_costs,
+        ),
+        Slider(
+            "other_cost",
+            "Cost of other errors",
+            "Exact other cost",
+            "The paper's ℓ_other. Lower makes a missed mention cheaper.",
+            selection.other_cost,
+            settings.OTHER_COST_RANGE,
+            0.05,
+            logarithmic=True,
+            disabled=no_costs,
+            note=why,
+        ),
+        Slider(
+            "o_bias",
+            "O bias",
+            "Exact bias",
+            "Added to each token's score for being outside any mention. It acts on every type.",
+            selection.o_bias,
+            settings.O_BIAS_RANGE,
+            0.05,
+        ),
+        Slider(
+            "precision",
+            "Precision wanted (%)",
+            "Exact percentage",
+            "Moves the dashed line. The table gives each model's most recall at or above it.",
+            selection.precision,
+            PRECISION_RANGE,
+            0.1,
+        ),
+    ]
+
+
+def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
+    """Whether costs move no model at all, and which they do and do not move."""
+    if not selection.type:
+        return True, "Costs need one target type. Choose a type above."
+    notes, moved = [], []
+    for name in selection.models or ():
+        config = bench.models[name].card.network
+        if not config.takes_costs:
+            notes.append(f"Costs do not move {name}: {settings.WHY_NO_COSTS}.")
+        elif selection.type not in config.types:
+            notes.append(f"Costs do not move {name}: it does not tag {selection.type}.")
+        else:
+            moved.append(name)
+    if moved:
+        each = "is" if len(moved) == 1 else "are each"
+        notes.append(f"{' and '.join(moved)} {each} one model trained for all costs.")
+    return not moved, " ".join(notes)
+
+
+def _apply(bench: Bench) -> None:
+    selection = state.current()
+    moves = {k: float(v) for k, v in st.session_state[_KEY]["report"]["moves"].items()}
+    if (threshold := moves.pop("threshold", None)) is not None:
+        types = [selection.type] if selection.type else bench.types(selection)
+        thresholds = {**selection.thresholds, **dict.fromkeys(types, threshold)}
+        state.change(thresholds={type_: value for type_, value in thresholds.items() if value})
+    state.change(**moves)

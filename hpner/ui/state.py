@@ -1,0 +1,54 @@
+"""The selection of this browser tab. It is read from the address once, and then written to it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from hpner.ui import components, show
+from hpner.ui.selection import Selection, from_query, to_query
+
+_KEY = "selection"
+
+
+def current() -> Selection:
+    if _KEY not in st.session_state:
+        query = {name: st.query_params.get_all(name) for name in st.query_params}
+        st.session_state[_KEY], faults = from_query(query)
+        for fault in faults:
+            show.warning(fault)
+    selection: Selection = st.session_state[_KEY]
+    return selection
+
+
+def keep(selection: Selection) -> None:
+    st.session_state[_KEY] = selection
+
+
+def change(**changes: Any) -> None:
+    """Any change but a turn of the page returns Sentences to its first page."""
+    keep(replace(current(), **{"page": 1} | changes))
+
+
+def bound(
+    field: str, apply: Callable[[Any], None] | None = None, value: Any = ...
+) -> dict[str, Any]:
+    """A widget's arguments, which make it show a field of the selection and change it."""
+    key = f"widget_{field}"
+    st.session_state[key] = getattr(current(), field) if value is ... else value
+
+    def on_change() -> None:
+        chosen = st.session_state[key]
+        if apply:
+            apply(chosen)
+        else:
+            change(**{field: chosen})
+
+    return {"key": key, "on_change": on_change}
+
+
+def write_address(key: str) -> None:
+    """Not by `st.query_params`, which would add to the browser's history at every move."""
+    with st.container(key=f"hidden_{key}"):
+        components.mount("address", key, {"query": to_query(current())})

@@ -1,0 +1,86 @@
+"""Operating points, and what they do on a split."""
+
+import math
+import shlex
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+from hpner.analysis.curves import Curve, curve
+from hpner.analysis.findings import Findings, judge
+from hpner.corpus.table import MentionTable
+from hpner.models.config import NetworkConfig
+from hpner.models.settings import Costs, Settings
+from hpner.workflows.workspace import Model, Split
+
+UNREACHED = math.inf
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    """A model's mentions before any threshold."""
+
+    mentions: MentionTable
+    findings: Findings
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """An operating point on a split. A threshold of `UNREACHED` keeps nothing of its type."""
+
+    name: str
+    model: Model
+    split: Split
+    settings: Settings
+    thresholds: dict[str, float]
+    decoded: Decoded
+
+    @cached_property
+    def findings(self) -> Findings:
+        return judge(self.split.gold, self.decoded.mentions.thresholded(self.thresholds))
+
+    def curve(self, type_: str | None) -> Curve:
+        return curve(self.decoded.findings.of_type(type_))
+
+    def matched(self, precision: float) -> "Outcome":
+        """With each type's threshold read off this split's own curve."""
+        points = {type_: self.curve(type_).at_precision(precision) for type_ in self.model.types}
+        thresholds = {t: point.threshold if point else UNREACHED for t, point in points.items()}
+        return replace(self, thresholds=thresholds)
+
+
+def evaluate(name: str, model: Model, split: Split, settings: Settings) -> Outcome:
+    settings = applicable(settings, model.card.network)
+    decoded = _decoded(model, split, settings.costs, settings.o_bias)
+    return Outcome(name, model, split, settings, dict(settings.thresholds), decoded)
+
+
+def applicable(settings: Settings, config: NetworkConfig) -> Settings:
+    """Without what this model cannot take, and without what changes nothing."""
+    costs = settings.costs
+    if costs and (costs.are_neutral or not config.takes_costs or costs.target not in config.types):
+        costs = None
+    thresholds = {
+        t: value for t, value in settings.thresholds.items() if value and t in config.types
+    }
+    return Settings(thresholds, costs, settings.o_bias)
+
+
+def tag_options(settings: Settings) -> list[str]:
+    """The options that make `hpner tag` act at these settings."""
+    options = [("--threshold", f"{t}={value:.15g}") for t, value in settings.thresholds.items()]
+    if costs := settings.costs:
+        options.append(("--cost", f"{costs.target}={costs.false_target:.15g}"))
+        options.append(("--other-cost", f"{costs.other:.15g}"))
+    if settings.o_bias:
+        options.append(("--o-bias", f"{settings.o_bias:.15g}"))
+    return [word for option in options for word in option]
+
+
+def tag_command(outcome: Outcome) -> str:
+    return shlex.join(["hpner", "tag", outcome.model.name, "FILE", *tag_options(outcome.settings)])
+
+
+@lru_cache(maxsize=48)
+def _decoded(model: Model, split: Split, costs: Costs | None, o_bias: float) -> Decoded:
+    mentions = model.decode(split, costs, o_bias)
+    return Decoded(mentions, judge(split.gold, mentions))

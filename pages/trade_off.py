@@ -1,0 +1,43 @@
+"""What recall do I get at this precision, by length, and with which errors?"""
+
+import streamlit as st
+
+from hpner.figures import bars, curves, render, tables
+from hpner.models.settings import Settings
+from hpner.ui import charts, controls, pins, show, sliders, state
+
+bench = controls.header("trade_off")
+if not state.current().models:
+    st.info("Choose a model above.")
+    st.stop()
+with st.spinner("Tagging this split"):
+    neutral = bench.live(state.current(), Settings())
+    pinned = bench.pinned(str(state.current().split))
+
+
+@st.fragment
+def follow_the_sliders() -> None:
+    selection, palette = state.current(), bench.palette
+    type_, wanted = selection.type or None, selection.precision / 100
+    outcomes = bench.live(selection)
+    left, right = st.columns([1, 3.4], gap="medium")
+    with right:
+        figures = [
+            curves.precision_recall(outcomes, type_, wanted, palette, neutral=neutral, pins=pinned),
+            bars.recall_by_length(outcomes, type_, palette),
+            bars.error_kinds(outcomes, type_, palette),
+        ]
+        names = [outcome.name for outcome in (*outcomes, *pinned)]
+        charts.show("trade-off", figures, render.legend(names, palette), matched=False)
+    with st.container(horizontal=True):
+        show.table("operating-points", tables.operating_points(outcomes, type_, wanted), palette)
+        show.download("Download the curves", "curves", lambda: tables.curves(outcomes, type_))
+    with left:
+        sliders.show(bench)
+        if pins.buttons(bench):
+            st.rerun()
+    state.write_address("address_while_dragging")
+
+
+follow_the_sliders()
+pins.table(bench)
