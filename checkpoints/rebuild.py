@@ -11,7 +11,7 @@ from pathlib import Path
 from hpner.models.config import PRESETS
 
 HERE = Path(__file__).parent
-OPTIONS = ["--vectors", "google-bert/bert-base-uncased", "--epochs", "40", "--seed", "0"]
+OPTIONS = ["--vectors", "google-bert/bert-base-uncased", "--seed", "0"]
 
 
 def train(corpus: str, model: str, scratch: Path) -> None:

@@ -18,7 +18,7 @@ figures = [
     bars.error_kinds(outcomes, type_, palette),
     bars.confusions(outcomes, type_, palette),
 ]
-charts.show("compare", figures, render.legend([outcome.name for outcome in outcomes], palette))
+charts.show("compare", figures, render.legend(outcomes, type_, palette))
 
 st.subheader("By type", anchor=False)
 show.table("by-type", tables.by_type(outcomes, bench.types(selection)), palette)

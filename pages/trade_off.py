@@ -27,8 +27,8 @@ def follow_the_sliders() -> None:
             bars.recall_by_length(outcomes, type_, palette),
             bars.error_kinds(outcomes, type_, palette),
         ]
-        names = [outcome.name for outcome in (*outcomes, *pinned)]
-        charts.show("trade-off", figures, render.legend(names, palette), matched=False)
+        legend = render.legend([*outcomes, *pinned], type_, palette)
+        charts.show("trade-off", figures, legend, matched=False)
     with st.container(horizontal=True):
         show.table("operating-points", tables.operating_points(outcomes, type_, wanted), palette)
         show.download("Download the curves", "curves", lambda: tables.curves(outcomes, type_))

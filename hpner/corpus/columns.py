@@ -9,8 +9,9 @@ from hpner.corpus.schemes import iob2_tags, mentions_from_tags, parse_tag
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
 
-_DOCUMENT_MARK = re.compile(r"[ \t]*(-DOCSTART-|###MEDLINE:|# ?newdoc\b)", re.IGNORECASE)
+_DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
 _KEY_VALUE_COMMENT = re.compile(r"# ?[\w.]+( \w+)? =( |$)")
+_QUOTED = re.compile('"([^"]|"")*"')
 _TOKEN_HEADINGS = {"token", "tokens", "word", "words", "form", "text"}
 _TAG_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "entity"}
 
@@ -56,7 +57,10 @@ def _cells(line: str) -> list[str]:
     """Tabs part the columns where there are any, so that a token may hold a space."""
     line = line.rstrip(" \t")
     if "\t" in line:
-        return [cell.strip(" ") for cell in re.split("\t+", line)]
+        cells = [cell.strip(" ") for cell in re.split("\t+", line)]
+        # Only where the tag is quoted too: in most files a quotation mark is just a token.
+        is_quoted = all(map(_QUOTED.fullmatch, cells))
+        return [cell[1:-1].replace('""', '"') for cell in cells] if is_quoted else cells
     return [cell for cell in line.split(" ") if cell]
 
 

@@ -67,12 +67,13 @@ def from_record(record: Any, line: int | None = None, *, need_labels: bool = Tru
         raise InputError('"tokens" must hold one or more tokens, each with some text')
     source = _source(record, words)
     meta = record.get("meta")
-    document = meta.get("document") if isinstance(meta, dict) else None
+    is_numbered = isinstance(meta, dict) and isinstance(meta.get("document"), int | float)
+    document = _integer(record["meta"], "document") if is_numbered else None
     mentions = _mentions(record, len(words), source) if need_labels else ()
     texts = [*words, *(mention.type for mention in mentions), source.text if source else ""]
     if _HALF_A_CHARACTER.search("".join(texts)):
         raise InputError("the text holds half of a UTF-16 pair, which is not a character")
-    return Sentence(words, mentions, document if type(document) is int else None, line, source)
+    return Sentence(words, mentions, document, line, source)
 
 
 def _source(record: dict[str, Any], words: tuple[str, ...]) -> Source | None:
@@ -88,7 +89,7 @@ def _source(record: dict[str, Any], words: tuple[str, ...]) -> Source | None:
 
 def _mentions(record: dict[str, Any], size: int, source: Source | None) -> tuple[Mention, ...]:
     if not isinstance(record.get("spans"), list):
-        raise InputError('the record has no list of "spans"; write "spans": [] for no mentions')
+        raise InputError('the record has no list of "spans", which is where its mentions go')
     if record.get("answer", "accept") != "accept":
         raise InputError('the record\'s "answer" is not "accept"; keep accepted records only')
     mentions = sorted((_mention(s, size, source) for s in record["spans"]), key=lambda m: m.first)

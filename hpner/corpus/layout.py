@@ -71,6 +71,8 @@ def find_layout(path: Path, sentences: Sequence[Sequence[Row]]) -> Layout:
         # Numbered files put nested mentions last (GermEval), where others put the only ones.
         numbers = " and ".join(str(column + 1) for column in tagged)
         raise InputError.at(path, regular[0].line, f"columns {numbers} both hold tags; keep one")
+    if not tagged and _holds_tags(Counter(row.cells[0] for row in regular)) and len(regular) > 3:
+        raise InputError.at(path, regular[0].line, "the tags come first; put the token first")
     tag = tagged[-1] if tagged else width - 1
     parsed = {text for text in columns[tag] if parse_tag(text)}
     return Layout(path, width, token, tag, bare_types=parsed == {"O"})

@@ -12,7 +12,7 @@ from hpner.figures.palette import Palette
 from hpner.figures.render import model_name
 from hpner.workflows.points import Outcome
 
-_LINE_CHARACTERS = 115
+_LINE_CHARACTERS = 145
 _SCORE_CHARACTERS = 8
 
 

@@ -31,7 +31,7 @@ def recall_by_length(outcomes: Sequence[Outcome], type_: str | None, palette: Pa
 
 
 def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
-    """False and unfound mentions have a scale each: a strict threshold makes one dwarf the other."""
+    """False and unfound mentions get a scale each, as a threshold makes one dwarf the other."""
     traces = []
     for outcome in outcomes:
         found = counts.error_kinds(outcome.findings.of_type(type_))

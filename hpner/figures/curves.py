@@ -24,13 +24,11 @@ def precision_recall(
 ) -> Figure:
     """A curve and a marked point for each outcome, and the point alone for each pin.
 
-    `neutral` is the same models at no cost or bias. They hold the axes still under a drag, and
+    `neutral` is the same models at neutral settings. They hold the axes still under a drag, and
     show faintly once the costs have moved a curve away.
     """
     moved = [n for n in neutral if all(n.decoded is not outcome.decoded for outcome in outcomes)]
-    traces = [_line(o, type_, palette) | {"opacity": 0.3, "hoverinfo": "skip"} for o in moved]
-    for trace in traces:
-        del trace["hovertemplate"]
+    traces = [_line(outcome, type_, palette, is_neutral=True) for outcome in moved]
     traces += [_line(outcome, type_, palette) for outcome in outcomes]
     traces += [_point(outcome, type_, palette) for outcome in (*outcomes, *pins)]
 
@@ -50,13 +48,16 @@ def precision_recall(
     )
 
 
-def _line(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
+def _line(
+    outcome: Outcome, type_: str | None, palette: Palette, *, is_neutral: bool = False
+) -> dict[str, Any]:
     curve = outcome.curve(type_).corners()
     step = 1 + len(curve.recall) // _MOST_POINTS
     return {
         "type": "scatter",
         "mode": "lines",
-        "name": literal(outcome.name),
+        "name": literal(outcome.name) + ", at neutral costs and no bias" * is_neutral,
+        "opacity": 0.3 if is_neutral else 1,
         "x": (100 * curve.recall[::-step]).round(2).tolist(),
         "y": (100 * curve.precision[::-step]).round(2).tolist(),
         "customdata": curve.threshold[::-step].tolist(),

@@ -23,6 +23,7 @@ def percent(ratio: float | None) -> float | None:
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     named = {"text": title, "standoff": 6, "font": {"size": 12}}
+    more["showgrid"] = more.get("type") != "category"
     return {"title": named, "gridcolor": _GRID, "zeroline": False, "fixedrange": True, **more}
 
 

@@ -7,9 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from hpner.figures.layout import ALL_TYPES
+from hpner.analysis.counts import count
+from hpner.figures.layout import ALL_TYPES, percent
 from hpner.figures.palette import Palette
 from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE
+from hpner.workflows.points import Outcome
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _GLYPHS = {
@@ -49,9 +51,15 @@ def as_html(table: pd.DataFrame, palette: Palette) -> str:
     )
 
 
-def legend(names: Sequence[str], palette: Palette) -> str:
-    entries = "".join(f"<span>{model_name(name, palette)}</span>" for name in names)
-    return f'<div class="hpner-legend">{entries}</div>'
+def legend(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> str:
+    """With each marked point's figures, so that they stay in sight during a drag."""
+    entries = []
+    for outcome in outcomes:
+        counts = count(outcome.findings.of_type(type_))
+        precision, recall = (_number("", percent(r)) for r in (counts.precision, counts.recall))
+        figures = f'<small title="precision and recall">P {precision} · R {recall}</small>'
+        entries.append(f"<span>{model_name(outcome.name, palette)} {figures}</span>")
+    return f'<div class="hpner-legend">{"".join(entries)}</div>'
 
 
 def model_name(name: str, palette: Palette) -> str:

@@ -41,7 +41,10 @@ class Trainer:
         self._gold = network.gold_path(sentences, self._text.packing)
         self._generator = np.random.default_rng(recipe.seed)
         self._optimizer = torch.optim.AdamW(
-            network.parameters(), recipe.learning_rate, weight_decay=recipe.weight_decay, fused=True
+            network.parameters(),
+            recipe.learning_rate,
+            weight_decay=recipe.weight_decay,
+            fused=network.device.type in ("cpu", "cuda"),
         )
         # A small corpus gets small batches, or it would end after too few updates.
         self._tokens = int(self._text.packing.offsets[-1])
@@ -71,6 +74,6 @@ class Trainer:
         self._optimizer.param_groups[0]["lr"] = recipe.learning_rate * (1 - share_done)
         self._optimizer.zero_grad()
         (loss * _TOKENS_PER_LOSS / self._batch_tokens).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), recipe.gradient_clip, foreach=True)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), recipe.gradient_clip)
         self._optimizer.step()
         return loss.detach()

@@ -51,7 +51,9 @@ def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         modes = {False: "As set", True: "Matched at a precision"}
         hide = {"label_visibility": "collapsed", **state.bound("matched")}
-        st.segmented_control("Thresholds", modes, format_func=modes.get, required=True, **hide)
+        st.segmented_control(
+            "Thresholds", modes, format_func=modes.__getitem__, required=True, **hide
+        )
         if selection.matched:
             hide = {"label_visibility": "collapsed", **state.bound("precision")}
             st.number_input("Precision (%)", *PRECISION_RANGE, step=0.5, width=140, **hide)

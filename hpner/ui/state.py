@@ -28,7 +28,8 @@ def keep(selection: Selection) -> None:
 
 def change(**changes: Any) -> None:
     """Any change but a turn of the page returns Sentences to its first page."""
-    keep(replace(current(), **{"page": 1} | changes))
+    changes.setdefault("page", 1)
+    keep(replace(current(), **changes))
 
 
 def bound(

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
 from jaxtyping import Float
 from safetensors import safe_open
 from tokenizers import Tokenizer, models, normalizers
@@ -30,6 +29,8 @@ def pretrained_vectors(source: str) -> WordVectors:
 
 
 def hub_vectors(name: str) -> WordVectors:
+    from huggingface_hub import hf_hub_download  # training needs it for nothing else
+
     try:
         files = [hf_hub_download(name, file) for file in ("tokenizer.json", "model.safetensors")]
     except Exception as error:  # the client raises its own, its HTTP library's and the system's

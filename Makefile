@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# A GPU machine often has its own torch and no network, so gpu-check installs nothing.
+GPU_PYTHON ?= $(firstword $(wildcard $(BIN)/python) $(PYTHON))
+
+.PHONY: run test lint benchmarks gpu-check checkpoints
+
+run: .venv/.installed
+	$(BIN)/streamlit run app.py
+
+test: .venv/.installed-dev
+	$(BIN)/pytest
+
+lint: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmarks: .venv/.installed-dev
+	$(BIN)/python -m benchmarks.accuracy
+	$(BIN)/python -m benchmarks.drag
+	$(BIN)/python -m benchmarks.epoch
+
+gpu-check:
+	$(GPU_PYTHON) -m benchmarks.gpu_check
+	$(GPU_PYTHON) -m pytest tests/structs tests/models
+
+checkpoints: .venv/.installed
+	$(BIN)/python checkpoints/rebuild.py "$(HPNER_CORPORA)/conll2003"
+
+.venv/.installed: requirements.txt pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --requirement requirements.txt --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/python -m pip install --requirement requirements.txt --editable '.[dev]'
+	touch $@

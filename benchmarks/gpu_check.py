@@ -1,0 +1,93 @@
+"""Every model on CUDA against the CPU, on the sample corpus: python -m benchmarks.gpu_check"""
+
+import argparse
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+import hpner
+from benchmarks.common import conclude, machine
+from hpner import locations
+from hpner.corpus.sentences import Sentence
+from hpner.models.config import PRESETS
+from hpner.models.devices import choose_device
+from hpner.training.costs import draw_costs
+from hpner.training.objectives import losses
+from hpner.workflows.train import Options, initial_network
+
+_HEAVY = {"streamlit", "plotly", "seqeval"}
+_F1_GAP = 0.08  # dropout draws differ between devices, and the sample is small
+
+
+def gradient(model: str, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
+    """Of one batch, from the same weights and costs, with no dropout."""
+    torch.manual_seed(0)
+    network = initial_network(sentences, Options(model)).to(device)
+    network.encoder.config = replace(network.encoder.config, input_dropout=0, output_dropout=0)
+    text, types = network.index(sentences), len(network.config.types)
+    costs = draw_costs(np.random.default_rng(0), types, len(sentences), device)
+    gold = network.gold_path(sentences, text.packing)
+    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        losses(network, text.batch(np.arange(len(sentences))), gold, costs).sum().backward()
+    return torch.cat([p.grad.flatten().cpu() for p in network.parameters() if p.grad is not None])
+
+
+def scores(folder: str, device: str, sentences: Sequence[Sentence]) -> dict[Any, float]:
+    tagger = hpner.load(folder, device)
+    cost = {"ORG": 3.0} if tagger.checkpoint.network.config.takes_costs else None
+    records = enumerate(tagger.tag(sentences, cost=cost, o_bias=0.25))
+    return {
+        (n, s["start"], s["end"], s["label"]): s["score"] for n, r in records for s in r["spans"]
+    }
+
+
+def compare(model: str, device: torch.device, epochs: int) -> dict[str, bool]:
+    dev = hpner.read(locations.SAMPLE_CORPUS / "dev.conll")
+    plain, fast = (gradient(model, dev[:32], d) for d in (torch.device("cpu"), device))
+    gradient_error = float((plain - fast).norm() / plain.norm())
+    f1s = []
+    with tempfile.TemporaryDirectory() as folder:
+        for name in ("cpu", device.type):
+            start = time.perf_counter()
+            tagger = hpner.train(locations.SAMPLE_CORPUS, model, epochs=epochs, device=name)
+            f1s.append(tagger.checkpoint.training.history[-1].dev_f1 or 0.0)
+            print(f"{model} on {name}: {time.perf_counter() - start:.1f} s, dev F1 {f1s[-1]:.1%}")
+        tagger.save(folder)
+        here, there = (scores(folder, name, dev) for name in ("cpu", device.type))
+    shared = here.keys() & there.keys()
+    agreement = len(shared) / max(1, len(here | there))
+    score_error = max((abs(here[key] - there[key]) for key in shared), default=1.0)
+    errors = f"scores within {score_error:.1e}, gradient within {gradient_error:.1e}"
+    print(f"{model}: {agreement:.2%} of {len(here | there)} mentions agree, {errors}")
+    return {
+        f"{model}: the same gradient": gradient_error < 1e-2,
+        f"{model}: trains as well": abs(f1s[0] - f1s[1]) < _F1_GAP,
+        f"{model}: the same mentions and scores": agreement > 0.995 and score_error < 1e-3,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", default="cuda", help="cpu only tries this script out")
+    parser.add_argument("--epochs", type=int, default=6)
+    arguments = parser.parse_args()
+    try:
+        device = choose_device(arguments.device)
+    except hpner.InputError:
+        sys.exit("gpu-check needs a CUDA GPU, and torch finds none on this machine.")
+    print(machine(), torch.cuda.get_device_name() if device.type == "cuda" else "")
+    targets: dict[str, bool] = {}
+    for model in PRESETS:
+        targets |= compare(model, device, arguments.epochs)
+    conclude(targets | {f"imports none of {sorted(_HEAVY)}": not _HEAVY & set(sys.modules)})
+
+
+if __name__ == "__main__":
+    main()

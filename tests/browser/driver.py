@@ -1,0 +1,80 @@
+"""A real server and a real Chromium, for the browser tests and the benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from playwright.sync_api import Browser, Locator, Page, sync_playwright
+
+from hpner import locations
+
+PATIENCE_MS = 120_000
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+def chromium_path() -> str | None:
+    return next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium_path(), args=_QUIET)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def serve(folder: Path, environment: Mapping[str, str]) -> Iterator[Server]:
+    """`streamlit run app.py` from `folder`, where the workspace then is."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "streamlit", "run", str(locations.APP)]
+    command += [f"--server.port={port}", "--server.headless=true"]
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("HPNER_")}
+    with subprocess.Popen(command, cwd=folder, env=inherited | dict(environment)) as process:
+        try:
+            while not _listens(port):
+                if process.poll() is not None:
+                    raise RuntimeError("the server ended before it listened")
+                time.sleep(0.1)
+            yield Server(f"http://127.0.0.1:{port}", process.pid)
+        finally:
+            process.kill()
+
+
+def slider(page: Page, name: str) -> Locator:
+    return page.get_by_role("slider", name=name)
+
+
+def point_at(page: Page, name: str, share: float) -> None:
+    """Moves the pointer to `share` of the way along a slider, with the button as it was."""
+    box = slider(page, name).bounding_box()
+    assert box is not None
+    thumb = 16
+    x = box["x"] + thumb / 2 + share * (box["width"] - thumb)
+    page.mouse.move(x, box["y"] + box["height"] / 2)
+
+
+def wait_for_charts(page: Page) -> None:
+    page.locator(".hpner-charts .bars").first.wait_for(state="attached", timeout=PATIENCE_MS)
+    page.locator('[data-test-script-state="notRunning"]').wait_for(timeout=PATIENCE_MS)
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0

@@ -1,0 +1,154 @@
+import csv
+import re
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import driver
+from tests.browser.driver import point_at, slider, wait_for_charts
+
+pytestmark = pytest.mark.skipif(not driver.chromium_path(), reason="Chromium is not on PATH")
+expect.set_options(timeout=60_000)
+
+TOKENS = ["<img src=x>", "**a**", "=1+1", ":smile:", "$x$"]
+TYPE = "<b>**T**:smile:"
+ODD_CORPUS = "".join(f"{token}\tB-{TYPE}\n" for token in TOKENS)
+PLOTTED = "[...document.querySelectorAll('.js-plotly-plot')].map(c => JSON.stringify(c.data))"
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    (folder / "corpora").mkdir()
+    (folder / "corpora" / "odd").write_text(ODD_CORPUS)
+    with driver.serve(folder, {"HPNER_CORPORA": "corpora"}) as running:
+        yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with driver.chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(browser, server):
+    """Fails its test if a script throws, or if anything is asked of another host."""
+    page, faults = browser.new_page(viewport={"width": 1400, "height": 1100}), []
+    page.set_default_timeout(60_000)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.route(
+        lambda url: not url.startswith(server.url),
+        lambda r: (faults.append(r.request.url), r.abort()),
+    )
+    yield page
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+    page.close()
+    assert not faults
+
+
+def visit(page, url):
+    page.goto(url)
+    wait_for_charts(page)
+
+
+def row(page, name):
+    return page.get_by_role("row").filter(has=page.get_by_role("cell", name=name, exact=True))
+
+
+def downloaded(page):
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").first.click()
+    with download.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
+    visit(page, server.url)
+    for name, share in (("Threshold", 0.7), ("Cost of a false", 0.2)):
+        before = page.evaluate(PLOTTED)
+        point_at(page, name, 0)
+        page.mouse.down()
+        point_at(page, name, share)
+        page.wait_for_function(
+            f"before => {PLOTTED}.every((now, i) => now !== before[i])", arg=before
+        )
+        page.mouse.up()
+    expect(page).to_have_url(re.compile(r"threshold=ORG:0\.[67].*cost=2\."))
+    expect(page.get_by_text("Costs do not move crf")).to_be_visible()
+
+    page.get_by_role("button", name="Pin semi-ssvm").click()
+    expect(page.get_by_role("columnheader", name="Precision on test")).to_be_visible()
+    live, pinned = (row(page, n).get_by_role("cell") for n in ("semi-ssvm", "pin 1: semi-ssvm"))
+    assert pinned.all_inner_texts()[1:4] == live.all_inner_texts()[1:4]
+
+    page.get_by_role("link", name="Compare").click()
+    page.get_by_text("Matched at a precision").click()
+    expect(page).to_have_url(re.compile("matched=1"))
+    wait_for_charts(page)
+    organizations = [entry for entry in downloaded(page) if entry["Type"] == "ORG"]
+    assert [entry["Model"] for entry in organizations] == [
+        "crf",
+        "ssvm",
+        "semi-ssvm",
+        "pin 1: semi-ssvm",
+    ]
+    assert all(float(entry["Precision"] or 100) >= 95 for entry in organizations)
+
+    missed = row(page, "missed").get_by_role("cell").nth(2).inner_text()
+    bar = page.locator(".js-plotly-plot").nth(2).locator(".x2y2 .bars").first.locator(".point")
+    bar.nth(1).click(force=True)
+    expect(page.get_by_text(re.compile(rf"^{missed} mentions in \d+ sentences"))).to_be_visible()
+    sentence = page.locator("article").first
+    expect(sentence).to_contain_text("missed (crf)")
+    expect(sentence.get_by_role("rowheader", name="pin 1: semi-ssvm").first).to_be_visible()
+
+
+def test_the_selection_survives_a_page_change_a_reload_and_going_back(page, server):
+    visit(page, f"{server.url}/?type=PER&model=ssvm")
+    page.get_by_role("spinbutton", name="Exact other cost").fill("0.01")
+    slider(page, "Threshold").fill("0.8")
+    expect(page).to_have_url(re.compile(r"threshold=PER:0\.8&other_cost=0\.01"))
+    page.get_by_role("link", name="Sentences").click()
+    expect(page).to_have_url(re.compile(r"/sentences\?.*threshold=PER:0\.8"))
+    page.go_back()
+    expect(slider(page, "Threshold for PER")).to_have_value("0.8")
+    page.reload()
+    expect(slider(page, "Threshold for PER")).to_have_value("0.8")
+    expect(slider(page, "Cost of other errors")).to_have_attribute("aria-valuetext", "0.01")
+
+
+def test_the_last_of_many_quick_moves_is_the_one_that_holds(page, server):
+    visit(page, server.url)
+    point_at(page, "Cost of a false", 0)
+    page.mouse.down()
+    for step in range(1, 41):
+        point_at(page, "Cost of a false", step / 40)
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"cost=8$"))
+    expect(slider(page, "Cost of a false")).to_have_value("8")
+
+
+def test_costs_are_disabled_with_a_reason_when_no_model_takes_them(page, server):
+    visit(page, f"{server.url}/?model=crf")
+    expect(slider(page, "Cost of a false")).to_be_disabled()
+    expect(page.get_by_text("trained by likelihood")).to_be_visible()
+
+
+def test_users_text_stays_text(page, server):
+    visit(page, f"{server.url}/compare?corpus=odd")
+    expect(page.locator(".gtitle").first).to_have_text(f"Precision and recall: {TYPE}")
+    expect(page.get_by_role("heading", name=f"Errors by kind: {TYPE}")).to_be_visible()
+    expect(page.get_by_role("alert").or_(page.get_by_test_id("stAlert")).first).to_contain_text(
+        TYPE
+    )
+    page.get_by_role("link", name="Sentences").click()
+    expect(page.locator("article .words")).to_contain_text(" ".join(TOKENS), use_inner_text=True)
+    expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
+    assert "'=1+1" in {entry["Mention"] for entry in downloaded(page)}
+
+
+def test_the_server_listens_on_loopback_only(server):
+    sockets = psutil.Process(server.pid).net_connections()
+    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}

@@ -1,0 +1,42 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from hpner import locations
+from hpner.corpus.files import read_file
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+_CORPORA = os.environ.get("HPNER_CORPORA") and Path(os.environ["HPNER_CORPORA"]).resolve()
+
+
+@pytest.fixture(autouse=True)
+def _own_workspace(tmp_path, monkeypatch):
+    monkeypatch.setenv("HPNER_HOME", str(tmp_path / "workspace"))
+    monkeypatch.delenv("HPNER_CORPORA", raising=False)
+
+
+@pytest.fixture(scope="session")
+def corpora():
+    if not _CORPORA or not (_CORPORA / "conll2003").is_dir():
+        pytest.skip("HPNER_CORPORA does not name a folder that holds conll2003")
+    return _CORPORA
+
+
+@pytest.fixture(scope="session")
+def sample_dev():
+    return read_file(locations.SAMPLE_CORPUS / "dev.conll")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(content, name="corpus.conll"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write

@@ -1,0 +1,30 @@
+"""Small inputs that several test files use."""
+
+from hypothesis import strategies as st
+
+from hpner.corpus.schemes import mentions_from_tags, parse_tag
+from hpner.corpus.sentences import Mention, Sentence
+from hpner.corpus.table import MentionTable
+
+TAGS = ["O", "O", "B-ORG", "I-ORG", "B-PER", "I-PER", "I-LOC"]
+TINY_CORPUS = (
+    "Zorblat B-FIRM\nWorks I-FIRM\nhired O\nAnnika B-PER\n. O\n\n"
+    "Annika B-PER\nleft O\nQuenby B-FIRM\n. O\n\n"
+) * 15
+
+
+def tagged(tags):
+    tokens = tuple(f"w{index}" for index in range(len(tags)))
+    return Sentence(tokens, mentions_from_tags([parse_tag(tag) for tag in tags]))
+
+
+def table(*mentions):
+    """One sentence's mentions, each as (first, last, type) or with a score too."""
+    return MentionTable.of([Sentence(("w",) * 20, tuple(Mention(*m) for m in mentions))])
+
+
+@st.composite
+def gold_and_predicted_tags(draw):
+    lengths = draw(st.lists(st.integers(1, 9), min_size=1, max_size=6))
+    sides = [[st.lists(st.sampled_from(TAGS), min_size=n, max_size=n) for n in lengths]] * 2
+    return [[draw(sentence) for sentence in side] for side in sides]

@@ -1,0 +1,87 @@
+import csv
+import io
+
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from hpner import locations
+from hpner.analysis.counts import recall_by_length
+from hpner.analysis.search import Query, search
+from hpner.figures import alignment, bars, curves, render
+from hpner.figures.palette import Palette
+from hpner.models.settings import Settings
+from hpner.workflows import workspace
+from hpner.workflows.points import evaluate
+
+NAMES = ["<i>one</i>", "two"]
+PALETTE = Palette.of([], NAMES)
+
+
+def outcomes_on(split):
+    models, settings = workspace.models()[0], Settings({"ORG": 0.8})
+    return [
+        evaluate(n, models[m], split, settings) for n, m in zip(NAMES, ("crf", "ssvm"), strict=True)
+    ]
+
+
+@pytest.fixture
+def outcomes():
+    return outcomes_on(workspace.splits(locations.SAMPLE_CORPUS)["dev"])
+
+
+@pytest.mark.parametrize("type_", ["ORG", None, "ABSENT"])
+def test_every_chart_is_valid_plotly_with_names_escaped(outcomes, type_):
+    charts = [
+        chart(outcomes, type_, PALETTE)
+        for chart in (bars.recall_by_length, bars.error_kinds, bars.confusions)
+    ]
+    for chart in (*charts, curves.precision_recall(outcomes, type_, 0.95, PALETTE)):
+        assert go.Figure(chart).data[0].name == "&lt;i&gt;one&lt;/i&gt;"
+
+
+def found_behind(link, outcomes):
+    query = Query(**{key: value for key, value in link.items() if key != "only"})
+    findings, only = [outcome.findings for outcome in outcomes], NAMES.index(link["only"])
+    hits = search(outcomes[0].split.sentences, findings, query, only)
+    return sum(len(rows.kind) for rows in hits.matched)
+
+
+@pytest.mark.parametrize("chart", [bars.error_kinds, bars.confusions])
+@pytest.mark.parametrize("type_", ["ORG", None])
+def test_a_bars_search_finds_as_many_mentions_as_the_bar_is_high(outcomes, chart, type_):
+    for trace in chart(outcomes, type_, PALETTE)["data"]:
+        assert any(trace["y"])
+        assert [found_behind(link, outcomes) for link in trace["customdata"]] == trace["y"]
+
+
+def test_a_recall_bars_search_finds_what_the_bar_lacks(outcomes):
+    links = bars.recall_by_length(outcomes, "ORG", PALETTE)["data"][0]["customdata"]
+    rows = recall_by_length(outcomes[0].findings.of_type("ORG"))
+    lacking = [round(row.gold * (1 - row.recall)) for row in rows]
+    assert [found_behind(link, outcomes) for link in links] == lacking
+
+
+def test_a_long_sentence_is_shown_whole_and_as_typed(write):
+    split = workspace.splits(write("<img>\tB-<b>\n&amp;\tI-<b>\nword\tO\n" * 200))["all"]
+    outcomes = outcomes_on(split)
+    hits = search(
+        split.sentences, [outcome.findings for outcome in outcomes], Query(words="no"), None
+    )
+    html = alignment.sentence_html(0, outcomes, hits, PALETTE)
+    assert [html.count(text) for text in ("&lt;img&gt;", "&amp;amp;", "&lt;b&gt;")] == [200] * 3
+    assert "<i>" not in html
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", " =1"])
+def test_a_formula_stays_text_in_a_csv(text):
+    content = render.as_csv(pd.DataFrame([[text, -1.5, "é,\n"]], columns=[text, "n", "t"]))
+    rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+    assert rows == [[f"'{text}", "n", "t"], [f"'{text}", "-1.5", "é,\n"]]
+
+
+def test_a_type_keeps_its_colour_and_shares_it_with_no_other():
+    types = ["corporation", "creative-work", "group", "location", "person", "product", "ORG", "PER"]
+    palette = Palette.of(types, [])
+    assert len({palette.of_type(type_) for type_ in types}) == len(types)
+    assert palette.of_type("ORG") == PALETTE.of_type("ORG")

@@ -1,0 +1,223 @@
+import math
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import example, given
+from hypothesis import strategies as st
+from torch.testing import assert_close
+
+from hpner.models.structures import Chain, SemiMarkov
+from hpner.structs import Lattice, Packing, Segmentation, compiled, reference
+from hpner.training.objectives import structured_hinge
+from tests.structs import oracle
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
+on_every_backend = pytest.mark.parametrize(
+    "backend",
+    [
+        pytest.param((compiled, "cpu"), id="numba"),
+        pytest.param((reference, "cpu"), id="torch"),
+        pytest.param((reference, "cuda"), id="torch-cuda", marks=needs_cuda),
+    ],
+)
+STRUCTURES = {"chain": Chain(4), "semi-markov": SemiMarkov(4, 10)}
+
+
+@dataclass
+class Case:
+    lengths: list
+    max_widths: tuple
+    seed: int = 0
+    spread: float = 2.0
+    allowed: object = None
+    whole_numbers: bool = False
+
+    def __post_init__(self):
+        random, size = np.random.default_rng(self.seed), len(self.max_widths)
+        self.scores = random.normal(0, self.spread, (sum(self.lengths), size))
+        self.transitions = random.normal(0, 1, (size + 1, size + 1))
+        if self.whole_numbers:
+            self.scores, self.transitions = self.scores.round(), self.transitions.round()
+        if self.allowed is not None:
+            self.transitions[~self.allowed] = -math.inf
+        self.costs = random.uniform(0, 4, (len(self.lengths), size))
+        self.spans = list(pairwise(np.cumsum([0, *self.lengths]).tolist()))
+
+    def lattice(self, backend):
+        module, device = backend
+        arrays = (self.scores, self.transitions)
+        tensors = (torch.tensor(a, device=device, requires_grad=True) for a in arrays)
+        packing = Packing(np.array(self.lengths), torch.device(device))
+        return Lattice(*tensors, self.max_widths, packing, module)
+
+    def distributions(self):
+        for start, stop in self.spans:
+            yield oracle.distribution(self.scores[start:stop], self.transitions, self.max_widths)
+
+    def some_gold(self):
+        random = np.random.default_rng(self.seed)
+        possible = [[s for s, p in each.items() if p > 0] for _, each in self.distributions()]
+        return [options[random.integers(len(options))] for options in possible]
+
+    def as_path(self, segmentations, device):
+        labels, widths = np.zeros((2, len(self.scores)), dtype=np.int64)
+        for (start, _), segments in zip(self.spans, segmentations, strict=True):
+            for first, last, label in segments:
+                labels[start + first : start + last + 1] = label
+                widths[start + last] = last - first + 1
+        return Segmentation(
+            torch.tensor(labels, device=device), torch.tensor(widths, device=device)
+        )
+
+
+@st.composite
+def cases(draw, spreads=(0.5, 3.0, 20.0), whole_numbers=False):
+    lengths = draw(st.lists(st.integers(1, 5), min_size=1, max_size=3))
+    rest = draw(st.integers(0, 2**16)), draw(st.sampled_from(spreads))
+    if draw(st.integers(0, 3)) == 0:
+        chain = Chain(1)
+        return Case([min(n, 4) for n in lengths], chain.max_widths, *rest, chain.allowed)
+    max_widths = tuple(draw(st.lists(st.integers(1, 6), min_size=1, max_size=3)))
+    return Case(lengths, max_widths, *rest, whole_numbers=whole_numbers)
+
+
+def assert_same_path(path, expected):
+    assert [column.tolist() for column in path] == [column.tolist() for column in expected]
+
+
+def assert_near(tensor, expected, tolerance=1e-8):
+    assert_close(tensor.detach().cpu(), torch.tensor(np.array(expected)), rtol=0, atol=tolerance)
+
+
+def segment_marginals(lattice):
+    path = lattice.best_path()
+    last = path.widths.nonzero()[:, 0]
+    return lattice.run_marginals(path, last - path.widths[last] + 1, last)
+
+
+@on_every_backend
+@given(cases())
+@example(Case([1], (1, 3)))
+def test_the_best_path_scores_as_high_as_any(backend, case):
+    lattice = case.lattice(backend)
+    expected = [
+        max(oracle.score(s, case.scores[a:b], case.transitions) for s in each)
+        for (a, b), (_, each) in zip(case.spans, case.distributions(), strict=True)
+    ]
+    assert_near(lattice.score(lattice.best_path()), expected)
+
+
+@on_every_backend
+@given(cases())
+@example(Case([1], (1, 3)))
+def test_the_hinge_and_its_gradient_are_those_of_the_worst_rival(backend, case):
+    lattice, golds, size = case.lattice(backend), case.some_gold(), len(case.max_widths)
+    losses, gradients = [], []
+    for (start, stop), gold, costs in zip(case.spans, golds, case.costs, strict=True):
+        potentials = case.scores[start:stop], case.transitions
+        rivals = {
+            s: oracle.score(s, *potentials) + oracle.cost(s, gold, costs)
+            for s in oracle.segmentations(stop - start, case.max_widths)
+        }
+        rival = max(rivals, key=rivals.get)
+        losses.append(rivals[rival] - oracle.score(gold, *potentials))
+        emitted = [oracle.expected_counts({s: 1}, stop - start, size)[0] for s in (rival, gold)]
+        gradients.append(np.subtract(*emitted))
+
+    costs = torch.tensor(case.costs, device=backend[1])
+    hinge = structured_hinge(lattice, case.as_path(golds, backend[1]), costs)
+    hinge.sum().backward()
+    assert_near(hinge, losses)
+    assert_near(lattice.scores.grad, np.concatenate(gradients))
+
+
+@on_every_backend
+@given(cases(spreads=(0.5, 3.0, 20.0, 400.0)))
+@example(Case([1], (1, 3)))
+def test_the_log_partition_and_its_gradients_match_enumeration(backend, case):
+    lattice, size = case.lattice(backend), len(case.max_widths)
+    weights = np.arange(1.0, len(case.lengths) + 1)
+    totals, emitted, joined = [], [], 0
+    for weight, length, (total, each) in zip(
+        weights, case.lengths, case.distributions(), strict=True
+    ):
+        by_token, by_transition = oracle.expected_counts(each, length, size)
+        totals.append(total)
+        emitted.append(weight * np.array(by_token))
+        joined = joined + weight * np.array(by_transition)
+
+    log_partition = lattice.log_partition()
+    log_partition.backward(torch.tensor(weights, device=backend[1]))
+    assert_near(log_partition, totals)
+    assert_near(lattice.scores.grad, np.concatenate(emitted))
+    assert_near(lattice.transitions.grad, joined)
+
+
+@on_every_backend
+@given(cases())
+@example(Case([1], (1, 3)))
+def test_a_runs_marginal_is_the_mass_of_the_paths_that_hold_it(backend, case):
+    golds, firsts, lasts, expected = case.some_gold(), [], [], []
+    for (start, _), gold, (_, each) in zip(case.spans, golds, case.distributions(), strict=True):
+        for run in (gold[i : j + 1] for j in range(len(gold)) for i in range(j + 1)):
+            firsts.append(start + run[0][0])
+            lasts.append(start + run[-1][1])
+            expected.append(sum(p for segments, p in each.items() if set(run) <= set(segments)))
+    edges = (torch.tensor(edge, device=backend[1]) for edge in (firsts, lasts))
+    marginals = case.lattice(backend).run_marginals(case.as_path(golds, backend[1]), *edges)
+    assert_near(marginals, expected)
+
+
+@on_every_backend
+@given(cases(spreads=(0.5,), whole_numbers=True))
+def test_ties_break_alike_on_every_backend(backend, case):
+    assert_same_path(
+        case.lattice(backend).best_path(), case.lattice((reference, "cpu")).best_path()
+    )
+
+
+@on_every_backend
+@pytest.mark.parametrize("structure", STRUCTURES)
+@pytest.mark.parametrize("spread", [1.0, 15.0, 300.0])
+def test_1238_tokens_stay_finite_and_equal_to_the_reference(backend, structure, spread):
+    built = STRUCTURES[structure]
+    case = Case([1238, 1, 7], built.max_widths, 1, spread, built.allowed)
+    lattice, plain = case.lattice(backend), case.lattice((reference, "cpu"))
+    assert_same_path(lattice.best_path(), plain.best_path())
+    results = []
+    for each in (lattice, plain):
+        total = each.log_partition()
+        total.sum().backward()
+        results.append([total, each.scores.grad, each.transitions.grad, segment_marginals(each)])
+    for result, expected in zip(*results, strict=True):
+        assert result.isfinite().all()
+        assert_close(result.cpu(), expected, rtol=1e-7, atol=1e-6)
+    assert_near(lattice.scores.grad.sum(dim=1), np.ones(1246), 1e-5)
+
+
+@on_every_backend
+@pytest.mark.parametrize("structure", STRUCTURES)
+def test_a_sentence_decodes_alike_alone_and_in_a_batch(backend, structure):
+    built = STRUCTURES[structure]
+    batch = Case([3, 40, 1, 12], built.max_widths, allowed=built.allowed)
+    together, alone = batch.lattice(backend), []
+    for start, stop in batch.spans:
+        case = Case([stop - start], built.max_widths)
+        case.scores, case.transitions = batch.scores[start:stop], batch.transitions
+        alone.append(case.lattice(backend))
+    for result in (lambda x: x.best_path().labels, Lattice.log_partition, segment_marginals):
+        assert_close(result(together), torch.cat([result(each) for each in alone]))
+
+
+def test_threads_within_a_call_and_across_calls_change_nothing():
+    built = STRUCTURES["semi-markov"]
+    case = Case([9, 30, 1] * 400, built.max_widths)
+    expected = segment_marginals(case.lattice((reference, "cpu")))
+    with ThreadPoolExecutor(4) as pool:
+        results = pool.map(segment_marginals, [case.lattice((compiled, "cpu")) for _ in range(8)])
+    for result in results:
+        assert_close(result, expected)

@@ -1,0 +1,91 @@
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import hpner
+from hpner import locations
+
+PAGES = ["trade_off", "compare", "sentences"]
+
+
+def opened(page="trade_off", **query):
+    app = AppTest.from_file(str(locations.APP), default_timeout=120)
+    app.query_params.update(query)
+    app.run()
+    if page != "trade_off":
+        app.switch_page(f"pages/{page}.py").run()
+    assert not app.exception
+    return app
+
+
+def choice(app, label):
+    return next(box for box in app.selectbox if box.label == label)
+
+
+@pytest.fixture
+def add_corpus(write):
+    return lambda content: write(content, "workspace/corpora/mine")
+
+
+def test_the_opening_view_is_dev_of_the_sample_with_three_models():
+    app = opened()
+    assert [box.value for box in app.selectbox] == ["sample", "dev", "ORG"]
+    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm"]
+    assert not [*app.error, *app.warning, *app.info]
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize(
+    "query",
+    [{"type": ""}, {"threshold": "ORG:1", "o_bias": "10"}, {"matched": "1", "precision": "100"}],
+    ids=["all types", "nothing predicted", "matched at 100"],
+)
+def test_every_page_stands_the_extremes(page, query):
+    assert opened(page, **query).get("download_button")
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("content", ["gout B-Disease\n", "nothing O\n"])
+def test_every_page_says_when_no_model_knows_the_corpuss_types(add_corpus, page, content):
+    add_corpus(content)
+    assert "Not trained to tag" in opened(page, corpus="mine").info[0].value
+
+
+@pytest.mark.parametrize("what", ["corpus", "split", "type", "model"])
+def test_an_unknown_name_in_the_address_gives_one_message(what):
+    [warning] = opened(**{what: "absent"}).warning
+    assert f"There is no {what} 'absent'" in warning.value
+
+
+def test_a_malformed_corpus_gives_one_message_and_another_can_be_chosen(add_corpus):
+    add_corpus("a O\nb\nc O\n")
+    app = opened(corpus="mine")
+    [error] = app.error
+    assert "mine:2:" in error.value
+    choice(app, "Corpus").select("sample").run()
+    assert not [*app.error, *app.exception]
+
+
+def test_a_damaged_checkpoint_gives_one_message_and_the_other_models_work():
+    folder = locations.home() / "models" / "mine"
+    hpner.load("crf").save(folder)
+    assert "mine" in opened().multiselect[0].options
+    next(folder.glob("weights*")).write_bytes(b"cut")
+    app = opened()
+    [error] = app.error
+    assert "damaged" in error.value
+    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm"]
+
+
+def test_leaving_a_model_out_of_compare_leaves_it_on_trade_off():
+    app = opened("compare")
+    app.multiselect[0].unselect("ssvm").run()
+    assert app.multiselect[0].value == ["crf", "semi-ssvm"]
+    app.switch_page("pages/trade_off.py").run()
+    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm"]
+
+
+def test_a_change_of_filter_returns_to_the_first_page():
+    app = opened("sentences", sheet="2")
+    assert any("Page 2 of" in caption.value for caption in app.caption)
+    choice(app, "Error kind").select("anything").run()
+    assert any("Page 1 of" in caption.value for caption in app.caption)

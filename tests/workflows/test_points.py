@@ -1,0 +1,45 @@
+import json
+import os
+import shlex
+
+import pytest
+
+import hpner
+from hpner import locations
+from hpner.analysis.counts import count
+from hpner.models.config import PRESETS
+from hpner.models.settings import Costs, Settings
+from hpner.workflows import workspace
+from hpner.workflows.points import evaluate, tag_command
+from tests.cli.runner import run
+
+SETTINGS = Settings({"ORG": 0.731, "PER": 0.5}, Costs("ORG", 2.5, 0.0032), o_bias=-0.75)
+
+
+def on_sample(model, settings):
+    dev = workspace.splits(locations.SAMPLE_CORPUS)["dev"]
+    return evaluate(model, workspace.models()[0][model], dev, settings)
+
+
+@pytest.mark.parametrize("model", PRESETS)
+def test_a_points_command_tags_as_the_app_showed(model):
+    outcome, file = on_sample(model, SETTINGS), locations.SAMPLE_CORPUS / "dev.conll"
+    words = [file if word == "FILE" else word for word in shlex.split(tag_command(outcome))]
+    records = map(json.loads, run(*words[1:]).out.splitlines())
+    printed, shown = hpner.score(file, records)["overall"], count(outcome.findings)
+    assert (printed["tp"], printed["fp"], printed["fn"]) == (shown.tp, shown.fp, shown.fn)
+
+
+def test_matching_gives_each_type_the_precision_or_nothing():
+    matched = on_sample("crf", Settings()).matched(0.97)
+    precisions = [count(matched.findings.of_type(t)).precision for t in matched.model.types]
+    assert any(precisions)
+    assert all(precision is None or precision >= 0.97 for precision in precisions)
+
+
+def test_a_file_is_known_by_its_content_not_its_name_size_or_date(write):
+    path = write("Oslo B-LOC\n")
+    before, dates = workspace.splits(path)["all"].types, path.stat()
+    write("Oslo B-ORG\n")
+    os.utime(path, ns=(dates.st_atime_ns, dates.st_mtime_ns))
+    assert (before, workspace.splits(path)["all"].types) == (("LOC",), ("ORG",))

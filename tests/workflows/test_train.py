@@ -1,0 +1,79 @@
+import pytest
+import torch
+
+import hpner
+from hpner.errors import InputError
+from hpner.models.config import PRESETS
+from hpner.workflows.pretrained import file_vectors
+from hpner.workflows.train import Options, initial_network
+from tests.examples import TINY_CORPUS
+
+
+def weights(tagger):
+    return torch.cat([p.flatten() for p in tagger.checkpoint.network.parameters()])
+
+
+@pytest.mark.parametrize("model", PRESETS)
+def test_every_model_learns_a_corpus_with_its_own_types(write, tmp_path, model):
+    corpus = write(TINY_CORPUS)
+    hpner.train(corpus, model=model, epochs=10, out=tmp_path / "out")
+    tagger = hpner.load(tmp_path / "out")
+    assert hpner.score(corpus, tagger.tag(hpner.read(corpus)))["overall"]["f1"] == 1
+    assert [entry.epoch for entry in tagger.checkpoint.training.history] == [*range(1, 11)]
+
+
+def test_one_epoch_still_teaches_the_costs(write):
+    network = hpner.train(write(TINY_CORPUS), model="ssvm", epochs=1).checkpoint.network
+    assert network.output.shift_weight.abs().sum() > 0
+
+
+def test_the_seed_alone_decides_the_weights(write):
+    corpus = write(TINY_CORPUS)
+    runs = [hpner.train(corpus, "semi-ssvm", epochs=2, seed=s, device="cpu") for s in (1, 1, 2)]
+    assert torch.equal(weights(runs[0]), weights(runs[1]))
+    assert not torch.equal(weights(runs[0]), weights(runs[2]))
+
+
+def test_training_never_reads_the_test_split(write, tmp_path):
+    write(TINY_CORPUS, "train.conll")
+    write(b"\xff not even text", "test.conll")
+    assert hpner.train(tmp_path, epochs=1).types == ("FIRM", "PER")
+
+
+@pytest.mark.parametrize("model", PRESETS)
+def test_init_keeps_what_the_model_knew_of_shared_types(write, model):
+    source = hpner.load(model, "cpu").checkpoint.network
+    network = initial_network(hpner.read(write(TINY_CORPUS)), Options(model, init=model))
+    assert network.config.types == ("FIRM", "PER")
+    # PER is the last type of both, so it has the last label.
+    assert torch.equal(
+        network.output.neutral.weight[[0, -1]], source.output.neutral.weight[[0, -1]]
+    )
+    assert torch.equal(network.transitions[-2:, -2:], source.transitions[-2:, -2:])
+    assert torch.equal(network.encoder.filters.weight, source.encoder.filters.weight)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("Oslo B-LOC\n", "two sentences or more"),
+        ("a O\n\n" * 5, "no mentions"),
+        ("".join(f"a B-T{n}\n\n" for n in range(200)), "the limit is 100"),
+    ],
+    ids=["one sentence", "no mentions", "too many types"],
+)
+def test_a_corpus_that_cannot_be_learnt_is_refused(write, content, cause):
+    with pytest.raises(InputError, match=cause):
+        hpner.train(write(content))
+
+
+@pytest.mark.parametrize("heading", ["", "2 3\n"], ids=["GloVe", "word2vec"])
+def test_a_vector_file_serves_any_case_and_gives_zeros_for_other_words(write, heading):
+    vectors = file_vectors(write(f"{heading}oslo 1 0 -1 \nu.s. 0 2 0\n", "vectors.txt"))
+    assert vectors(["Oslo", "U.S.", "other"]).sign().tolist() == [[1, 0, -1], [0, 1, 0], [0, 0, 0]]
+
+
+@pytest.mark.parametrize("row", ["b 1 2", "b 1 2 3 4", "b 1 x 3", "b 1 nan 3"])
+def test_a_bad_row_of_vectors_is_named(write, row):
+    with pytest.raises(InputError, match=r"vectors\.txt:2: expected a word and 3 numbers"):
+        file_vectors(write(f"a 1 2 3\n{row}\n", "vectors.txt"))
