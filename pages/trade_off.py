@@ -29,8 +29,8 @@ def follow_the_sliders() -> None:
         ]
         legend = render.legend([*outcomes, *pinned], type_, palette)
         charts.show("trade-off", figures, legend, matched=False)
-    with st.container(horizontal=True):
-        show.table("operating-points", tables.operating_points(outcomes, type_, wanted), palette)
+    points = tables.operating_points(outcomes, type_, wanted)
+    with show.table("operating-points", points, palette):
         show.download("Download the curves", "curves", lambda: tables.curves(outcomes, type_))
     with left:
         sliders.show(bench)

@@ -49,7 +49,8 @@ class Findings:
     score: NDArray[np.float64]
 
     def where(self, keep: NDArray[np.bool_]) -> "Findings":
-        return Findings(*(getattr(self, column.name)[keep] for column in fields(self)))
+        rows = np.flatnonzero(keep)
+        return Findings(*(getattr(self, column.name).take(rows) for column in fields(self)))
 
     def of_type(self, type_: str | None) -> "Findings":
         """None stands for all types, here and wherever analysis takes a type."""

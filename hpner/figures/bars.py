@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from hpner.analysis import counts, search
@@ -11,7 +12,6 @@ from hpner.figures.palette import GREY, Palette
 from hpner.workflows.points import Outcome
 
 _MOST_CONFUSIONS = 8
-_COUNT_AXIS = axis("Mentions", rangemode="nonnegative", tickformat=",~r")
 
 
 def recall_by_length(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
@@ -47,8 +47,8 @@ def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette
         traces,
         xaxis=axis("False mentions", domain=[0, 0.64], **ticked),
         xaxis2=axis("Gold not found", domain=[0.72, 1], anchor="y2", **ticked),
-        yaxis=_COUNT_AXIS,
-        yaxis2=_COUNT_AXIS | {"anchor": "x2", "title": {"text": ""}},
+        yaxis=_count_axis("Mentions", traces[::2]),
+        yaxis2=_count_axis("", traces[1::2]) | {"anchor": "x2"},
         margin={"l": 48, "r": 12, "t": 32, "b": 74},
     )
 
@@ -73,7 +73,7 @@ def confusions(outcomes: Sequence[Outcome], type_: str | None, palette: Palette)
         "yref": "paper",
         "font": {"color": GREY},
     }
-    yaxis = _COUNT_AXIS | {"visible": bool(pairs)}
+    yaxis = _count_axis("Mentions", traces) | {"visible": bool(pairs)}
     return figure(title, traces, xaxis=xaxis, yaxis=yaxis, annotations=[] if pairs else [none])
 
 
@@ -94,6 +94,13 @@ def _bars(
         "marker": {"color": palette.of_model(outcome.name)},
         "hovertemplate": f"{hover}<br>Click for the failing sentences",
     }
+
+
+def _count_axis(title: str, traces: list[dict[str, Any]]) -> dict[str, Any]:
+    """Its top is one of 4, 10, 20, 40, 100 and so on, so that it mostly holds still in a drag."""
+    tallest = max((value for trace in traces for value in trace["y"]), default=0)
+    tops = (step * 10**power for power in count() for step in (4, 10, 20))
+    return axis(title, range=[0, next(top for top in tops if top >= tallest)], tickformat=",d")
 
 
 def _wrapped(label: str) -> str:

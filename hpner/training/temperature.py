@@ -6,7 +6,20 @@ from hpner.analysis.findings import Kind, judge
 from hpner.corpus.table import MentionTable
 from hpner.models.decoding import Decoder
 
-_CANDIDATES = (1.0, 0.8, 0.65, 0.5, 0.4, 0.32, 0.25, 0.2)
+_CANDIDATES = (
+    1.0,
+    0.8,
+    1.25,
+    0.65,
+    1.6,
+    0.5,
+    2.0,
+    0.4,
+    2.5,
+    0.32,
+    3.2,
+    4.0,
+)  # ties go to the first
 _SUREST = 1 - 1e-6
 
 

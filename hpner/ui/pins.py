@@ -34,8 +34,7 @@ def table(bench: Bench) -> None:
     with st.spinner("Tagging every split"):
         each = zip(*(bench.pinned(split) for split in bench.splits), strict=True)
     by_split = [dict(zip(bench.splits, outcomes, strict=True)) for outcomes in each]
-    with st.container(horizontal=True, vertical_alignment="center"):
-        show.table("pins", tables.pins(by_split, type_), bench.palette)
+    with show.table("pins", tables.pins(by_split, type_), bench.palette):
         for pin in bench.pins:
             label, icon = f"Remove pin {pin.number}", ":material/close:"
             st.button(label, on_click=_remove, args=(pin,), type="tertiary", icon=icon)

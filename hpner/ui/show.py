@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from hpner.figures import render
 from hpner.figures.palette import Palette
@@ -34,9 +35,13 @@ def warning(text: str) -> None:
     st.warning(literal(text))
 
 
-def table(name: str, frame: pd.DataFrame, palette: Palette) -> None:
+def table(name: str, frame: pd.DataFrame, palette: Palette) -> DeltaGenerator:
+    """Returns the row under the table, which has room for more buttons."""
     st.html(render.as_html(frame, palette))
-    download("Download CSV", name, lambda: frame)
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row:
+        download("Download CSV", name, lambda: frame)
+    return row
 
 
 def download(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:

@@ -51,5 +51,4 @@ def bound(
 
 def write_address(key: str) -> None:
     """Not by `st.query_params`, which would add to the browser's history at every move."""
-    with st.container(key=f"hidden_{key}"):
-        components.mount("address", key, {"query": to_query(current())})
+    components.mount("address", key, {"query": to_query(current())})

@@ -15,6 +15,9 @@ TOKENS = ["<img src=x>", "**a**", "=1+1", ":smile:", "$x$"]
 TYPE = "<b>**T**:smile:"
 ODD_CORPUS = "".join(f"{token}\tB-{TYPE}\n" for token in TOKENS)
 PLOTTED = "[...document.querySelectorAll('.js-plotly-plot')].map(c => JSON.stringify(c.data))"
+SHAPES = """[...document.querySelectorAll('.cartesianlayer .trace path:not(.js-fill)')]
+    .map(path => path.getBoundingClientRect())
+    .flatMap(box => box.height > 1.5 ? [box.left, box.right, box.top, box.bottom] : [0, 0, 0, 0])"""
 
 
 @pytest.fixture(scope="module")
@@ -117,6 +120,25 @@ def test_the_selection_survives_a_page_change_a_reload_and_going_back(page, serv
     page.reload()
     expect(slider(page, "Threshold for PER")).to_have_value("0.8")
     expect(slider(page, "Cost of other errors")).to_have_attribute("aria-valuetext", "0.01")
+
+
+def test_shapes_moved_in_a_drag_lie_where_a_full_redraw_puts_them(page, server):
+    visit(page, f"{server.url}/?cost=2&threshold=ORG:0.5")
+    page.evaluate(
+        "() => { const react = Plotly.react; window.redraws = 0;"
+        " Plotly.react = (...given) => (window.redraws++, react(...given)) }"
+    )
+    before = page.evaluate(SHAPES)
+    slider(page, "Cost of a false").fill("2.2")
+    page.wait_for_function(
+        f"before => JSON.stringify({SHAPES}) !== JSON.stringify(before)", arg=before
+    )
+    moved = page.evaluate(SHAPES)
+    assert page.evaluate("redraws") < 3
+    for chart in page.locator(".js-plotly-plot").all():
+        chart.hover()
+    assert page.evaluate("redraws") == 3
+    assert moved == pytest.approx(page.evaluate(SHAPES), abs=1.5)
 
 
 def test_the_last_of_many_quick_moves_is_the_one_that_holds(page, server):

@@ -1,4 +1,5 @@
-// Draws figures with Plotly.react, which changes a chart in place and so does not flicker.
+// Draws figures in place, so that nothing flickers. Plotly.react takes about 35 ms a chart, so
+// when only the numbers have changed we move Plotly's shapes ourselves, in about one.
 
 const PLOTLY = "component/hpner.ui.components.plotly/plotly.min.js"; // see serve_plotly()
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
@@ -43,16 +44,59 @@ function draw(Plotly, board) {
   const sizes = board.charts.map((c) => ({ width: c.clientWidth, height: c.clientHeight }));
   board.charts.forEach((chart, index) => {
     const { data, layout } = board.data.figures[index];
-    const json = JSON.stringify({ data, layout: { ...layout, ...sizes[index], font: { family } } });
-    if (json === board.drawn[index]) return;
-    // A copy, since Plotly writes into what it is given.
-    Plotly.react(chart, { ...JSON.parse(json), config: CONFIG });
-    if (!board.drawn[index]) listen(chart, board);
-    board.drawn[index] = json;
+    const figure = { data, layout: { ...layout, ...sizes[index], font: { family } } };
+    const last = board.drawn[index];
+    const next = { json: JSON.stringify(figure), frame: frameOf(figure), isMoved: false };
+    if (next.json === last?.json) return;
+    board.drawn[index] = next;
+    if (next.frame === last?.frame) moveShapes(chart, next);
+    else redraw(Plotly, chart, next);
+    if (!last) listen(Plotly, chart, board, index);
   });
 }
 
-function listen(chart, board) {
+// All of a figure that moveShapes cannot change.
+function frameOf({ data, layout }) {
+  const traces = data.map(({ x, y, customdata, ...rest }) => {
+    if (rest.type === "bar") return [rest, x, y.map((value) => value === null)];
+    return [rest, Math.min(x.length, 2), x[0] === null || y[0] === null];
+  });
+  return JSON.stringify([traces, layout]);
+}
+
+function redraw(Plotly, chart, drawn) {
+  drawn.isMoved = false;
+  Plotly.react(chart, { ...JSON.parse(drawn.json), config: CONFIG }); // Plotly writes into it
+}
+
+// This reads Plotly's internals. A browser test holds its result to that of a full redraw.
+function moveShapes(chart, drawn) {
+  drawn.isMoved = true;
+  chart.data = JSON.parse(drawn.json).data;
+  for (const group of chart.querySelectorAll(".cartesianlayer .trace")) {
+    const { index, xaxis, yaxis } = group.__data__[0].trace;
+    const [across, up] = [xaxis, yaxis].map((id) => chart._fullLayout[id.replace(/^./, "$&axis")]);
+    const { x, y } = chart.data[index];
+    const at = (i) => `${across.c2p(x[i])},${up.c2p(y[i])}`;
+    group.querySelector(".js-line")?.setAttribute("d", `M${x.map((_, i) => at(i)).join("L")}`);
+    group.querySelectorAll("path.point").forEach((marker) => {
+      const isInView = across.isPtWithinRange({ x: x[0] }) && up.isPtWithinRange({ y: y[0] });
+      marker.setAttribute("transform", `translate(${at(0)})`);
+      marker.style.display = isInView ? "" : "none";
+    });
+    group.querySelectorAll(".point > path").forEach((bar, i) => {
+      if (y[i] === null) return;
+      const [left, right] = [bar.__data__.p0, bar.__data__.p1].map((p) => across.c2p(p));
+      bar.setAttribute("d", `M${left},${up.c2p(0)}V${up.c2p(y[i])}H${right}V${up.c2p(0)}Z`);
+    });
+  }
+  chart.emit("plotly_afterplot");
+}
+
+function listen(Plotly, chart, board, index) {
+  // Hover and clicks go by Plotly's own copy of the numbers, which a move leaves behind.
+  const catchUp = () => board.drawn[index].isMoved && redraw(Plotly, chart, board.drawn[index]);
+  chart.onpointerenter = chart.onpointermove = catchUp;
   const barOf = (event) => event.points.find((point) => point.data.type === "bar");
   chart.on("plotly_click", (event) => barOf(event) && board.open(barOf(event).customdata));
   chart.on("plotly_hover", (event) => chart.classList.toggle("on-bar", Boolean(barOf(event))));
