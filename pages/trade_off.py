@@ -3,7 +3,6 @@
 import streamlit as st
 
 from hpner.figures import bars, curves, render, tables
-from hpner.models.settings import Settings
 from hpner.ui import charts, controls, pins, show, sliders, state
 
 bench = controls.header("trade_off")
@@ -11,7 +10,7 @@ if not state.current().models:
     st.info("Choose a model above.")
     st.stop()
 with st.spinner("Tagging this split"):
-    neutral = bench.live(state.current(), Settings())
+    neutral = bench.neutral(state.current(), state.current().type)
     pinned = bench.pinned(str(state.current().split))
 
 
@@ -19,7 +18,7 @@ with st.spinner("Tagging this split"):
 def follow_the_sliders() -> None:
     selection, palette = state.current(), bench.palette
     type_, wanted = selection.type or None, selection.precision / 100
-    outcomes = bench.live(selection)
+    outcomes = bench.live(selection, focus=type_)
     left, right = st.columns([1, 3.4], gap="medium")
     with right:
         figures = [

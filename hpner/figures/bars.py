@@ -97,10 +97,11 @@ def _bars(
 
 
 def _count_axis(title: str, traces: list[dict[str, Any]]) -> dict[str, Any]:
-    """Its top is one of 4, 10, 20, 40, 100 and so on, so that it mostly holds still in a drag."""
+    """Its top is a round number with a whole half."""
     tallest = max((value for trace in traces for value in trace["y"]), default=0)
-    tops = (step * 10**power for power in count() for step in (4, 10, 20))
-    return axis(title, range=[0, next(top for top in tops if top >= tallest)], tickformat=",d")
+    tops = (step * 10**power for power in count() for step in (4, 6, 10, 20))
+    top = next(top for top in tops if top >= tallest)
+    return axis(title, range=[0, top], tickvals=[0, top // 2, top], tickformat=",d")
 
 
 def _wrapped(label: str) -> str:

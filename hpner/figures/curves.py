@@ -27,7 +27,8 @@ def precision_recall(
     `neutral` is the same models at neutral settings. They hold the axes still under a drag, and
     show faintly once the costs have moved a curve away.
     """
-    moved = [n for n in neutral if all(n.decoded is not outcome.decoded for outcome in outcomes)]
+    is_moved = {o.name: o.settings.costs or o.settings.o_bias for o in outcomes}
+    moved = [outcome for outcome in neutral if is_moved[outcome.name]]
     traces = [_line(outcome, type_, palette, is_neutral=True) for outcome in moved]
     traces += [_line(outcome, type_, palette) for outcome in outcomes]
     traces += [_point(outcome, type_, palette) for outcome in (*outcomes, *pins)]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from hpner.models.vectors import WordVectors
-from hpner.structs import Packing
+from hpner.structs.packing import Packing, ranges
 
 # Code points are folded, not listed, so any script works and no alphabet is stored.
 CHARACTER_BUCKETS = 1536
@@ -55,15 +55,14 @@ class IndexedText:
         self._word_sizes = np.array([len(word) for word in ids])
         self._word_starts = _starts(self._word_sizes + 2)
 
-    def tokens_of(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
-        return _ranges(self.packing.offsets[sentences], self.packing.lengths[sentences])
-
     def batch(self, sentences: NDArray[np.int64]) -> Batch:
         packing = Packing(self.packing.lengths[sentences], self.packing.device)
-        distinct, words = np.unique(self._words[self.tokens_of(sentences)], return_inverse=True)
+        distinct, words = np.unique(
+            self._words[self.packing.tokens_of(sentences)], return_inverse=True
+        )
         sizes = self._word_sizes[distinct]
-        characters = self._characters[_ranges(self._word_starts[distinct], sizes + 2)]
-        centres = _ranges(_starts(sizes + 2) + 1, sizes)
+        characters = self._characters[ranges(self._word_starts[distinct], sizes + 2)]
+        centres = ranges(_starts(sizes + 2) + 1, sizes)
         arrays = (characters, centres, _starts(sizes), words, *_grid(packing))
         return Batch(packing, self._vectors[packing.tensor(distinct)], *map(packing.tensor, arrays))
 
@@ -100,7 +99,3 @@ def _grid(packing: Packing) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
 
 def _starts(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.cumsum(sizes) - sizes
-
-
-def _ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
-    return np.repeat(starts - _starts(sizes), sizes) + np.arange(sizes.sum())

@@ -45,23 +45,20 @@ def best_path(
     sources, source_counts = _allowed_sources(transitions)
     longest = np.diff(offsets).max()
     best_width = np.empty((longest, size), np.int64)
-    best_previous = np.zeros((longest, size), np.int64)
     running = np.empty((size, max_widths.max()))
-    entering, closed = np.empty(size), np.empty(size)
+    entering, closed = np.empty(size), np.empty((longest, size))
 
     for sentence in range(len(offsets) - 1):
         start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
         for position in range(length):
             for label in range(size):
-                best, choice = transitions[size, label], 0
+                best = transitions[size, label]
                 if position:
                     best = -np.inf
                     for index in range(source_counts[label]):
                         source = sources[label, index]
-                        value = closed[source] + transitions[source, label]
-                        if value > best:
-                            best, choice = value, source
-                entering[label], best_previous[position, label] = best, choice
+                        best = max(best, closed[position - 1, source] + transitions[source, label])
+                entering[label] = best
 
             token = start + position
             for label in range(size):
@@ -75,15 +72,20 @@ def best_path(
                         value += costs[sentence, label]
                     if value >= best:
                         best, choice = value, width
-                closed[label], best_width[position, label] = best, choice
+                closed[position, label], best_width[position, label] = best, choice
 
-        label, position = int(np.argmax(closed + transitions[:size, size])), length - 1
+        # Finding each best source again here is cheaper than recording them all above.
+        label, position = size, length - 1
         while position >= 0:
+            following, label, best = label, 0, -np.inf
+            for source in range(size):
+                value = closed[position, source] + transitions[source, following]
+                if value > best:
+                    best, label = value, source
             width = best_width[position, label]
             for token in range(start + position - width + 1, start + position + 1):
                 labels[token], widths[token] = label, 0
             widths[start + position] = width
-            label = best_previous[position - width + 1, label]
             position -= width
 
 

@@ -35,6 +35,9 @@ class Packing:
     def lasts(self) -> Int[Tensor, " sentence"]:
         return self.tensor(self.offsets[1:] - 1)
 
+    def tokens_of(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
+        return ranges(self.offsets[sentences], self.lengths[sentences])
+
     def tensor(self, indices: NDArray[np.int64]) -> Tensor:
         return torch.from_numpy(indices).to(self.device)
 
@@ -48,3 +51,11 @@ class Segmentation(NamedTuple):
 
     labels: Int[Tensor, " token"]
     widths: Int[Tensor, " token"]
+
+    def take(self, tokens: Int[Tensor, " taken"]) -> "Segmentation":
+        return Segmentation(self.labels[tokens], self.widths[tokens])
+
+
+def ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Runs of consecutive numbers, end to end."""
+    return np.repeat(starts + sizes - np.cumsum(sizes), sizes) + np.arange(sizes.sum())

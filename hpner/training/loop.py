@@ -10,7 +10,6 @@ from torch import Tensor
 
 from hpner.corpus.sentences import Sentence
 from hpner.models.network import Network
-from hpner.structs import Segmentation
 from hpner.training.costs import draw_costs
 from hpner.training.objectives import losses
 
@@ -67,9 +66,8 @@ class Trainer:
             costs = draw_costs(
                 self._generator, len(network.config.types), len(group), network.device
             )
-        tokens = self._text.packing.tensor(self._text.tokens_of(group))
-        gold = Segmentation(self._gold.labels[tokens], self._gold.widths[tokens])
-        loss = losses(network, self._text.batch(group), gold, costs).sum()
+        tokens = self._text.packing.tensor(self._text.packing.tokens_of(group))
+        loss = losses(network, self._text.batch(group), self._gold.take(tokens), costs).sum()
 
         self._optimizer.param_groups[0]["lr"] = recipe.learning_rate * (1 - share_done)
         self._optimizer.zero_grad()

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from hpner.errors import shorten
 from hpner.figures.palette import Palette
-from hpner.models.settings import Settings
 from hpner.ui.selection import ALL, Pin, Selection
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome, evaluate
@@ -38,10 +37,13 @@ class Bench:
         predicted = sorted({type_ for name in names for type_ in self.models[name].types})
         return tuple(dict.fromkeys([*self.gold_types, *predicted]))
 
-    def live(self, selection: Selection, settings: Settings | None = None) -> list[Outcome]:
-        """The selected models at the sliders' settings, or at those given."""
-        split, settings = self.splits[str(selection.split)], settings or selection.settings
-        return [evaluate(n, self.models[n], split, settings) for n in selection.models or ()]
+    def live(self, selection: Selection, focus: str | None = None) -> list[Outcome]:
+        """The selected models at the sliders' settings."""
+        split, settings = self.splits[str(selection.split)], selection.settings
+        return [evaluate(n, self.models[n], split, settings, focus) for n in selection.models or ()]
+
+    def neutral(self, selection: Selection, focus: str | None) -> list[Outcome]:
+        return self.live(replace(selection, thresholds={}, cost=1, other_cost=1, o_bias=0), focus)
 
     def pinned(self, split: str) -> list[Outcome]:
         at = self.splits[split]

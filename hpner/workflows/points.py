@@ -36,6 +36,8 @@ class Outcome:
 
     @cached_property
     def findings(self) -> Findings:
+        if not self.thresholds:
+            return self.decoded.findings
         return judge(self.split.gold, self.decoded.mentions.thresholded(self.thresholds))
 
     def curve(self, type_: str | None) -> Curve:
@@ -48,9 +50,13 @@ class Outcome:
         return replace(self, thresholds=thresholds)
 
 
-def evaluate(name: str, model: Model, split: Split, settings: Settings) -> Outcome:
+def evaluate(
+    name: str, model: Model, split: Split, settings: Settings, focus: str | None = None
+) -> Outcome:
+    """With a `focus`, only that type has a curve, and decoding takes half the time."""
     settings = applicable(settings, model.card.network)
-    decoded = _decoded(model, split, settings.costs, settings.o_bias)
+    scored = frozenset({focus, *settings.thresholds}) if focus else None
+    decoded = _decoded(model, split, settings.costs, settings.o_bias, scored)
     return Outcome(name, model, split, settings, dict(settings.thresholds), decoded)
 
 
@@ -81,6 +87,8 @@ def tag_command(outcome: Outcome) -> str:
 
 
 @lru_cache(maxsize=48)
-def _decoded(model: Model, split: Split, costs: Costs | None, o_bias: float) -> Decoded:
-    mentions = model.decode(split, costs, o_bias)
+def _decoded(
+    model: Model, split: Split, costs: Costs | None, o_bias: float, scored: frozenset[str] | None
+) -> Decoded:
+    mentions = model.decoder(split).mentions(costs, o_bias, scored=scored)
     return Decoded(mentions, judge(split.gold, mentions))

@@ -13,7 +13,6 @@ from hpner.errors import InputError
 from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
-from hpner.models.settings import Costs
 from hpner.store import catalog, checkpoints
 from hpner.store.card import Card, read_card
 
@@ -50,8 +49,8 @@ class Model:
     def types(self) -> tuple[str, ...]:
         return self.card.network.types
 
-    def decode(self, split: Split, costs: Costs | None, o_bias: float) -> MentionTable:
-        return _decoder(self, split).mentions(costs, o_bias)
+    def decoder(self, split: Split) -> Decoder:
+        return _decoder(self, split)
 
 
 def corpora() -> dict[str, Path]:

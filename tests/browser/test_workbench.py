@@ -129,16 +129,18 @@ def test_shapes_moved_in_a_drag_lie_where_a_full_redraw_puts_them(page, server):
         " Plotly.react = (...given) => (window.redraws++, react(...given)) }"
     )
     before = page.evaluate(SHAPES)
-    slider(page, "Cost of a false").fill("2.2")
+    slider(page, "Cost of a false").fill("6")
     page.wait_for_function(
         f"before => JSON.stringify({SHAPES}) !== JSON.stringify(before)", arg=before
     )
-    moved = page.evaluate(SHAPES)
-    assert page.evaluate("redraws") < 3
+    ticks = page.locator(".ytick, .y2tick")
+    moved, labels = page.evaluate(SHAPES), ticks.all_text_contents()
+    assert page.evaluate("redraws") <= 1
     for chart in page.locator(".js-plotly-plot").all():
         chart.hover()
     assert page.evaluate("redraws") == 3
     assert moved == pytest.approx(page.evaluate(SHAPES), abs=1.5)
+    assert labels == ticks.all_text_contents()
 
 
 def test_the_last_of_many_quick_moves_is_the_one_that_holds(page, server):

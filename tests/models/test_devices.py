@@ -12,6 +12,7 @@ from hpner.models.devices import choose_device
 from hpner.models.settings import Costs
 from hpner.training.loop import Recipe, Trainer
 from hpner.workflows.train import Options, initial_network
+from tests.examples import table
 
 ELSEWHERE = torch.device("meta")
 
@@ -47,9 +48,10 @@ def test_decoding_leaves_no_tensor_behind(network, sentences):
     costs = Costs("ORG", 3, 0.1) if network.config.takes_costs else None
     with OneDeviceAtATime():
         text = network.index(sentences)
-        scores = Decoder(network, text).token_scores(costs, o_bias=1.0)
-        lattice, packing = network.lattice(scores, text.packing, 0.5), text.packing
-        marginals = lattice.run_marginals(lattice.best_path(), packing.firsts, packing.lasts)
+        decoder = Decoder(network, text)
+        scores = decoder.token_scores(costs, o_bias=1.0)
+        path = network.lattice(scores, text.packing).best_path()
+        marginals = decoder.marginals(table((0, 1, "ORG")), scores, path, temperature=0.5)
     assert marginals.device == ELSEWHERE
 
 

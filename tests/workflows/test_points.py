@@ -16,9 +16,9 @@ from tests.cli.runner import run
 SETTINGS = Settings({"ORG": 0.731, "PER": 0.5}, Costs("ORG", 2.5, 0.0032), o_bias=-0.75)
 
 
-def on_sample(model, settings):
+def on_sample(model, settings, focus=None):
     dev = workspace.splits(locations.SAMPLE_CORPUS)["dev"]
-    return evaluate(model, workspace.models()[0][model], dev, settings)
+    return evaluate(model, workspace.models()[0][model], dev, settings, focus)
 
 
 @pytest.mark.parametrize("model", PRESETS)
@@ -28,6 +28,12 @@ def test_a_points_command_tags_as_the_app_showed(model):
     records = map(json.loads, run(*words[1:]).out.splitlines())
     printed, shown = hpner.score(file, records)["overall"], count(outcome.findings)
     assert (printed["tp"], printed["fp"], printed["fn"]) == (shown.tp, shown.fp, shown.fn)
+
+
+def test_a_focus_changes_nothing_about_its_type():
+    whole, focused = (on_sample("semi-ssvm", SETTINGS, focus) for focus in (None, "LOC"))
+    assert focused.findings.kind.tolist() == whole.findings.kind.tolist()
+    assert focused.curve("LOC").threshold == pytest.approx(whole.curve("LOC").threshold, abs=2e-6)
 
 
 def test_matching_gives_each_type_the_precision_or_nothing():

@@ -55,13 +55,15 @@ function draw(Plotly, board) {
   });
 }
 
-// All of a figure that moveShapes cannot change.
+// All of a figure that moveShapes cannot change. It can rescale the bars of an axis that lists
+// its ticks, since those keep their places and change only their labels.
 function frameOf({ data, layout }) {
   const traces = data.map(({ x, y, customdata, ...rest }) => {
     if (rest.type === "bar") return [rest, x, y.map((value) => value === null)];
     return [rest, Math.min(x.length, 2), x[0] === null || y[0] === null];
   });
-  return JSON.stringify([traces, layout]);
+  const withoutScale = (_, part) => (part?.tickvals ? { ...part, range: 0, tickvals: 0 } : part);
+  return JSON.stringify([traces, layout], withoutScale);
 }
 
 function redraw(Plotly, chart, drawn) {
@@ -72,11 +74,12 @@ function redraw(Plotly, chart, drawn) {
 // This reads Plotly's internals. A browser test holds its result to that of a full redraw.
 function moveShapes(chart, drawn) {
   drawn.isMoved = true;
-  chart.data = JSON.parse(drawn.json).data;
+  const { data, layout } = JSON.parse(drawn.json);
+  chart.data = data;
   for (const group of chart.querySelectorAll(".cartesianlayer .trace")) {
     const { index, xaxis, yaxis } = group.__data__[0].trace;
     const [across, up] = [xaxis, yaxis].map((id) => chart._fullLayout[id.replace(/^./, "$&axis")]);
-    const { x, y } = chart.data[index];
+    const { x, y } = data[index];
     const at = (i) => `${across.c2p(x[i])},${up.c2p(y[i])}`;
     group.querySelector(".js-line")?.setAttribute("d", `M${x.map((_, i) => at(i)).join("L")}`);
     group.querySelectorAll("path.point").forEach((marker) => {
@@ -84,10 +87,15 @@ function moveShapes(chart, drawn) {
       marker.setAttribute("transform", `translate(${at(0)})`);
       marker.style.display = isInView ? "" : "none";
     });
+    const { tickvals, range } = layout[up._name];
+    const top = (value) => up.c2p(tickvals ? (value * up.range[1]) / range[1] : value);
+    chart.querySelectorAll(`.${yaxis}tick text`).forEach((label, i) => {
+      if (tickvals) label.textContent = tickvals[i].toLocaleString("en");
+    });
     group.querySelectorAll(".point > path").forEach((bar, i) => {
       if (y[i] === null) return;
       const [left, right] = [bar.__data__.p0, bar.__data__.p1].map((p) => across.c2p(p));
-      bar.setAttribute("d", `M${left},${up.c2p(0)}V${up.c2p(y[i])}H${right}V${up.c2p(0)}Z`);
+      bar.setAttribute("d", `M${left},${top(0)}V${top(y[i])}H${right}V${top(0)}Z`);
     });
   }
   chart.emit("plotly_afterplot");
