@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.int64]
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+# These liberties let LLVM vectorize, and leave infinities and the order of sums alone.
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"nnan", "nsz"}}
 
 
 def _kernel(function: Kernel) -> Kernel:
@@ -22,9 +24,9 @@ def _kernel(function: Kernel) -> Kernel:
     locators = config.CACHE_LOCATOR_CLASSES
     config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator,UserWideCacheLocator"
     try:
-        return cast(Kernel, numba.njit(function, nogil=True, error_model="numpy", cache=True))
+        return cast(Kernel, numba.njit(function, cache=True, **_OPTIONS))
     except RuntimeError:  # no writable cache folder
-        return cast(Kernel, numba.njit(function, nogil=True, error_model="numpy"))
+        return cast(Kernel, numba.njit(function, **_OPTIONS))
     finally:
         config.CACHE_LOCATOR_CLASSES = locators
 
@@ -42,9 +44,8 @@ def best_path(
     widths: Ints,
 ) -> None:
     size = len(max_widths)
-    sources, source_counts = _allowed_sources(transitions)
     longest = np.diff(offsets).max()
-    best_width = np.empty((longest, size), np.int64)
+    best_width = np.ones((longest, size), np.int64)
     running = np.empty((size, max_widths.max()))
     entering, closed = np.empty(size), np.empty((longest, size))
 
@@ -52,24 +53,27 @@ def best_path(
         start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
         for position in range(length):
             for label in range(size):
-                best = transitions[size, label]
-                if position:
-                    best = -np.inf
-                    for index in range(source_counts[label]):
-                        source = sources[label, index]
-                        best = max(best, closed[position - 1, source] + transitions[source, label])
-                entering[label] = best
+                entering[label] = -np.inf if position else transitions[size, label]
+            for source in range(size if position else 0):
+                before = closed[position - 1, source]
+                for label in range(size):
+                    entering[label] = max(entering[label], before + transitions[source, label])
 
             token = start + position
             for label in range(size):
                 gold_width = gold_widths[token] if gold_labels[token] == label else 0
+                cost = costs[sentence, label]
+                if max_widths[label] == 1:  # the common case, spared the loop
+                    value = entering[label] + scores[token, label]
+                    closed[position, label] = value if gold_width == 1 else value + cost
+                    continue
                 best, choice = -np.inf, 1
                 for width in range(min(max_widths[label], position + 1), 0, -1):
                     value = running[label, width - 2] if width > 1 else entering[label]
                     value += scores[token, label]
                     running[label, width - 1] = value
                     if width != gold_width:
-                        value += costs[sentence, label]
+                        value += cost
                     if value >= best:
                         best, choice = value, width
                 closed[position, label], best_width[position, label] = best, choice
@@ -150,18 +154,6 @@ def surroundings(
             label, token = labels[start + position], start + position
             before[token] = np.log(tables[0, 0, position, label]) + scales[0, position, 0]
             after[token] = np.log(tables[1, 0, position, label]) + scales[1, position, 0]
-
-
-@_kernel
-def _allowed_sources(transitions: Floats) -> tuple[Ints, Ints]:
-    size = len(transitions) - 1
-    sources, counts = np.zeros((size, size), np.int64), np.zeros(size, np.int64)
-    for label in range(size):
-        for source in range(size):
-            if transitions[source, label] > -np.inf:
-                sources[label, counts[label]] = source
-                counts[label] += 1
-    return sources, counts
 
 
 @_kernel
