@@ -9,6 +9,8 @@ import torch
 
 from hpner import locations
 
+MOST_BYTES = 2 * 10**9
+
 
 def conll_2003() -> Path:
     folder = locations.corpora_folder()

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.common import conclude, conll_2003, machine
+from benchmarks.common import MOST_BYTES, conclude, conll_2003, machine
 from tests.browser import driver
 
-MOST_MS, MOST_BYTES = 150, 2 * 10**9
+MOST_MS = 150
 # No place is visited twice, so no move is answered from a cache.
 _PLACES = np.random.default_rng(0).permutation(np.linspace(0.45, 0.98, 30))
 _SLIDERS = ("Threshold", "Cost of a false", "Cost of other errors", "O bias")

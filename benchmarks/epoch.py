@@ -1,16 +1,21 @@
 """One epoch of `crf` on CoNLL-2003, against a conventional loop: python -m benchmarks.epoch"""
 
+import resource
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from typing import SupportsFloat
 
 import torch
 
-from benchmarks.common import conclude, conll_2003, machine
+from benchmarks.common import MOST_BYTES, conclude, conll_2003, machine
 from benchmarks.conventional import ConventionalTrainer
 from hpner.corpus.folders import Corpus
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.train import Options, initial_network
+from hpner.workflows.options import Options
+from hpner.workflows.runs import Run
 
 LEAST_SPEED_UP = 4
 _WARM_UP_SENTENCES = 200
@@ -24,10 +29,19 @@ def timed(name: str, run_pass: Callable[[], SupportsFloat]) -> float:
     return seconds
 
 
+def peak_bytes_of_training() -> int:
+    with tempfile.TemporaryDirectory() as out:
+        options = ["--model", "semi-ssvm", "--epochs", "2", "--device", "cpu", "--out", out]
+        subprocess.run([sys.executable, "-m", "hpner", "train", conll_2003(), *options], check=True)
+    return 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+
+
 def main() -> None:
+    peak = peak_bytes_of_training()
+    print(f"peak memory of hpner train: {peak / 10**9:.2f} GB")
     torch.manual_seed(0)
-    train, recipe = Corpus.open(conll_2003()).split("train"), Recipe(epochs=20, seed=0)
-    spare, network = (initial_network(train, Options("crf")) for _ in range(2))
+    run, recipe = Run.prepare(Corpus.open(conll_2003()), Options("crf")), Recipe(epochs=20, seed=0)
+    train, spare, network = run.data.train, run.initial_network(), run.initial_network()
     Trainer(spare, train[:_WARM_UP_SENTENCES], recipe).run_pass(0)
     ConventionalTrainer(spare, train[:_WARM_UP_SENTENCES]).run_pass()
 
@@ -36,7 +50,12 @@ def main() -> None:
     ours = timed("hpner", lambda: trainer.run_pass(0))
     speed_up = timed("conventional", conventional.run_pass) / ours
     print(f"speed-up: {speed_up:.1f}")
-    conclude({f"{LEAST_SPEED_UP} times as fast": speed_up >= LEAST_SPEED_UP})
+    conclude(
+        {
+            f"{LEAST_SPEED_UP} times as fast": speed_up >= LEAST_SPEED_UP,
+            "under 2 GB": peak < MOST_BYTES,
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -15,12 +15,14 @@ from torch import Tensor
 import hpner
 from benchmarks.common import conclude, machine
 from hpner import locations
+from hpner.corpus.folders import Corpus
 from hpner.corpus.sentences import Sentence
 from hpner.models.config import PRESETS
 from hpner.models.devices import choose_device
-from hpner.training.costs import draw_costs
+from hpner.training.drawn_costs import draw_costs
 from hpner.training.objectives import losses
-from hpner.workflows.train import Options, initial_network
+from hpner.workflows.options import Options
+from hpner.workflows.runs import Run
 
 _HEAVY = {"streamlit", "plotly", "seqeval"}
 _F1_GAP = 0.08  # dropout draws differ between devices, and the sample is small
@@ -29,8 +31,14 @@ _F1_GAP = 0.08  # dropout draws differ between devices, and the sample is small
 def gradient(model: str, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
     """Of one batch, from the same weights and costs, with no dropout."""
     torch.manual_seed(0)
-    network = initial_network(sentences, Options(model)).to(device)
-    network.encoder.config = replace(network.encoder.config, input_dropout=0, output_dropout=0)
+    network = (
+        Run.prepare(Corpus.open(locations.SAMPLE_CORPUS), Options(model))
+        .initial_network()
+        .to(device)
+    )
+    network.encoder.config = replace(
+        network.encoder.config, word_dropout=0, input_dropout=0, output_dropout=0
+    )
     text, types = network.index(sentences), len(network.config.types)
     costs = draw_costs(np.random.default_rng(0), types, len(sentences), device)
     gold = network.gold_path(sentences, text.packing)

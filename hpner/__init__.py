@@ -5,7 +5,7 @@ streamlit.
 """
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -33,21 +33,27 @@ def train(
     out: str | Path | None = None,
     overwrite: bool = False,
     encoding: str | None = None,
-    **options: Any,
+    vectors: str | Path | None = None,
+    init: str | Path | None = None,
+    cost: Mapping[str, float] | None = None,
+    other_cost: float = 1.0,
+    missed_cost: float = 0.0,
+    **more: Any,
 ) -> "Tagger":
-    """`options` are `epochs`, `seed`, `device`, `vectors`, `init` and `max_width`."""
+    """`more` takes `epochs`, `seed`, `device` and `max_width`."""
     from hpner.corpus.folders import Corpus
-    from hpner.store.checkpoints import prepare_destination
+    from hpner.models.settings import costs_for
     from hpner.workflows import train as workflow
+    from hpner.workflows.options import Options
+    from hpner.workflows.runs import Run
     from hpner.workflows.tagger import Tagger
 
-    if out is not None:
-        prepare_destination(Path(out).expanduser(), overwrite=overwrite)
-    opened = Corpus.open(Path(corpus).expanduser(), encoding)
-    tagger = Tagger(workflow.train(opened, workflow.Options(model, **options)))
-    if out is not None:
-        tagger.save(out, overwrite=overwrite)
-    return tagger
+    more |= {name: str(path) for name, path in (("vectors", vectors), ("init", init)) if path}
+    options = Options(model, costs=costs_for(cost, other_cost, missed_cost), **more)
+    run = Run.prepare(Corpus.open(Path(corpus).expanduser(), encoding), options)
+    if out is None:
+        return Tagger(workflow.train(run))
+    return Tagger(workflow.train_into(Path(out).expanduser(), run, overwrite=overwrite))
 
 
 def load(model: str | Path, device: str = "auto") -> "Tagger":

@@ -2,4 +2,5 @@
 
 from hpner.cli.main import run
 
-run()
+if __name__ == "__main__":  # a sweep's worker processes import this too
+    run()

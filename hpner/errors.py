@@ -1,5 +1,6 @@
 """The one exception that users see."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 
@@ -18,3 +19,13 @@ class InputError(ValueError):
 def shorten(text: str, limit: int = 60) -> str:
     """Users' text, quoted for a one-line message."""
     return repr(text if len(text) <= limit else text[: limit - 1] + "…")
+
+
+def check_range(what: str, value: float, limits: tuple[float, float]) -> None:
+    if not limits[0] <= value <= limits[1]:
+        raise InputError(f"{what} must be from {limits[0]:g} to {limits[1]:g}, not {value:g}")
+
+
+def check_type(type_: str, known: Sequence[str], whose: str) -> None:
+    if type_ not in known:
+        raise InputError(f"unknown type {shorten(type_)}; {whose} types are {', '.join(known)}")

@@ -9,6 +9,7 @@ _TOP_LEVEL = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKA
 
 APP = _TOP_LEVEL / "app.py"
 SHIPPED_CHECKPOINTS = _TOP_LEVEL / "checkpoints"
+SHIPPED_RESULTS = _PACKAGE / "results" / "conll2003.json"
 SAMPLE_CORPUS = _PACKAGE / "sample"
 
 

@@ -4,8 +4,9 @@ import streamlit as st
 
 from hpner.analysis.search import search
 from hpner.figures import alignment, tables
-from hpner.ui import controls, filters, show, state
+from hpner.ui import controls, filters, frame, show, state
 
+frame.enter()
 bench = controls.header("sentences", with_pins=True)
 selection = state.current()
 outcomes = controls.compared(bench, least=2 if selection.disagree else 1)

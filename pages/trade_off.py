@@ -3,11 +3,13 @@
 import streamlit as st
 
 from hpner.figures import bars, curves, render, tables
-from hpner.ui import charts, controls, pins, show, sliders, state
+from hpner.ui import charts, choosing, controls, fine_tuning, frame, pins, show, sliders, state
 
+frame.enter()
 bench = controls.header("trade_off")
 if not state.current().models:
     st.info("Choose a model above.")
+    pins.table(bench)
     st.stop()
 with st.spinner("Tagging this split"):
     neutral = bench.neutral(state.current(), state.current().type)
@@ -28,9 +30,9 @@ def follow_the_sliders() -> None:
         ]
         legend = render.legend([*outcomes, *pinned], type_, palette)
         charts.show("trade-off", figures, legend, matched=False)
-    points = tables.operating_points(outcomes, type_, wanted)
-    with show.table("operating-points", points, palette):
-        show.download("Download the curves", "curves", lambda: tables.curves(outcomes, type_))
+        points = tables.operating_points(outcomes, type_, wanted)
+        with show.table("operating-points", points, palette):
+            show.download("Download the curves", "curves", lambda: tables.curves(outcomes, type_))
     with left:
         sliders.show(bench)
         if pins.buttons(bench):
@@ -39,4 +41,7 @@ def follow_the_sliders() -> None:
 
 
 follow_the_sliders()
+fine_tuning.button(bench)
+fine_tuning.awaited()
+choosing.pin_by_f_beta(bench)
 pins.table(bench)

@@ -5,12 +5,17 @@ from hypothesis import strategies as st
 from hpner.corpus.schemes import mentions_from_tags, parse_tag
 from hpner.corpus.sentences import Mention, Sentence
 from hpner.corpus.table import MentionTable
+from hpner.store import catalog, checkpoints
+from hpner.workflows.runs import Data, Run
 
 TAGS = ["O", "O", "B-ORG", "I-ORG", "B-PER", "I-PER", "I-LOC"]
 TINY_CORPUS = (
     "Zorblat B-FIRM\nWorks I-FIRM\nhired O\nAnnika B-PER\n. O\n\n"
     "Annika B-PER\nleft O\nQuenby B-FIRM\n. O\n\n"
 ) * 15
+ODD_TOKENS = ["<img src=x>", "**a**", "=1+1", ":smile:", "$x$"]
+ODD_TYPE = "<b>**T**:smile:"
+ODD_CORPUS = "".join(f"{token}\tB-{ODD_TYPE}\n" for token in ODD_TOKENS)
 
 
 def tagged(tags):
@@ -28,3 +33,12 @@ def gold_and_predicted_tags(draw):
     lengths = draw(st.lists(st.integers(1, 9), min_size=1, max_size=6))
     sides = [[st.lists(st.sampled_from(TAGS), min_size=n, max_size=n) for n in lengths]] * 2
     return [[draw(sentence) for sentence in side] for side in sides]
+
+
+def initial_network(sentences, options):
+    start = (
+        checkpoints.read(catalog.locate(options.init))
+        if options.init
+        else checkpoints.shipped_vectors()
+    )
+    return Run(Data("test", sentences, sentences), options, start).initial_network()

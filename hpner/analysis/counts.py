@@ -16,6 +16,7 @@ from hpner.analysis.findings import (
     Kind,
 )
 
+TOLERANCE = 1e-12  # lets 97 of 100 reach a wanted 0.97, however either was rounded
 LONGEST_LENGTH = 5
 LENGTH_LABELS = (*map(str, range(1, LONGEST_LENGTH)), f"{LONGEST_LENGTH}+")
 
@@ -82,6 +83,10 @@ def confusions(findings: Findings) -> Counter[tuple[str, str]]:
     """How often each (gold type, predicted type) was confused, whatever the span."""
     confused = findings.of_kinds(CONFUSIONS)
     return Counter(zip(confused.gold_type.tolist(), confused.type.tolist(), strict=True))
+
+
+def percent(ratio: float | None) -> float | None:
+    return None if ratio is None else round(100 * ratio, 2)
 
 
 def _ratio(part: int, whole: int) -> float | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.analysis.counts import count
+from hpner.analysis.counts import TOLERANCE, count
 from hpner.analysis.findings import Findings, Kind
 
 
@@ -26,12 +26,23 @@ class Curve:
 
     def at_precision(self, wanted: float) -> CurvePoint | None:
         """The most recall at `wanted` precision or more, with the fewest false mentions."""
-        # The tolerance lets 97 of 100 pass a wanted 97 / 100 however either was rounded.
-        passing = np.flatnonzero(self.precision >= wanted - 1e-12)
+        passing = np.flatnonzero(self.precision >= wanted - TOLERANCE)
         if not len(passing):
             return None
-        best = passing[self.recall[passing].argmax()]
-        return CurvePoint(*(float(column[best]) for column in self._columns))
+        return self._point(passing[self.recall[passing].argmax()])
+
+    def at_best_f(self, beta: float = 1.0, least_precision: float = 0.0) -> CurvePoint | None:
+        """The highest Fβ, in which recall counts β times as much as precision."""
+        passing = np.flatnonzero(
+            (self.precision >= least_precision - TOLERANCE) & (self.recall > 0)
+        )
+        if not len(passing):
+            return None
+        precision, recall = self.precision[passing], self.recall[passing]
+        return self._point(passing[(precision * recall / (beta**2 * precision + recall)).argmax()])
+
+    def _point(self, index: int) -> CurvePoint:
+        return CurvePoint(*(float(column[index]) for column in self._columns))
 
     def corners(self) -> "Curve":
         """Without the points inside a run of correct mentions, which a line hardly misses."""

@@ -80,7 +80,7 @@ def _holds(sentence: Sentence, words: str) -> bool:
     """Each word is somewhere in the sentence, whatever its case."""
     if not words:
         return True
-    text = _folded(f"{' '.join(sentence.tokens)} {''.join(sentence.tokens)}")
+    text = _folded(f"{' '.join(sentence.tokens)} {sentence.source.text if sentence.source else ''}")
     return all(word in text for word in _folded(words).split())
 
 

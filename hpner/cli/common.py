@@ -1,16 +1,46 @@
 """What the commands share."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated
 
 import typer
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from hpner.errors import InputError, shorten
+from hpner.models.config import PRESETS
+from hpner.models.costs import Costs
+from hpner.models.settings import costs_for
+
 Encoding = Annotated[
     str | None, typer.Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")
 ]
 Device = Annotated[
     str, typer.Option(metavar="auto|cpu|cuda", help="auto takes a CUDA GPU if there is one.")
+]
+CorpusPath = Annotated[Path, typer.Argument(help="A folder of splits, or one file.")]
+Kind = Annotated[str, typer.Option("--model", metavar="|".join(PRESETS), help="What to train.")]
+Epochs = Annotated[int, typer.Option(help="All passes over the corpus.")]
+Vectors = Annotated[
+    str | None,
+    typer.Option(metavar="FILE|HUB_NAME", help="Word vectors, in place of the shipped table."),
+]
+Init = Annotated[str | None, typer.Option(metavar="MODEL", help="A model to start from.")]
+MaxWidth = Annotated[
+    int | None, typer.Option(help="Cap semi-ssvm's segments. By default, the longest mention.")
+]
+Cost = Annotated[
+    list[str] | None,
+    typer.Option(metavar="TYPE=COST", help="The cost of a false mention of one type, 1 to 8."),
+]
+OtherCost = Annotated[float, typer.Option(help="The cost of other errors, 0.0001 to 1.")]
+MissedCost = Annotated[float, typer.Option(help="Extra cost of a missed target mention, 0 to 8.")]
+WorkerCount = Annotated[int | None, typer.Option(help="Local processes. By default, one a core.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Use this dask.distributed scheduler's workers."),
 ]
 
 _messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -32,3 +62,39 @@ def progress_bar(*, hidden: bool = False) -> Progress:
         redirect_stdout=False,
         disable=hidden or not _messages.is_terminal,
     )
+
+
+@contextmanager
+def counting_runs() -> Iterator[Callable[[int, int], None]]:
+    """A bar for a sweep, and a line whenever the number of finished runs changes."""
+    with progress_bar() as bar:
+        task, said = bar.add_task("Training", total=None), set()
+
+        def listener(finished: int, total: int) -> None:
+            bar.update(task, completed=finished, total=total)
+            if (finished, total) not in said:
+                said.add((finished, total))
+                say(f"{finished} of {total} runs are finished")
+
+        yield listener
+
+
+def by_type(option: str, values: list[str] | None) -> dict[str, float]:
+    """A value that names no type goes under ""."""
+    numbers: dict[str, float] = {}
+    for value in values or []:
+        type_, _, number = (part.strip() for part in value.rpartition("="))
+        if type_ in numbers:
+            raise InputError(f"{option} is given twice for {type_ or 'all types'}")
+        try:
+            numbers[type_] = float(number)
+        except ValueError:
+            raise InputError(f"{option} takes TYPE=NUMBER, not {shorten(value)}") from None
+    return numbers
+
+
+def parsed_costs(cost: list[str] | None, other: float, missed: float) -> Costs | None:
+    targets = by_type("--cost", cost)
+    if "" in targets:
+        raise InputError("--cost names its type, as in --cost ORG=3")
+    return costs_for(targets, other, missed)

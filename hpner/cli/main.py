@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hpner.cli import app, convert, score, tag, train
+from hpner.cli import app, convert, reproduce, score, sweep, tag, train
 from hpner.cli.common import say
 from hpner.errors import InputError
 
@@ -16,7 +16,15 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (app.app, train.train, tag.tag, score.score, convert.convert):
+for command in (
+    app.app,
+    train.train,
+    tag.tag,
+    score.score,
+    convert.convert,
+    sweep.sweep,
+    reproduce.reproduce,
+):
     commands.command()(command)
 
 

@@ -20,7 +20,7 @@ def read_columns(path: Path, lines: Sequence[str], *, need_labels: bool) -> list
     blocks = list(_blocks(lines))
     if not blocks:
         return []
-    layout = find_layout(path, [rows for _, rows in blocks])
+    layout = find_layout(path, [rows for _, rows in blocks], need_labels=need_labels)
     if layout.tag is None and need_labels:
         cause = "missing tag column: expected a token and its tag, parted by spaces or a tab"
         raise InputError.at(path, blocks[0][1][0].line, cause)

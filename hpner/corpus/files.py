@@ -18,7 +18,8 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         name = encoding or "UTF-8"
-        cause = f"not valid {name}; name the file's encoding, as in --encoding latin-1"
+        advice = "save it as UTF-8, or give a command its encoding, as in --encoding latin-1"
+        cause = f"not valid {name}; {advice}"
         raise InputError.at(path, line, cause) from None
     except (LookupError, UnicodeError) as error:
         raise InputError.at(path, None, str(error)) from None

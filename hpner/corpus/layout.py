@@ -11,6 +11,7 @@ from hpner.corpus.schemes import Tag, parse_tag
 from hpner.errors import InputError, shorten
 
 _BARE_TYPE = re.compile(r"[^\W\d_][\w.-]*\w")
+_CODE = re.compile(r"[A-Z$]{1,5}|[\W\d_]+")
 
 
 class Row(NamedTuple):
@@ -56,7 +57,7 @@ class Layout:
         return f"{missing}: {found} of the {self.width} columns of other rows"
 
 
-def find_layout(path: Path, sentences: Sequence[Sequence[Row]]) -> Layout:
+def find_layout(path: Path, sentences: Sequence[Sequence[Row]], *, need_labels: bool) -> Layout:
     """Go by what most rows hold, so that one bad row is reported and changes nothing else."""
     widths = Counter(len(row.cells) for rows in sentences for row in rows)
     width = max(widths, key=lambda count: (widths[count], count))
@@ -67,6 +68,10 @@ def find_layout(path: Path, sentences: Sequence[Sequence[Row]]) -> Layout:
     token = 1 if width > 2 and _is_numbered(sentences) else 0
     columns = {c: Counter(row.cells[c] for row in regular) for c in range(token + 1, width)}
     tagged = [c for c, cells in columns.items() if _holds_tags(cells)]
+    # Codes, such as parts of speech, are passed over. Prose must not be cut to its first words.
+    holds_codes = width - token == 2 and all(map(_CODE.fullmatch, columns[width - 1]))
+    if not need_labels and (tagged or holds_codes):
+        return Layout(path, width, token, tag=None, bare_types=False)
     if token == 1 and len(tagged) > 1:
         # Numbered files put nested mentions last (GermEval), where others put the only ones.
         numbers = " and ".join(str(column + 1) for column in tagged)

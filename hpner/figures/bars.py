@@ -6,8 +6,9 @@ from itertools import count
 from typing import Any
 
 from hpner.analysis import counts, search
+from hpner.analysis.counts import percent
 from hpner.analysis.findings import ERRORS, FALSE_POSITIVES
-from hpner.figures.layout import Figure, axis, figure, literal, percent
+from hpner.figures.layout import Figure, axis, figure, literal
 from hpner.figures.palette import GREY, Palette
 from hpner.workflows.points import Outcome
 

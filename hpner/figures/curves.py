@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from hpner.analysis.counts import Counts, count
-from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, percent
+from hpner.analysis.counts import Counts, count, percent
+from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
 from hpner.figures.palette import GREY, Palette
 from hpner.workflows.points import Outcome
 
@@ -21,6 +21,7 @@ def precision_recall(
     *,
     neutral: Sequence[Outcome] = (),
     pins: Sequence[Outcome] = (),
+    with_o_bias: bool = False,
 ) -> Figure:
     """A curve and a marked point for each outcome, and the point alone for each pin.
 
@@ -31,6 +32,7 @@ def precision_recall(
     moved = [outcome for outcome in neutral if is_moved[outcome.name]]
     traces = [_line(outcome, type_, palette, is_neutral=True) for outcome in moved]
     traces += [_line(outcome, type_, palette) for outcome in outcomes]
+    traces += [_o_bias_line(outcome, type_, palette) for outcome in outcomes if with_o_bias]
     traces += [_point(outcome, type_, palette) for outcome in (*outcomes, *pins)]
 
     ends = [count(outcome.decoded.findings.of_type(type_)) for outcome in neutral or outcomes]
@@ -65,6 +67,17 @@ def _line(
         "line": {"color": palette.of_model(outcome.name), "width": 2},
         "hovertemplate": f"threshold %{{customdata}}<br>{_FIGURES}",
     }
+
+
+def _o_bias_line(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
+    by_bias = outcome.by_o_bias(type_)
+    recalls, precisions = (
+        [percent(getattr(counts, key)) for counts in by_bias.values()]
+        for key in ("recall", "precision")
+    )
+    hover = f"O bias %{{customdata}}<br>{_FIGURES}"
+    line = marked_line(outcome.name, recalls, precisions, palette, hover)
+    return line | {"customdata": list(by_bias), "line": line["line"] | {"dash": "dot"}}
 
 
 def _point(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:

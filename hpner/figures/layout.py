@@ -5,7 +5,10 @@ decode. Text takes its colour from the page, so one figure suits both themes.
 """
 
 import html
+from collections.abc import Sequence
 from typing import Any
+
+from hpner.figures.palette import Palette
 
 Figure = dict[str, Any]
 ALL_TYPES = "All types"
@@ -15,10 +18,6 @@ _GRID = "rgba(128, 128, 128, 0.2)"
 def literal(text: str) -> str:
     """Plotly reads some HTML in every label."""
     return html.escape(text, quote=False)
-
-
-def percent(ratio: float | None) -> float | None:
-    return None if ratio is None else round(100 * ratio, 2)
 
 
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
@@ -38,3 +37,18 @@ def figure(title: str, traces: list[dict[str, Any]], **layout: Any) -> Figure:
         "showlegend": False,
     }
     return {"data": traces, "layout": shared | layout}
+
+
+def marked_line(
+    name: str, x: Sequence[float | None], y: Sequence[float | None], palette: Palette, hover: str
+) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "lines+markers",
+        "name": literal(name),
+        "x": x,
+        "y": y,
+        "line": {"color": palette.of_model(name), "width": 1.5},
+        "marker": {"symbol": palette.marker(name), "size": 7},
+        "hovertemplate": hover,
+    }

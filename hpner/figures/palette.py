@@ -12,13 +12,16 @@ _USUAL_TYPES = {"ORG": "#E69F00", "PER": "#56B4E9", "LOC": "#009E73", "MISC": "#
 _OTHER_TYPES = (
     "#D55E00", "#0072B2", "#D9CB2A", "#AA4499", "#77B7A8", "#9C7A4B", "#EE8866", "#6F6FC4",
 )  # fmt: skip
-_MODELS = ("#785EF0", "#DC267F", "#B5A023", "#3AA6B9", "#8C6D5A", "#F08CA8", "#4D7F2F", "#9DB4FF")
+_MODELS = (
+    "#785EF0", "#DC267F", "#B5A023", "#3AA6B9", "#8C6D5A", "#F08CA8", "#4D7F2F", "#9DB4FF",
+    "#A0A0A0", "#C03A2B", "#7FC97F", "#FE6100",
+)  # fmt: skip
 _MARKERS = ("circle", "square", "diamond", "triangle-up", "cross", "hexagon", "triangle-down")
 
 
 @dataclass(frozen=True)
 class Palette:
-    """Built from all that could be shown, so that hiding one thing recolours no other."""
+    """`places` index the models' colours and markers, from either end."""
 
     types: dict[str, str]
     places: dict[str, int]

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from hpner.analysis.counts import count
-from hpner.figures.layout import ALL_TYPES, percent
+from hpner.analysis.counts import count, percent
+from hpner.figures.layout import ALL_TYPES
 from hpner.figures.palette import Palette
 from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE
 from hpner.workflows.points import Outcome
@@ -27,6 +27,8 @@ def as_csv(table: pd.DataFrame) -> bytes:
 
 
 def as_html(table: pd.DataFrame, palette: Palette) -> str:
+    if table.empty:
+        return "<p>None.</p>"
     rows, columns = table.to_numpy().tolist(), list(table.columns)
     is_text = [
         all(isinstance(row[index], str) for row in rows) and not column.startswith("Recall")
@@ -59,6 +61,15 @@ def legend(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> 
         precision, recall = (_number("", percent(r)) for r in (counts.precision, counts.recall))
         figures = f'<small title="precision and recall">P {precision} · R {recall}</small>'
         entries.append(f"<span>{model_name(outcome.name, palette)} {figures}</span>")
+    return f'<div class="hpner-legend">{"".join(entries)}</div>'
+
+
+def names(palette: Palette, shown: Sequence[str] | None = None) -> str:
+    """A legend of names alone."""
+    entries = (
+        f"<span>{model_name(n, palette)}</span>"
+        for n in (palette.places if shown is None else shown)
+    )
     return f'<div class="hpner-legend">{"".join(entries)}</div>'
 
 

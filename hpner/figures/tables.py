@@ -2,14 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from hpner.analysis import counts
+from hpner.analysis.counts import percent
 from hpner.analysis.findings import ERRORS, FALSE_POSITIVES, Findings, Kind
 from hpner.analysis.search import Hits
-from hpner.figures.layout import ALL_TYPES, percent
+from hpner.analysis.selection import PAPER_LEVELS
+from hpner.figures.layout import ALL_TYPES
 from hpner.workflows.points import UNREACHED, Outcome, tag_command
 
 MODEL, TYPE, GOLD_TYPE = "Model", "Type", "Gold type"
@@ -25,7 +28,7 @@ def operating_points(outcomes: Sequence[Outcome], type_: str | None, wanted: flo
             f"Threshold for {level}": best.threshold if best else None,
         }
         rows.append({MODEL: outcome.name, **_figures(outcome.findings.of_type(type_)), **reach})
-    return _frame(rows)
+    return frame(rows)
 
 
 def curves(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
@@ -47,7 +50,7 @@ def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.Dat
             ratios = _ratios(counts.count(outcome.findings.of_type(type_)))
             row |= {f"{name} on {split}": value for name, value in ratios.items()}
         rows.append(row | {"Command": tag_command(first)})
-    return _frame(rows)
+    return frame(rows)
 
 
 def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
@@ -57,7 +60,7 @@ def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
         value = outcome.thresholds.get(type_, 0.0)
         return _NOT_REACHED if value == UNREACHED else value
 
-    return _frame(
+    return frame(
         [
             {TYPE: type_ or ALL_TYPES, MODEL: outcome.name, "Threshold": threshold(outcome, type_)}
             | _figures(outcome.findings.of_type(type_))
@@ -65,6 +68,25 @@ def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
             for outcome in outcomes
         ]
     )
+
+
+def papers_rule(dev_and_test: Sequence[tuple[Outcome, Outcome]], type_: str | None) -> pd.DataFrame:
+    rows = []
+    for dev, test in dev_and_test:
+        curve, types = dev.curve(type_), [type_] if type_ else dev.model.types
+        for level in PAPER_LEVELS[::2]:
+            if point := curve.at_best_f(least_precision=level):
+                kept = replace(test, thresholds=dict.fromkeys(types, point.threshold))
+                ratios = _ratios(counts.count(kept.findings.of_type(type_)))
+                rows.append(
+                    {MODEL: dev.name, "Level": round(100 * level), "Threshold": point.threshold}
+                    | {
+                        "Precision on dev": percent(point.precision),
+                        "Recall on dev": percent(point.recall),
+                    }
+                    | {f"{name} on test": value for name, value in ratios.items()}
+                )
+    return frame(rows)
 
 
 def recall_by_length(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
@@ -122,5 +144,5 @@ def _side_by_side(
     return pd.DataFrame(rows, columns=[*headings, *(o.name for o in outcomes)], dtype=object)
 
 
-def _frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
+def frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object)

@@ -1,14 +1,18 @@
 """What a network is made of. Free of torch, so that pages can list models quickly."""
 
+import math
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from hpner.errors import InputError, shorten
+from hpner.models.costs import Costs
 
 StructureName = Literal["chain", "semi-markov"]
 ObjectiveName = Literal["likelihood", "margin"]
 DEFAULT_EPOCHS = 20
+DEFAULT_MEMBERS = 100
 _LARGEST_SIZE = 4096
+_NARROW_VECTORS = 100
 
 
 class Preset(NamedTuple):
@@ -34,35 +38,74 @@ class EncoderConfig:
     character_size: int = 32
     character_filters: int = 64
     hidden_size: int = 128
+    word_dropout: float = 0.05
     input_dropout: float = 0.3
     output_dropout: float = 0.4
 
     def __post_init__(self) -> None:
         _check_sizes(self.character_size, self.character_filters, self.hidden_size)
 
+    @classmethod
+    def for_vectors(cls, size: int) -> "EncoderConfig":
+        """A narrow vector has little redundancy, and so can spare fewer of its numbers."""
+        return cls(input_dropout=0.15) if size <= _NARROW_VECTORS else cls()
+
 
 @dataclass(frozen=True)
 class NetworkConfig:
-    """`max_width` caps a semi-Markov segment, and is 1 for a chain."""
+    """`max_width` caps a segment. A margin model with no `fixed_costs` is trained for all."""
 
     structure: StructureName
     objective: ObjectiveName
     types: tuple[str, ...]
     max_width: int
     encoder: EncoderConfig
+    fixed_costs: Costs | None = None
 
     def __post_init__(self) -> None:
         _check_sizes(self.max_width, len(self.types))
-        if self.structure not in get_args(StructureName):
-            raise ValueError(f"unknown structure {self.structure!r}")
-        if self.objective not in get_args(ObjectiveName):
-            raise ValueError(f"unknown objective {self.objective!r}")
+        if (self.structure, self.objective) not in PRESETS.values():
+            raise ValueError(f"no model is a {self.structure!r} trained by {self.objective!r}")
         if len({name for name in self.types if isinstance(name, str) and name}) < len(self.types):
             raise ValueError("the types are not distinct names")
 
     @property
     def takes_costs(self) -> bool:
-        return self.objective == "margin"
+        return self.objective == "margin" and self.fixed_costs is None
+
+    @property
+    def shifts_transitions(self) -> bool:
+        """Costs fall on whole segments, which no change of token scores can mirror."""
+        return self.takes_costs and self.structure == "semi-markov"
+
+    @property
+    def preset_name(self) -> str:
+        return next(name for name, p in PRESETS.items() if p == (self.structure, self.objective))
+
+    @property
+    def why_no_costs(self) -> str:
+        costs = self.fixed_costs
+        if costs is None:
+            return "it is trained by likelihood, which has no costs"
+        values = ", ".join(f"{value:g}" for value in costs.values[: 2 + bool(costs.missed)])
+        target = "" if costs.are_neutral else f" for {costs.target}"
+        return f"it is trained at the fixed costs ({values}){target}"
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How path scores are read as energies. It changes a mention's score, and never the path.
+
+    The hinge keeps a segment only a fixed margin ahead of each way of splitting it, and a long
+    one has many. `split_penalty`, on a segment that follows its own type, stops those draining it.
+    """
+
+    temperature: float = 1.0
+    split_penalty: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not (0 < self.temperature < math.inf and 0 <= self.split_penalty < math.inf):
+            raise ValueError("the temperature or the split penalty is out of range")
 
 
 def _check_sizes(*sizes: int) -> None:

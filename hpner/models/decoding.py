@@ -9,10 +9,11 @@ from torch import Tensor
 
 from hpner.corpus.table import MentionTable
 from hpner.models.batches import IndexedText
+from hpner.models.config import Scoring
+from hpner.models.costs import Costs
 from hpner.models.network import Network
 from hpner.models.output import shifted
-from hpner.models.settings import Costs
-from hpner.structs import Packing, Segmentation
+from hpner.structs import Lattice, Packing, Segmentation
 
 _TOKENS_PER_BATCH = 4_000
 
@@ -33,18 +34,22 @@ class Decoder:
                 features[tokens] = network.encoder(text.batch(group))
         self._neutral: Tensor = network.output.neutral(features)
         self._features = features if network.config.takes_costs else None
-        self._latest_shifts: tuple[str, Tensor] | None = None
+        self._latest_shifts: tuple[int, Tensor] | None = None
 
     @torch.no_grad()
-    def token_scores(self, costs: Costs | None, o_bias: float) -> Float[Tensor, "token label"]:
-        scores = self._neutral
+    def lattice(self, costs: Costs | None, o_bias: float) -> Lattice:
+        network, scores, transitions = self._network, self._neutral, None
         if costs and not costs.are_neutral:
-            weights = scores.new_tensor([[costs.false_target, costs.other]])
-            scores = shifted(scores, self._shifts(costs.target), weights)
+            values, target = (
+                scores.new_tensor(costs.values),
+                network.config.types.index(costs.target),
+            )
+            scores = shifted(scores, self._shifts(target), values[None])
+            transitions = network.transitions_at(target, values)
         if o_bias:
             scores = scores.clone()
             scores[:, 0] += o_bias
-        return scores
+        return network.lattice(scores, self._packing, transitions)
 
     @torch.no_grad()
     def mentions(
@@ -53,15 +58,15 @@ class Decoder:
         o_bias: float = 0.0,
         *,
         scored: Collection[str] | None = None,
-        temperature: float | None = None,
+        scoring: Scoring | None = None,
     ) -> MentionTable:
         """The best path's mentions, each scored by its marginal.
 
         Scores take most of the time, so `scored` can name the only types that need them.
         """
         network, packing = self._network, self._packing
-        token_scores = self.token_scores(costs, o_bias)
-        path = network.lattice(token_scores, packing).best_path()
+        lattice = self.lattice(costs, o_bias)
+        path = lattice.best_path()
         labels, widths = (column.cpu().numpy() for column in path)
         first, last = network.structure.mention_edges(labels, widths)
         sentence = np.searchsorted(packing.offsets, first, side="right") - 1
@@ -72,8 +77,8 @@ class Decoder:
         )
         needed = np.isin(types, list(network.config.types if scored is None else scored))
         if needed.any():
-            temperature = temperature or network.temperature
-            scores = self.marginals(table.where(needed), token_scores, path, temperature)
+            scoring = scoring or network.scoring
+            scores = self.marginals(table.where(needed), lattice, path, scoring)
             # Rounded here, so that a threshold acts on the very score that is printed.
             table.score[needed] = scores.cpu().numpy().round(6)
         return table
@@ -81,28 +86,26 @@ class Decoder:
     def marginals(
         self,
         mentions: MentionTable,
-        token_scores: Float[Tensor, "token label"],
+        whole: Lattice,
         path: Segmentation,
-        temperature: float,
+        scoring: Scoring,
     ) -> Float[Tensor, " mention"]:
         """Of some mentions of a path, from only the sentences that hold them."""
         sentences, places = np.unique(mentions.sentence, return_inverse=True)
         packing = Packing(self._packing.lengths[sentences], self._packing.device)
         tokens = packing.tensor(self._packing.tokens_of(sentences))
-        lattice = self._network.lattice(token_scores.index_select(0, tokens), packing, temperature)
+        scores = whole.scores.index_select(0, tokens)
+        lattice = self._network.lattice(scores, packing, whole.transitions, scoring)
         edges = (
             packing.tensor(packing.offsets[places] + e) for e in (mentions.first, mentions.last)
         )
         return lattice.run_marginals(path.take(tokens), *edges)
 
-    def _shifts(self, target: str) -> Float[Tensor, "token 2 label"]:
+    def _shifts(self, target: int) -> Float[Tensor, "token 3 label"]:
         if self._features is None:
             raise ValueError("this network takes no costs")
         latest = self._latest_shifts
         if latest is None or latest[0] != target:
-            index = self._network.config.types.index(target)
-            latest = self._latest_shifts = (
-                target,
-                self._network.output.shifts(self._features, index),
-            )
+            latest = target, self._network.output.shifts(self._features, target)
+            self._latest_shifts = latest
         return latest[1]

@@ -25,8 +25,11 @@ class BiLstmEncoder(nn.Module):
         self.directions = nn.ModuleList(nn.LSTM(input_size, config.hidden_size) for _ in range(2))
 
     def forward(self, batch: Batch) -> Float[Tensor, "token feature"]:
-        words = torch.cat([batch.vectors, self._spelling(batch)], dim=1)
-        inputs = self._dropout(words.index_select(0, batch.words), self.config.input_dropout)
+        parts = (
+            part.index_select(0, batch.words) for part in (batch.vectors, self._spelling(batch))
+        )
+        words = torch.cat([self._word_dropout(part) for part in parts], dim=1)
+        inputs = self._dropout(words, self.config.input_dropout)
         states = []
         for lstm, grid, cells in zip(self.directions, batch.grid, batch.cells, strict=True):
             output, _ = lstm(inputs.index_select(0, grid.flatten()).unflatten(0, grid.shape))
@@ -40,6 +43,12 @@ class BiLstmEncoder(nn.Module):
         windows = torch.cat([symbols[:-2], symbols[1:-1], symbols[2:]], dim=1)
         responses = self.filters(windows)
         return functional.embedding_bag(batch.centres - 1, responses, batch.word_starts, mode="max")
+
+    def _word_dropout(self, part: Float[Tensor, "token size"]) -> Float[Tensor, "token size"]:
+        """Hides some tokens' whole vector or spelling, as an unknown word does."""
+        if not self.training:
+            return part
+        return part * torch.rand_like(part[:, :1]).ge_(self.config.word_dropout)
 
     def _dropout(self, values: Tensor, rate: float) -> Tensor:
         if not self.training:

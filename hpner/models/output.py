@@ -9,28 +9,34 @@ _OTHER_COST_SCALE = 4.0
 
 
 class OutputLayer(nn.Module):
-    """Token scores are `W₀h + z₁W₁h + z₂W₂h`, with a `W₁` and a `W₂` for each target type."""
+    """Token scores are `W₀h + Σ zᵣWᵣh`, with a `Wᵣ` for each target type and each cost."""
 
     def __init__(self, features: int, labels: int, targets: int) -> None:
         super().__init__()
         self.neutral = nn.Linear(features, labels)
-        self.shift_weight = nn.Parameter(torch.zeros(targets, 2, labels, features))
-        self.shift_bias = nn.Parameter(torch.zeros(targets, 2, labels))
+        self.shift_weight = nn.Parameter(torch.zeros(targets, 3, labels, features))
+        self.shift_bias = nn.Parameter(torch.zeros(targets, 3, labels))
 
     def shifts(
         self, features: Float[Tensor, "token feature"], target: int
-    ) -> Float[Tensor, "token 2 label"]:
-        """`W₁h` and `W₂h`. With them cached, a change of costs is a weighted sum."""
+    ) -> Float[Tensor, "token 3 label"]:
+        """Each `Wᵣh`. With them cached, a change of costs is a weighted sum."""
         weight, bias = self.shift_weight[target].flatten(0, 1), self.shift_bias[target].flatten()
-        return torch.unflatten(functional.linear(features, weight, bias), 1, (2, -1))
+        return torch.unflatten(functional.linear(features, weight, bias), 1, (3, -1))
 
 
 def shifted(
     neutral: Float[Tensor, "token label"],
-    shifts: Float[Tensor, "token 2 label"],
-    costs: Float[Tensor, "#token 2"],
+    shifts: Float[Tensor, "token 3 label"],
+    costs: Float[Tensor, "#token 3"],
 ) -> Float[Tensor, "token label"]:
-    """Token scores at the costs (ℓ_tgt, ℓ_other). At (1, 1) they are the neutral ones."""
-    logs = costs.log()
-    scores = torch.addcmul(neutral, shifts[:, 0], logs[:, :1])
-    return torch.addcmul(scores, shifts[:, 1], -logs[:, 1:] / _OTHER_COST_SCALE)
+    """Token scores at some `Costs.values`."""
+    weights = cost_features(costs)
+    scores = torch.addcmul(neutral, shifts[:, 0], weights[:, :1])
+    return scores.addcmul_(shifts[:, 1], weights[:, 1:2]).addcmul_(shifts[:, 2], weights[:, 2:])
+
+
+def cost_features(costs: Float[Tensor, "*rows 3"]) -> Float[Tensor, "*rows 3"]:
+    """Each `zᵣ`, which is zero where its cost is neutral."""
+    false_target, other, missed = costs.unbind(-1)
+    return torch.stack([false_target.log(), -other.log() / _OTHER_COST_SCALE, missed.log1p()], -1)

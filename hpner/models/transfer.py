@@ -19,10 +19,13 @@ def transfer(source: Network, network: Network) -> None:
     network.output.neutral.bias[now] = source.output.neutral.bias[was]
     was_edge, now_edge = torch.tensor([*was, -1]), torch.tensor([*now, -1])
     network.transitions[now_edge[:, None], now_edge] = source.transitions[was_edge][:, was_edge]
-    for type_ in shared if new.takes_costs else ():
+    for type_ in shared if old.takes_costs and new.takes_costs else ():
         before, after = old.types.index(type_), new.types.index(type_)
         network.output.shift_weight[after][:, now] = source.output.shift_weight[before][:, was]
         network.output.shift_bias[after][:, now] = source.output.shift_bias[before][:, was]
+        if new.shifts_transitions:
+            kept = source.transition_shifts[before][:, was_edge][:, :, was_edge]
+            network.transition_shifts[after][:, now_edge[:, None], now_edge] = kept
 
 
 def _labels(network: Network, types: list[str]) -> list[int]:

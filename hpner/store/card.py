@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from hpner.errors import InputError
-from hpner.models.config import EncoderConfig, NetworkConfig
+from hpner.models.config import EncoderConfig, NetworkConfig, Scoring
+from hpner.models.costs import Costs
 
 FORMAT_VERSION = 1
 CARD_NAME = "model.json"
@@ -25,10 +26,11 @@ class Pass:
 
 @dataclass(frozen=True)
 class Training:
-    """`init` is the digest of the weights that training started from, if any."""
+    """`key` is a digest of the run's data and options, and `init` of the weights it began with."""
 
     corpus: str
     fingerprint: str
+    key: str
     seed: int
     device: str
     init: str | None
@@ -37,19 +39,18 @@ class Training:
 
 @dataclass(frozen=True)
 class Card:
-    """`weights` and `vectors` are SHA-256 digests, so equal cards mean equal models."""
+    """`weights`, one for each member, and `vectors` are digests: equal cards mean equal models."""
 
     network: NetworkConfig
-    temperature: float
+    scoring: Scoring
     training: Training
-    weights: str
+    weights: tuple[str, ...]
     vectors: str
 
     def __post_init__(self) -> None:
-        if not all(re.fullmatch("[0-9a-f]{64}", d) for d in (self.weights, self.vectors)):
+        digests = (*self.weights, self.vectors)
+        if not self.weights or not all(re.fullmatch("[0-9a-f]{64}", d) for d in digests):
             raise ValueError("a digest is not a SHA-256")
-        if not 0 < self.temperature < float("inf"):
-            raise ValueError("the temperature is not a positive number")
 
     def to_json(self) -> str:
         return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
@@ -86,12 +87,13 @@ def _card(stored: dict[str, Any]) -> Card:
         )
     network, training = stored["network"], stored["training"]
     nested = {"types": tuple(network["types"]), "encoder": EncoderConfig(**network["encoder"])}
+    nested["fixed_costs"] = network["fixed_costs"] and Costs(**network["fixed_costs"])
     history = tuple(Pass(**entry) for entry in training["history"])
     card = Card(
         NetworkConfig(**network | nested),
-        stored["temperature"],
+        Scoring(**stored["scoring"]),
         Training(**training | {"history": history}),
-        stored["weights"],
+        tuple(stored["weights"]),
         stored["vectors"],
     )
     hash(card)  # cards key caches, so a list in place of a value must fail here

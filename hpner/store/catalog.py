@@ -36,6 +36,12 @@ def locate(model: str | Path) -> Path:
 
 
 def _checkpoints_in(folder: Path) -> dict[str, Path]:
-    """Even one that has lost its card, so that it is reported and does not just vanish."""
-    parts = [*folder.glob(f"*/{CARD_NAME}"), *folder.glob("*/weights-*.safetensors")]
-    return {path.name: path for path in sorted({part.parent for part in parts})}
+    """Those in a sweep's folder too, as `SWEEP/RUN`. Hidden folders hold work in progress."""
+    found = sorted(
+        {
+            card.parent
+            for depth in ("[!.]*", "[!.]*/[!.]*")
+            for card in folder.glob(f"{depth}/{CARD_NAME}")
+        }
+    )
+    return {path.relative_to(folder).as_posix(): path for path in found}

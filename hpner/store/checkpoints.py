@@ -4,33 +4,22 @@ Tensor files are named by their content and `model.json` is renamed into place l
 at any point leaves the old checkpoint or the new one.
 """
 
-import hashlib
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-import numpy as np
-import safetensors.torch
 import torch
-from safetensors import SafetensorError, safe_open
-from torch import Tensor
 
 from hpner import locations
 from hpner.errors import InputError
-from hpner.models.network import Network
-from hpner.models.vectors import WordVectors
-from hpner.store.card import CARD_NAME, Card, Training, damaged, read_card
+from hpner.store.card import CARD_NAME, Card, damaged, read_card
+from hpner.store.files import write_whole
+from hpner.store.packed import Checkpoint, Packed, digest, pack, unpack
 
 _TENSOR_FILE = re.compile(r"(weights|vectors)-[0-9a-f]{12}\.safetensors")
-
-
-@dataclass(frozen=True, eq=False)
-class Checkpoint:
-    network: Network
-    training: Training
 
 
 def prepare_destination(folder: Path, *, overwrite: bool) -> None:
@@ -42,7 +31,8 @@ def prepare_destination(folder: Path, *, overwrite: bool) -> None:
             if not overwrite:
                 cause = "a checkpoint is already here; choose another folder, or use --overwrite"
                 raise InputError.at(folder, None, cause)
-            read_card(folder)  # another program's model.json is not ours to replace
+            if not any(_TENSOR_FILE.fullmatch(path.name) for path in folder.iterdir()):
+                read_card(folder)  # another program's model.json is not ours to replace
         elif any(not _TENSOR_FILE.fullmatch(path.name) for path in folder.glob("[!.]*")):
             raise InputError.at(folder, None, "the folder holds other files; choose a new one")
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
@@ -53,102 +43,81 @@ def prepare_destination(folder: Path, *, overwrite: bool) -> None:
 
 
 def save(checkpoint: Checkpoint, folder: Path, *, overwrite: bool = False) -> None:
-    prepare_destination(folder, overwrite=overwrite)
-    network = checkpoint.network
-    weights = {name: tensor.cpu() for name, tensor in network.state_dict().items()}
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        card = Card(
-            network.config,
-            network.temperature,
-            checkpoint.training,
-            _write_tensors(folder, "weights", weights),
-            _write_tensors(folder, "vectors", _as_tensors(network.vectors)),
-        )
-        _write_whole(folder / CARD_NAME, card.to_json().encode())
-        current = {file_name("weights", card.weights), file_name("vectors", card.vectors)}
-        for path in folder.iterdir():
-            if _TENSOR_FILE.fullmatch(path.name) and path.name not in current:
-                path.unlink()
-    except OSError as error:
-        raise InputError.from_os(error, folder) from None
+    write(pack(checkpoint), folder, overwrite=overwrite)
 
 
 def load(folder: Path, device: torch.device) -> Checkpoint:
-    card = read_card(folder)
-    weights = _read_tensors(folder / file_name("weights", card.weights), card.weights)
-    vectors = _load_vectors(folder, card.vectors)
+    packed = read(folder)
     try:
-        # Loading must not move the caller's random numbers.
-        with torch.random.fork_rng(devices=[]):
-            network = Network(card.network, vectors, card.temperature)
-        network.load_state_dict(weights)
+        checkpoint = unpack(packed, torch.device("cpu"))
     except RuntimeError:
         raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
-    return Checkpoint(network.to(device).eval(), card.training)
+    return Checkpoint(tuple(m.to(device) for m in checkpoint.members), checkpoint.training)
 
 
-def shipped_vectors() -> WordVectors:
-    folder = locations.SHIPPED_CHECKPOINTS / "crf"
-    return _load_vectors(folder, read_card(folder).vectors)
+def write(
+    packed: Packed, folder: Path, *, overwrite: bool = False, share_vectors: bool = False
+) -> None:
+    """`share_vectors` keeps the table in the folder above, for the checkpoints beside this one."""
+    prepare_destination(folder, overwrite=overwrite)
+    card = packed.card
+    files = dict(zip(_weights_paths(folder, card), packed.weights, strict=True))
+    files[(folder.parent if share_vectors else folder) / _name("vectors", card.vectors)] = (
+        packed.vectors
+    )
+    for path, content in files.items():
+        write_whole(path, content)
+    write_whole(folder / CARD_NAME, card.to_json().encode())
+    for path in folder.iterdir():
+        if _TENSOR_FILE.fullmatch(path.name) and path not in files:
+            path.unlink()
+
+
+def read(folder: Path) -> Packed:
+    card = read_card(folder)
+    weights = tuple(map(_checked_bytes, _weights_paths(folder, card), card.weights))
+    return Packed(card, weights, _checked_bytes(_vectors_path(folder, card), card.vectors))
+
+
+def shipped_vectors() -> bytes:
+    return read(locations.SHIPPED_CHECKPOINTS / "crf").vectors
 
 
 def verify(folder: Path, card: Card) -> None:
-    """A quick look, for listing models, at whether the files are there and whole."""
-    weights = folder / file_name("weights", card.weights)
-    for path in (weights, _vectors_path(folder, card.vectors)):
-        with _reading(path), safe_open(path, "pt"):
-            pass
+    """For listing models: a file is read again only if it has been written to."""
+    paths = (*_weights_paths(folder, card), _vectors_path(folder, card))
+    for path, sha256 in zip(paths, (*card.weights, card.vectors), strict=True):
+        with _reading(path):
+            written = path.stat()
+        _verify_once(path, sha256, written.st_size, written.st_ctime_ns)
 
 
-def _vectors_path(folder: Path, digest: str) -> Path:
-    """The checkpoint's own table or, if it has none, the one that the shipped models share."""
-    name = file_name("vectors", digest)
+@lru_cache(maxsize=4096)
+def _verify_once(path: Path, sha256: str, *_written: int) -> None:
+    _checked_bytes(path, sha256)
+
+
+def _weights_paths(folder: Path, card: Card) -> list[Path]:
+    return [folder / _name("weights", weights) for weights in card.weights]
+
+
+def _vectors_path(folder: Path, card: Card) -> Path:
+    """The checkpoint's own table or, if it has none, one that it shares."""
+    name = _name("vectors", card.vectors)
     places = (folder / name, folder.parent / name, locations.SHIPPED_CHECKPOINTS / name)
     return next((path for path in places if path.is_file()), places[0])
 
 
-def _load_vectors(folder: Path, digest: str) -> WordVectors:
-    tensors = _read_tensors(_vectors_path(folder, digest), digest)
-    tokenizer, origin = (tensors[key].numpy().tobytes().decode() for key in ("tokenizer", "origin"))
-    return WordVectors(tokenizer, tensors["levels"], tensors["scales"], origin)
+def _name(part: str, sha256: str) -> str:
+    return f"{part}-{sha256[:12]}.safetensors"
 
 
-def file_name(part: str, digest: str) -> str:
-    return f"{part}-{digest[:12]}.safetensors"
-
-
-def _as_tensors(vectors: WordVectors) -> dict[str, Tensor]:
-    texts = {"tokenizer": vectors.tokenizer_json, "origin": vectors.origin}
-    encoded = {k: torch.tensor(np.frombuffer(t.encode(), np.uint8)) for k, t in texts.items()}
-    return {"levels": vectors.levels, "scales": vectors.scales, **encoded}
-
-
-def _write_tensors(folder: Path, part: str, tensors: dict[str, Tensor]) -> str:
-    content = safetensors.torch.save(tensors)
-    digest = hashlib.sha256(content).hexdigest()
-    _write_whole(folder / file_name(part, digest), content)
-    return digest
-
-
-def _write_whole(path: Path, content: bytes) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
-
-
-def _read_tensors(path: Path, digest: str) -> dict[str, Tensor]:
+def _checked_bytes(path: Path, sha256: str) -> bytes:
     with _reading(path):
         content = path.read_bytes()
-        if hashlib.sha256(content).hexdigest() != digest:
-            raise damaged(path, f"this file does not match its digest in {CARD_NAME}")
-        return safetensors.torch.load(content)
+    if digest(content) != sha256:
+        raise damaged(path, f"this file does not match its digest in {CARD_NAME}")
+    return content
 
 
 @contextmanager
@@ -159,5 +128,3 @@ def _reading(path: Path) -> Iterator[None]:
         raise damaged(path, "this file is missing") from None
     except OSError as error:
         raise InputError.from_os(error, path) from None
-    except SafetensorError as error:
-        raise damaged(path, str(error)) from None

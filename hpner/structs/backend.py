@@ -22,10 +22,10 @@ class Potentials(NamedTuple):
 
 
 class Margin(NamedTuple):
-    """Each segment that `gold` lacks earns its label's cost."""
+    """By label: what a segment that `gold` lacks costs, and what lacking one of gold's does."""
 
     gold: Segmentation
-    costs: Float[Tensor, "sentence label"]
+    costs: Float[Tensor, "sentence 2 label"]
 
 
 class Expectations(NamedTuple):

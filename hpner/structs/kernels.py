@@ -62,18 +62,18 @@ def best_path(
             token = start + position
             for label in range(size):
                 gold_width = gold_widths[token] if gold_labels[token] == label else 0
-                cost = costs[sentence, label]
+                # Paying for each missed segment is, up to a constant, a refund for each found one.
+                cost, refund = costs[sentence, 0, label], costs[sentence, 1, label]
                 if max_widths[label] == 1:  # the common case, spared the loop
                     value = entering[label] + scores[token, label]
-                    closed[position, label] = value if gold_width == 1 else value + cost
+                    closed[position, label] = value + (-refund if gold_width == 1 else cost)
                     continue
                 best, choice = -np.inf, 1
                 for width in range(min(max_widths[label], position + 1), 0, -1):
                     value = running[label, width - 2] if width > 1 else entering[label]
                     value += scores[token, label]
                     running[label, width - 1] = value
-                    if width != gold_width:
-                        value += cost
+                    value += -refund if width == gold_width else cost
                     if value >= best:
                         best, choice = value, width
                 closed[position, label], best_width[position, label] = best, choice

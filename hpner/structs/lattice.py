@@ -28,22 +28,25 @@ class Lattice:
 
     def best_path(self) -> Segmentation:
         nowhere = torch.zeros_like(self.packing.sentence)
-        no_costs = self.scores.new_zeros(len(self.packing.lengths), self.scores.shape[1])
+        no_costs = self.scores.new_zeros(len(self.packing.lengths), 2, self.scores.shape[1])
         return self.loss_augmented_path(Segmentation(nowhere, nowhere), no_costs)
 
     def loss_augmented_path(
-        self, gold: Segmentation, costs: Float[Tensor, "sentence label"]
+        self, gold: Segmentation, costs: Float[Tensor, "sentence 2 label"]
     ) -> Segmentation:
         """The path with the highest score plus `cost`."""
         return self._backend.best_path(self._potentials, Margin(gold, costs))
 
     def cost(
-        self, path: Segmentation, gold: Segmentation, costs: Float[Tensor, "sentence label"]
+        self, path: Segmentation, gold: Segmentation, costs: Float[Tensor, "sentence 2 label"]
     ) -> Float[Tensor, " sentence"]:
-        """Each of the path's segments that `gold` lacks costs what its label does."""
+        """The cost of the path's segments that `gold` lacks, and of gold's that the path lacks."""
         differs = (path.labels != gold.labels) | (path.widths != gold.widths)
-        is_wrong = (path.widths > 0) & differs
-        return self.packing.sum_by_sentence(costs[self.packing.sentence, path.labels] * is_wrong)
+        false, missed = (
+            costs[self.packing.sentence, side, owner.labels] * (differs & (owner.widths > 0))
+            for side, owner in enumerate((path, gold))
+        )
+        return self.packing.sum_by_sentence(false + missed)
 
     def score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
         emitted, leaving = self._terms(path)

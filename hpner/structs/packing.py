@@ -58,4 +58,6 @@ class Segmentation(NamedTuple):
 
 def ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
     """Runs of consecutive numbers, end to end."""
-    return np.repeat(starts + sizes - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+    numbers = np.arange(sizes.sum(), dtype=np.int64)
+    numbers += np.repeat(starts + sizes - np.cumsum(sizes), sizes)
+    return numbers

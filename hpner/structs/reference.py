@@ -41,7 +41,9 @@ def best_path(potentials: Potentials, margin: Margin) -> Segmentation:
         is_gold = (gold.labels[rows, None, None] == label) & (
             gold.widths[rows, None, None] == width
         )
-        closed[rows], widest = (running + costs[rows, :, None] * ~is_gold).max(dim=2)
+        # Paying for each missed segment is, up to a constant, a refund for each found one.
+        earned = torch.where(is_gold, -costs[rows, 1, :, None], costs[rows, 0, :, None])
+        closed[rows], widest = (running + earned).max(dim=2)
         best_width[rows] = widest + 1
 
     last_labels = (closed[packing.lasts] + transitions[:-1, -1]).argmax(dim=1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,9 +11,10 @@ from torch import Tensor
 
 from hpner.corpus.sentences import Sentence
 from hpner.models.network import Network
-from hpner.training.costs import draw_costs
+from hpner.training.drawn_costs import BatchCosts, draw_costs
 from hpner.training.objectives import losses
 
+FINE_TUNING_RATE = 2e-3
 _LARGEST_BATCH, _SMALLEST_BATCH = 500, 50
 _FEWEST_STEPS_PER_PASS = 100
 # The gradient clip acts on the loss of about one sentence, whatever a batch holds.
@@ -25,8 +27,8 @@ class Recipe:
 
     epochs: int
     seed: int
-    learning_rate: float = 3e-3
-    weight_decay: float = 0.01
+    learning_rate: float = 5e-3
+    weight_decay: float = 0.03
     gradient_clip: float = 5.0
     neutral_share: float = 0.6
 
@@ -34,8 +36,15 @@ class Recipe:
 class Trainer:
     """AdamW, with a learning rate that falls linearly to zero over all passes."""
 
-    def __init__(self, network: Network, sentences: Sequence[Sentence], recipe: Recipe) -> None:
-        self._network, self._recipe = network, recipe
+    def __init__(
+        self,
+        network: Network,
+        sentences: Sequence[Sentence],
+        recipe: Recipe,
+        weights: NDArray[np.int64] | None = None,
+    ) -> None:
+        """`weights` says how many times each sentence counts."""
+        self._network, self._recipe, self._weights = network, recipe, weights
         self._text = network.index(sentences)
         self._gold = network.gold_path(sentences, self._text.packing)
         self._generator = np.random.default_rng(recipe.seed)
@@ -60,14 +69,48 @@ class Trainer:
             advance((epoch + (index + 1) / len(groups)) / self._recipe.epochs)
         return total / self._tokens
 
+    def state(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
+        """All that the next pass depends on: tensors, and the state of numpy's generator."""
+        tensors = {f"network/{name}": t for name, t in self._network.state_dict().items()}
+        for index, moments in self._optimizer.state_dict()["state"].items():
+            tensors |= {f"optimizer/{index}/{name}": t for name, t in moments.items()}
+        tensors["random/cpu"] = torch.get_rng_state()
+        if self._network.device.type == "cuda":
+            tensors["random/cuda"] = torch.cuda.get_rng_state()
+        on_host = {name: tensor.cpu() for name, tensor in tensors.items()}
+        return on_host, dict(self._generator.bit_generator.state)
+
+    def restore(self, tensors: dict[str, Tensor], generator: dict[str, Any]) -> None:
+        def under(prefix: str) -> dict[str, Tensor]:
+            return {k.removeprefix(prefix): t for k, t in tensors.items() if k.startswith(prefix)}
+
+        self._network.load_state_dict(under("network/"))
+        indices = {int(name.split("/")[0]) for name in under("optimizer/")}
+        moments = {index: under(f"optimizer/{index}/") for index in indices}
+        self._optimizer.load_state_dict(self._optimizer.state_dict() | {"state": moments})
+        torch.set_rng_state(tensors["random/cpu"])
+        if "random/cuda" in tensors and self._network.device.type == "cuda":
+            torch.cuda.set_rng_state(tensors["random/cuda"])
+        self._generator.bit_generator.state = generator
+
+    def _costs(self, sentences: int, share_done: float) -> BatchCosts | None:
+        config, device = self._network.config, self._network.device
+        if fixed := config.fixed_costs:
+            values = torch.tensor([fixed.values], device=device).expand(sentences, -1)
+            return BatchCosts(config.types.index(fixed.target), values)
+        if config.takes_costs and share_done >= self._recipe.neutral_share:
+            draws = 1 if config.shifts_transitions else sentences  # a batch shares its transitions
+            target, values = draw_costs(self._generator, len(config.types), draws, device)
+            return BatchCosts(target, values.expand(sentences, -1))
+        return None
+
     def _step(self, group: NDArray[np.int64], share_done: float) -> Tensor:
-        network, recipe, costs = self._network, self._recipe, None
-        if network.config.takes_costs and share_done >= recipe.neutral_share:
-            costs = draw_costs(
-                self._generator, len(network.config.types), len(group), network.device
-            )
-        tokens = self._text.packing.tensor(self._text.packing.tokens_of(group))
-        loss = losses(network, self._text.batch(group), self._gold.take(tokens), costs).sum()
+        network, recipe, packing = self._network, self._recipe, self._text.packing
+        gold = self._gold.take(packing.tensor(packing.tokens_of(group)))
+        each = losses(network, self._text.batch(group), gold, self._costs(len(group), share_done))
+        loss = (
+            each if self._weights is None else each * packing.tensor(self._weights[group])
+        ).sum()
 
         self._optimizer.param_groups[0]["lr"] = recipe.learning_rate * (1 - share_done)
         self._optimizer.zero_grad()

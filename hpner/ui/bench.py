@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from hpner.errors import shorten
+from hpner.errors import InputError, shorten
 from hpner.figures.palette import Palette
+from hpner.models.config import PRESETS
 from hpner.ui.selection import ALL, Pin, Selection
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome, evaluate
@@ -21,7 +22,8 @@ class Bench:
 
     splits: dict[str, Split]
     models: dict[str, Model]
-    pins: tuple[Pin, ...]
+    pins: tuple[Pin, ...] = ()
+    shown: tuple[str, ...] = ()
 
     @cached_property
     def gold_types(self) -> tuple[str, ...]:
@@ -29,7 +31,12 @@ class Bench:
 
     @cached_property
     def palette(self) -> Palette:
-        return Palette.of(self.gold_types, [*self.models, *(pin.name for pin in self.pins)])
+        """A shipped model or a pin keeps its colour whatever else comes and goes."""
+        names = dict.fromkeys([*PRESETS, *self.shown])
+        palette = Palette.of(self.gold_types, list(names))
+        return replace(
+            palette, places=palette.places | {pin.name: -pin.number for pin in self.pins}
+        )
 
     def types(self, selection: Selection) -> tuple[str, ...]:
         """The corpus's types, then those that only the selected models know."""
@@ -43,7 +50,7 @@ class Bench:
         return [evaluate(n, self.models[n], split, settings, focus) for n in selection.models or ()]
 
     def neutral(self, selection: Selection, focus: str | None) -> list[Outcome]:
-        return self.live(replace(selection, thresholds={}, cost=1, other_cost=1, o_bias=0), focus)
+        return self.live(replace(selection.with_costs(None), thresholds={}, o_bias=0), focus)
 
     def pinned(self, split: str) -> list[Outcome]:
         at = self.splits[split]
@@ -65,6 +72,28 @@ def choose_corpus(
     corpus = next((name for name in trained_on if name in corpora), workspace.SAMPLE)
     faults = [] if selection.corpus is None else [_unknown("corpus", selection.corpus, corpus)]
     return replace(selection, corpus=corpus), faults
+
+
+def on_corpus(selection: Selection, corpus: str) -> Selection:
+    """The type and the models stay if they suit the new corpus, and are chosen afresh if not."""
+    selection, (models, _) = (
+        replace(selection, corpus=corpus, split=None, page=1),
+        workspace.models(),
+    )
+    try:
+        types = Bench(workspace.splits(workspace.corpora()[corpus]), models).gold_types
+    except (InputError, KeyError):  # the page will say why
+        return selection
+    known = {t for name in selection.models or () if name in models for t in models[name].types}
+    kept = selection.with_costs(selection.costs if selection.target in types else None)
+    return replace(
+        kept,
+        models=selection.models if known.intersection(types) else None,
+        type=selection.type if selection.type in (ALL, *types) else None,
+        thresholds={
+            type_: value for type_, value in selection.thresholds.items() if type_ in types
+        },
+    )
 
 
 def settle(
@@ -103,7 +132,11 @@ def settle(
     settled = replace(
         selection, thresholds=thresholds, hidden=hidden, only=only, gold_type=gold_type
     )
-    return bench, settled, faults
+    costs = settled.costs
+    if costs and costs.target not in known:
+        faults.append(_unknown("type", costs.target))
+        costs = None
+    return replace(bench, shown=names), settled.with_costs(costs), faults
 
 
 def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:

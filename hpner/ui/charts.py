@@ -13,7 +13,9 @@ from hpner.ui.selection import ALL
 def show(key: str, figures: Sequence[Figure], legend: str, **showing: Any) -> None:
     """`key` also names the grid in pages.css. `showing` is how Sentences must be set to agree."""
     data = {"grid": key, "figures": figures, "legend": legend}
-    result = components.mount("charts", f"charts_{key}", data, on_bar_change=lambda: None)
+    result = components.mount(
+        "charts", f"charts_{key}_{len(figures)}", data, on_bar_change=lambda: None
+    )
     if bar := result.get("bar"):
         state.change(
             type=bar["type"] or ALL,

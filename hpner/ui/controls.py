@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from hpner import locations
-from hpner.errors import InputError
+from hpner.corpus.folders import WHOLE
 from hpner.figures.layout import ALL_TYPES
 from hpner.store import catalog
 from hpner.ui import bench as benches
@@ -42,6 +42,7 @@ def header(page: str, *, with_pins: bool = False) -> Bench:
         for fault in (*_missing_places(), *faults, *unknown):
             show.warning(fault)
         _note_on_types(bench)
+        _note_on_training_text(bench)
     return bench
 
 
@@ -55,8 +56,7 @@ def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
             "Thresholds", modes, format_func=modes.__getitem__, required=True, **hide
         )
         if selection.matched:
-            hide = {"label_visibility": "collapsed", **state.bound("precision")}
-            st.number_input("Precision (%)", *PRECISION_RANGE, step=0.5, width=140, **hide)
+            state.number("Precision (%)", "precision", PRECISION_RANGE, step=0.5, width=170)
             st.caption(
                 "Each type's threshold is read off this split. That ranks models fairly, but "
                 "overstates the precision on new text."
@@ -75,18 +75,7 @@ def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
 
 
 def _change_corpus(corpus: str) -> None:
-    """The type and the models stay if they suit the new corpus, and are chosen afresh if not."""
-    selection, (models, _) = state.current(), workspace.models()
-    try:
-        splits = workspace.splits(workspace.corpora()[corpus])
-        types = Bench(splits, models, ()).gold_types
-    except (InputError, KeyError):  # the page will say why
-        state.change(corpus=corpus, split=None)
-        return
-    known = {t for name in selection.models or () if name in models for t in models[name].types}
-    names = selection.models if known.intersection(types) else None
-    type_ = selection.type if selection.type in (ALL, *types) else None
-    state.change(corpus=corpus, split=None, type=type_, models=names)
+    state.keep(benches.on_corpus(state.current(), corpus))
 
 
 def _models(bench: Bench) -> None:
@@ -128,9 +117,19 @@ def _note_on_types(bench: Bench) -> None:
     wanted = {selection.type} if selection.type else set(bench.gold_types)
     if blind := [n for n in selection.models or () if not wanted & set(bench.models[n].types)]:
         what = selection.type or "any type of this corpus"
-        st.info(
-            show.literal(
-                f"Not trained to tag {what}: {', '.join(blind)}. To train a model that is:"
-            )
-            + "\n\n`hpner train CORPUS --model semi-ssvm --out hpner-workspace/models/NAME`"
+        st.info(show.literal(f"Not trained to tag {what}: {', '.join(blind)}."))
+        st.page_link("pages/train.py", label="Train a model on this corpus")
+
+
+def _note_on_training_text(bench: Bench) -> None:
+    selection = state.current()
+    names = [*(selection.models or ()), *(pin.model for pin in bench.pins)]
+    corpus = bench.splits[str(selection.split)].corpus.name
+    seen = [
+        name for name in dict.fromkeys(names) if bench.models[name].card.training.corpus == corpus
+    ]
+    if selection.split == WHOLE and seen:
+        show.warning(
+            f"Trained on most of this file, so these figures flatter: {', '.join(seen)}. For fair "
+            "ones, use a folder with train, dev and test files."
         )

@@ -5,14 +5,41 @@ import streamlit as st
 from hpner.errors import InputError
 from hpner.ui import components, show
 
+# They have no icons, because the browser would fetch those from Google.
+_PAGES = {
+    "trade_off": "Trade-off",
+    "compare": "Compare",
+    "sentences": "Sentences",
+    "train": "Train",
+    "papers": "Papers",
+}
+_IS_FRAMED = "is_framed"
 
-def run(pages: list[st.Page]) -> None:
-    st.set_page_config(page_icon=components.asset("icon.svg"), layout="wide")
-    page = st.navigation(pages, position="top")
-    st.set_page_config(page_title=f"{page.title} · hpner")
+
+def run() -> None:
+    page = _navigation()
+    icon = components.asset("icon.svg")
+    st.set_page_config(page_title=f"{page.title} · hpner", page_icon=icon, layout="wide")
     st.html(f"<style>{components.asset('pages.css')}</style>")
     components.serve_plotly()
     try:
         page.run()
     except InputError as error:
         show.error(str(error))
+
+
+def enter() -> None:
+    """Every page calls this first.
+
+    Until `st.navigation` has run once in a server, streamlit answers a link to a page by running
+    that page's file alone, without app.py.
+    """
+    if _IS_FRAMED not in st.session_state:
+        _navigation()
+        st.rerun()
+
+
+def _navigation() -> st.Page:
+    st.session_state[_IS_FRAMED] = True
+    pages = [st.Page(f"pages/{name}.py", title=title) for name, title in _PAGES.items()]
+    return st.navigation(pages, position="top")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from hpner.figures import tables
 from hpner.figures.layout import ALL_TYPES
+from hpner.models.settings import Settings
 from hpner.ui import show, state
 from hpner.ui.bench import MOST_PINS, Bench
 from hpner.ui.selection import Pin
@@ -23,7 +24,7 @@ def buttons(bench: Bench) -> bool:
         ]
     if is_full:
         st.caption(f"{MOST_PINS} pins is the limit. Remove one to pin another.")
-    return any(_pin(bench, name) for name in pressed)
+    return any(add(bench, name, state.current().settings) for name in pressed)
 
 
 def table(bench: Bench) -> None:
@@ -40,11 +41,14 @@ def table(bench: Bench) -> None:
             st.button(label, on_click=_remove, args=(pin,), type="tertiary", icon=icon)
 
 
-def _pin(bench: Bench, model: str) -> bool:
+def add(bench: Bench, model: str, settings: Settings) -> bool:
     selection = state.current()
-    settings = applicable(selection.settings, bench.models[model].card.network)
+    settings = applicable(settings, bench.models[model].card.network)
     if any((pin.model, pin.settings) == (model, settings) for pin in selection.pins):
         st.toast("That point is already pinned.")
+        return False
+    if len(selection.pins) >= MOST_PINS:
+        st.toast(f"{MOST_PINS} pins is the limit.")
         return False
     number = next(n for n in count(1) if all(pin.number != n for pin in selection.pins))
     state.change(pins=(*selection.pins, Pin(number, model, settings)))

@@ -8,10 +8,12 @@ from urllib.parse import urlencode
 
 from hpner.analysis.counts import LENGTH_LABELS
 from hpner.analysis.search import ANY_ERROR, KIND_FILTERS, Query
-from hpner.errors import shorten
-from hpner.models.settings import Costs, Settings
+from hpner.errors import check_range, shorten
+from hpner.models.costs import Costs
+from hpner.models.settings import Settings
 
 PRECISION_RANGE = (50.0, 100.0)
+BETA_RANGE = (0.1, 10.0)
 ALL = ""  # the type that stands for all types
 
 
@@ -30,8 +32,10 @@ class Pin:
 class Selection:
     """None is a choice not yet made, which the workbench fills in.
 
-    `hidden` names the models and pins left out of Compare and Sentences, `matched` holds them
-    at `precision`, and `only` is the one whose errors Sentences looks for.
+    The costs belong to `target`, and stay with it while another type is in view. `awaited` names
+    the fine-tunes that will join `models`. `hidden` names the models and pins left out of Compare
+    and Sentences, `matched` holds them at `precision`, and `only` is the one whose errors
+    Sentences looks for.
     """
 
     corpus: str | None = None
@@ -39,8 +43,10 @@ class Selection:
     type: str | None = None
     models: tuple[str, ...] | None = None
     thresholds: Mapping[str, float] = field(default_factory=dict)
+    target: str | None = None
     cost: float = 1.0
     other_cost: float = 1.0
+    missed_cost: float = 0.0
     o_bias: float = 0.0
     precision: float = 95.0
     pins: tuple[Pin, ...] = ()
@@ -53,9 +59,17 @@ class Selection:
     words: str = ""
     disagree: bool = False
     page: int = 1
+    beta: float = 0.5
+    awaited: tuple[str, ...] = ()
+    o_bias_curves: bool = False
+    rule: bool = False
+    results: str | None = None
 
     def __post_init__(self) -> None:
-        Settings(self.thresholds, Costs(ALL, self.cost, self.other_cost), self.o_bias)
+        Settings(
+            self.thresholds, Costs(ALL, self.cost, self.other_cost, self.missed_cost), self.o_bias
+        )
+        check_range("β", self.beta, BETA_RANGE)
         in_range = PRECISION_RANGE[0] <= self.precision <= PRECISION_RANGE[1] and self.page >= 1
         known = self.kind in KIND_FILTERS and self.length in (None, *LENGTH_LABELS)
         distinct = len({pin.number for pin in self.pins}) == len(self.pins)
@@ -63,9 +77,19 @@ class Selection:
             raise ValueError("not a possible selection")
 
     @property
+    def costs(self) -> Costs | None:
+        """None if they are neutral."""
+        costs = Costs(self.target or self.type or ALL, self.cost, self.other_cost, self.missed_cost)
+        return None if costs.are_neutral or not costs.target else costs
+
+    @property
     def settings(self) -> Settings:
-        costs = Costs(self.type, self.cost, self.other_cost) if self.type else None
-        return Settings(self.thresholds, costs, self.o_bias)
+        return Settings(self.thresholds, self.costs, self.o_bias)
+
+    def with_costs(self, costs: Costs | None) -> "Selection":
+        cost, other, missed = (costs or Costs(ALL)).values
+        target = costs.target if costs and not costs.are_neutral else None
+        return replace(self, target=target, cost=cost, other_cost=other, missed_cost=missed)
 
     @property
     def query(self) -> Query:
@@ -104,14 +128,14 @@ def _read_thresholds(values: Sequence[str]) -> dict[str, float]:
 
 def _write_pin(pin: Pin) -> str:
     costs = pin.settings.costs
-    listed = costs and [costs.target, costs.false_target, costs.other]
+    listed = costs and [costs.target, *costs.values]
     parts = [pin.number, pin.model, dict(pin.settings.thresholds), listed, pin.settings.o_bias]
     return json.dumps(parts, separators=(",", ":"), ensure_ascii=False)
 
 
 def _read_pin(text: str) -> Pin:
     number, model, thresholds, costs, o_bias = json.loads(text)
-    costs = Costs(str(costs[0]), float(costs[1]), float(costs[2])) if costs else None
+    costs = Costs(str(costs[0]), *map(float, costs[1:])) if costs else None
     return Pin(int(number), str(model), Settings({**thresholds}, costs, float(o_bias)))
 
 
@@ -125,11 +149,14 @@ _PARAMETERS = {
     "threshold": _Parameter(
         "thresholds", _read_thresholds, lambda by: [f"{t}:{v:.15g}" for t, v in by.items()]
     ),
-    **{name: _single(name, float) for name in ("cost", "other_cost", "o_bias", "precision")},
+    "target": _single("target"),
+    **{name: _single(name, float) for name in ("cost", "other_cost", "missed_cost", "o_bias")},
+    **{name: _single(name, float) for name in ("precision", "beta")},
+    "await": _names("awaited"),
     "pin": _Parameter("pins", lambda v: tuple(map(_read_pin, v)), lambda v: [*map(_write_pin, v)]),
     "hide": _names("hidden"),
-    **{name: _single(name, _flag) for name in ("matched", "disagree")},
-    **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words")},
+    **{name: _single(name, _flag) for name in ("matched", "disagree", "o_bias_curves", "rule")},
+    **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words", "results")},
     "sheet": _single("page", int),  # streamlit keeps "page" for itself
 }
 

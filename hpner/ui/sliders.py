@@ -4,12 +4,14 @@ from dataclasses import asdict, dataclass
 
 import streamlit as st
 
-from hpner.models import settings
+from hpner.models import costs, settings
+from hpner.models.costs import Costs
 from hpner.ui import components, state
 from hpner.ui.bench import Bench
 from hpner.ui.selection import PRECISION_RANGE, Selection
 
 _KEY = "sliders"
+_COST_FIELDS = ("cost", "other_cost", "missed_cost")
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
     others = [f"{t} {v:g}" for t, v in selection.thresholds.items() if t != type_ and v]
     is_uniform = not type_ and all(selection.thresholds.get(t, 0) == threshold for t in acting_on)
     no_costs, why = _without_costs(bench, selection)
+    in_view = _costs_in_view(selection)
     return [
         Slider(
             "threshold",
@@ -58,8 +61,8 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
             f"Cost of a false {type_ or 'mention'}",
             "Exact target cost",
             "The paper's ℓ_tgt. Higher makes a model warier of this type.",
-            selection.cost,
-            settings.TARGET_COST_RANGE,
+            in_view.false_target,
+            costs.TARGET_COST_RANGE,
             0.05,
             disabled=no_costs,
         ),
@@ -68,10 +71,20 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
             "Cost of other errors",
             "Exact other cost",
             "The paper's ℓ_other. Lower makes a missed mention cheaper.",
-            selection.other_cost,
-            settings.OTHER_COST_RANGE,
+            in_view.other,
+            costs.OTHER_COST_RANGE,
             0.05,
             logarithmic=True,
+            disabled=no_costs,
+        ),
+        Slider(
+            "missed_cost",
+            f"Extra cost of a missed {type_ or 'mention'}",
+            "Exact missed cost",
+            "Higher buys recall of this type with precision.",
+            in_view.missed,
+            costs.MISSED_COST_RANGE,
+            0.05,
             disabled=no_costs,
             note=why,
         ),
@@ -96,15 +109,24 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
     ]
 
 
+def _costs_in_view(selection: Selection) -> Costs:
+    held = selection.costs
+    return held if held and held.target == selection.type else Costs(selection.type or "")
+
+
 def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
     """Whether costs move no model at all, and which they do and do not move."""
-    if not selection.type:
-        return True, "Costs need one target type. Choose a type above."
     notes, moved = [], []
+    if (held := selection.costs) and held.target != selection.type:
+        notes.append(
+            f"The costs set for {held.target} are in force, until you move another type's."
+        )
+    if not selection.type:
+        return True, " ".join([*notes, "Costs need one target type. Choose a type above."])
     for name in selection.models or ():
         config = bench.models[name].card.network
         if not config.takes_costs:
-            notes.append(f"Costs do not move {name}: {settings.WHY_NO_COSTS}.")
+            notes.append(f"Costs do not move {name}: {config.why_no_costs}.")
         elif selection.type not in config.types:
             notes.append(f"Costs do not move {name}: it does not tag {selection.type}.")
         else:
@@ -122,4 +144,8 @@ def _apply(bench: Bench) -> None:
         types = [selection.type] if selection.type else bench.types(selection)
         thresholds = {**selection.thresholds, **dict.fromkeys(types, threshold)}
         state.change(thresholds={type_: value for type_, value in thresholds.items() if value})
+    if moves.keys() & set(_COST_FIELDS):
+        in_view = _costs_in_view(selection)
+        values = (moves.pop(*pair) for pair in zip(_COST_FIELDS, in_view.values, strict=True))
+        state.keep(state.current().with_costs(Costs(in_view.target, *values)))
     state.change(**moves)

@@ -49,6 +49,17 @@ def bound(
     return {"key": key, "on_change": on_change}
 
 
+def number(label: str, field: str, limits: tuple[float, float], **look: Any) -> None:
+    """A box for a field of the selection. Emptying it changes nothing."""
+
+    def apply(value: float | None) -> None:
+        if value is not None:
+            change(**{field: value})
+
+    look |= {"label_visibility": "collapsed", **bound(field, apply)}
+    st.number_input(label, limits[0], limits[1], value=None, **look)
+
+
 def write_address(key: str) -> None:
     """Not by `st.query_params`, which would add to the browser's history at every move."""
     components.mount("address", key, {"query": to_query(current())})

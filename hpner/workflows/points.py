@@ -5,14 +5,17 @@ import shlex
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
+from hpner.analysis.counts import Counts, count
 from hpner.analysis.curves import Curve, curve
 from hpner.analysis.findings import Findings, judge
 from hpner.corpus.table import MentionTable
 from hpner.models.config import NetworkConfig
-from hpner.models.settings import Costs, Settings
+from hpner.models.costs import Costs
+from hpner.models.settings import Settings
 from hpner.workflows.workspace import Model, Split
 
 UNREACHED = math.inf
+_O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,14 @@ class Outcome:
 
     def curve(self, type_: str | None) -> Curve:
         return curve(self.decoded.findings.of_type(type_))
+
+    def on(self, split: Split) -> "Outcome":
+        return evaluate(self.name, self.model, split, self.settings)
+
+    def by_o_bias(self, type_: str | None) -> dict[float, Counts]:
+        """At these costs and no threshold: the baseline of Minkov et al. (2006)."""
+        costs = self.settings.costs
+        return {b: _count_at(self.model, self.split, costs, b, type_) for b in _O_BIASES}
 
     def matched(self, precision: float) -> "Outcome":
         """With each type's threshold read off this split's own curve."""
@@ -77,6 +88,8 @@ def tag_options(settings: Settings) -> list[str]:
     if costs := settings.costs:
         options.append(("--cost", f"{costs.target}={costs.false_target:.15g}"))
         options.append(("--other-cost", f"{costs.other:.15g}"))
+    if costs and costs.missed:
+        options.append(("--missed-cost", f"{costs.missed:.15g}"))
     if settings.o_bias:
         options.append(("--o-bias", f"{settings.o_bias:.15g}"))
     return [word for option in options for word in option]
@@ -92,3 +105,11 @@ def _decoded(
 ) -> Decoded:
     mentions = model.decoder(split).mentions(costs, o_bias, scored=scored)
     return Decoded(mentions, judge(split.gold, mentions))
+
+
+@lru_cache(maxsize=1024)
+def _count_at(
+    model: Model, split: Split, costs: Costs | None, o_bias: float, type_: str | None
+) -> Counts:
+    mentions = model.decoder(split).mentions(costs, o_bias, scored=())
+    return count(judge(split.gold, mentions).of_type(type_))

@@ -10,11 +10,11 @@ from hpner.corpus.jsonl import as_record
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
 from hpner.errors import InputError
-from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
-from hpner.models.settings import Settings, settings_for
+from hpner.models.settings import Settings, costs_for, settings_for
+from hpner.models.voting import decoder_for
 from hpner.store import catalog, checkpoints
-from hpner.store.checkpoints import Checkpoint
+from hpner.store.packed import Checkpoint
 
 _SENTENCES_AT_ONCE = 2_000
 
@@ -43,11 +43,12 @@ class Tagger:
         threshold: float | Mapping[str, float] | None = None,
         cost: Mapping[str, float] | None = None,
         other_cost: float = 1.0,
+        missed_cost: float = 0.0,
         o_bias: float = 0.0,
     ) -> list[dict[str, Any]]:
         """One record for each text, which is a string, a list of tokens or a read sentence."""
         config = self.checkpoint.network.config
-        settings = settings_for(config, threshold, cost or {}, other_cost, o_bias)
+        settings = settings_for(config, threshold, costs_for(cost, other_cost, missed_cost), o_bias)
         texts = [texts] if isinstance(texts, str) else list(texts)
         parts = [_sentences_of(text) for text in texts]
         tagged = self.tag_sentences((s for part in parts for _, s in part), settings)
@@ -61,9 +62,9 @@ class Tagger:
         self, sentences: Iterable[Sentence], settings: Settings
     ) -> Iterator[Sentence]:
         """A chunk at a time, so that the network's memory does not grow with the input."""
-        network, remaining = self.checkpoint.network, iter(sentences)
+        remaining = iter(sentences)
         while chunk := list(islice(remaining, _SENTENCES_AT_ONCE)):
-            decoder = Decoder(network, network.index(chunk))
+            decoder = decoder_for(self.checkpoint.members, chunk)
             mentions = decoder.mentions(settings.costs, settings.o_bias)
             yield from mentions.thresholded(settings.thresholds).onto(chunk)
 

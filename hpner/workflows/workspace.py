@@ -13,6 +13,7 @@ from hpner.errors import InputError
 from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
+from hpner.models.voting import Voter, decoder_for
 from hpner.store import catalog, checkpoints
 from hpner.store.card import Card, read_card
 
@@ -49,7 +50,7 @@ class Model:
     def types(self) -> tuple[str, ...]:
         return self.card.network.types
 
-    def decoder(self, split: Split) -> Decoder:
+    def decoder(self, split: Split) -> Decoder | Voter:
         return _decoder(self, split)
 
 
@@ -100,11 +101,10 @@ def _sentences(split: Split) -> list[Sentence]:
 
 
 @lru_cache(maxsize=8)
-def _network(model: Model) -> Network:
-    return checkpoints.load(model.folder, choose_device()).network
+def _members(model: Model) -> tuple[Network, ...]:
+    return checkpoints.load(model.folder, choose_device()).members
 
 
 @lru_cache(maxsize=16)
-def _decoder(model: Model, split: Split) -> Decoder:
-    network = _network(model)
-    return Decoder(network, network.index(split.sentences))
+def _decoder(model: Model, split: Split) -> Decoder | Voter:
+    return decoder_for(_members(model), split.sentences)

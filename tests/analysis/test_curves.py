@@ -41,3 +41,9 @@ def test_matching_cannot_part_equal_scores():
 
 def test_a_precision_out_of_reach_has_no_point():
     assert curve(judge(GOLD, table((2, 2, "ORG", 0.9)))).at_precision(0.5) is None
+
+
+def test_a_small_beta_chooses_precision_and_a_large_one_recall():
+    points = curve(judge(GOLD, SCORED))
+    assert [points.at_best_f(beta).threshold for beta in (0.1, 1, 10)] == [0.9, 0.5, 0.5]
+    assert points.at_best_f(least_precision=0.8).threshold == 0.9

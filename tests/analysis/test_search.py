@@ -32,6 +32,7 @@ MODELS = [
         (Query(type="LOC", kind="confused type", gold_type="ORG"), None, [1]),
         (Query(type="LOC", kind="confused type", gold_type="PER"), None, []),
         (Query(words="WON a\u030arhus"), None, [1]),
+        (Query(words="railgrew"), None, []),
         (Query(words=".*"), None, []),
         (Query(disagree=True), None, [0]),
         (Query(kind="anything"), None, [0, 1, 2, 3]),

@@ -7,48 +7,12 @@ from playwright.sync_api import expect
 
 from tests.browser import driver
 from tests.browser.driver import point_at, slider, wait_for_charts
+from tests.examples import ODD_TOKENS, ODD_TYPE
 
-pytestmark = pytest.mark.skipif(not driver.chromium_path(), reason="Chromium is not on PATH")
-expect.set_options(timeout=60_000)
-
-TOKENS = ["<img src=x>", "**a**", "=1+1", ":smile:", "$x$"]
-TYPE = "<b>**T**:smile:"
-ODD_CORPUS = "".join(f"{token}\tB-{TYPE}\n" for token in TOKENS)
 PLOTTED = "[...document.querySelectorAll('.js-plotly-plot')].map(c => JSON.stringify(c.data))"
 SHAPES = """[...document.querySelectorAll('.cartesianlayer .trace path:not(.js-fill)')]
     .map(path => path.getBoundingClientRect())
     .flatMap(box => box.height > 1.5 ? [box.left, box.right, box.top, box.bottom] : [0, 0, 0, 0])"""
-
-
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("server")
-    (folder / "corpora").mkdir()
-    (folder / "corpora" / "odd").write_text(ODD_CORPUS)
-    with driver.serve(folder, {"HPNER_CORPORA": "corpora"}) as running:
-        yield running
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with driver.chromium() as running:
-        yield running
-
-
-@pytest.fixture
-def page(browser, server):
-    """Fails its test if a script throws, or if anything is asked of another host."""
-    page, faults = browser.new_page(viewport={"width": 1400, "height": 1100}), []
-    page.set_default_timeout(60_000)
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.route(
-        lambda url: not url.startswith(server.url),
-        lambda r: (faults.append(r.request.url), r.abort()),
-    )
-    yield page
-    expect(page.get_by_test_id("stException")).to_have_count(0)
-    page.close()
-    assert not faults
 
 
 def visit(page, url):
@@ -112,7 +76,7 @@ def test_the_selection_survives_a_page_change_a_reload_and_going_back(page, serv
     visit(page, f"{server.url}/?type=PER&model=ssvm")
     page.get_by_role("spinbutton", name="Exact other cost").fill("0.01")
     slider(page, "Threshold").fill("0.8")
-    expect(page).to_have_url(re.compile(r"threshold=PER:0\.8&other_cost=0\.01"))
+    expect(page).to_have_url(re.compile(r"threshold=PER:0\.8&target=PER&other_cost=0\.01"))
     page.get_by_role("link", name="Sentences").click()
     expect(page).to_have_url(re.compile(r"/sentences\?.*threshold=PER:0\.8"))
     page.go_back()
@@ -162,13 +126,15 @@ def test_costs_are_disabled_with_a_reason_when_no_model_takes_them(page, server)
 
 def test_users_text_stays_text(page, server):
     visit(page, f"{server.url}/compare?corpus=odd")
-    expect(page.locator(".gtitle").first).to_have_text(f"Precision and recall: {TYPE}")
-    expect(page.get_by_role("heading", name=f"Errors by kind: {TYPE}")).to_be_visible()
+    expect(page.locator(".gtitle").first).to_have_text(f"Precision and recall: {ODD_TYPE}")
+    expect(page.get_by_role("heading", name=f"Errors by kind: {ODD_TYPE}")).to_be_visible()
     expect(page.get_by_role("alert").or_(page.get_by_test_id("stAlert")).first).to_contain_text(
-        TYPE
+        ODD_TYPE
     )
     page.get_by_role("link", name="Sentences").click()
-    expect(page.locator("article .words")).to_contain_text(" ".join(TOKENS), use_inner_text=True)
+    expect(page.locator("article .words")).to_contain_text(
+        " ".join(ODD_TOKENS), use_inner_text=True
+    )
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
     assert "'=1+1" in {entry["Mention"] for entry in downloaded(page)}
 
@@ -176,3 +142,10 @@ def test_users_text_stays_text(page, server):
 def test_the_server_listens_on_loopback_only(server):
     sockets = psutil.Process(server.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_a_link_to_any_page_can_be_a_servers_first_request(browser, tmp_path):
+    with driver.serve(tmp_path, {}) as fresh, browser.new_page() as page:
+        visit(page, f"{fresh.url}/compare?type=PER")
+        expect(page.get_by_role("link", name="Trade-off")).to_be_visible()
+        expect(page).to_have_url(re.compile(r"/compare\?.*type=PER"))

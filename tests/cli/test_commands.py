@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -68,6 +69,9 @@ def test_tag_keeps_the_tokens_and_ignores_the_labels(write):
     bare = write("".join(line.partition(" ")[0] + "\n" for line in GOLD.splitlines()))
     output = run("tag", "crf", "gold").out
     assert output == run("tag", "crf", bare).out
+    for labels in (re.sub(" .*", " NNP", GOLD), GOLD.replace("B-LOC", "place?")):
+        assert output == run("tag", "crf", write(labels)).out
+    assert "add --text" in run("tag", "crf", write("Ilse left\nKestrel grew\n")).err
     assert [json.loads(line)["text"] for line in output.splitlines()] == [
         "Ilse left Kestrel Rail",
         "Oslo",
@@ -107,6 +111,13 @@ def test_a_types_threshold_outranks_the_general_one(write):
         ("train tiny --model bert --out out", "unknown model 'bert'"),
         ("train tiny --model crf --out out --epochs 0", "1 or more"),
         ("train tiny --model crf --out out --vectors absent.txt", "absent.txt: No such file"),
+        ("train tiny --model crf --out out --cost PER=2", "trained by likelihood"),
+        ("train tiny --model ssvm --out out --cost ORG=2", "this corpus's types are FIRM, PER"),
+        ("sweep tiny --model ssvm --out out --cost PER=2,x", "numbers parted by commas"),
+        ("sweep tiny --model ssvm --out out --cost PER=2,3 --bootstrap", "one setting"),
+        ("sweep tiny --model crf --out out --seeds 0", "from 1 to 10,000 runs"),
+        ("sweep tiny --model crf --out out --members 1", "from 2 to 10,000 members"),
+        ("reproduce tiny --out out", "a corpus with a test split"),
         ("train tiny --model crf --out gold", "this is a file"),
         ("train tiny --model crf --out gold/below", "not a folder that you can write to"),
     ],

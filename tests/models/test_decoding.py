@@ -7,9 +7,10 @@ from hpner.analysis.findings import judge
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.table import MentionTable
 from hpner.models.config import PRESETS
+from hpner.models.costs import Costs
 from hpner.models.decoding import Decoder
-from hpner.models.settings import Costs
-from hpner.workflows.train import Options, initial_network
+from hpner.workflows.options import Options
+from tests.examples import initial_network
 
 
 @pytest.fixture(scope="module", params=PRESETS)
@@ -68,3 +69,18 @@ def test_gold_mentions_survive_the_trip_through_a_path(model, sample_dev):
 def test_a_mention_over_the_cap_is_cut_for_training(sample_dev):
     network = initial_network(sample_dev, Options("semi-ssvm", max_width=3))
     assert [segment.width for segment in network.structure.segments(0, 7)] == [3, 3, 1]
+
+
+@pytest.mark.parametrize("model", ["ssvm", "semi-ssvm"])
+def test_a_cost_on_missed_mentions_buys_recall(model, sample_dev):
+    network, gold = hpner.load(model).checkpoint.network, MentionTable.of(sample_dev)
+    neutral, eager = (
+        count(judge(gold, decode(network, sample_dev, costs)).of_type("ORG"))
+        for costs in (None, Costs("ORG", missed=6))
+    )
+    assert eager.tp > neutral.tp
+
+
+def test_a_long_mention_can_score_as_high_as_a_short_one(network, sample_dev):
+    mentions = decode(network, sample_dev)
+    assert mentions.score[mentions.length >= 5].max() > 0.95

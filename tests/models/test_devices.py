@@ -1,18 +1,19 @@
 """Without a GPU, meta tensors stand in for one. They hold no values, so reading one back fails."""
 
+import numpy as np
 import pytest
 import torch
 from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 from hpner.errors import InputError
-from hpner.models.config import PRESETS
+from hpner.models.config import PRESETS, Scoring
+from hpner.models.costs import Costs
 from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
-from hpner.models.settings import Costs
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.train import Options, initial_network
-from tests.examples import table
+from hpner.workflows.options import Options
+from tests.examples import initial_network, table
 
 ELSEWHERE = torch.device("meta")
 
@@ -38,20 +39,23 @@ def sentences(sample_dev):
 
 def test_training_leaves_no_tensor_behind_and_reads_none_back(network, sentences):
     with OneDeviceAtATime():
-        trainer = Trainer(network, sentences, Recipe(epochs=1, seed=0, neutral_share=0.4))
+        trainer = Trainer(
+            network, sentences, Recipe(epochs=1, seed=0, neutral_share=0.4), np.arange(12)
+        )
         loss = trainer.run_pass(0)
     assert loss.device == ELSEWHERE
     assert network.transitions.grad.device == ELSEWHERE
 
 
 def test_decoding_leaves_no_tensor_behind(network, sentences):
-    costs = Costs("ORG", 3, 0.1) if network.config.takes_costs else None
+    costs = Costs("ORG", 3, 0.1, 2) if network.config.takes_costs else None
     with OneDeviceAtATime():
         text = network.index(sentences)
         decoder = Decoder(network, text)
-        scores = decoder.token_scores(costs, o_bias=1.0)
-        path = network.lattice(scores, text.packing).best_path()
-        marginals = decoder.marginals(table((0, 1, "ORG")), scores, path, temperature=0.5)
+        lattice = decoder.lattice(costs, o_bias=1.0)
+        marginals = decoder.marginals(
+            table((0, 1, "ORG")), lattice, lattice.best_path(), Scoring(0.5, 2.0)
+        )
     assert marginals.device == ELSEWHERE
 
 

@@ -45,8 +45,10 @@ DAMAGE = {
     "binary card": lambda f: (f / "model.json").write_bytes(b"\x80\x81\x82"),
     "list for a card": lambda f: (f / "model.json").write_text("[]"),
     "missing key": lambda f: edit_card(f, lambda card: card.pop("network")),
-    "text for a number": lambda f: edit_card(f, lambda card: card.update(temperature="hot")),
-    "path for a digest": lambda f: edit_card(f, lambda card: card.update(weights="../x")),
+    "text for a number": lambda f: edit_card(
+        f, lambda card: card["scoring"].update(temperature="hot")
+    ),
+    "path for a digest": lambda f: edit_card(f, lambda card: card.update(weights=["../x"])),
     "a type too few": lambda f: edit_card(f, lambda card: card["network"]["types"].pop()),
     "other structure": lambda f: edit_card(f, lambda c: c["network"].update(structure="tree")),
     "no weights": lambda f: part(f, "weights").unlink(),
@@ -68,6 +70,13 @@ def test_damage_gives_one_message_that_names_the_checkpoint(folder, damage):
     with pytest.raises(InputError, match=r"mine.*(is damaged|not a checkpoint)") as caught:
         hpner.load(folder)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("damage", ["cut card", "flipped weight"])
+def test_a_damaged_checkpoint_can_be_replaced(tagger, folder, damage):
+    DAMAGE[damage](folder)
+    tagger.save(folder, overwrite=True)
+    assert hpner.load(folder).tag(TEXT) == tagger.tag(TEXT)
 
 
 def test_a_later_format_asks_for_an_upgrade(folder):

@@ -21,7 +21,8 @@ def score(segments, scores, transitions):
 
 
 def cost(segments, gold, costs):
-    return sum(costs[segment[2]] for segment in segments if segment not in gold)
+    false = sum(costs[0][segment[2]] for segment in segments if segment not in gold)
+    return false + sum(costs[1][segment[2]] for segment in gold if segment not in segments)
 
 
 def distribution(scores, transitions, max_widths):

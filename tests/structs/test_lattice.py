@@ -44,7 +44,7 @@ class Case:
             self.scores, self.transitions = self.scores.round(), self.transitions.round()
         if self.allowed is not None:
             self.transitions[~self.allowed] = -math.inf
-        self.costs = random.uniform(0, 4, (len(self.lengths), size))
+        self.costs = random.uniform(0, 4, (len(self.lengths), 2, size))
         self.spans = list(pairwise(np.cumsum([0, *self.lengths]).tolist()))
 
     def lattice(self, backend):

@@ -3,6 +3,8 @@ from streamlit.testing.v1 import AppTest
 
 import hpner
 from hpner import locations
+from hpner.models.costs import Costs
+from tests.examples import TINY_CORPUS
 
 PAGES = ["trade_off", "compare", "sentences"]
 
@@ -28,7 +30,7 @@ def add_corpus(write):
 
 def test_the_opening_view_is_dev_of_the_sample_with_three_models():
     app = opened()
-    assert [box.value for box in app.selectbox] == ["sample", "dev", "ORG"]
+    assert [box.value for box in app.selectbox[:3]] == ["sample", "dev", "ORG"]
     assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm"]
     assert not [*app.error, *app.warning, *app.info]
 
@@ -69,7 +71,8 @@ def test_a_damaged_checkpoint_gives_one_message_and_the_other_models_work():
     folder = locations.home() / "models" / "mine"
     hpner.load("crf").save(folder)
     assert "mine" in opened().multiselect[0].options
-    next(folder.glob("weights*")).write_bytes(b"cut")
+    weights = next(folder.glob("weights*"))
+    weights.write_bytes(weights.read_bytes()[:-1] + b"?")
     app = opened()
     [error] = app.error
     assert "damaged" in error.value
@@ -89,3 +92,34 @@ def test_a_change_of_filter_returns_to_the_first_page():
     assert any("Page 2 of" in caption.value for caption in app.caption)
     choice(app, "Error kind").select("anything").run()
     assert any("Page 1 of" in caption.value for caption in app.caption)
+
+
+def test_costs_stay_with_their_type_when_another_is_in_view():
+    app = opened(cost="5")
+    choice(app, "Type").select("PER").run()
+    assert app.session_state["selection"].costs == Costs("ORG", 5)
+
+
+def test_a_smaller_beta_pins_a_stricter_threshold():
+    thresholds = []
+    for beta in ("0.2", "2"):
+        app = opened(model="crf", beta=beta)
+        next(button for button in app.button if "Fβ" in button.label).click().run()
+        [pin] = app.session_state["selection"].pins
+        thresholds.append(pin.settings.thresholds["ORG"])
+    assert thresholds[0] > thresholds[1]
+
+
+def test_compare_offers_o_bias_curves_and_the_papers_rule():
+    plain, more = opened("compare"), opened("compare", o_bias_curves="1", rule="1")
+    assert len(more.get("download_button")) == len(plain.get("download_button")) + 1
+
+
+def test_papers_shows_every_table_of_the_shipped_results():
+    assert len(opened("papers").get("download_button")) == 5
+
+
+def test_figures_on_the_file_that_a_model_learnt_from_come_with_a_warning(add_corpus):
+    hpner.train(add_corpus(TINY_CORPUS), epochs=1, out=locations.home() / "models" / "learnt")
+    [warning] = opened(corpus="mine", model="learnt").warning
+    assert "Trained on most of this file" in warning.value

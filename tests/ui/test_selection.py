@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hpner.analysis.search import KIND_FILTERS
-from hpner.models.settings import Costs, Settings
+from hpner.models.costs import Costs
+from hpner.models.settings import Settings
 from hpner.ui.selection import Pin, Selection, from_query, to_query
 
 names = st.text("aZé:=&,\"'/ %+", min_size=1, max_size=5)

@@ -8,7 +8,8 @@ import hpner
 from hpner import locations
 from hpner.analysis.counts import count
 from hpner.models.config import PRESETS
-from hpner.models.settings import Costs, Settings
+from hpner.models.costs import Costs
+from hpner.models.settings import Settings
 from hpner.workflows import workspace
 from hpner.workflows.points import evaluate, tag_command
 from tests.cli.runner import run

@@ -1,12 +1,15 @@
+import subprocess
+
 import pytest
 import torch
 
 import hpner
 from hpner.errors import InputError
 from hpner.models.config import PRESETS
+from hpner.workflows.options import Options
 from hpner.workflows.pretrained import file_vectors
-from hpner.workflows.train import Options, initial_network
-from tests.examples import TINY_CORPUS
+from tests.examples import TINY_CORPUS, initial_network
+from tests.processes import HPNER
 
 
 def weights(tagger):
@@ -77,3 +80,50 @@ def test_a_vector_file_serves_any_case_and_gives_zeros_for_other_words(write, he
 def test_a_bad_row_of_vectors_is_named(write, row):
     with pytest.raises(InputError, match=r"vectors\.txt:2: expected a word and 3 numbers"):
         file_vectors(write(f"a 1 2 3\n{row}\n", "vectors.txt"))
+
+
+def test_a_run_killed_and_resumed_gives_the_model_of_one_left_alone(write, tmp_path):
+    def command(out):
+        options = [
+            "--model",
+            "semi-ssvm",
+            "--epochs",
+            "30",
+            "--device",
+            "cpu",
+            "--out",
+            tmp_path / out,
+        ]
+        return [*HPNER, "train", write(TINY_CORPUS), *options]
+
+    with subprocess.Popen(command("killed"), stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("Epoch 20/"))
+        process.kill()
+    assert not (tmp_path / "killed" / "model.json").exists()
+    resumed = subprocess.run(command("killed"), capture_output=True, text=True, check=True)
+    assert "going on after epoch" in resumed.stderr
+    subprocess.run(command("alone"), capture_output=True, check=True)
+    killed, alone = (
+        sorted(p.name for p in (tmp_path / out).iterdir()) for out in ("killed", "alone")
+    )
+    assert killed == alone  # the names hold the digests
+
+
+def test_a_fine_tune_at_fixed_costs_is_warier_and_says_why_it_takes_no_costs(write):
+    ambiguous = ("Quenby B-ORG\n\n" * 3 + "Quenby B-LOC\n\n" * 2) * 12
+
+    def label(**costs):
+        tagger = hpner.train(write(ambiguous), "semi-ssvm", init="semi-ssvm", epochs=4, **costs)
+        with pytest.raises(InputError, match="trained at the fixed costs"):
+            tagger.tag(["a"], cost={"ORG": 2})
+        return [span["label"] for span in tagger.tag([["Quenby"]])[0]["spans"]]
+
+    assert label(cost={"ORG": 1}) == ["ORG"]
+    assert "ORG" not in label(cost={"ORG": 5}, other_cost=0.1)
+
+
+def test_a_word_unseen_in_training_gets_its_pretrained_vector(write, tmp_path):
+    vectors = write("annika 1 0\nsolveig 1 0\nleft 0 1\n", "vectors.txt")
+    hpner.train(write(TINY_CORPUS), epochs=1, vectors=vectors, out=tmp_path / "out")
+    seen, unseen = hpner.load(tmp_path / "out").checkpoint.network.vectors(["Annika", "Solveig"])
+    assert unseen.any() and torch.equal(seen, unseen)

@@ -60,6 +60,7 @@ function draw(Plotly, board) {
 function frameOf({ data, layout }) {
   const traces = data.map(({ x, y, customdata, ...rest }) => {
     if (rest.type === "bar") return [rest, x, y.map((value) => value === null)];
+    if (rest.mode === "lines+markers") return [rest, x, y, customdata];
     return [rest, Math.min(x.length, 2), x[0] === null || y[0] === null];
   });
   const withoutScale = (_, part) => (part?.tickvals ? { ...part, range: 0, tickvals: 0 } : part);
@@ -80,6 +81,7 @@ function moveShapes(chart, drawn) {
     const { index, xaxis, yaxis } = group.__data__[0].trace;
     const [across, up] = [xaxis, yaxis].map((id) => chart._fullLayout[id.replace(/^./, "$&axis")]);
     const { x, y } = data[index];
+    if (data[index].mode === "lines+markers") continue; // part of the frame, so unchanged
     const at = (i) => `${across.c2p(x[i])},${up.c2p(y[i])}`;
     group.querySelector(".js-line")?.setAttribute("d", `M${x.map((_, i) => at(i)).join("L")}`);
     group.querySelectorAll("path.point").forEach((marker) => {

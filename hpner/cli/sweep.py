@@ -1,0 +1,86 @@
+"""`hpner sweep`."""
+
+import json
+from itertools import product
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hpner.cli import common
+from hpner.corpus.folders import Corpus
+from hpner.errors import InputError, shorten
+from hpner.models.config import DEFAULT_EPOCHS, DEFAULT_MEMBERS
+from hpner.models.costs import Costs
+from hpner.workflows.options import Options
+
+
+def sweep(
+    corpus: common.CorpusPath,
+    model: common.Kind,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a folder for each run.")],
+    seeds: Annotated[int, typer.Option(help="How many seeds, counting from --seed.")] = 1,
+    seed: Annotated[int, typer.Option(help="The first seed.")] = 0,
+    cost: Annotated[
+        list[str] | None, typer.Option(metavar="TYPE=A,B,…", help="Target costs. Repeatable.")
+    ] = None,
+    other_cost: Annotated[str, typer.Option(metavar="A,B,…", help="Costs of other errors.")] = "1",
+    missed_cost: Annotated[str, typer.Option(metavar="A,B,…", help="Costs of a miss.")] = "0",
+    bootstrap: Annotated[
+        bool, typer.Option("--bootstrap", help="Make DIR one ensemble, from resampled corpora.")
+    ] = False,
+    members: Annotated[
+        int | None, typer.Option(help=f"The ensemble's size. By default, {DEFAULT_MEMBERS}.")
+    ] = None,
+    epochs: common.Epochs = DEFAULT_EPOCHS,
+    device: common.Device = "auto",
+    vectors: common.Vectors = None,
+    init: common.Init = None,
+    max_width: common.MaxWidth = None,
+    workers: common.WorkerCount = None,
+    scheduler: common.Scheduler = None,
+    encoding: common.Encoding = None,
+) -> None:
+    """Train a grid of costs and seeds, or an ensemble. Finished runs are never repeated."""
+    grid = _cost_grid(cost, other_cost, missed_cost)
+    is_ensemble = bootstrap or members is not None
+    if is_ensemble and (len(grid) > 1 or seeds != 1):
+        raise InputError("an ensemble takes one setting of the costs, and no --seeds")
+    options = Options(model, epochs, seed, device, vectors, init, max_width, next(iter(grid), None))
+    opened = Corpus.open(corpus, encoding)
+
+    from hpner.workflows import sweep as workflow
+    from hpner.workflows.executors import open_workers
+    from hpner.workflows.runs import Run
+
+    base = Run.prepare(opened, options)
+    with open_workers(workers, scheduler, device) as pool, common.counting_runs() as listener:
+        if is_ensemble:
+            size = DEFAULT_MEMBERS if members is None else members
+            workflow.train_ensemble(base, out, size, pool, listener)
+            print(json.dumps({"checkpoint": str(out), "members": size}))
+            return
+        cards = workflow.carry_out(workflow.grid(base, out, seeds, grid), pool, listener)
+    for folder, card in cards.items():
+        fixed, training = card.network.fixed_costs, card.training
+        facts = {"seed": training.seed, "costs": fixed and vars(fixed)}
+        print(
+            json.dumps({"checkpoint": str(folder), **facts, "dev_f1": training.history[-1].dev_f1})
+        )
+
+
+def _cost_grid(cost: list[str] | None, other: str, missed: str) -> list[Costs]:
+    others, misses = _numbers("--other-cost", other), _numbers("--missed-cost", missed)
+    targets = []
+    for value in cost or []:
+        type_, equals, numbers = value.rpartition("=")
+        targets += [[f"{type_}{equals}{number}"] for number in _numbers("--cost", numbers)]
+    grid = (common.parsed_costs(*point) for point in product(targets or [[]], others, misses))
+    return [costs for costs in dict.fromkeys(grid) if costs]
+
+
+def _numbers(option: str, text: str) -> list[float]:
+    try:
+        return [float(number) for number in text.split(",")]
+    except ValueError:
+        raise InputError(f"{option} takes numbers parted by commas, not {shorten(text)}") from None

@@ -1,0 +1,122 @@
+"""The results of `hpner reproduce`, beside the paper's where the corpus is the same."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
+from hpner.figures.palette import Palette
+from hpner.figures.tables import MODEL, TYPE, frame
+from hpner.store.results import Results
+from hpner.workflows.reproduction import paper
+
+_EXPECTED = {"above": "above 0", "below": "below 0", "level": "about 0", None: ""}
+_RATIOS = {"Precision": "precision", "Recall": "recall", "F1": "f1"}
+
+
+def methods(results: Results) -> list[str]:
+    return list(dict.fromkeys([*paper.METHODS, *(row["method"] for row in results.table_2)]))
+
+
+def targets(results: Results) -> list[str]:
+    return list(dict.fromkeys(row["type"] for row in results.table_2))
+
+
+def setup(results: Results) -> str:
+    return (
+        "Trained on {corpus} with the vectors {vectors} for {epochs} epochs. Seeds for Table 1: "
+        "{seeds}; the rest starts from seed {first_seed}. The bootstrap CRF has {members} members, "
+        "and a fine-tune takes {tuning_epochs} epochs. Hardware: {hardware}."
+    ).format_map(results.setup)
+
+
+def figure_2(results: Results, shown: Sequence[str], palette: Palette) -> list[Figure]:
+    figures = []
+    for type_ in targets(results):
+        traces: list[dict[str, Any]] = []
+        for method in shown:
+            rows = [r for r in results.figure_2 if (r["type"], r["method"]) == (type_, method)]
+            points = [[row[key] for row in rows] for key in ("recall", "precision")]
+            hover = "%{customdata}<br>precision %{y:.2f}%<br>recall %{x:.2f}%"
+            notes = [literal(f"{row['setting']}, for {row['level']:g}% on dev") for row in rows]
+            traces.append(
+                marked_line(method, points[0], points[1], palette, hover) | {"customdata": notes}
+            )
+        # Like the paper's, the chart opens on the range that costs can reach.
+        reached = [r["recall"] for r in results.costs if r["type"] == type_ and r["recall"]]
+        best: float = max((x for trace in traces for x in trace["x"] if x), default=100)
+        xaxis = axis(
+            "Recall on test (%)", range=[min([*reached, best]) - 6, best + 1], fixedrange=False
+        )
+        figures.append(figure(type_, traces, xaxis=xaxis, yaxis=axis("Precision on test (%)")))
+    return figures
+
+
+def figure_2_points(results: Results) -> pd.DataFrame:
+    return frame([_setting(row) | {"Level": row["level"]} for row in results.figure_2])
+
+
+def table_1(results: Results) -> pd.DataFrame:
+    rows = []
+    for row in sorted(results.table_1, key=lambda row: (row["type"] is None, row["type"] or "")):
+        ours = {name: row[key] for name, key in _RATIOS.items()}
+        seeds = {
+            "F1 by seed": ", ".join("–" if f is None else f"{f:.2f}" for f in row["f1_by_seed"])
+        }
+        rows.append({TYPE: row["type"] or ALL_TYPES, MODEL: row["model"], **ours, **seeds})
+        if results.setup["is_the_papers_corpus"]:
+            names = ("Paper's precision", "Paper's recall", "Paper's F1")
+            rows[-1] |= zip(names, paper.TABLE_1[row["model"]][row["type"]], strict=True)
+    return frame(rows)
+
+
+def table_2(results: Results) -> pd.DataFrame:
+    rows = []
+    for row in results.table_2:
+        start = {TYPE: row["type"], MODEL: row["method"]}
+        shares = " / ".join("–" if share is None else f"{share:.1f}" for share in row["shares"])
+        is_short = (row["precision"] or 0) < row["wanted"]
+        ours = {"Setting": row["setting"] + " (short of it)" * is_short, "Wanted": row["wanted"]}
+        ours |= {"Precision": row["precision"], "Recall": row["recall"]}
+        rows.append(start | ours | _by_length(row["recalls"]) | {"Shares": shares})
+        printed = paper.TABLE_2_RECALL.get((row["type"], row["method"]))
+        if printed and results.setup["is_the_papers_corpus"]:
+            theirs = {"Setting": "as the paper reports", "Precision": row["wanted"], "Recall": None}
+            rows.append(rows[-1] | theirs | _by_length(printed))
+    return frame(rows)
+
+
+def costs(results: Results) -> pd.DataFrame:
+    return frame([_setting(row) for row in results.costs])
+
+
+def claims(results: Results) -> pd.DataFrame:
+    return frame(
+        [
+            {
+                TYPE: row["type"] or ALL_TYPES,
+                "Difference": row["what"],
+                "Ours": row.get("estimate"),
+                "95% interval": f"{row['low']:.1f} to {row['high']:.1f}" if "low" in row else "–",
+                "Unit": row["unit"],
+                "The paper says": _EXPECTED[row["paper"]],
+                "Verdict": row["verdict"] or "",
+            }
+            for row in results.claims
+        ]
+    )
+
+
+def _by_length(recalls: Sequence[float | None]) -> dict[str, float | None]:
+    names = (f"Recall, length {length}" for length in paper.TABLE_2_LENGTHS)
+    return dict(zip(names, recalls, strict=True))
+
+
+def _setting(row: dict[str, Any]) -> dict[str, Any]:
+    figures = {
+        f"{name} on {split}": row[f"{prefix}{name.lower()}"]
+        for split, prefix in (("dev", "dev_"), ("test", ""))
+        for name in ("Precision", "Recall")
+    }
+    return {TYPE: row["type"], MODEL: row["method"], "Setting": row["setting"], **figures}

@@ -1,0 +1,27 @@
+"""Dev F1 as training goes."""
+
+from collections.abc import Mapping, Sequence
+
+from hpner.analysis.counts import percent
+from hpner.figures.layout import Figure, axis, figure, marked_line
+from hpner.figures.palette import Palette
+from hpner.store.card import Pass
+
+
+def dev_f1(histories: Mapping[str, Sequence[Pass]], palette: Palette) -> list[Figure]:
+    """By pass, and by seconds."""
+    figures = []
+    for by, label, field in (("pass", "Pass", "epoch"), ("seconds", "Seconds", "seconds")):
+        traces = [
+            marked_line(
+                name,
+                [getattr(entry, field) for entry in history],
+                [percent(entry.dev_f1) for entry in history],
+                palette,
+                f"{by} %{{x}}<br>dev F1 %{{y:.2f}}%",
+            )
+            for name, history in histories.items()
+        ]
+        xaxis = axis(label, rangemode="tozero", tickformat="d", nticks=6)
+        figures.append(figure(f"Dev F1 by {by}", traces, xaxis=xaxis, yaxis=axis("F1 (%)")))
+    return figures

@@ -1,0 +1,78 @@
+"""The paper's exact method at the dragged costs: a fine-tune, whose model joins the chart."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from hpner.errors import InputError
+from hpner.models.costs import Costs
+from hpner.ui import job_list, show, state
+from hpner.ui.bench import MOST_MODELS, Bench
+from hpner.workflows import jobs
+from hpner.workflows.jobs import Request
+from hpner.workflows.options import Options, Scale
+
+_LABEL = "Fine-tune at these costs"
+
+
+def button(bench: Bench) -> None:
+    """It stays outside the fragment that follows a drag, and reads the costs when pressed."""
+    names = [n for n in state.current().models or () if bench.models[n].card.network.takes_costs]
+    if not names:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        is_pressed = st.button(_LABEL)
+        name = names[0]
+        if len(names) > 1:
+            name = st.selectbox(
+                "Model to fine-tune", names, len(names) - 1, label_visibility="collapsed", width=180
+            )
+        st.caption(
+            "The sliders give a live estimate. This runs the paper's own method, "
+            f"{Scale.tuning_epochs} more epochs on this corpus, and adds the result to the chart."
+        )
+    if is_pressed:
+        try:
+            _start(bench, name, state.current().costs)
+            st.rerun()
+        except InputError as error:
+            show.error(str(error))
+
+
+def awaited() -> None:
+    if state.current().awaited:
+        _follow()
+
+
+def _start(bench: Bench, model: str, costs: Costs | None) -> None:
+    if costs is None:
+        raise InputError("The costs are neutral. Drag one first, and then fine-tune.")
+    selection, config = state.current(), bench.models[model].card.network
+    corpus = next(iter(bench.splits.values())).corpus
+    corpus.train_and_dev()
+    options = Options(config.preset_name, Scale.tuning_epochs, init=model, costs=costs)
+    request = Request("model", str(corpus.path.absolute()), str(selection.corpus), options, Scale())
+    running = (job for job in jobs.listed()[0].values() if job.status.state == "running")
+    name = next((job.name for job in running if job.request == request), None)
+    if name is None:
+        name = jobs.free_name(f"{model}-tuned-{costs.slug}")
+        jobs.start(name, request)
+    state.change(awaited=tuple(dict.fromkeys([*selection.awaited, name])))
+
+
+@st.fragment(run_every=2 * job_list.POLL_SECONDS)
+def _follow() -> None:
+    selection, (listed, _) = state.current(), jobs.listed()
+    for name in selection.awaited:
+        job, rest = listed.get(name), tuple(n for n in selection.awaited if n != name)
+        if job is None or job.status.state in ("finished", "cancelled"):
+            models = selection.models or ()
+            if job and job.status.state == "finished" and name not in models:
+                models = (*models[1 - MOST_MODELS :], name)
+            state.keep(replace(selection, awaited=rest, models=models))
+            st.rerun()
+        elif job.status.state == "running":
+            job_list.progress(job)
+        else:
+            cause = job.status.cause or "its process was ended"
+            show.error(f"The fine-tune {name} stopped: {cause}. Resume or discard it on Train.")

@@ -1,0 +1,122 @@
+"""Training jobs, followed as they run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from hpner.errors import InputError
+from hpner.figures import render, training
+from hpner.figures.palette import Palette
+from hpner.ui import bench, charts, show, state
+from hpner.workflows import jobs
+from hpner.workflows.jobs import Job
+
+POLL_SECONDS = 1
+_MOST_CURVES = 6
+_ENDINGS = {
+    "cancelled": "Cancelled. Its finished passes are kept.",
+    "interrupted": "Its process was ended from outside. Its finished passes are kept.",
+}
+
+
+def show_all() -> None:
+    was_running = _running()
+
+    @st.fragment(run_every=POLL_SECONDS if was_running else None)
+    def follow() -> None:
+        if _running() != was_running:
+            st.rerun()
+        listed, faults = jobs.listed()
+        for fault in faults:
+            show.error(str(fault))
+        if not listed:
+            st.caption("A job runs in a process of its own, so you can close this tab meanwhile.")
+        _curves(list(listed.values()))
+        for job in listed.values():
+            with st.container(border=True):
+                _card(job)
+
+    follow()
+
+
+def progress(job: Job) -> None:
+    left = job.status.seconds_left
+    about = (
+        "starting"
+        if left is None
+        else f"{left} s left"
+        if left < 100
+        else f"{left / 60:.0f} min left"
+    )
+    done = job.status.share_done
+    st.progress(done, show.literal(f"Training {job.name}: {done:.0%}, {about}"))
+
+
+def _running() -> set[str]:
+    return {name for name, job in jobs.listed()[0].items() if job.status.state == "running"}
+
+
+def _curves(listed: list[Job]) -> None:
+    newest = [job for job in listed if job.status.history][:_MOST_CURVES]
+    histories = {job.name: job.status.history for job in reversed(newest)}
+    with st.container():
+        if histories:
+            palette = Palette.of([], list(histories))
+            charts.show("training", training.dev_f1(histories, palette), render.names(palette))
+
+
+def _card(job: Job) -> None:
+    status = job.status
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            f"**{show.literal(job.name)}** · {show.literal(_summary(job))}", width="stretch"
+        )
+        if status.state == "running":
+            _button("Cancel", job, jobs.cancel)
+        elif status.state == "finished":
+            _open_button(job)
+            _button("Take off this list", job, jobs.forget)
+        else:
+            _button("Resume", job, jobs.resume)
+            _button("Discard", job, jobs.forget)
+    if status.state == "running":
+        progress(job)
+    elif status.state == "failed":
+        show.error(f"Failed: {status.cause}")
+    elif status.state in _ENDINGS:
+        st.caption(_ENDINGS[status.state])
+
+
+def _summary(job: Job) -> str:
+    request, history = job.request, job.status.history
+    what = {
+        "model": request.options.model,
+        "ensemble": f"{request.scale.members} resampled {request.options.model} models",
+        "experiments": "the paper's experiments",
+    }[request.task]
+    start = f", from {request.options.init}" if request.options.init else ""
+    f1 = history[-1].dev_f1 if history else None
+    score = "" if f1 is None else f", dev F1 {100 * f1:.2f} after pass {len(history)}"
+    return f"{what} on {request.listed_as}{start}: {job.status.state}{score}"
+
+
+def _button(label: str, job: Job, action: Callable[[str], None]) -> None:
+    if st.button(label, f"{label}_{job.name}"):
+        try:
+            action(job.name)
+            st.rerun()
+        except InputError as error:
+            show.error(str(error))
+
+
+def _open_button(job: Job) -> None:
+    page = "Papers" if job.request.task == "experiments" else "Trade-off"
+    if not st.button(f"Open in {page}", f"open_{job.name}", type="primary"):
+        return
+    if job.request.task == "experiments":
+        state.change(results=job.name)
+        st.switch_page("pages/papers.py")
+    selection = replace(state.current(), models=(job.name,), hidden=())
+    state.keep(bench.on_corpus(selection, job.request.listed_as))
+    st.switch_page("pages/trade_off.py")

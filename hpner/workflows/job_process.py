@@ -1,0 +1,104 @@
+"""The process of one job: python -m hpner.workflows.job_process JOB_FOLDER"""
+
+import os
+import sys
+import time
+import traceback
+from dataclasses import replace
+from pathlib import Path
+
+from hpner.corpus.folders import Corpus
+from hpner.errors import InputError
+from hpner.store.card import Pass
+from hpner.store.jobs import JobFolder, State
+from hpner.workflows.jobs import Request
+
+_REPORT_SECONDS = 0.5
+_LOCK_SECONDS = 5  # a page holds the lock for an instant when it looks
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class _Reporter:
+    def __init__(self, folder: JobFolder) -> None:
+        self._folder, self._status = folder, folder.status()
+        self._first: tuple[float, float] | None = None
+        self._reported_at = 0.0
+
+    def started(self, _device: str, history: tuple[Pass, ...]) -> None:
+        self._status = replace(self._status, history=history)
+
+    def finished_pass(self, result: Pass) -> None:
+        self._status = replace(self._status, history=(*self._status.history, result))
+
+    def counted(self, finished: int, total: int) -> None:
+        self.advanced(finished / total)
+
+    def advanced(self, share: float) -> None:
+        now = time.monotonic()
+        if now - self._reported_at < _REPORT_SECONDS:
+            return
+        if self._folder.stop_sign.exists():
+            raise _Cancelled
+        self._reported_at, self._first = now, self._first or (now, share)
+        seconds, gained = now - self._first[0], share - self._first[1]
+        left = round(seconds / gained * (1 - share)) if gained > 0 else None
+        self._status = replace(self._status, share_done=share, seconds_left=left)
+        self._folder.write_status(self._status)
+
+    def ended(self, state: State, cause: str = "") -> None:
+        self._folder.write_status(
+            replace(self._status, state=state, cause=cause, seconds_left=None)
+        )
+
+
+def _work(request: Request, out: Path, reporter: _Reporter) -> None:
+    # Only now, with the lock held: torch takes seconds to load.
+    import torch
+
+    from hpner.workflows import sweep
+    from hpner.workflows.executors import open_workers
+    from hpner.workflows.reproduction.results import reproduce
+    from hpner.workflows.runs import Run
+    from hpner.workflows.train import Watcher, train_into
+
+    torch.set_num_threads(1)  # a second thread gains little, and the app needs a core
+    corpus, options = Corpus.open(Path(request.corpus)), request.options
+    if request.task == "model":
+        run = Run.prepare(corpus, options)
+        if not sweep.is_finished(out, run):  # a kill may have come just after the save
+            train_into(
+                out, run, Watcher(reporter.started, reporter.advanced, reporter.finished_pass)
+            )
+        return
+    with open_workers(None, None, options.device) as workers:
+        if request.task == "ensemble":
+            base = Run.prepare(corpus, options)
+            sweep.train_ensemble(base, out, request.scale.members, workers, reporter.counted)
+        else:
+            reproduce(corpus, options, request.scale, out, workers, reporter.counted)
+
+
+def main(path: Path) -> None:
+    folder, home = JobFolder(path), path.parents[1]
+    os.environ["HPNER_HOME"] = str(home)
+    with folder.lock.acquire(timeout=_LOCK_SECONDS):
+        reporter = _Reporter(folder)
+        try:
+            request = Request.from_json(folder.request())
+            _work(request, request.destination(path.name, home), reporter)
+        except _Cancelled:
+            reporter.ended("cancelled")
+        except InputError as error:
+            reporter.ended("failed", str(error))
+        except Exception as error:
+            reporter.ended("failed", f"{type(error).__name__}: {error} (more in {folder.log})")
+            traceback.print_exc()
+        else:
+            reporter.ended("finished")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,141 @@
+"""Training in a process of its own, which outlives the page and the server that started it."""
+
+import re
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from hpner import locations
+from hpner.errors import InputError, shorten
+from hpner.models.costs import Costs
+from hpner.store import catalog
+from hpner.store.jobs import JobFolder, Status
+from hpner.workflows.options import Options, Scale
+
+Task = Literal["model", "ensemble", "experiments"]
+_NAME = re.compile(r"\w[\w.+-]{0,79}")
+_START_SECONDS = 30
+_ONE_START_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Request:
+    """An ensemble takes its size from `scale`. `corpus` is a path, and `listed_as` its name."""
+
+    task: Task
+    corpus: str
+    listed_as: str
+    options: Options
+    scale: Scale
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Request":
+        costs = stored["options"]["costs"]
+        options = Options(**stored["options"] | {"costs": costs and Costs(**costs)})
+        place = stored["corpus"], stored["listed_as"]
+        return cls(stored["task"], *place, options, Scale(**stored["scale"]))
+
+    def destination(self, name: str, home: Path) -> Path:
+        return home / ("papers" if self.task == "experiments" else "models") / name
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    request: Request
+    status: Status
+
+
+def listed() -> tuple[dict[str, Job], list[InputError]]:
+    """The newest first, and why each of the others cannot be read."""
+    jobs, faults = {}, []
+    files = sorted((locations.home() / "jobs").glob("*/job.json"), key=lambda p: -p.stat().st_mtime)
+    for folder in (JobFolder(file.parent) for file in files):
+        try:
+            name = folder.path.name
+            jobs[name] = Job(name, Request.from_json(folder.request()), folder.status())
+        except InputError as fault:
+            faults.append(fault)
+    return jobs, faults
+
+
+def free_name(wanted: str) -> str:
+    stem = re.sub(r"[^\w.+-]+", "_", wanted).lstrip(".+-")[:70]
+    names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, sys.maxsize))
+    return next(name for name in names if not _is_taken(name))
+
+
+def start(name: str, request: Request) -> None:
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{shorten(name)} cannot be a name; use up to 80 letters, digits and dashes"
+        )
+    with _ONE_START_AT_A_TIME:
+        if _is_taken(name):
+            raise InputError(f"the name {name} is taken; choose another")
+        folder = _folder(name)
+        folder.write_status(Status())
+        folder.write_request(asdict(request))
+        _spawn(folder)
+
+
+def resume(name: str) -> None:
+    with _ONE_START_AT_A_TIME:
+        folder = _folder(name)
+        if not folder.is_alive():
+            folder.stop_sign.unlink(missing_ok=True)
+            folder.write_status(
+                replace(folder.status(), state="running", cause="", seconds_left=None)
+            )
+            _spawn(folder)
+
+
+def cancel(name: str) -> None:
+    """The job stops at its next step, and keeps its progress."""
+    _folder(name).stop_sign.touch()
+
+
+def forget(name: str) -> None:
+    """Takes a job off the list. A finished model stays, and unfinished work is deleted."""
+    folder = _folder(name)
+    if not folder.is_alive():
+        made = Request.from_json(folder.request()).destination(name, locations.home())
+        if folder.status().state != "finished" and not any(made.glob("*.json")):
+            shutil.rmtree(made, ignore_errors=True)
+        shutil.rmtree(folder.path)
+
+
+def _folder(name: str) -> JobFolder:
+    return JobFolder(locations.home().absolute() / "jobs" / name)
+
+
+def _is_taken(name: str) -> bool:
+    places = (locations.home() / kind / name for kind in ("jobs", "models", "papers"))
+    return name in catalog.shipped() or any(place.exists() for place in places)
+
+
+def _spawn(folder: JobFolder) -> None:
+    """Returns once the process holds its lock, so that it never looks interrupted at first."""
+    command = [sys.executable, "-m", "hpner.workflows.job_process", str(folder.path)]
+    try:
+        folder.reserve_room()
+        with folder.log.open("ab") as log:
+            process = subprocess.Popen(
+                command,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                cwd=Path(locations.__file__).parents[1],  # finds hpner, installed or not
+                start_new_session=True,
+            )
+    except OSError as error:
+        raise InputError.from_os(error, folder.path) from None
+    threading.Thread(target=process.wait, daemon=True).start()
+    deadline = time.monotonic() + _START_SECONDS
+    while process.returncode is None and not folder.is_alive() and time.monotonic() < deadline:
+        time.sleep(0.05)

@@ -1,0 +1,103 @@
+"""A training run with all that it needs inside it, so that any machine can do it."""
+
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+
+import torch
+
+from hpner.corpus.folders import Corpus
+from hpner.corpus.sentences import Sentence, fingerprint, types_of
+from hpner.corpus.table import MentionTable
+from hpner.errors import InputError, check_type
+from hpner.models.config import EncoderConfig, NetworkConfig, preset
+from hpner.models.network import Network
+from hpner.models.transfer import transfer
+from hpner.store import catalog, checkpoints
+from hpner.store.packed import Packed, digest, pack_vectors, unpack, unpack_vectors
+from hpner.workflows.options import WIDEST_SEGMENT, Options
+from hpner.workflows.pretrained import pretrained_vectors
+
+MOST_TYPES = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    corpus: str
+    train: list[Sentence]
+    dev: list[Sentence]
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Data":
+        """Test is never read."""
+        data = cls(corpus.name, *corpus.train_and_dev())
+        if not data.dev:
+            cause = "training needs two sentences or more, so that one can be held out"
+        elif not data.types:
+            cause = "the training sentences hold no mentions, so there is nothing to learn"
+        elif len(data.types) > MOST_TYPES:
+            cause = (
+                f"the training sentences have {len(data.types)} types; the limit is {MOST_TYPES}"
+            )
+        else:
+            return data
+        raise InputError.at(corpus.path, None, cause)
+
+    @cached_property
+    def types(self) -> tuple[str, ...]:
+        return types_of(self.train)
+
+    @cached_property
+    def fingerprints(self) -> tuple[str, str]:
+        return fingerprint(self.train), fingerprint(self.dev)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`start` is a model to start from, or else packed word vectors."""
+
+    data: Data
+    options: Options
+    start: Packed | bytes
+
+    def __post_init__(self) -> None:
+        if self.options.costs:
+            check_type(self.options.costs.target, self.data.types, "this corpus's")
+
+    @classmethod
+    def prepare(cls, corpus: Corpus, options: Options) -> "Run":
+        data = Data.of(corpus)
+        if options.init:
+            return cls(data, options, checkpoints.read(catalog.locate(options.init)))
+        if options.vectors:
+            return cls(data, options, pack_vectors(pretrained_vectors(options.vectors)))
+        return cls(data, options, checkpoints.shipped_vectors())
+
+    @property
+    def init(self) -> str | None:
+        return self.start.card.weights[0] if isinstance(self.start, Packed) else None
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of all that decides the model, by content. Where it runs is left out."""
+        options = asdict(replace(self.options, device="", vectors=None, init=None, costs=None))
+        costs = self.options.costs and [self.options.costs.target, self.options.costs.values]
+        start = digest(self.start) if isinstance(self.start, bytes) else self.init
+        return digest(json.dumps([options, costs, start, self.data.fingerprints]).encode())
+
+    def initial_network(self) -> Network:
+        if isinstance(self.start, bytes):
+            vectors = unpack_vectors(self.start)
+            return Network(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)
+        source = unpack(self.start, torch.device("cpu")).network
+        network = Network(self._config(source.config.encoder), source.vectors)
+        transfer(source, network)
+        return network
+
+    def _config(self, encoder: EncoderConfig) -> NetworkConfig:
+        structure, objective = preset(self.options.model)
+        longest = min(int(MentionTable.of(self.data.train).length.max()), WIDEST_SEGMENT)
+        width = 1 if structure == "chain" else self.options.max_width or longest
+        return NetworkConfig(
+            structure, objective, self.data.types, width, encoder, self.options.costs
+        )

@@ -1,0 +1,116 @@
+"""Many runs through one executor: grids, seeds and bootstrap ensembles."""
+
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import replace
+from pathlib import Path
+
+import torch
+
+from hpner.errors import InputError
+from hpner.models.config import preset
+from hpner.models.costs import Costs
+from hpner.store import checkpoints
+from hpner.store.card import CARD_NAME, Card, read_card
+from hpner.store.packed import Packed, pack
+from hpner.workflows.executors import Workers
+from hpner.workflows.runs import Run
+from hpner.workflows.train import train
+
+MOST_RUNS = 10_000
+_MEMBERS = ".members"
+_POLL_SECONDS = 1
+
+Plan = dict[Path, Run]
+# Hears how many runs are finished, of how many, about once a second. It may raise to stop them.
+Listener = Callable[[int, int], None]
+
+
+def grid(base: Run, folder: Path, seeds: int, costs: Sequence[Costs] = ()) -> Plan:
+    """Every seed from the base's on, at each of `costs`."""
+    _check_count("runs", seeds * max(1, len(costs)), least=1)
+    plan = {}
+    for cost in costs or (base.options.costs,):
+        for seed in range(base.options.seed, base.options.seed + seeds):
+            name = "-".join([base.options.model, *([cost.slug] if cost else []), f"seed{seed}"])
+            plan[folder / name] = replace(
+                base, options=replace(base.options, seed=seed, costs=cost)
+            )
+    return plan
+
+
+def bootstrap(base: Run, folder: Path, members: int) -> Plan:
+    """The members of an ensemble that `assemble` will put in `folder`."""
+    _check_count("members", members, least=2)
+    options = replace(base.options, resample=True)
+    if preset(options.model).objective == "margin" and not options.costs:
+        # For live costs, every member would keep its encoder's whole output in memory.
+        options = replace(options, costs=Costs(base.data.types[0]))
+    seeds = range(options.seed, options.seed + members)
+    return {
+        folder / _MEMBERS / f"seed{seed}": replace(base, options=replace(options, seed=seed))
+        for seed in seeds
+    }
+
+
+def check_ensemble_folder(folder: Path) -> None:
+    """It may hold an ensemble of members that are still there, since that can be made again."""
+    checkpoints.prepare_destination(folder, overwrite=True)
+    if (folder / CARD_NAME).exists():
+        members = {read_card(p.parent).weights[0] for p in folder.glob(f"{_MEMBERS}/*/{CARD_NAME}")}
+        if not members.issuperset(read_card(folder).weights):
+            raise InputError.at(folder, None, "another checkpoint is here; choose a new folder")
+
+
+def assemble(members: Sequence[Path], folder: Path) -> None:
+    check_ensemble_folder(folder)
+    first = checkpoints.read(members[0])
+    weights = tuple(checkpoints.read(member).weights[0] for member in members)
+    card = replace(first.card, weights=tuple(read_card(member).weights[0] for member in members))
+    checkpoints.write(Packed(card, weights, first.vectors), folder, overwrite=True)
+
+
+def train_ensemble(
+    base: Run, folder: Path, size: int, workers: Workers, listener: Listener
+) -> None:
+    check_ensemble_folder(folder)
+    assemble(list(carry_out(bootstrap(base, folder, size), workers, listener)), folder)
+
+
+def carry_out(plan: Mapping[Path, Run], workers: Workers, listener: Listener) -> dict[Path, Card]:
+    """Saves each run as it ends, and repeats none that its folder already holds."""
+    waiting = [folder for folder, run in plan.items() if not is_finished(folder, run)]
+    running: dict[Future[Packed], Path] = {}
+    while waiting or running:
+        listener(len(plan) - len(waiting) - len(running), len(plan))
+        while waiting and len(running) < workers.capacity():
+            folder = waiting.pop(0)
+            running[workers.executor.submit(work, plan[folder])] = folder
+        for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+            folder = running.pop(future)
+            checkpoints.write(future.result(), folder, share_vectors=folder.parent.name == _MEMBERS)
+    listener(len(plan), len(plan))
+    return {folder: read_card(folder) for folder in plan}
+
+
+def work(run: Run) -> Packed:
+    """On one thread, so that a model does not depend on the worker's number of cores."""
+    torch.set_num_threads(1)
+    return pack(train(run))
+
+
+def is_finished(folder: Path, run: Run) -> bool:
+    if not (folder / CARD_NAME).exists():
+        checkpoints.prepare_destination(folder, overwrite=False)
+        return False
+    card = read_card(folder)
+    if card.training.key != run.key:
+        cause = "this run was made from other data or options; choose a new folder for the sweep"
+        raise InputError.at(folder, None, cause)
+    checkpoints.verify(folder, card)
+    return True
+
+
+def _check_count(what: str, number: int, least: int) -> None:
+    if not least <= number <= MOST_RUNS:
+        raise InputError(f"a sweep takes from {least} to {MOST_RUNS:,} {what}, not {number:,}")

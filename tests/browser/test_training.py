@@ -1,0 +1,35 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import slider, wait_for_charts
+
+
+def test_train_drag_its_costs_and_fine_tune_there(page, server):
+    page.goto(f"{server.url}/train?corpus=tiny")
+    page.get_by_role("button", name="Start training").click()
+    expect(page.get_by_role("button", name="Cancel")).to_be_visible()
+    page.goto("about:blank")  # the job needs no tab
+    page.goto(f"{server.url}/train")
+    expect(page.locator(".js-plotly-plot").first.locator(".point")).to_have_count(20)
+
+    page.get_by_role("button", name="Open in Trade-off").click()
+    expect(page).to_have_url(re.compile("corpus=tiny.*model=tiny-semi-ssvm"))
+    wait_for_charts(page)
+    slider(page, "Cost of a false FIRM").fill("3")
+    expect(page).to_have_url(re.compile("cost=3"))
+    page.get_by_role("button", name="Fine-tune at these costs").click()
+    expect(page.locator(".hpner-legend")).to_contain_text("tiny-semi-ssvm-tuned-FIRM-3-1")
+    expect(page.get_by_text("trained at the fixed costs (3, 1) for FIRM")).to_be_visible()
+
+
+def test_a_failed_job_shows_its_cause(page, server):
+    page.goto(f"{server.url}/train?corpus=tiny")
+    page.get_by_role("button", name="More").click()
+    page.get_by_label("Word vectors", exact=True).fill("absent.txt")
+    page.keyboard.press("Enter")
+    page.keyboard.press("Escape")
+    page.get_by_role("button", name="Start training").click()
+    expect(page.get_by_text(re.compile("Failed:.*absent.txt.*No such file"))).to_be_visible()
+    page.get_by_role("button", name="Discard").click()
+    expect(page.get_by_text("Failed:")).to_have_count(0)
