@@ -11,7 +11,13 @@ from hpner.figures.tables import MODEL, TYPE, frame
 from hpner.store.results import Results
 from hpner.workflows.reproduction import paper
 
-_EXPECTED = {"above": "above 0", "below": "below 0", "level": "about 0", None: ""}
+_EXPECTED = {
+    "above": "above 0",
+    "below": "below 0",
+    "level": "within 1",
+    "not below": "above −1",
+    None: "",
+}
 _RATIOS = {"Precision": "precision", "Recall": "recall", "F1": "f1"}
 
 

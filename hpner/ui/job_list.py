@@ -15,8 +15,8 @@ from hpner.workflows.jobs import Job
 POLL_SECONDS = 1
 _MOST_CURVES = 6
 _ENDINGS = {
-    "cancelled": "Cancelled. Its finished passes are kept.",
-    "interrupted": "Its process was ended from outside. Its finished passes are kept.",
+    "cancelled": "Cancelled. Resume goes on from its last saved step.",
+    "interrupted": "Its process was ended from outside. Resume goes on from its last saved step.",
 }
 
 

@@ -5,7 +5,13 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -100,6 +106,8 @@ def open_workers(count: int | None, scheduler: str | None, device: str) -> Itera
 def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm.core import CommClosedError
     except ImportError:
         raise InputError(
             "--scheduler needs dask: pip install '.[cluster]' in hpner's folder"
@@ -113,3 +121,6 @@ def _cluster(address: str) -> Iterator[Workers]:
             yield Workers(client.get_executor(pure=False), lambda: max(1, len(client.nthreads())))
         except KilledWorker:
             raise InputError("a run's workers keep dying; they may be short of memory") from None
+        except (CancelledError, ClosedClientError, CommClosedError):
+            cause = f"the dask scheduler at {address} went away; run the command again to go on"
+            raise InputError(cause) from None

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -14,6 +15,7 @@ from hpner import locations
 from hpner.errors import InputError, shorten
 from hpner.models.costs import Costs
 from hpner.store import catalog
+from hpner.store.card import CARD_NAME, MEMBERS_FOLDER
 from hpner.store.jobs import JobFolder, Status
 from hpner.workflows.options import Options, Scale
 
@@ -101,13 +103,19 @@ def cancel(name: str) -> None:
 
 
 def forget(name: str) -> None:
-    """Takes a job off the list. A finished model stays, and unfinished work is deleted."""
+    """Takes a job off the list, with its unfinished model. Any finished model stays."""
     folder = _folder(name)
-    if not folder.is_alive():
-        made = Request.from_json(folder.request()).destination(name, locations.home())
-        if folder.status().state != "finished" and not any(made.glob("*.json")):
-            shutil.rmtree(made, ignore_errors=True)
-        shutil.rmtree(folder.path)
+    if folder.is_alive():
+        return
+    request = Request.from_json(folder.request())
+    made = request.destination(name, locations.home())
+    for progress in made.glob(".progress-*"):
+        progress.unlink()
+    if request.task == "ensemble" and not (made / CARD_NAME).exists():
+        shutil.rmtree(made / MEMBERS_FOLDER, ignore_errors=True)
+    with suppress(OSError):
+        made.rmdir()
+    shutil.rmtree(folder.path)
 
 
 def _folder(name: str) -> JobFolder:

@@ -11,14 +11,13 @@ from hpner.errors import InputError
 from hpner.models.config import preset
 from hpner.models.costs import Costs
 from hpner.store import checkpoints
-from hpner.store.card import CARD_NAME, Card, read_card
+from hpner.store.card import CARD_NAME, MEMBERS_FOLDER, Card, read_card
 from hpner.store.packed import Packed, pack
 from hpner.workflows.executors import Workers
 from hpner.workflows.runs import Run
 from hpner.workflows.train import train
 
 MOST_RUNS = 10_000
-_MEMBERS = ".members"
 _POLL_SECONDS = 1
 
 Plan = dict[Path, Run]
@@ -31,6 +30,8 @@ def grid(base: Run, folder: Path, seeds: int, costs: Sequence[Costs] = ()) -> Pl
     _check_count("runs", seeds * max(1, len(costs)), least=1)
     plan = {}
     for cost in costs or (base.options.costs,):
+        if cost and cost.are_neutral:  # one run, whichever type was named
+            cost = Costs(base.data.types[0])
         for seed in range(base.options.seed, base.options.seed + seeds):
             name = "-".join([base.options.model, *([cost.slug] if cost else []), f"seed{seed}"])
             plan[folder / name] = replace(
@@ -48,7 +49,7 @@ def bootstrap(base: Run, folder: Path, members: int) -> Plan:
         options = replace(options, costs=Costs(base.data.types[0]))
     seeds = range(options.seed, options.seed + members)
     return {
-        folder / _MEMBERS / f"seed{seed}": replace(base, options=replace(options, seed=seed))
+        folder / MEMBERS_FOLDER / f"seed{seed}": replace(base, options=replace(options, seed=seed))
         for seed in seeds
     }
 
@@ -57,7 +58,9 @@ def check_ensemble_folder(folder: Path) -> None:
     """It may hold an ensemble of members that are still there, since that can be made again."""
     checkpoints.prepare_destination(folder, overwrite=True)
     if (folder / CARD_NAME).exists():
-        members = {read_card(p.parent).weights[0] for p in folder.glob(f"{_MEMBERS}/*/{CARD_NAME}")}
+        members = {
+            read_card(p.parent).weights[0] for p in folder.glob(f"{MEMBERS_FOLDER}/*/{CARD_NAME}")
+        }
         if not members.issuperset(read_card(folder).weights):
             raise InputError.at(folder, None, "another checkpoint is here; choose a new folder")
 
@@ -88,7 +91,9 @@ def carry_out(plan: Mapping[Path, Run], workers: Workers, listener: Listener) ->
             running[workers.executor.submit(work, plan[folder])] = folder
         for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
             folder = running.pop(future)
-            checkpoints.write(future.result(), folder, share_vectors=folder.parent.name == _MEMBERS)
+            checkpoints.write(
+                future.result(), folder, share_vectors=folder.parent.name == MEMBERS_FOLDER
+            )
     listener(len(plan), len(plan))
     return {folder: read_card(folder) for folder in plan}
 

@@ -78,3 +78,11 @@ def test_a_name_that_is_unsafe_or_taken_is_refused(write, name):
     with pytest.raises(InputError):
         jobs.start(name, request(write(TINY_CORPUS)))
     assert not locations.home().exists()
+
+
+def test_discarding_a_job_spares_checkpoints_that_it_did_not_make(write, monkeypatch):
+    monkeypatch.setattr(jobs, "_spawn", lambda folder: None)
+    jobs.start("grid", request(write(TINY_CORPUS)))
+    hpner.load("crf").save(locations.home() / "models" / "grid" / "run")
+    jobs.forget("grid")
+    assert "grid/run" in catalog.available()

@@ -26,6 +26,7 @@ def test_the_experiments_run_on_any_corpus_and_keep_none_of_its_text(write, tmp_
     assert json.loads(result.out)["table_1"] == results.table_1
     assert set(paper.METHODS) <= {row["method"] for row in results.table_2}
     assert "Paper's F1" not in papers.table_1(results)
+    assert not any(row["verdict"] for row in results.claims)
     assert "Annika" not in result.out
 
 
@@ -38,11 +39,11 @@ def test_a_lead_is_recall_less_the_thresholded_crfs_at_the_same_precision():
         findings = judge(MentionTable.of(sentences(range(100))), predicted)
         return Setting("", findings, findings)
 
-    crf = [setting(90, 30), setting(60, 6), setting(20, 0)]
+    crf = [setting(90, 30), setting(60, 5), setting(20, 0)]
     every = dict.fromkeys(
         [*paper.METHODS, *methods.CONDITIONED.values(), methods.THRESHOLDED_SEMI_MARKOV], crf
     )
-    every[paper.SEMI_MARKOV] = [setting(80, 10), setting(50, 0)]
+    every[paper.SEMI_MARKOV] = [setting(80, 8), setting(50, 0), setting(30, 3)]
     comparison = claims.Comparison("ORG", every, crf[0], Resampler(sentences(())))
     first = next(comparison.claims(is_the_papers_corpus=True))
     assert (first["estimate"], first["verdict"]) == ((20 + 30) / 2, "holds")
@@ -54,8 +55,10 @@ def test_a_lead_is_recall_less_the_thresholded_crfs_at_the_same_precision():
         ([2, 1, 3], "above", "holds"),
         ([2, -1, 3], "above", "undecided"),
         ([-2, -1, -3], "above", "does not hold"),
-        ([2, -1, 3], "level", "holds"),
-        ([2, 1, 3], "level", "does not hold"),
+        ([0, -0.5, 0.5], "level", "holds"),
+        ([2, -15, 3], "level", "undecided"),
+        ([2, 1, 3], "not below", "holds"),
+        ([2, 1.5, 3], "level", "does not hold"),
         ([np.nan], "above", None),
     ],
 )

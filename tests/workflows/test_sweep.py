@@ -90,7 +90,7 @@ def cluster(tmp_path):
             start("worker", address, "--nthreads", "1", "--no-nanny")
         with open_workers(None, address, "cpu") as pool:
             eventually(lambda: pool.capacity() == 2)
-        yield address, processes[1:]
+        yield address, processes
 
 
 def test_every_run_of_a_grid_is_a_model_of_its_own(local):
@@ -103,10 +103,21 @@ def test_every_run_of_a_grid_is_a_model_of_its_own(local):
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(base, local, cluster, tmp_path):
-    address, workers = cluster
+    address, (_, *workers) = cluster
     listener = killing(lambda: workers)
     assert swept(base, tmp_path / "out", listener, scheduler=address) == local[1]
     assert listener.killed
+
+
+def test_a_lost_scheduler_gives_one_message(base, cluster, tmp_path):
+    address, processes = cluster
+    with pytest.raises(InputError, match="went away"):
+        swept(base, tmp_path / "out", killing(lambda: processes), scheduler=address)
+
+
+def test_neutral_costs_are_one_run_whichever_type_they_name(base, tmp_path):
+    plans = [sweep.grid(base, tmp_path, 1, [Costs(target)]) for target in ("FIRM", "PER")]
+    assert len({(folder, run.key) for plan in plans for folder, run in plan.items()}) == 1
 
 
 def test_a_killed_local_worker_changes_nothing(base, local, tmp_path):

@@ -65,7 +65,8 @@ def train_all(base: Run, scale: Scale, out: Path, workers: Workers, listener: Li
 
     starts = {model: next(iter(untuned[model])) for model in paper.FINE_TUNED}
     first = {folder: others[folder] for folder in starts.values()}
-    sweep.carry_out(first, workers, lambda finished, _: listener(finished, total))
+    if not all(sweep.is_finished(*run) for run in first.items()):  # or the count would dip
+        sweep.carry_out(first, workers, lambda finished, _: listener(finished, total))
     fine_tunes: Plan = {}
     fine_tuned: dict[tuple[str, Costs], Path] = {}
     for model, folder in starts.items():

@@ -45,7 +45,9 @@ def reproduce(
         *trained.conditioned.values(),
     ]
     runs = len(folders) + len(trained.fine_tuned) + scale.members
-    device = choose_device(options.device)
+    device = choose_device(
+        "cpu" if options.device == "cpu" else "auto"
+    )  # the GPUs may be elsewhere
     splits = methods.Splits(base.data.dev, test, device, lambda: listener(runs, runs))
     untuned = {
         model: [splits.setting(f.name, splits.decode(f)[0], None) for f in seeds]
@@ -54,7 +56,7 @@ def reproduce(
     measured = methods.measure(trained, splits, plan.targets(base))
 
     is_conll, resampler = base.data.fingerprints[0] == _CONLL_2003_TRAIN, Resampler(test)
-    found = list(claims.untuned_claims(untuned, resampler))
+    found = list(claims.untuned_claims(untuned, resampler, is_the_papers_corpus=is_conll))
     for type_, each in measured.items():
         comparison = claims.Comparison(type_, each, untuned["semi-ssvm"][0], resampler)
         found += comparison.claims(is_the_papers_corpus=is_conll)
