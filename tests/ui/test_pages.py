@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -21,6 +23,12 @@ def opened(page="trade_off", **query):
 
 def choice(app, label):
     return next(box for box in app.selectbox if box.label == label)
+
+
+@pytest.fixture(autouse=True)
+def _keep_main(monkeypatch):
+    """AppTest makes app.py the main module, which later tests' worker processes would import."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture
