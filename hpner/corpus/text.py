@@ -11,17 +11,19 @@ if TYPE_CHECKING:
     from spacy.language import Language
 
 _PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n).)*", re.DOTALL)
+_COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
     """Each sentence, with where it starts in `text`. A blank line always ends a sentence."""
     for paragraph in _PARAGRAPH.finditer(text):
-        for span in _pipeline()(paragraph[0]).sents:
+        # spaCy's rules do not see a decomposed accent as part of a word, so a letter stands in.
+        for span in _pipeline()(_COMBINING_ACCENT.sub("e", paragraph[0])).sents:
             if tokens := [token for token in span if not token.is_space]:
                 start = tokens[0].idx
                 offsets = tuple((t.idx - start, t.idx - start + len(t)) for t in tokens)
                 source = Source(paragraph[0][start : start + offsets[-1][1]], offsets)
-                words = tuple(token.text for token in tokens)
+                words = tuple(source.text[left:right] for left, right in offsets)
                 yield paragraph.start() + start, Sentence(words, source=source)
 
 

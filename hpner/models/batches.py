@@ -1,5 +1,6 @@
 """Words to tensors. Work on a word is done once, however often it occurs."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -45,7 +46,8 @@ class IndexedText:
         self, sentences: Sequence[Sequence[str]], vectors: WordVectors, device: torch.device
     ) -> None:
         ids: dict[str, int] = {}
-        self._words = np.array([ids.setdefault(w, len(ids)) for s in sentences for w in s])
+        words = (unicodedata.normalize("NFC", word) for tokens in sentences for word in tokens)
+        self._words = np.array([ids.setdefault(word, len(ids)) for word in words])
         self.packing = Packing(np.array([len(s) for s in sentences], dtype=np.int64), device)
         self._vectors = vectors(list(ids)).to(device)
         symbols = {character: _symbols(character) for character in set("".join(ids))}

@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 import hpner
@@ -36,3 +38,14 @@ def test_a_types_threshold_leaves_other_types_alone(tagger, sample_dev):
 def test_a_threshold_keeps_the_very_score_that_was_printed(tagger):
     [span] = tagger.tag([["in", "France"]])[0]["spans"]
     assert tagger.tag([["in", "France"]], threshold=span["score"])[0]["spans"] == [span]
+
+
+def test_decomposed_accents_are_tagged_as_composed_ones_are(tagger):
+    text = "José Müller-Éluard flew to Côte d'Ivoire."
+    records = tagger.tag([text, unicodedata.normalize("NFD", text)])
+    composed, decomposed = (
+        [(s["token_start"], s["token_end"], s["label"], round(s["score"], 4)) for s in r["spans"]]
+        for r in records
+    )
+    assert composed and composed == decomposed
+    assert records[1]["tokens"][0]["text"] == "Jose\u0301"
