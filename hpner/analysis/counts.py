@@ -1,6 +1,7 @@
 """Precision, recall and their breakdowns."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -83,6 +84,13 @@ def confusions(findings: Findings) -> Counter[tuple[str, str]]:
     """How often each (gold type, predicted type) was confused, whatever the span."""
     confused = findings.of_kinds(CONFUSIONS)
     return Counter(zip(confused.gold_type.tolist(), confused.type.tolist(), strict=True))
+
+
+def commonest_pairs(
+    each: Iterable[Counter[tuple[str, str]]], type_: str | None
+) -> list[tuple[str, str]]:
+    """Of several models' confusions, those with `type_` on either side, commonest first."""
+    return [pair for pair, _ in sum(each, Counter()).most_common() if type_ in (None, *pair)]
 
 
 def percent(ratio: float | None) -> float | None:

@@ -60,7 +60,7 @@ def curve(findings: Findings) -> Curve:
     """From the findings of all decoded mentions, before any threshold."""
     counts = count(findings)
     gold = counts.tp + counts.fn
-    is_predicted = (findings.kind <= Kind.SPURIOUS) & (gold > 0)
+    is_predicted = findings.is_predicted & (gold > 0)
     order = np.argsort(-findings.score[is_predicted], kind="stable")
     scores = findings.score[is_predicted][order]
     correct = np.cumsum(findings.kind[is_predicted][order] == Kind.CORRECT)

@@ -56,6 +56,10 @@ class Findings:
         """None stands for all types, here and wherever analysis takes a type."""
         return self if type_ is None else self.where(self.type == type_)
 
+    @property
+    def is_predicted(self) -> NDArray[np.bool_]:
+        return self.kind <= Kind.SPURIOUS
+
     def of_kinds(self, kinds: tuple[Kind, ...]) -> "Findings":
         return self.where(np.isin(self.kind, kinds))
 

@@ -90,7 +90,7 @@ def _folded(text: str) -> str:
 
 def _disputed(findings: Sequence[Findings]) -> set[_Key]:
     """The mentions that some of the models predict and some do not."""
-    predicted = (rows.where(rows.kind <= Kind.SPURIOUS) for rows in findings)
+    predicted = (rows.where(rows.is_predicted) for rows in findings)
     votes = Counter(key for rows in predicted for key in _keys(rows))
     return {key for key, count in votes.items() if count < len(findings)}
 

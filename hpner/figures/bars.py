@@ -1,6 +1,5 @@
 """Bar charts with one series a model. Each bar carries the search that finds its sentences."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import count
 from typing import Any
@@ -57,7 +56,7 @@ def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette
 def confusions(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
     """The commonest pairs that have `type_` on either side."""
     each = [counts.confusions(outcome.findings) for outcome in outcomes]
-    ranked = [pair for pair, _ in sum(each, Counter()).most_common() if type_ in (None, *pair)]
+    ranked = counts.commonest_pairs(each, type_)
     pairs = ranked[:_MOST_CONFUSIONS]
     ticks = [f"{literal(gold)}<br>as {literal(given)}" for gold, given in pairs]
     links = [{"type": given, "kind": search.CONFUSED, "gold_type": gold} for gold, given in pairs]

@@ -1,6 +1,5 @@
 """The tables of the pages. Ratios are in percent, and an undefined one is missing."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -104,7 +103,7 @@ def error_kinds(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
 
 def confusions(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
     each = [counts.confusions(outcome.findings) for outcome in outcomes]
-    pairs = [pair for pair, _ in sum(each, Counter()).most_common() if type_ in (None, *pair)]
+    pairs = counts.commonest_pairs(each, type_)
     columns = [[found[pair] for pair in pairs] for found in each]
     return _side_by_side([GOLD_TYPE, TYPE], pairs, outcomes, columns)
 

@@ -14,7 +14,8 @@ def shipped() -> dict[str, Path]:
 
 
 def missing_shipped() -> list[str]:
-    return [name for name in PRESETS if name not in shipped()]
+    found = shipped()
+    return [name for name in PRESETS if name not in found]
 
 
 def available() -> dict[str, Path]:

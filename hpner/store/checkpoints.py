@@ -49,7 +49,7 @@ def save(checkpoint: Checkpoint, folder: Path, *, overwrite: bool = False) -> No
 def load(folder: Path, device: torch.device) -> Checkpoint:
     packed = read(folder)
     try:
-        checkpoint = unpack(packed, torch.device("cpu"))
+        checkpoint = unpack(packed)
     except RuntimeError:
         raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
     return Checkpoint(tuple(m.to(device) for m in checkpoint.members), checkpoint.training)
@@ -75,8 +75,12 @@ def write(
 
 def read(folder: Path) -> Packed:
     card = read_card(folder)
-    weights = tuple(map(_checked_bytes, _weights_paths(folder, card), card.weights))
+    weights = read_weights(folder, card)
     return Packed(card, weights, _checked_bytes(_vectors_path(folder, card), card.vectors))
+
+
+def read_weights(folder: Path, card: Card) -> tuple[bytes, ...]:
+    return tuple(map(_checked_bytes, _weights_paths(folder, card), card.weights))
 
 
 def shipped_vectors() -> bytes:

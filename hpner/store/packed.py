@@ -46,13 +46,13 @@ def pack(checkpoint: Checkpoint) -> Packed:
     return Packed(card, weights, vectors)
 
 
-def unpack(packed: Packed, device: torch.device) -> Checkpoint:
+def unpack(packed: Packed) -> Checkpoint:
     card, vectors, members = packed.card, unpack_vectors(packed.vectors), []
     for weights in packed.weights:
         with torch.random.fork_rng(devices=[]):  # loading must not move the caller's draws
             network = Network(card.network, vectors, card.scoring)
         network.load_state_dict(safetensors.torch.load(weights))
-        members.append(network.to(device).eval())
+        members.append(network.eval())
     return Checkpoint(tuple(members), card.training)
 
 

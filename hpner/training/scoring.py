@@ -20,7 +20,7 @@ def fit_scoring(config: NetworkConfig, decoder: Decoder, gold: MentionTable) -> 
 
     def log_loss(scoring: Scoring) -> float:
         findings = judge(gold, decoder.mentions(scoring=scoring))
-        rows = findings.where(findings.kind <= Kind.SPURIOUS)
+        rows = findings.where(findings.is_predicted)
         likelihood = np.where(rows.kind == Kind.CORRECT, rows.score, 1 - rows.score)
         return float(-np.log(likelihood.clip(1 - _SUREST, _SUREST)).sum())
 

@@ -44,6 +44,10 @@ class Bench:
         predicted = sorted({type_ for name in names for type_ in self.models[name].types})
         return tuple(dict.fromkeys([*self.gold_types, *predicted]))
 
+    def types_in_view(self, selection: Selection) -> tuple[str, ...]:
+        """Those that one threshold acts on: the chosen type, or all."""
+        return (selection.type,) if selection.type else self.types(selection)
+
     def live(self, selection: Selection, focus: str | None = None) -> list[Outcome]:
         """The selected models at the sliders' settings."""
         split, settings = self.splits[str(selection.split)], selection.settings

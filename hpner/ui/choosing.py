@@ -19,7 +19,7 @@ def pin_by_f_beta(bench: Bench) -> None:
     if not is_pressed:
         return
     selection = state.current()
-    types = [selection.type] if selection.type else bench.types(selection)
+    types = bench.types_in_view(selection)
     for outcome in bench.live(selection):
         if best := outcome.curve(selection.type or None).at_best_f(selection.beta):
             thresholds = {**outcome.settings.thresholds, **dict.fromkeys(types, best.threshold)}

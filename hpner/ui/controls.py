@@ -23,7 +23,7 @@ def header(page: str, *, with_pins: bool = False) -> Bench:
     with messages:
         selection, faults = benches.choose_corpus(state.current(), corpora, models)
     state.keep(selection)
-    row[0].selectbox("Corpus", list(corpora), **state.bound("corpus", _change_corpus))
+    row[0].selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))
     try:
         splits = workspace.splits(corpora[str(selection.corpus)])
         bench, selection, unknown = benches.settle(selection, splits, models)
@@ -74,7 +74,7 @@ def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
     return outcomes
 
 
-def _change_corpus(corpus: str) -> None:
+def change_corpus(corpus: str) -> None:
     state.keep(benches.on_corpus(state.current(), corpus))
 
 

@@ -21,13 +21,13 @@ _ENDINGS = {
 
 
 def show_all() -> None:
-    was_running = _running()
+    was_running = _running(jobs.listed()[0])
 
     @st.fragment(run_every=POLL_SECONDS if was_running else None)
     def follow() -> None:
-        if _running() != was_running:
-            st.rerun()
         listed, faults = jobs.listed()
+        if _running(listed) != was_running:
+            st.rerun()
         for fault in faults:
             show.error(str(fault))
         if not listed:
@@ -53,8 +53,8 @@ def progress(job: Job) -> None:
     st.progress(done, show.literal(f"Training {job.name}: {done:.0%}, {about}"))
 
 
-def _running() -> set[str]:
-    return {name for name, job in jobs.listed()[0].items() if job.status.state == "running"}
+def _running(listed: dict[str, Job]) -> set[str]:
+    return {name for name, job in listed.items() if job.status.state == "running"}
 
 
 def _curves(listed: list[Job]) -> None:

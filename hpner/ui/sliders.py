@@ -39,7 +39,7 @@ def show(bench: Bench) -> None:
 
 def sliders(bench: Bench, selection: Selection) -> list[Slider]:
     type_ = selection.type
-    acting_on = [type_] if type_ else bench.types(selection)
+    acting_on = bench.types_in_view(selection)
     threshold = min((selection.thresholds.get(t, 0.0) for t in acting_on), default=0.0)
     others = [f"{t} {v:g}" for t, v in selection.thresholds.items() if t != type_ and v]
     is_uniform = not type_ and all(selection.thresholds.get(t, 0) == threshold for t in acting_on)
@@ -141,7 +141,7 @@ def _apply(bench: Bench) -> None:
     selection = state.current()
     moves = {k: float(v) for k, v in st.session_state[_KEY]["report"]["moves"].items()}
     if (threshold := moves.pop("threshold", None)) is not None:
-        types = [selection.type] if selection.type else bench.types(selection)
+        types = bench.types_in_view(selection)
         thresholds = {**selection.thresholds, **dict.fromkeys(types, threshold)}
         state.change(thresholds={type_: value for type_, value in thresholds.items() if value})
     if moves.keys() & set(_COST_FIELDS):

@@ -7,7 +7,7 @@ import streamlit as st
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.config import DEFAULT_EPOCHS, PRESETS
-from hpner.ui import bench, show, state
+from hpner.ui import bench, controls, show, state
 from hpner.workflows import jobs, workspace
 from hpner.workflows.jobs import Request, Task
 from hpner.workflows.options import Options, Scale
@@ -29,7 +29,7 @@ def show_form() -> None:
     state.keep(selection)
     state.write_address("address_train")
     row = st.columns(4)
-    bound = state.bound("corpus", lambda name: state.keep(bench.on_corpus(state.current(), name)))
+    bound = state.bound("corpus", controls.change_corpus)
     corpus = row[0].selectbox("Corpus", list(corpora), **bound)
     task = row[1].selectbox("Train", _TASKS, format_func=_TASKS.__getitem__)
     is_fixed = task == "experiments"

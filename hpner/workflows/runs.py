@@ -4,8 +4,6 @@ import json
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
-import torch
-
 from hpner.corpus.folders import Corpus
 from hpner.corpus.sentences import Sentence, fingerprint, types_of
 from hpner.corpus.table import MentionTable
@@ -89,7 +87,7 @@ class Run:
         if isinstance(self.start, bytes):
             vectors = unpack_vectors(self.start)
             return Network(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)
-        source = unpack(self.start, torch.device("cpu")).network
+        source = unpack(self.start).network
         network = Network(self._config(source.config.encoder), source.vectors)
         transfer(source, network)
         return network

@@ -68,8 +68,9 @@ def check_ensemble_folder(folder: Path) -> None:
 def assemble(members: Sequence[Path], folder: Path) -> None:
     check_ensemble_folder(folder)
     first = checkpoints.read(members[0])
-    weights = tuple(checkpoints.read(member).weights[0] for member in members)
-    card = replace(first.card, weights=tuple(read_card(member).weights[0] for member in members))
+    cards = {member: read_card(member) for member in members}
+    weights = tuple(checkpoints.read_weights(member, card)[0] for member, card in cards.items())
+    card = replace(first.card, weights=tuple(card.weights[0] for card in cards.values()))
     checkpoints.write(Packed(card, weights, first.vectors), folder, overwrite=True)
 
 
