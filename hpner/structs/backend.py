@@ -4,8 +4,24 @@ from typing import NamedTuple, Protocol
 
 from jaxtyping import Float, Int
 from torch import Tensor
+from torch.nn import functional
 
 from hpner.structs.packing import Packing, Segmentation
+
+
+class Edges(NamedTuple):
+    """Scores of transitions that differ from token to token.
+
+    Entering a token by the transition from `a` to `b` adds that token's score in `columns[a, b]`.
+    Transitions may share a column, and -1 is none.
+    """
+
+    scores: Float[Tensor, "token column"]
+    columns: Int[Tensor, "label label"]
+
+    def padded(self) -> Float[Tensor, "token column+1"]:
+        """With zeros where -1 points."""
+        return functional.pad(self.scores, (0, 1))
 
 
 class Potentials(NamedTuple):
@@ -19,6 +35,7 @@ class Potentials(NamedTuple):
     transitions: Float[Tensor, "label+1 label+1"]
     max_widths: tuple[int, ...]
     packing: Packing
+    edges: Edges | None = None
 
 
 class Margin(NamedTuple):
@@ -29,11 +46,12 @@ class Margin(NamedTuple):
 
 
 class Expectations(NamedTuple):
-    """The log partition, and its gradients with respect to the scores and the transitions."""
+    """The log partition, and its gradients with respect to each kind of score."""
 
     log_partition: Float[Tensor, " sentence"]
     labels: Float[Tensor, "token label"]
     transitions: Float[Tensor, "sentence label+1 label+1"]
+    edges: Float[Tensor, "token column"]
 
 
 class Surroundings(NamedTuple):

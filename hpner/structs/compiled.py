@@ -35,9 +35,10 @@ def expectations(potentials: Potentials) -> Expectations:
     sentences = len(potentials.packing.lengths)
     log_partition, marginals = np.empty(sentences), np.empty(potentials.scores.shape)
     counts = np.zeros((sentences, *potentials.transitions.shape))
-    shared = [*_arrays(potentials), marginals]
+    edges = np.zeros(potentials.edges.scores.shape if potentials.edges else (len(marginals), 0))
+    shared = [*_arrays(potentials), marginals, edges]
     _run(kernels.expectations, potentials.packing, [log_partition, counts], shared)
-    return Expectations(*map(torch.from_numpy, (log_partition, marginals, counts)))
+    return Expectations(*map(torch.from_numpy, (log_partition, marginals, counts, edges)))
 
 
 def surroundings(potentials: Potentials, labels: Int[Tensor, " token"]) -> Surroundings:
@@ -53,6 +54,8 @@ def surroundings(potentials: Potentials, labels: Int[Tensor, " token"]) -> Surro
 def _would_underflow(potentials: Potentials) -> bool:
     scores, transitions = _array(potentials.scores), _array(potentials.transitions)
     largest_transition = np.abs(transitions[np.isfinite(transitions)]).max()
+    if potentials.edges:
+        largest_transition += np.abs(_array(potentials.edges.scores)).max(initial=0)
     return bool(np.ptp(scores) + 2 * largest_transition > _LARGEST_SPREAD)
 
 
@@ -61,8 +64,13 @@ def _array(tensor: Tensor) -> NDArray[Any]:
 
 
 def _arrays(potentials: Potentials) -> tuple[NDArray[Any], ...]:
-    transitions = _array(potentials.transitions.double())
-    return _array(potentials.scores), transitions, np.array(potentials.max_widths, np.int64)
+    scores, transitions = _array(potentials.scores), _array(potentials.transitions.double())
+    edge_scores, links = np.empty((len(scores), 0), scores.dtype), np.empty((0, 3), np.int64)
+    if potentials.edges:
+        edge_scores, columns = map(_array, potentials.edges)
+        pairs = np.nonzero(columns >= 0)
+        links = np.stack([*pairs, columns[pairs]], axis=1)
+    return scores, transitions, edge_scores, links, np.array(potentials.max_widths, np.int64)
 
 
 def _run(
@@ -72,7 +80,7 @@ def _run(
     shared: Sequence[NDArray[Any]],
 ) -> None:
     """Our own threads, because numba's fallback pool aborts when two callers use it at once."""
-    offsets = packing.offsets
+    offsets, by_sentence = packing.offsets, [packing.cut_ends, *by_sentence]
 
     def run_between(bounds: tuple[int, int]) -> None:
         start, stop = bounds

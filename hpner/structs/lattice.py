@@ -5,9 +5,10 @@ from typing import Any
 import torch
 from jaxtyping import Float, Int
 from torch import Tensor
+from torch.nn import functional
 
 from hpner.structs import compiled, reference
-from hpner.structs.backend import Backend, Margin, Potentials
+from hpner.structs.backend import Backend, Edges, Margin, Potentials
 from hpner.structs.packing import Packing, Segmentation
 
 
@@ -21,9 +22,14 @@ class Lattice:
         max_widths: tuple[int, ...],
         packing: Packing,
         backend: Backend | None = None,
+        edges: Edges | None = None,
     ) -> None:
-        self.scores, self.transitions, self.packing = scores, transitions, packing
-        self._potentials = Potentials(scores.detach(), transitions.detach(), max_widths, packing)
+        self.scores, self.transitions = scores, transitions
+        self.packing, self.edges = packing, edges
+        fixed = edges and Edges(edges.scores.detach(), edges.columns)
+        self._potentials = Potentials(
+            scores.detach(), transitions.detach(), max_widths, packing, fixed
+        )
         self._backend = backend or (compiled if scores.device.type == "cpu" else reference)
 
     def best_path(self) -> Segmentation:
@@ -51,11 +57,13 @@ class Lattice:
     def score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
         emitted, leaving = self._terms(path)
         opening = self.transitions[-1, path.labels[self.packing.firsts]].double()
+        opening = opening.masked_fill(self.packing.tensor(self.packing.cut_ends)[:, 0], 0.0)
         return (opening + self.packing.sum_by_sentence(emitted + leaving)).to(self.scores.dtype)
 
     def log_partition(self) -> Float[Tensor, " sentence"]:
+        edge_scores = self.edges.scores if self.edges else None
         result: Tensor = _LogPartition.apply(  # type: ignore[no-untyped-call]
-            self.scores, self.transitions, self._potentials, self._backend
+            self.scores, self.transitions, edge_scores, self._potentials, self._backend
         )
         return result
 
@@ -78,11 +86,17 @@ class Lattice:
 
     def _terms(self, path: Segmentation) -> tuple[Float[Tensor, " token"], Float[Tensor, " token"]]:
         """Each token's own score, and that of the transition after it if it ends a segment."""
-        size = len(self.transitions)
-        following = path.labels.roll(-1).index_fill(0, self.packing.lasts, size - 1)
+        size, packing = len(self.transitions), self.packing
+        following = path.labels.roll(-1).index_fill(0, packing.lasts, size - 1)
         emitted = self.scores.gather(1, path.labels[:, None])[:, 0]
-        leaving = self.transitions.flatten().gather(0, path.labels * size + following)
-        return emitted.double(), leaving.masked_fill(path.widths == 0, 0.0).double()
+        leaving = self.transitions.flatten().gather(0, path.labels * size + following).double()
+        if self.edges:
+            columns = functional.pad(self.edges.columns, (0, 1), value=-1)[path.labels, following]
+            entered = torch.arange(len(columns), device=columns.device).roll(-1)
+            leaving = leaving + self.edges.padded()[entered, columns]
+        is_joined = path.widths > 0
+        is_joined[packing.lasts] = ~packing.tensor(packing.cut_ends)[:, 1]
+        return emitted.double(), leaving.masked_fill(~is_joined, 0.0)
 
 
 class _LogPartition(torch.autograd.Function):
@@ -90,18 +104,29 @@ class _LogPartition(torch.autograd.Function):
 
     @staticmethod
     def forward(
-        ctx: Any, scores: Tensor, transitions: Tensor, potentials: Potentials, backend: Backend
+        ctx: Any,
+        scores: Tensor,
+        transitions: Tensor,
+        edge_scores: Tensor | None,
+        potentials: Potentials,
+        backend: Backend,
     ) -> Tensor:
-        expected = backend.expectations(potentials)
+        expected, packing = backend.expectations(potentials), potentials.packing
+        is_cut, counts = packing.tensor(packing.cut_ends), expected.transitions
+        counts[:, -1].masked_fill_(is_cut[:, :1], 0.0)
+        counts[:, :, -1].masked_fill_(is_cut[:, 1:], 0.0)
         ctx.save_for_backward(
             expected.labels.to(scores.dtype),
-            expected.transitions.to(transitions.dtype),
-            potentials.packing.sentence,
+            counts.to(transitions.dtype),
+            None if edge_scores is None else expected.edges.to(edge_scores.dtype),
+            packing.sentence,
         )
         return expected.log_partition.to(scores.dtype)
 
     @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, None, None]:
-        labels, transitions, sentence = ctx.saved_tensors
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, Tensor | None, None, None]:
+        labels, transitions, edges, sentence = ctx.saved_tensors
+        by_token = upstream[sentence, None]
         by_transition = (upstream[:, None, None] * transitions).sum(dim=0)
-        return upstream[sentence, None] * labels, by_transition, None, None
+        by_edge = None if edges is None else by_token * edges
+        return by_token * labels, by_transition, by_edge, None, None

@@ -9,14 +9,35 @@ import torch
 from jaxtyping import Float, Int
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn import functional
 
 
 @dataclass(frozen=True, eq=False)
 class Packing:
-    """Sentence lengths, each 1 or more. They stay on the host, so no loop waits on a device."""
+    """Sentence lengths, each 1 or more. They stay on the host, so no loop waits on a device.
+
+    Pieces of sentences are packed as sentences are, and `is_cut` says which of their two ends is a
+    cut. No transition leads to or from a cut, so any label may stand beside one.
+    """
 
     lengths: NDArray[np.int64]
     device: torch.device
+    is_cut: NDArray[np.bool_] | None = None
+
+    def cut_before(self, tokens: NDArray[np.bool_]) -> "Packing":
+        """The pieces that whole sentences fall into when cut before these tokens."""
+        is_edge = np.zeros(len(tokens) + 1, dtype=bool)
+        is_edge[self.offsets] = True
+        bounds = np.flatnonzero(is_edge | np.append(tokens, False))
+        is_cut = ~np.stack([is_edge[bounds[:-1]], is_edge[bounds[1:]]], axis=1)
+        return Packing(np.diff(bounds), self.device, is_cut)
+
+    def take(self, sentences: NDArray[np.int64]) -> "Packing":
+        return Packing(self.lengths[sentences], self.device, self.cut_ends[sentences])
+
+    @cached_property
+    def cut_ends(self) -> NDArray[np.bool_]:
+        return np.zeros((len(self.lengths), 2), dtype=bool) if self.is_cut is None else self.is_cut
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
@@ -38,7 +59,20 @@ class Packing:
     def tokens_of(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
         return ranges(self.offsets[sentences], self.lengths[sentences])
 
-    def tensor(self, indices: NDArray[np.int64]) -> Tensor:
+    def groups(
+        self, tokens_per_batch: int, generator: np.random.Generator | None = None
+    ) -> list[NDArray[np.int64]]:
+        """Batches of sentences of like length, shuffled if there is a generator."""
+        jitter = generator.random(len(self.lengths)) if generator else 0
+        order = np.argsort(self.lengths + jitter, kind="stable")
+        cuts, start = [], 0
+        for index, length in enumerate(self.lengths[order].tolist()):
+            if index > start and (index - start + 1) * length > tokens_per_batch:
+                cuts.append(start := index)
+        groups = np.split(order, cuts)
+        return [groups[i] for i in generator.permutation(len(groups))] if generator else groups
+
+    def tensor(self, indices: NDArray[np.int64] | NDArray[np.bool_]) -> Tensor:
         return torch.from_numpy(indices).to(self.device)
 
     def sum_by_sentence(self, values: Float[Tensor, "token ..."]) -> Float[Tensor, "sentence ..."]:
@@ -54,6 +88,13 @@ class Segmentation(NamedTuple):
 
     def take(self, tokens: Int[Tensor, " taken"]) -> "Segmentation":
         return Segmentation(self.labels[tokens], self.widths[tokens])
+
+    def within(self, pieces: Packing) -> "Segmentation":
+        """A segment that crosses a cut becomes one on each side of it."""
+        is_last = (self.widths > 0).index_fill(0, pieces.lasts, True)
+        stops = torch.arange(1, len(is_last) + 1, device=is_last.device) * is_last
+        starts = functional.pad(stops.cummax(dim=0).values[:-1], (1, 0))
+        return Segmentation(self.labels, (stops - starts) * is_last)
 
 
 def ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,6 +1,7 @@
 """The plain torch back end: any device, in log space, one step for each token position."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +21,8 @@ class _Sweep(NamedTuple):
 
 
 def best_path(potentials: Potentials, margin: Margin) -> Segmentation:
-    scores, transitions = potentials.scores.double(), potentials.transitions.double()
-    packing, gold = potentials.packing, margin.gold
+    scores, packing, gold = potentials.scores.double(), potentials.packing, margin.gold
+    transitions_into = _transitions_into(potentials)
     too_wide = _too_wide(potentials)
     label = torch.arange(scores.shape[1], device=scores.device)[:, None]
     width = torch.arange(1, too_wide.shape[1] + 1, device=scores.device)
@@ -32,10 +33,10 @@ def best_path(potentials: Potentials, margin: Margin) -> Segmentation:
 
     steps = _steps(packing)
     running = scores.new_full((len(steps[0]), *too_wide.shape), -math.inf)
-    entering = transitions[-1, :-1].expand(len(steps[0]), -1)
+    entering = _ends(potentials, 0)[packing.sentence[steps[0]]]
     for position, rows in enumerate(steps):
         if position:
-            arriving = closed[rows - 1, :, None] + transitions[:-1, :-1]
+            arriving = closed[rows - 1, :, None] + transitions_into(rows)
             entering, best_previous[rows] = arriving.max(dim=1)
         running = _extend(running, entering, scores[rows], too_wide)
         is_gold = (gold.labels[rows, None, None] == label) & (
@@ -46,25 +47,33 @@ def best_path(potentials: Potentials, margin: Margin) -> Segmentation:
         closed[rows], widest = (running + earned).max(dim=2)
         best_width[rows] = widest + 1
 
-    last_labels = (closed[packing.lasts] + transitions[:-1, -1]).argmax(dim=1)
+    last_labels = (closed[packing.lasts] + _ends(potentials, 1)).argmax(dim=1)
     return _trace_back(packing, steps, last_labels, best_width, best_previous)
 
 
 def expectations(potentials: Potentials) -> Expectations:
-    packing, transitions = potentials.packing, potentials.transitions.double()
+    packing, edges = potentials.packing, potentials.edges
     forward, backward, log_partition = _both_sweeps(potentials)
     normalizer = log_partition[packing.sentence, None]
     starts = (forward.entering + backward.closed - normalizer).exp()
     ends = (forward.closed + backward.entering - normalizer).exp()
 
-    following = backward.closed.roll(-1, dims=0).index_fill(0, packing.lasts, -math.inf)
-    pairs = (forward.closed - normalizer)[:, :, None] + transitions[:-1, :-1] + following[:, None]
-    counts = transitions.new_zeros((len(log_partition), *transitions.shape))
-    counts[:, :-1, :-1] = packing.sum_by_sentence(pairs.exp())
+    previous = (
+        (forward.closed - normalizer).roll(1, dims=0).index_fill(0, packing.firsts, -math.inf)
+    )
+    transitions = _transitions_into(potentials)(slice(None))
+    pairs = (previous[:, :, None] + transitions + backward.closed[:, None]).exp()
+    by_edge = pairs.new_zeros(len(pairs), edges.scores.shape[1] + 1 if edges else 1)
+    if edges:
+        by_edge.index_add_(1, edges.columns.flatten() % by_edge.shape[1], pairs.flatten(1))
+    counts = pairs.new_zeros((len(log_partition), *potentials.transitions.shape))
+    counts[:, :-1, :-1] = packing.sum_by_sentence(pairs)
     counts[:, -1, :-1] = starts[packing.firsts]
     counts[:, :-1, -1] = ends[packing.lasts]
     # A token has a label when more of that label's segments have started than ended before it.
-    return Expectations(log_partition, (starts - ends).cumsum(dim=0) + ends, counts)
+    return Expectations(
+        log_partition, (starts - ends).cumsum(dim=0) + ends, counts, by_edge[:, :-1]
+    )
 
 
 def surroundings(potentials: Potentials, labels: Int[Tensor, " token"]) -> Surroundings:
@@ -74,26 +83,41 @@ def surroundings(potentials: Potentials, labels: Int[Tensor, " token"]) -> Surro
 
 
 def _both_sweeps(potentials: Potentials) -> tuple[_Sweep, _Sweep, Float[Tensor, " sentence"]]:
-    packing, transitions = potentials.packing, potentials.transitions.double()
-    forward = _sweep(potentials, transitions, direction=1)
-    backward = _sweep(potentials, transitions.T, direction=-1)
-    log_partition = (forward.closed[packing.lasts] + transitions[:-1, -1]).logsumexp(dim=1)
-    return forward, backward, log_partition
+    forward, backward = _sweep(potentials, direction=1), _sweep(potentials, direction=-1)
+    ending = forward.closed[potentials.packing.lasts] + _ends(potentials, 1)
+    return forward, backward, ending.logsumexp(dim=1)
 
 
-def _sweep(potentials: Potentials, transitions: Tensor, direction: int) -> _Sweep:
+def _sweep(potentials: Potentials, direction: int) -> _Sweep:
     scores, too_wide = potentials.scores.double(), _too_wide(potentials)
     sweep = _Sweep(torch.empty_like(scores), torch.empty_like(scores))
-    steps = _steps(potentials.packing, direction)
+    steps, transitions_into = _steps(potentials.packing, direction), _transitions_into(potentials)
     running = scores.new_full((len(steps[0]), *too_wide.shape), -math.inf)
-    entering = transitions[-1, :-1].expand(len(steps[0]), -1)
+    entering = _ends(potentials, int(direction < 0))[potentials.packing.sentence[steps[0]]]
     for position, rows in enumerate(steps):
         if position:
-            arriving = sweep.closed[rows - direction, :, None] + transitions[:-1, :-1]
-            entering = arriving.logsumexp(dim=1)
+            joins = transitions_into(rows) if direction > 0 else transitions_into(rows + 1).mT
+            entering = (sweep.closed[rows - direction, :, None] + joins).logsumexp(dim=1)
         running = _extend(running, entering, scores[rows], too_wide)
         sweep.entering[rows], sweep.closed[rows] = entering, running.logsumexp(dim=2)
     return sweep
+
+
+def _ends(potentials: Potentials, side: int) -> Float[Tensor, "sentence label"]:
+    """The transitions from each sentence's start (side 0) or to its end (side 1)."""
+    packing, transitions = potentials.packing, potentials.transitions.double()
+    ends = transitions[:-1, -1] if side else transitions[-1, :-1]
+    return torch.where(packing.tensor(packing.cut_ends)[:, side, None], 0.0, ends)
+
+
+def _transitions_into(
+    potentials: Potentials,
+) -> Callable[[Tensor | slice], Float[Tensor, "#token label label"]]:
+    shared, edges = potentials.transitions.double()[None, :-1, :-1], potentials.edges
+    if edges is None:
+        return lambda _: shared
+    padded = edges.padded()
+    return lambda tokens: shared + padded[tokens][:, edges.columns]
 
 
 def _extend(

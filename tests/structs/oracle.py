@@ -1,6 +1,7 @@
 """Inference by listing every segmentation. It shares no code with hpner."""
 
 import math
+from itertools import pairwise
 
 
 def segmentations(length, max_widths, start=0):
@@ -14,9 +15,10 @@ def segmentations(length, max_widths, start=0):
                 yield ((start, stop - 1, label), *rest)
 
 
-def score(segments, scores, transitions):
+def score(segments, scores, transitions, edge=lambda token, source, target: 0):
     labels = [-1, *(label for _, _, label in segments), -1]
     joins = sum(transitions[labels[i]][labels[i + 1]] for i in range(len(labels) - 1))
+    joins += sum(edge(after[0], before[2], after[2]) for before, after in pairwise(segments))
     return joins + sum(scores[t][label] for a, b, label in segments for t in range(a, b + 1))
 
 
@@ -25,9 +27,11 @@ def cost(segments, gold, costs):
     return false + sum(costs[1][segment[2]] for segment in gold if segment not in segments)
 
 
-def distribution(scores, transitions, max_widths):
+def distribution(scores, transitions, max_widths, *edge):
     """The log partition, and the probability of every segmentation."""
-    scored = {s: score(s, scores, transitions) for s in segmentations(len(scores), max_widths)}
+    scored = {
+        s: score(s, scores, transitions, *edge) for s in segmentations(len(scores), max_widths)
+    }
     top = max(scored.values())
     log_partition = top + math.log(sum(math.exp(value - top) for value in scored.values()))
     return log_partition, {s: math.exp(value - log_partition) for s, value in scored.items()}
