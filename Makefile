@@ -20,10 +20,12 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.accuracy
 	$(BIN)/python -m benchmarks.drag
 	$(BIN)/python -m benchmarks.epoch
+	$(BIN)/python -m benchmarks.feature_accuracy
+	$(BIN)/python -m benchmarks.crfsuite
 
 gpu-check:
 	$(GPU_PYTHON) -m benchmarks.gpu_check
-	$(GPU_PYTHON) -m pytest tests/structs tests/models
+	$(GPU_PYTHON) -m pytest tests/structs tests/models tests/training
 
 checkpoints: .venv/.installed
 	$(BIN)/python checkpoints/rebuild.py "$(HPNER_CORPORA)/conll2003"

@@ -2,7 +2,9 @@
 
 import os
 import platform
+import subprocess
 import sys
+import time
 from pathlib import Path
 
 import torch
@@ -12,11 +14,22 @@ from hpner import locations
 MOST_BYTES = 2 * 10**9
 
 
-def conll_2003() -> Path:
+def corpus_path(name: str) -> Path:
     folder = locations.corpora_folder()
-    if folder is None or not (folder / "conll2003").is_dir():
-        sys.exit("Set HPNER_CORPORA to a folder that holds conll2003.")
-    return (folder / "conll2003").resolve()
+    if folder is None or not (folder / name).is_dir():
+        sys.exit(f"Set HPNER_CORPORA to a folder that holds {name}.")
+    return (folder / name).resolve()
+
+
+def measured_training(*arguments: str | Path) -> tuple[float, int]:
+    """The seconds and peak bytes of `hpner train` on the CPU, from start to end."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "hpner", "train", *arguments, "--device", "cpu"]
+    with subprocess.Popen(command) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("hpner train failed.")
+    return time.perf_counter() - start, 1024 * usage.ru_maxrss
 
 
 def machine() -> str:

@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_se
 from torchcrf import CRF
 
 from hpner.corpus.sentences import Sentence
-from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
 
 _BATCH_SIZE = 10
 
@@ -21,9 +21,9 @@ class _Example(NamedTuple):
 
 
 class _Tagger(nn.Module):
-    def __init__(self, like: Network, vectors: Tensor, characters: int) -> None:
+    def __init__(self, like: NeuralNetwork, vectors: Tensor, characters: int) -> None:
         super().__init__()
-        sizes, tags = like.config.encoder, len(like.structure.label_types)
+        sizes, tags = like.encoder.config, len(like.structure.label_types)
         self.vectors = vectors
         self.characters = nn.Embedding(characters, sizes.character_size)
         self.filters = nn.Conv1d(sizes.character_size, sizes.character_filters, 3, padding=1)
@@ -52,7 +52,7 @@ class _Tagger(nn.Module):
 class ConventionalTrainer:
     """It has hpner's optimizer, and its text is indexed beforehand, as hpner's is."""
 
-    def __init__(self, like: Network, sentences: Sequence[Sentence]) -> None:
+    def __init__(self, like: NeuralNetwork, sentences: Sequence[Sentence]) -> None:
         words = {w: i for i, w in enumerate(dict.fromkeys(t for s in sentences for t in s.tokens))}
         letters = {letter: i + 1 for i, letter in enumerate(sorted(set("".join(words))))}
         spelt = {word: torch.tensor([letters[letter] for letter in word]) for word in words}

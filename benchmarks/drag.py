@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.common import MOST_BYTES, conclude, conll_2003, machine
+from benchmarks.common import MOST_BYTES, conclude, corpus_path, machine
 from tests.browser import driver
 
 MOST_MS = 150
@@ -46,7 +46,7 @@ def peak_bytes(pid: int) -> int:
 
 
 def main() -> None:
-    corpora, targets = {"HPNER_CORPORA": str(conll_2003().parent)}, {}
+    corpora, targets = {"HPNER_CORPORA": str(corpus_path("conll2003").parent)}, {}
     with (
         tempfile.TemporaryDirectory() as folder,
         driver.serve(Path(folder), corpora) as server,

@@ -1,8 +1,5 @@
 """One epoch of `crf` on CoNLL-2003, against a conventional loop: python -m benchmarks.epoch"""
 
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -10,7 +7,7 @@ from typing import SupportsFloat
 
 import torch
 
-from benchmarks.common import MOST_BYTES, conclude, conll_2003, machine
+from benchmarks.common import MOST_BYTES, conclude, corpus_path, machine, measured_training
 from benchmarks.conventional import ConventionalTrainer
 from hpner.corpus.folders import Corpus
 from hpner.training.loop import Recipe, Trainer
@@ -29,18 +26,16 @@ def timed(name: str, run_pass: Callable[[], SupportsFloat]) -> float:
     return seconds
 
 
-def peak_bytes_of_training() -> int:
-    with tempfile.TemporaryDirectory() as out:
-        options = ["--model", "semi-ssvm", "--epochs", "2", "--device", "cpu", "--out", out]
-        subprocess.run([sys.executable, "-m", "hpner", "train", conll_2003(), *options], check=True)
-    return 1024 * resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
-
-
 def main() -> None:
-    peak = peak_bytes_of_training()
+    with tempfile.TemporaryDirectory() as out:
+        options = ["--model", "semi-ssvm", "--epochs", "2", "--out", out]
+        _, peak = measured_training(corpus_path("conll2003"), *options)
     print(f"peak memory of hpner train: {peak / 10**9:.2f} GB")
     torch.manual_seed(0)
-    run, recipe = Run.prepare(Corpus.open(conll_2003()), Options("crf")), Recipe(epochs=20, seed=0)
+    run, recipe = (
+        Run.prepare(Corpus.open(corpus_path("conll2003")), Options("crf")),
+        Recipe(epochs=20, seed=0),
+    )
     train, spare, network = run.data.train, run.initial_network(), run.initial_network()
     Trainer(spare, train[:_WARM_UP_SENTENCES], recipe).run_pass(0)
     ConventionalTrainer(spare, train[:_WARM_UP_SENTENCES]).run_pass()

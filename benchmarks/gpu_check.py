@@ -19,8 +19,12 @@ from hpner.corpus.folders import Corpus
 from hpner.corpus.sentences import Sentence
 from hpner.models.config import PRESETS
 from hpner.models.devices import choose_device
+from hpner.models.features import NO_FEATURE
+from hpner.training.descent import Descent, Vectors
 from hpner.training.drawn_costs import draw_costs
 from hpner.training.objectives import losses
+from hpner.training.online import Step
+from hpner.workflows import feature_runs
 from hpner.workflows.options import Options
 from hpner.workflows.runs import Run
 
@@ -30,12 +34,25 @@ _F1_GAP = 0.08  # dropout draws differ between devices, and the sample is small
 
 def gradient(model: str, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
     """Of one batch, from the same weights and costs, with no dropout."""
+    options = Options(model, rich_edges=PRESETS[model].encoder == "features" or None)
+    run = Run.prepare(Corpus.open(locations.SAMPLE_CORPUS), options)
     torch.manual_seed(0)
-    network = (
-        Run.prepare(Corpus.open(locations.SAMPLE_CORPUS), Options(model))
-        .initial_network()
-        .to(device)
-    )
+    return (_feature_gradient if options.has_features else _neural_gradient)(run, sentences, device)
+
+
+def _feature_gradient(run: Run, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
+    network, examples = feature_runs.set_up(run, sentences, device)
+    weights = (0.1 * torch.randn(len(network.weights))).to(device)
+    network.parts(weights).nodes[NO_FEATURE] = 0
+    descent = Descent(network, examples, np.ones(len(network.table.keys), np.float32))
+    vectors = Vectors(weights, torch.zeros_like(weights))
+    step = Step(run.options.model == "perceptron", rate=-1.0)
+    descent.run(examples.text.packing, np.random.default_rng(0), step, vectors)
+    return vectors.moved.cpu()
+
+
+def _neural_gradient(run: Run, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
+    network = run.initial_network().to(device)
     network.encoder.config = replace(
         network.encoder.config, word_dropout=0, input_dropout=0, output_dropout=0
     )

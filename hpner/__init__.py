@@ -20,7 +20,7 @@ __all__ = ["InputError", "load", "read", "score", "train"]
 
 
 def read(path: str | Path, encoding: str | None = None) -> "list[Sentence]":
-    """The sentences of a column or JSON Lines file, each with `tokens` and `mentions`."""
+    """The sentences of a corpus file or a brat folder, each with `tokens` and `mentions`."""
     from hpner.corpus.files import read_file
 
     return read_file(Path(path).expanduser(), encoding)
@@ -35,20 +35,22 @@ def train(
     encoding: str | None = None,
     vectors: str | Path | None = None,
     init: str | Path | None = None,
+    templates: str | Path | None = None,
     cost: Mapping[str, float] | None = None,
     other_cost: float = 1.0,
     missed_cost: float = 0.0,
     **more: Any,
 ) -> "Tagger":
-    """`more` takes `epochs`, `seed`, `device` and `max_width`."""
+    """`more` takes the command's other options, such as `epochs` and `piece_length`."""
     from hpner.corpus.folders import Corpus
     from hpner.models.settings import costs_for
     from hpner.workflows import train as workflow
-    from hpner.workflows.options import Options
+    from hpner.workflows.options import Options, read_templates
     from hpner.workflows.runs import Run
     from hpner.workflows.tagger import Tagger
 
     more |= {name: str(path) for name, path in (("vectors", vectors), ("init", init)) if path}
+    more["templates"] = None if templates is None else read_templates(templates)
     options = Options(model, costs=costs_for(cost, other_cost, missed_cost), **more)
     run = Run.prepare(Corpus.open(Path(corpus).expanduser(), encoding), options)
     if out is None:

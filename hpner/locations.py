@@ -9,7 +9,8 @@ _TOP_LEVEL = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKA
 
 APP = _TOP_LEVEL / "app.py"
 SHIPPED_CHECKPOINTS = _TOP_LEVEL / "checkpoints"
-SHIPPED_RESULTS = _PACKAGE / "results" / "conll2003.json"
+SHIPPED_RESULTS = _PACKAGE / "results"
+TEMPLATES = _PACKAGE / "templates"
 SAMPLE_CORPUS = _PACKAGE / "sample"
 
 

@@ -1,11 +1,14 @@
 """Small inputs that several test files use."""
 
+import torch
 from hypothesis import strategies as st
 
 from hpner.corpus.schemes import mentions_from_tags, parse_tag
 from hpner.corpus.sentences import Mention, Sentence
 from hpner.corpus.table import MentionTable
 from hpner.store import catalog, checkpoints
+from hpner.workflows import feature_runs
+from hpner.workflows.options import Options
 from hpner.workflows.runs import Data, Run
 
 TAGS = ["O", "O", "B-ORG", "I-ORG", "B-PER", "I-PER", "I-LOC"]
@@ -42,3 +45,8 @@ def initial_network(sentences, options):
         else checkpoints.shipped_vectors()
     )
     return Run(Data("test", sentences, sentences), options, start).initial_network()
+
+
+def feature_network(sentences, device="cpu", **options):
+    run = Run(Data("test", sentences, sentences), Options("feature-crf", **options), None)
+    return feature_runs.set_up(run, sentences, torch.device(device))

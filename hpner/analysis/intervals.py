@@ -1,4 +1,4 @@
-"""Intervals by resampling documents, since errors cluster in them."""
+"""95% intervals: over seeds, or by resampling documents, since errors cluster in them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -15,8 +15,6 @@ _RESAMPLES = 1_000
 
 
 class Interval(NamedTuple):
-    """An estimate, and the middle 95% of its resampled values."""
-
     estimate: float
     low: float
     high: float
@@ -51,3 +49,12 @@ def interval(draws: Draws) -> Interval | None:
         return None
     low, high = np.nanpercentile(draws, [2.5, 97.5])
     return Interval(float(draws[0]), float(low), float(high))
+
+
+def over_seeds(values: Sequence[float]) -> Interval:
+    """Student's interval for the mean of two runs or more."""
+    from scipy.special import stdtrit  # slow to load, and few commands need it
+
+    middle, error = float(np.mean(values)), float(np.std(values, ddof=1)) / len(values) ** 0.5
+    reach = float(stdtrit(len(values) - 1, 0.975)) * error
+    return Interval(middle, middle - reach, middle + reach)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hpner.cli import app, convert, reproduce, score, sweep, tag, train
+from hpner.cli import app, convert, reproduce, score, sweep, tag, templates, train
 from hpner.cli.common import say
 from hpner.errors import InputError
 
@@ -19,6 +19,7 @@ commands = typer.Typer(
 for command in (
     app.app,
     train.train,
+    templates.templates,
     tag.tag,
     score.score,
     convert.convert,

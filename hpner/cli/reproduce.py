@@ -8,36 +8,52 @@ import typer
 from hpner import locations
 from hpner.cli import common
 from hpner.corpus.folders import Corpus
-from hpner.models.config import DEFAULT_EPOCHS, DEFAULT_MEMBERS
-from hpner.store.results import RESULTS_NAME
-from hpner.workflows.options import Options, Scale
+from hpner.errors import InputError
+from hpner.models.config import DEFAULT_MEMBERS
+from hpner.store.results import CURVES_NAME, RESULTS_NAME, as_json
+from hpner.workflows.options import CURVE_SEEDS, Options, Paper, Scale
+
+_SEEDS_HELP = f"Runs of each model: {Scale.seeds}, or {CURVE_SEEDS} for structure-regularization."
 
 
 def reproduce(
     corpus: Annotated[Path, typer.Argument(help="A folder of splits, with a test split.")],
+    paper: Annotated[Paper, typer.Option(help="Which paper.")] = "high-precision",
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="By default, where the Papers page will find it."),
     ] = None,
     vectors: common.Vectors = None,
-    seeds: Annotated[int, typer.Option(help="Runs of each model for Table 1.")] = Scale.seeds,
+    templates: common.Templates = None,
+    seeds: Annotated[int | None, typer.Option(help=_SEEDS_HELP)] = None,
     members: Annotated[int, typer.Option(help="The bootstrap CRF's size.")] = DEFAULT_MEMBERS,
-    epochs: common.Epochs = DEFAULT_EPOCHS,
+    epochs: common.Epochs = None,
     tuning_epochs: Annotated[int, typer.Option(help="Of a fine-tune.")] = Scale.tuning_epochs,
+    memory: common.Memory = None,
     device: common.Device = "auto",
     workers: common.WorkerCount = None,
     scheduler: common.Scheduler = None,
     encoding: common.Encoding = None,
 ) -> None:
-    """Run the experiments of Arora et al. (2019). Finished runs are never repeated."""
-    options = Options("crf", epochs, device=device, vectors=vectors)
+    """Run a paper's experiments. Finished runs are never repeated."""
+    is_first = paper == "high-precision"
+    if not is_first and Scale(members=members, tuning_epochs=tuning_epochs) != Scale():
+        raise InputError("--members and --tuning-epochs are for --paper high-precision")
+    model, features = "crf" if is_first else "feature-crf", common.parsed_features(templates, None)
+    options = Options(model, epochs, device=device, vectors=vectors, memory=memory, **features)
+    if seeds is None:
+        seeds = Scale.seeds if is_first else CURVE_SEEDS
     scale, opened = Scale(seeds, members, tuning_epochs), Corpus.open(corpus, encoding)
     out = out or locations.home() / "papers" / opened.name
 
     from hpner.workflows.executors import open_workers
+    from hpner.workflows.regularization.results import reproduce_curves
     from hpner.workflows.reproduction.results import reproduce
 
     with open_workers(workers, scheduler, device) as pool, common.counting_runs() as listener:
-        results = reproduce(opened, options, scale, out, pool, listener)
-    print(results.to_json(), end="")
-    common.say(f"Saved to {out / RESULTS_NAME}")
+        if is_first:
+            printed = as_json(reproduce(opened, options, scale, out, pool, listener))
+        else:
+            printed = as_json(reproduce_curves(opened, options, seeds, out, pool, listener))
+    print(printed, end="")
+    common.say(f"Saved to {out / (RESULTS_NAME if is_first else CURVES_NAME)}")

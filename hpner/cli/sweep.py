@@ -10,7 +10,7 @@ import typer
 from hpner.cli import common
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError, shorten
-from hpner.models.config import DEFAULT_EPOCHS, DEFAULT_MEMBERS
+from hpner.models.config import DEFAULT_MEMBERS
 from hpner.models.costs import Costs
 from hpner.workflows.options import Options
 
@@ -32,11 +32,18 @@ def sweep(
     members: Annotated[
         int | None, typer.Option(help=f"The ensemble's size. By default, {DEFAULT_MEMBERS}.")
     ] = None,
-    epochs: common.Epochs = DEFAULT_EPOCHS,
+    epochs: common.Epochs = None,
     device: common.Device = "auto",
     vectors: common.Vectors = None,
     init: common.Init = None,
     max_width: common.MaxWidth = None,
+    piece_length: common.PieceLength = None,
+    templates: common.Templates = None,
+    rich_edges: common.RichEdges = None,
+    trainer: common.TrainerName = None,
+    l2: common.L2 = None,
+    dropout: common.Dropout = None,
+    memory: common.Memory = None,
     workers: common.WorkerCount = None,
     scheduler: common.Scheduler = None,
     encoding: common.Encoding = None,
@@ -46,7 +53,22 @@ def sweep(
     is_ensemble = bootstrap or members is not None
     if is_ensemble and (len(grid) > 1 or seeds != 1):
         raise InputError("an ensemble takes one setting of the costs, and no --seeds")
-    options = Options(model, epochs, seed, device, vectors, init, max_width, next(iter(grid), None))
+    options = Options(
+        model,
+        epochs,
+        seed,
+        device,
+        vectors,
+        init,
+        max_width,
+        next(iter(grid), None),
+        piece_length=piece_length,
+        rich_edges=rich_edges,
+        trainer=trainer,
+        dropout=dropout,
+        memory=memory,
+        **common.parsed_features(templates, l2),
+    )
     opened = Corpus.open(corpus, encoding)
 
     from hpner.workflows import sweep as workflow

@@ -7,12 +7,14 @@ from typing import Annotated
 import typer
 
 from hpner.cli import common
-from hpner.corpus.files import read_file, read_text
+from hpner.corpus.files import read_file
 from hpner.corpus.jsonl import as_line
+from hpner.corpus.plain import read_text
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.text import split_text
 from hpner.errors import InputError
 from hpner.models.settings import settings_for
+from hpner.models.templates import check_columns
 from hpner.store import catalog
 from hpner.store.card import read_card
 
@@ -40,6 +42,10 @@ def tag(
     costs = common.parsed_costs(cost, other_cost, missed_cost)
     settings = settings_for(config, thresholds, costs, o_bias)
     sentences = _raw_text(file, encoding) if text else _corpus_file(file, encoding)
+    try:
+        check_columns(config.templates, sentences)
+    except InputError as error:
+        raise InputError.at(file, None, str(error)) from None
 
     from hpner.workflows.tagger import Tagger
 

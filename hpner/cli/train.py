@@ -8,7 +8,6 @@ import typer
 from hpner.cli import common
 from hpner.cli.common import say
 from hpner.corpus.folders import Corpus
-from hpner.models.config import DEFAULT_EPOCHS
 from hpner.store.card import Pass
 from hpner.workflows.options import Options
 
@@ -17,12 +16,19 @@ def train(
     corpus: common.CorpusPath,
     model: common.Kind,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The new checkpoint's folder.")],
-    epochs: common.Epochs = DEFAULT_EPOCHS,
+    epochs: common.Epochs = None,
     seed: Annotated[int, typer.Option(help="Fixes every random choice.")] = 0,
     device: common.Device = "auto",
     vectors: common.Vectors = None,
     init: common.Init = None,
     max_width: common.MaxWidth = None,
+    piece_length: common.PieceLength = None,
+    templates: common.Templates = None,
+    rich_edges: common.RichEdges = None,
+    trainer: common.TrainerName = None,
+    l2: common.L2 = None,
+    dropout: common.Dropout = None,
+    memory: common.Memory = None,
     cost: common.Cost = None,
     other_cost: common.OtherCost = 1.0,
     missed_cost: common.MissedCost = 0.0,
@@ -33,7 +39,22 @@ def train(
 ) -> None:
     """Train a model, and save it as a checkpoint. Run it again to go on after a stop."""
     costs = common.parsed_costs(cost, other_cost, missed_cost)
-    options = Options(model, epochs, seed, device, vectors, init, max_width, costs)
+    options = Options(
+        model,
+        epochs,
+        seed,
+        device,
+        vectors,
+        init,
+        max_width,
+        costs,
+        piece_length=piece_length,
+        rich_edges=rich_edges,
+        trainer=trainer,
+        dropout=dropout,
+        memory=memory,
+        **common.parsed_features(templates, l2),
+    )
     opened = Corpus.open(corpus, encoding)
 
     from hpner.workflows.runs import Run
@@ -42,17 +63,19 @@ def train(
     run = Run.prepare(opened, options)
 
     def started(device: str, done: tuple[Pass, ...]) -> None:
-        dev = f"{len(run.data.dev):,} {'more held out ' * opened.holds_dev_out}for dev"
+        dev = f"{len(run.data.dev):,} for dev"
         resumed = f", going on after epoch {len(done)}" if done else ""
         say(f"Training on {device}: {len(run.data.train):,} sentences, and {dev}{resumed}")
 
     def finished_pass(result: Pass) -> None:
         f1 = "undefined" if result.dev_f1 is None else f"{100 * result.dev_f1:.2f}"
         figures = f"loss {result.loss:.4f}, dev F1 {f1}, {result.seconds:.0f} s"
-        say(f"Epoch {result.epoch}/{epochs}: {figures}")
+        say(f"Epoch {result.epoch}/{options.passes}: {figures}")
 
     with common.progress_bar() as bar:
         task = bar.add_task(f"Training {model}", total=1.0)
-        watcher = Watcher(started, lambda done: bar.update(task, completed=done), finished_pass)
+        watcher = Watcher(
+            started, lambda done: bar.update(task, completed=done), finished_pass, say
+        )
         train_into(out, run, watcher, overwrite=overwrite)
     say(f"Saved to {out}")

@@ -1,6 +1,7 @@
 """Column files: one token a line, and a blank line after each sentence."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -31,7 +32,12 @@ def read_columns(path: Path, lines: Sequence[str], *, need_labels: bool) -> list
     for marks, rows in blocks:
         tokens, tags = zip(*map(layout.read, rows), strict=True)
         document = numbers[marks] if marked else None
-        sentences.append(Sentence(tokens, mentions_from_tags(tags), document, rows[0].line))
+        pos, chunk = (
+            None if column is None else tuple(sys.intern(row.cells[column]) for row in rows)
+            for column in (layout.pos, layout.chunk)
+        )
+        mentions = mentions_from_tags(tags)
+        sentences.append(Sentence(tokens, mentions, document, rows[0].line, None, pos, chunk))
     return sentences
 
 

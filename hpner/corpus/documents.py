@@ -1,10 +1,12 @@
 """Documents, and holding some of them out."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 from hpner.corpus.sentences import Sentence
+from hpner.errors import InputError
 
 _BLOCK = 20
 _HELD_OUT_SHARE = 0.1
@@ -25,6 +27,23 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
     units = documents(sentences)
     count = min(max(1, round(_HELD_OUT_SHARE * len(units))), len(units) - 1)
     held = set(random.Random(_HOLD_OUT_SEED).sample(range(len(units)), count))
+    return _parted(units, held)
+
+
+def folds(
+    sentences: Sequence[Sentence], count: int
+) -> Iterator[tuple[list[Sentence], list[Sentence]]]:
+    """For cross-validation: each document is held out once."""
+    units = documents(sentences)
+    if len(units) < count:  # a few long documents
+        units = documents([replace(sentence, document=None) for sentence in sentences])
+    if len(units) < count:
+        raise InputError(f"cross-validation needs {count} training sentences or more")
+    return (_parted(units, range(fold, len(units), count)) for fold in range(count))
+
+
+def _parted(
+    units: Sequence[list[Sentence]], held: Container[int]
+) -> tuple[list[Sentence], list[Sentence]]:
     train = [s for index, unit in enumerate(units) if index not in held for s in unit]
-    dev = [s for index, unit in enumerate(units) if index in held for s in unit]
-    return train, dev
+    return train, [s for index, unit in enumerate(units) if index in held for s in unit]

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from hpner.corpus.brat import holds_brat
 from hpner.corpus.documents import hold_out
 from hpner.corpus.files import read_file
 from hpner.corpus.sentences import Sentence
@@ -20,7 +21,7 @@ _BACKUP_ENDINGS = ("~", ".bak", ".orig")
 
 @dataclass(frozen=True)
 class Corpus:
-    """`files` maps a split's name to its file. A lone file is the one split `all`."""
+    """`files` maps a split's name to its file or brat folder. A lone one is the one split `all`."""
 
     path: Path
     files: dict[str, Path]
@@ -51,6 +52,11 @@ class Corpus:
             return self.train_and_dev()[1]
         return read_file(self.files[name], self.encoding)
 
+    def test(self) -> list[Sentence]:
+        if "test" not in self.files:
+            raise InputError.at(self.path, None, "the experiments need a corpus with a test split")
+        return self.split("test")
+
     def train_and_dev(self) -> tuple[list[Sentence], list[Sentence]]:
         name = WHOLE if WHOLE in self.files else "train"
         if name not in self.files:
@@ -60,12 +66,14 @@ class Corpus:
 
 
 def _split_files(folder: Path) -> dict[str, Path]:
+    if any(folder.glob("[!.]*.ann")):
+        return {WHOLE: folder}
     files: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
         is_stray = path.name.startswith((".", "~")) or path.name.endswith(_BACKUP_ENDINGS)
-        if is_stray or not path.is_file():
-            continue
         splits = _splits_named_in(path.name)
+        if is_stray or not splits or not (path.is_file() or holds_brat(path)):
+            continue
         if len(splits) > 1:
             raise InputError.at(path, None, f"the name says both {' and '.join(splits)}")
         for split in splits:
@@ -73,8 +81,10 @@ def _split_files(folder: Path) -> dict[str, Path]:
                 cause = f"both {files[split].name} and {path.name} could be the {split} split"
                 raise InputError.at(folder, None, cause)
             files[split] = path
+    if not files and holds_brat(folder):
+        return {WHOLE: folder}
     if not files:
-        cause = 'no column or JSON Lines file here has "train", "dev" or "test" in its name'
+        cause = 'no corpus file or brat folder here has "train", "dev" or "test" in its name'
         raise InputError.at(folder, None, cause)
     return files
 

@@ -1,8 +1,9 @@
-"""Which columns of a column file hold the token and the tag."""
+"""Which columns of a column file hold the token, the tag, the part of speech and the chunk."""
 
+import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -28,6 +29,8 @@ class Layout:
     token: int
     tag: int | None
     bare_types: bool
+    pos: int | None = None
+    chunk: int | None = None
 
     def read(self, row: Row) -> tuple[str, Tag]:
         if len(row.cells) != self.width:
@@ -69,9 +72,9 @@ def find_layout(path: Path, sentences: Sequence[Sequence[Row]], *, need_labels: 
     columns = {c: Counter(row.cells[c] for row in regular) for c in range(token + 1, width)}
     tagged = [c for c, cells in columns.items() if _holds_tags(cells)]
     # Codes, such as parts of speech, are passed over. Prose must not be cut to its first words.
-    holds_codes = width - token == 2 and all(map(_CODE.fullmatch, columns[width - 1]))
+    holds_codes = width - token == 2 and _holds_codes(columns[width - 1])
     if not need_labels and (tagged or holds_codes):
-        return Layout(path, width, token, tag=None, bare_types=False)
+        return Layout(path, width, token, None, False, *_grammar(columns, tagged))
     if token == 1 and len(tagged) > 1:
         # Numbered files put nested mentions last (GermEval), where others put the only ones.
         numbers = " and ".join(str(column + 1) for column in tagged)
@@ -80,11 +83,27 @@ def find_layout(path: Path, sentences: Sequence[Sequence[Row]], *, need_labels: 
         raise InputError.at(path, regular[0].line, "the tags come first; put the token first")
     tag = tagged[-1] if tagged else width - 1
     parsed = {text for text in columns[tag] if parse_tag(text)}
-    return Layout(path, width, token, tag, bare_types=parsed == {"O"})
+    before = {column: cells for column, cells in columns.items() if column < tag}
+    return Layout(path, width, token, tag, parsed == {"O"}, *_grammar(before, tagged))
+
+
+def _grammar(
+    columns: Mapping[int, Counter[str]], tagged: Sequence[int]
+) -> tuple[int | None, int | None]:
+    """Parts of speech stand just before the first tags, and chunk tags are those that hold NP."""
+    pos = max((c for c in columns if c < min(tagged, default=math.inf)), default=None)
+    if pos is not None and not any(map(str.isalpha, "".join(columns[pos]))):
+        pos = None  # offsets, confidences or placeholders
+    chunks = (c for c in tagged if c in columns and columns[c].keys() & {"B-NP", "I-NP"})
+    return pos, next(chunks, None)
 
 
 def _holds_tags(cells: Counter[str]) -> bool:
     return 2 * sum(count for text, count in cells.items() if parse_tag(text)) > cells.total()
+
+
+def _holds_codes(cells: Counter[str]) -> bool:
+    return all(map(_CODE.fullmatch, cells)) or 3 * len(cells) <= cells.total()
 
 
 def _is_numbered(sentences: Sequence[Sequence[Row]]) -> bool:

@@ -29,6 +29,7 @@ class Sentence:
     """Tokens and their mentions, which are in text order and never overlap.
 
     `document` is None where the file marks no documents; `line` is where the sentence starts.
+    `pos` and `chunk` are each token's part of speech and chunk tag, where the file has them.
     """
 
     tokens: tuple[str, ...]
@@ -36,6 +37,8 @@ class Sentence:
     document: int | None = None
     line: int | None = None
     source: Source | None = None
+    pos: tuple[str, ...] | None = None
+    chunk: tuple[str, ...] | None = None
 
     def text_and_offsets(self) -> Source:
         """The text that the tokens came from, or else the tokens joined by one space."""

@@ -22,6 +22,6 @@ def dev_f1(histories: Mapping[str, Sequence[Pass]], palette: Palette) -> list[Fi
             )
             for name, history in histories.items()
         ]
-        xaxis = axis(label, rangemode="tozero", tickformat="d", nticks=6)
+        xaxis = axis(label, rangemode="tozero", tickformat="d" if by == "pass" else "~g", nticks=6)
         figures.append(figure(f"Dev F1 by {by}", traces, xaxis=xaxis, yaxis=axis("F1 (%)")))
     return figures

@@ -58,7 +58,7 @@ class IndexedText:
         self._word_starts = _starts(self._word_sizes + 2)
 
     def batch(self, sentences: NDArray[np.int64]) -> Batch:
-        packing = Packing(self.packing.lengths[sentences], self.packing.device)
+        packing = self.packing.take(sentences)
         distinct, words = np.unique(
             self._words[self.packing.tokens_of(sentences)], return_inverse=True
         )
@@ -67,20 +67,6 @@ class IndexedText:
         centres = ranges(_starts(sizes + 2) + 1, sizes)
         arrays = (characters, centres, _starts(sizes), words, *_grid(packing))
         return Batch(packing, self._vectors[packing.tensor(distinct)], *map(packing.tensor, arrays))
-
-    def groups(
-        self, tokens_per_batch: int, generator: np.random.Generator | None = None
-    ) -> list[NDArray[np.int64]]:
-        """Batches of sentences of like length, shuffled if there is a generator."""
-        lengths = self.packing.lengths
-        jitter = generator.random(len(lengths)) if generator else 0
-        order = np.argsort(lengths + jitter, kind="stable")
-        cuts, start = [], 0
-        for index, length in enumerate(lengths[order].tolist()):
-            if index > start and (index - start + 1) * length > tokens_per_batch:
-                cuts.append(start := index)
-        groups = np.split(order, cuts)
-        return [groups[i] for i in generator.permutation(len(groups))] if generator else groups
 
 
 def _symbols(character: str) -> tuple[int, int]:

@@ -6,9 +6,11 @@ from typing import Literal, NamedTuple
 
 from hpner.errors import InputError, shorten
 from hpner.models.costs import Costs
+from hpner.models.templates import parse_templates
 
+EncoderName = Literal["bilstm", "features"]
 StructureName = Literal["chain", "semi-markov"]
-ObjectiveName = Literal["likelihood", "margin"]
+ObjectiveName = Literal["likelihood", "margin", "perceptron"]
 DEFAULT_EPOCHS = 20
 DEFAULT_MEMBERS = 100
 _LARGEST_SIZE = 4096
@@ -16,15 +18,19 @@ _NARROW_VECTORS = 100
 
 
 class Preset(NamedTuple):
+    encoder: EncoderName
     structure: StructureName
     objective: ObjectiveName
 
 
 PRESETS = {
-    "crf": Preset("chain", "likelihood"),
-    "ssvm": Preset("chain", "margin"),
-    "semi-ssvm": Preset("semi-markov", "margin"),
+    "crf": Preset("bilstm", "chain", "likelihood"),
+    "ssvm": Preset("bilstm", "chain", "margin"),
+    "semi-ssvm": Preset("bilstm", "semi-markov", "margin"),
+    "feature-crf": Preset("features", "chain", "likelihood"),
+    "perceptron": Preset("features", "chain", "perceptron"),
 }
+SHIPPED_MODELS = ("crf", "ssvm", "semi-ssvm")
 
 
 def preset(name: str) -> Preset:
@@ -52,6 +58,18 @@ class EncoderConfig:
 
 
 @dataclass(frozen=True)
+class FeatureConfig:
+    """With `rich_edges`, a feature has weights for pairs of tags as well as for tags."""
+
+    templates: tuple[str, ...]
+    rich_edges: bool
+
+    def __post_init__(self) -> None:
+        if parse_templates("\n".join(self.templates), "its templates") != self.templates:
+            raise ValueError("the templates are not in their standard spelling")
+
+
+@dataclass(frozen=True)
 class NetworkConfig:
     """`max_width` caps a segment. A margin model with no `fixed_costs` is trained for all."""
 
@@ -59,15 +77,23 @@ class NetworkConfig:
     objective: ObjectiveName
     types: tuple[str, ...]
     max_width: int
-    encoder: EncoderConfig
+    encoder: EncoderConfig | FeatureConfig
     fixed_costs: Costs | None = None
 
     def __post_init__(self) -> None:
         _check_sizes(self.max_width, len(self.types))
-        if (self.structure, self.objective) not in PRESETS.values():
+        if self.preset not in PRESETS.values():
             raise ValueError(f"no model is a {self.structure!r} trained by {self.objective!r}")
         if len({name for name in self.types if isinstance(name, str) and name}) < len(self.types):
             raise ValueError("the types are not distinct names")
+
+    @property
+    def preset(self) -> Preset:
+        return Preset("features" if self.templates else "bilstm", self.structure, self.objective)
+
+    @property
+    def templates(self) -> tuple[str, ...]:
+        return self.encoder.templates if isinstance(self.encoder, FeatureConfig) else ()
 
     @property
     def takes_costs(self) -> bool:
@@ -80,13 +106,13 @@ class NetworkConfig:
 
     @property
     def preset_name(self) -> str:
-        return next(name for name, p in PRESETS.items() if p == (self.structure, self.objective))
+        return next(name for name, p in PRESETS.items() if p == self.preset)
 
     @property
     def why_no_costs(self) -> str:
         costs = self.fixed_costs
         if costs is None:
-            return "it is trained by likelihood, which has no costs"
+            return f"it is trained {why_no_costs(self.objective)}"
         values = ", ".join(f"{value:g}" for value in costs.values[: 2 + bool(costs.missed)])
         target = "" if costs.are_neutral else f" for {costs.target}"
         return f"it is trained at the fixed costs ({values}){target}"
@@ -106,6 +132,12 @@ class Scoring:
     def __post_init__(self) -> None:
         if not (0 < self.temperature < math.inf and 0 <= self.split_penalty < math.inf):
             raise ValueError("the temperature or the split penalty is out of range")
+
+
+def why_no_costs(objective: ObjectiveName) -> str:
+    return (
+        f"{'by likelihood' if objective == 'likelihood' else 'as a perceptron'}, which has no costs"
+    )
 
 
 def _check_sizes(*sizes: int) -> None:

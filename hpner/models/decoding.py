@@ -1,6 +1,7 @@
 """Encode sentences once, then decode them at any costs and bias."""
 
 from collections.abc import Collection
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,48 +9,33 @@ from jaxtyping import Float
 from torch import Tensor
 
 from hpner.corpus.table import MentionTable
-from hpner.models.batches import IndexedText
 from hpner.models.config import Scoring
 from hpner.models.costs import Costs
-from hpner.models.network import Network
-from hpner.models.output import shifted
-from hpner.structs import Lattice, Packing, Segmentation
-
-_TOKENS_PER_BATCH = 4_000
+from hpner.models.network import Network, Reading
+from hpner.structs import Edges, Lattice, Segmentation
 
 
 class Decoder:
-    """Holds the encoder's output for some text. Safe to call from several threads."""
+    """Holds a network's reading of some text. Safe to call from several threads."""
 
     @torch.no_grad()
-    def __init__(self, network: Network, text: IndexedText) -> None:
-        self._network, self._packing = network.eval(), text.packing
-        features = torch.empty(
-            text.packing.offsets[-1], network.encoder.size, device=network.device
-        )
-        # cuDNN's default TF32 would move scores in the third digit, and with the batch.
-        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-            for group in text.groups(_TOKENS_PER_BATCH):
-                tokens = text.packing.tensor(text.packing.tokens_of(group))
-                features[tokens] = network.encoder(text.batch(group))
-        self._neutral: Tensor = network.output.neutral(features)
-        self._features = features if network.config.takes_costs else None
-        self._latest_shifts: tuple[int, Tensor] | None = None
+    def __init__(self, network: Network, text: Any) -> None:
+        """`text` is what the network's `index` returned."""
+        self._network, self._reading = network.eval(), network.read(text)
+        self._packing = self._reading.packing
 
     @torch.no_grad()
     def lattice(self, costs: Costs | None, o_bias: float) -> Lattice:
-        network, scores, transitions = self._network, self._neutral, None
+        reading = self._reading
+        scores, transitions = reading.scores, reading.transitions
         if costs and not costs.are_neutral:
-            values, target = (
-                scores.new_tensor(costs.values),
-                network.config.types.index(costs.target),
-            )
-            scores = shifted(scores, self._shifts(target), values[None])
-            transitions = network.transitions_at(target, values)
+            if reading.at_costs is None:
+                raise ValueError("this network takes no costs")
+            scores, transitions = reading.at_costs(costs)
         if o_bias:
             scores = scores.clone()
             scores[:, 0] += o_bias
-        return network.lattice(scores, self._packing, transitions)
+        return self._network.lattice(reading._replace(scores=scores, transitions=transitions))
 
     @torch.no_grad()
     def mentions(
@@ -92,20 +78,12 @@ class Decoder:
     ) -> Float[Tensor, " mention"]:
         """Of some mentions of a path, from only the sentences that hold them."""
         sentences, places = np.unique(mentions.sentence, return_inverse=True)
-        packing = Packing(self._packing.lengths[sentences], self._packing.device)
+        packing = self._packing.take(sentences)
         tokens = packing.tensor(self._packing.tokens_of(sentences))
-        scores = whole.scores.index_select(0, tokens)
-        lattice = self._network.lattice(scores, packing, whole.transitions, scoring)
-        edges = (
+        scores, edges = whole.scores.index_select(0, tokens), whole.edges
+        edges = edges and Edges(edges.scores.index_select(0, tokens), edges.columns)
+        lattice = self._network.lattice(Reading(packing, scores, whole.transitions, edges), scoring)
+        bounds = (
             packing.tensor(packing.offsets[places] + e) for e in (mentions.first, mentions.last)
         )
-        return lattice.run_marginals(path.take(tokens), *edges)
-
-    def _shifts(self, target: int) -> Float[Tensor, "token 3 label"]:
-        if self._features is None:
-            raise ValueError("this network takes no costs")
-        latest = self._latest_shifts
-        if latest is None or latest[0] != target:
-            latest = target, self._network.output.shifts(self._features, target)
-            self._latest_shifts = latest
-        return latest[1]
+        return lattice.run_marginals(path.take(tokens), *bounds)

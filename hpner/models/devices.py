@@ -1,5 +1,8 @@
 """Choosing where a model runs."""
 
+import os
+import platform
+
 import torch
 
 from hpner.errors import InputError, shorten
@@ -15,3 +18,12 @@ def choose_device(name: str = "auto") -> torch.device:
     if name == "cuda":
         raise InputError("no CUDA GPU is available to torch on this machine; use --device cpu")
     return torch.device("cpu")
+
+
+def hardware(device: torch.device) -> str:
+    """Of this machine. A cluster's workers may differ."""
+    gpu = f", {torch.cuda.get_device_name()}" if device.type == "cuda" else ""
+    vectors = torch.backends.cpu.get_cpu_capability()
+    return (
+        f"{os.cpu_count()} {platform.machine()} cores ({vectors}){gpu}, torch {torch.__version__}"
+    )

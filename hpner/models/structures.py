@@ -1,12 +1,14 @@
 """How mentions become a lattice's labels and back. Label 0 is always O."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hpner.corpus.table import MentionTable
 from hpner.models.config import NetworkConfig
+from hpner.structs.packing import ranges
 
 Ints = NDArray[np.int64]
 
@@ -51,6 +53,31 @@ class Chain:
 
     def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
         return np.flatnonzero(self._starts[labels]), np.flatnonzero(self._ends[labels])
+
+
+class BioTags:
+    """BIO tags, two to a type, as a `Chain` whose B and S are one tag, and whose I and E another.
+
+    The two have the same paths, so a model with BIO weights is decoded and scored as a chain.
+    """
+
+    def __init__(self, type_count: int) -> None:
+        self.count = 1 + 2 * type_count
+        begins = np.repeat(np.arange(1, self.count, 2), 4)
+        # Each chain label's tag, and then the sentence's edge.
+        self.of_label: Ints = np.array([0, *begins + np.tile([0, 1, 1, 0], type_count), self.count])
+        sources, targets = np.nonzero(Chain(type_count).allowed)
+        self.allowed = np.zeros((self.count + 1, self.count + 1), dtype=bool)
+        self.allowed[self.of_label[sources], self.of_label[targets]] = True
+
+    def of(self, mentions: MentionTable, types: Sequence[str], offsets: Ints) -> Ints:
+        """Each token's tag. `offsets` are where the sentences start, and `types` are sorted."""
+        tags = np.zeros(offsets[-1], dtype=np.int64)
+        firsts = offsets[mentions.sentence] + mentions.first
+        begins = 1 + 2 * np.searchsorted(types, mentions.type)
+        tags[ranges(firsts, mentions.length)] = np.repeat(begins + 1, mentions.length)
+        tags[firsts] = begins
+        return tags
 
 
 class SemiMarkov:

@@ -3,11 +3,11 @@
 import numpy as np
 import torch
 
-from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
 
 
 @torch.no_grad()
-def transfer(source: Network, network: Network) -> None:
+def transfer(source: NeuralNetwork, network: NeuralNetwork) -> None:
     """Copy the encoder and, if both score paths alike, all that concerns their shared types."""
     network.encoder.load_state_dict(source.encoder.state_dict())
     old, new = source.config, network.config
@@ -28,7 +28,7 @@ def transfer(source: Network, network: Network) -> None:
             network.transition_shifts[after][:, now_edge[:, None], now_edge] = kept
 
 
-def _labels(network: Network, types: list[str]) -> list[int]:
+def _labels(network: NeuralNetwork, types: list[str]) -> list[int]:
     """O, then the labels of each of `types`."""
     label_types, names = network.structure.label_types, network.config.types
     return [0, *(int(i) for t in types for i in np.flatnonzero(label_types == names.index(t)))]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from hpner.errors import InputError
-from hpner.models.config import EncoderConfig, NetworkConfig, Scoring
+from hpner.models.config import EncoderConfig, FeatureConfig, NetworkConfig, Scoring
 from hpner.models.costs import Costs
 
 FORMAT_VERSION = 1
@@ -27,7 +27,10 @@ class Pass:
 
 @dataclass(frozen=True)
 class Training:
-    """`key` is a digest of the run's data and options, and `init` of the weights it began with."""
+    """`key` is a digest of the run's data and options, and `init` of the weights it began with.
+
+    `trainer` and `l2` are those of a feature model.
+    """
 
     corpus: str
     fingerprint: str
@@ -36,6 +39,9 @@ class Training:
     device: str
     init: str | None
     history: tuple[Pass, ...]
+    piece_length: float | None = None
+    trainer: str | None = None
+    l2: float | None = None
 
 
 @dataclass(frozen=True)
@@ -87,7 +93,10 @@ def _card(stored: dict[str, Any]) -> Card:
             f"version {FORMAT_VERSION}; upgrade hpner"
         )
     network, training = stored["network"], stored["training"]
-    nested = {"types": tuple(network["types"]), "encoder": EncoderConfig(**network["encoder"])}
+    nested: dict[str, Any] = {
+        "types": tuple(network["types"]),
+        "encoder": _encoder(network["encoder"]),
+    }
     nested["fixed_costs"] = network["fixed_costs"] and Costs(**network["fixed_costs"])
     history = tuple(Pass(**entry) for entry in training["history"])
     card = Card(
@@ -99,3 +108,9 @@ def _card(stored: dict[str, Any]) -> Card:
     )
     hash(card)  # cards key caches, so a list in place of a value must fail here
     return card
+
+
+def _encoder(stored: dict[str, Any]) -> EncoderConfig | FeatureConfig:
+    if "templates" in stored:
+        return FeatureConfig(tuple(stored["templates"]), stored["rich_edges"])
+    return EncoderConfig(**stored)

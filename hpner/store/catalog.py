@@ -4,18 +4,18 @@ from pathlib import Path
 
 from hpner import locations
 from hpner.errors import InputError
-from hpner.models.config import PRESETS
+from hpner.models.config import SHIPPED_MODELS
 from hpner.store.card import CARD_NAME
 
 
 def shipped() -> dict[str, Path]:
     found = _checkpoints_in(locations.SHIPPED_CHECKPOINTS)
-    return {name: found[name] for name in PRESETS if name in found} | found
+    return {name: found[name] for name in SHIPPED_MODELS if name in found} | found
 
 
 def missing_shipped() -> list[str]:
     found = shipped()
-    return [name for name in PRESETS if name not in found]
+    return [name for name in SHIPPED_MODELS if name not in found]
 
 
 def available() -> dict[str, Path]:

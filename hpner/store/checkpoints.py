@@ -50,7 +50,7 @@ def load(folder: Path, device: torch.device) -> Checkpoint:
     packed = read(folder)
     try:
         checkpoint = unpack(packed)
-    except RuntimeError:
+    except (KeyError, RuntimeError, TypeError):
         raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
     return Checkpoint(tuple(m.to(device) for m in checkpoint.members), checkpoint.training)
 

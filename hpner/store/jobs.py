@@ -23,6 +23,7 @@ class Status:
     seconds_left: float | None = None
     history: tuple[Pass, ...] = ()
     cause: str = ""
+    notes: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,20 @@
 """A checkpoint as bytes, in which form it goes to disk or to another machine."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import partial
 
 import numpy as np
+import safetensors.numpy
 import safetensors.torch
 import torch
 
+from hpner.models.config import FeatureConfig
+from hpner.models.feature_table import FeatureTable
+from hpner.models.linear import LinearNetwork
 from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
 from hpner.models.vectors import WordVectors
 from hpner.store.card import Card, Training
 
@@ -26,6 +33,8 @@ class Checkpoint:
 
 @dataclass(frozen=True, eq=False)
 class Packed:
+    """`vectors` is what turns words into vectors: word vectors, or a table of features."""
+
     card: Card
     weights: tuple[bytes, ...]
     vectors: bytes
@@ -41,19 +50,33 @@ def pack(checkpoint: Checkpoint) -> Packed:
         safetensors.torch.save({name: tensor.cpu() for name, tensor in m.state_dict().items()})
         for m in checkpoint.members
     )
-    vectors, digests = pack_vectors(network.vectors), tuple(map(digest, weights))
+    vectors, digests = _pack_table(network), tuple(map(digest, weights))
     card = Card(network.config, network.scoring, checkpoint.training, digests, digest(vectors))
     return Packed(card, weights, vectors)
 
 
 def unpack(packed: Packed) -> Checkpoint:
-    card, vectors, members = packed.card, unpack_vectors(packed.vectors), []
+    card, members = packed.card, []
+    build: Callable[[], Network]
+    if isinstance(card.network.encoder, FeatureConfig):
+        table = FeatureTable(**safetensors.numpy.load(packed.vectors))
+        build = partial(LinearNetwork, card.network, table, card.scoring)
+    else:
+        build = partial(NeuralNetwork, card.network, unpack_vectors(packed.vectors), card.scoring)
     for weights in packed.weights:
         with torch.random.fork_rng(devices=[]):  # loading must not move the caller's draws
-            network = Network(card.network, vectors, card.scoring)
+            network = build()
         network.load_state_dict(safetensors.torch.load(weights))
         members.append(network.eval())
     return Checkpoint(tuple(members), card.training)
+
+
+def _pack_table(network: Network) -> bytes:
+    if isinstance(network, LinearNetwork):
+        table = network.table
+        return safetensors.numpy.save({f.name: getattr(table, f.name) for f in fields(table)})
+    assert isinstance(network, NeuralNetwork)
+    return pack_vectors(network.vectors)
 
 
 def pack_vectors(vectors: WordVectors) -> bytes:

@@ -1,4 +1,4 @@
-"""Training, pass by pass."""
+"""Training a neural model, pass by pass."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from hpner.corpus.sentences import Sentence
-from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
 from hpner.training.drawn_costs import BatchCosts, draw_costs
 from hpner.training.objectives import losses
+from hpner.training.pieces import draw_cuts
 
 FINE_TUNING_RATE = 2e-3
 _LARGEST_BATCH, _SMALLEST_BATCH = 500, 50
@@ -27,6 +28,7 @@ class Recipe:
 
     epochs: int
     seed: int
+    piece_length: float | None = None
     learning_rate: float = 5e-3
     weight_decay: float = 0.03
     gradient_clip: float = 5.0
@@ -38,7 +40,7 @@ class Trainer:
 
     def __init__(
         self,
-        network: Network,
+        network: NeuralNetwork,
         sentences: Sequence[Sentence],
         recipe: Recipe,
         weights: NDArray[np.int64] | None = None,
@@ -62,11 +64,13 @@ class Trainer:
     def run_pass(self, epoch: int, advance: Callable[[float], None] = lambda _: None) -> Tensor:
         """The mean loss of a token. `epoch` counts from 0, and `advance` hears the share done."""
         self._network.train()
-        groups = self._text.groups(self._batch_tokens, self._generator)
+        recipe, packing = self._recipe, self._text.packing
+        groups = packing.groups(self._batch_tokens, self._generator)
+        cuts = draw_cuts(packing, recipe.piece_length, recipe.seed, epoch)
         total = torch.zeros((), device=self._network.device)
         for index, group in enumerate(groups):
-            total += self._step(group, (epoch + index / len(groups)) / self._recipe.epochs)
-            advance((epoch + (index + 1) / len(groups)) / self._recipe.epochs)
+            total += self._step(group, cuts, (epoch + index / len(groups)) / recipe.epochs)
+            advance((epoch + (index + 1) / len(groups)) / recipe.epochs)
         return total / self._tokens
 
     def state(self) -> tuple[dict[str, Tensor], dict[str, Any]]:
@@ -104,10 +108,11 @@ class Trainer:
             return BatchCosts(target, values.expand(sentences, -1))
         return None
 
-    def _step(self, group: NDArray[np.int64], share_done: float) -> Tensor:
+    def _step(self, group: NDArray[np.int64], cuts: NDArray[np.bool_], share_done: float) -> Tensor:
         network, recipe, packing = self._network, self._recipe, self._text.packing
-        gold = self._gold.take(packing.tensor(packing.tokens_of(group)))
-        each = losses(network, self._text.batch(group), gold, self._costs(len(group), share_done))
+        tokens, batch = packing.tokens_of(group), self._text.batch(group)
+        gold, costs = self._gold.take(packing.tensor(tokens)), self._costs(len(group), share_done)
+        each = losses(network, batch, gold, costs, batch.packing.cut_before(cuts[tokens]))
         loss = (
             each if self._weights is None else each * packing.tensor(self._weights[group])
         ).sum()

@@ -5,9 +5,10 @@ from torch import Tensor
 
 from hpner.models.batches import Batch
 from hpner.models.costs import Costs
-from hpner.models.network import Network
+from hpner.models.network import Reading
+from hpner.models.neural import NeuralNetwork
 from hpner.models.output import shifted
-from hpner.structs import Lattice, Segmentation
+from hpner.structs import Lattice, Packing, Segmentation
 from hpner.training.drawn_costs import BatchCosts
 
 
@@ -23,21 +24,36 @@ def structured_hinge(
     return lattice.score(rival) + lattice.cost(rival, gold, costs) - lattice.score(gold)
 
 
+def perceptron_loss(lattice: Lattice, gold: Segmentation) -> Float[Tensor, " sentence"]:
+    """Its gradient is the perceptron's update."""
+    return lattice.score(lattice.best_path()) - lattice.score(gold)
+
+
 def losses(
-    network: Network, batch: Batch, gold: Segmentation, costs: BatchCosts | None = None
+    network: NeuralNetwork,
+    batch: Batch,
+    gold: Segmentation,
+    costs: BatchCosts | None = None,
+    pieces: Packing | None = None,
 ) -> Float[Tensor, " sentence"]:
-    """The network's own objective. Costs enter the hinge and, if it takes them, its output."""
-    features = network.encoder(batch)
+    """The network's own objective. Costs enter the hinge and, if it takes them, its output.
+
+    The encoder reads whole sentences. Only then are they cut into `pieces`.
+    """
+    features, sentences = network.encoder(batch), batch.packing
     scores = network.output.neutral(features)
-    if network.config.objective == "likelihood":
-        return negative_log_likelihood(network.lattice(scores, batch.packing), gold)
-    transitions = None
-    if costs is None:
-        neutral = scores.new_tensor([Costs("").values]).expand(len(batch.packing.lengths), -1)
-        costs = BatchCosts(0, neutral)
-    elif network.config.takes_costs:
+    transitions: Tensor = network.transitions
+    if costs and network.config.takes_costs:
         shifts = network.output.shifts(features, costs.target)
-        scores = shifted(scores, shifts, costs.values[batch.packing.sentence])
+        scores = shifted(scores, shifts, costs.values[sentences.sentence])
         transitions = network.transitions_at(costs.target, costs.values[0])
-    by_label = costs.by_label(network.structure.label_types)
-    return structured_hinge(network.lattice(scores, batch.packing, transitions), gold, by_label)
+    pieces = pieces or sentences
+    lattice, gold = network.lattice(Reading(pieces, scores, transitions)), gold.within(pieces)
+    owners = sentences.sentence[pieces.firsts]
+    if network.config.objective == "likelihood":
+        each = negative_log_likelihood(lattice, gold)
+    else:
+        neutral = scores.new_tensor([Costs("").values]).expand(len(sentences.lengths), -1)
+        by_label = (costs or BatchCosts(0, neutral)).by_label(network.structure.label_types)
+        each = structured_hinge(lattice, gold, by_label[owners])
+    return each.new_zeros(len(sentences.lengths)).index_add(0, owners, each)

@@ -1,4 +1,4 @@
-"""A margin model has no probabilities, so how its path scores are read is fitted on dev."""
+"""A margin model or a perceptron has no probabilities: how its scores are read is fitted on dev."""
 
 from itertools import product
 

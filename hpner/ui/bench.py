@@ -6,7 +6,7 @@ from pathlib import Path
 
 from hpner.errors import InputError, shorten
 from hpner.figures.palette import Palette
-from hpner.models.config import PRESETS
+from hpner.models.config import SHIPPED_MODELS
 from hpner.ui.selection import ALL, Pin, Selection
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome, evaluate
@@ -32,7 +32,7 @@ class Bench:
     @cached_property
     def palette(self) -> Palette:
         """A shipped model or a pin keeps its colour whatever else comes and goes."""
-        names = dict.fromkeys([*PRESETS, *self.shown])
+        names = dict.fromkeys([*SHIPPED_MODELS, *self.shown])
         palette = Palette.of(self.gold_types, list(names))
         return replace(
             palette, places=palette.places | {pin.name: -pin.number for pin in self.pins}
@@ -106,13 +106,20 @@ def settle(
     """Fills in what is not chosen, and replaces, with a message, what does not exist."""
     asked = [*(selection.models or ()), *(pin.model for pin in selection.pins)]
     faults = [_unknown("model", name) for name in dict.fromkeys(asked) if name not in models]
-    pins = tuple(pin for pin in selection.pins if pin.model in models)
-    names = tuple(name for name in selection.models or () if name in models)
+    lacks = {name: model.missing_columns(splits.values()) for name, model in models.items()}
+    faults += [
+        f"{name} needs a {' and a '.join(lacks[name])} column, which this corpus lacks."
+        for name in dict.fromkeys(asked)
+        if lacks.get(name)
+    ]
+    usable = [name for name in models if not lacks[name]]
+    pins = tuple(pin for pin in selection.pins if pin.model in usable)
+    names = tuple(name for name in selection.models or () if name in usable)
     if len(names) > MOST_MODELS or len(pins) > MOST_PINS:
         faults.append(f"Only the first {MOST_MODELS} models and {MOST_PINS} pins can be shown.")
     bench = Bench(splits, models, pins[:MOST_PINS])
     if selection.models is None or (selection.models and not names):
-        names = _first_models(bench, str(selection.corpus))
+        names = _first_models(bench, usable, str(selection.corpus))
     selection = replace(selection, models=names[:MOST_MODELS], pins=bench.pins)
 
     if selection.split not in splits:
@@ -143,12 +150,11 @@ def settle(
     return replace(bench, shown=names), settled.with_costs(costs), faults
 
 
-def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:
+def _first_models(bench: Bench, usable: list[str], corpus: str) -> tuple[str, ...]:
     """Models trained on this corpus come first, and those that know none of its types never."""
-    fitting = [m for m in bench.models.values() if set(m.types) & set(bench.gold_types)]
-    ranked = sorted(
-        fitting or bench.models.values(), key=lambda m: m.card.training.corpus != corpus
-    )
+    models = [bench.models[name] for name in usable]
+    fitting = [m for m in models if set(m.types) & set(bench.gold_types)]
+    ranked = sorted(fitting or models, key=lambda m: m.card.training.corpus != corpus)
     return tuple(model.name for model in ranked[:_MODELS_AT_FIRST])
 
 

@@ -6,14 +6,11 @@ from dataclasses import replace
 import streamlit as st
 
 from hpner.errors import InputError
-from hpner.figures import render, training
-from hpner.figures.palette import Palette
-from hpner.ui import bench, charts, show, state
+from hpner.ui import bench, overlay, show, state
 from hpner.workflows import jobs
 from hpner.workflows.jobs import Job
 
 POLL_SECONDS = 1
-_MOST_CURVES = 6
 _ENDINGS = {
     "cancelled": "Cancelled. Resume goes on from its last saved step.",
     "interrupted": "Its process was ended from outside. Resume goes on from its last saved step.",
@@ -32,7 +29,7 @@ def show_all() -> None:
             show.error(str(fault))
         if not listed:
             st.caption("A job runs in a process of its own, so you can close this tab meanwhile.")
-        _curves(list(listed.values()))
+        overlay.show(listed)
         for job in listed.values():
             with st.container(border=True):
                 _card(job)
@@ -57,15 +54,6 @@ def _running(listed: dict[str, Job]) -> set[str]:
     return {name for name, job in listed.items() if job.status.state == "running"}
 
 
-def _curves(listed: list[Job]) -> None:
-    newest = [job for job in listed if job.status.history][:_MOST_CURVES]
-    histories = {job.name: job.status.history for job in reversed(newest)}
-    with st.container():
-        if histories:
-            palette = Palette.of([], list(histories))
-            charts.show("training", training.dev_f1(histories, palette), render.names(palette))
-
-
 def _card(job: Job) -> None:
     status = job.status
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -86,6 +74,8 @@ def _card(job: Job) -> None:
         show.error(f"Failed: {status.cause}")
     elif status.state in _ENDINGS:
         st.caption(_ENDINGS[status.state])
+    if status.notes:
+        st.caption(show.literal(status.notes))
 
 
 def _summary(job: Job) -> str:
@@ -93,7 +83,8 @@ def _summary(job: Job) -> str:
     what = {
         "model": request.options.model,
         "ensemble": f"{request.scale.members} resampled {request.options.model} models",
-        "experiments": "the paper's experiments",
+        "experiments": "the high-precision paper's experiments",
+        "curves": "the structure regularization paper's experiments",
     }[request.task]
     start = f", from {request.options.init}" if request.options.init else ""
     f1 = history[-1].dev_f1 if history else None
@@ -111,11 +102,12 @@ def _button(label: str, job: Job, action: Callable[[str], None]) -> None:
 
 
 def _open_button(job: Job) -> None:
-    page = "Papers" if job.request.task == "experiments" else "Trade-off"
+    paper = jobs.PAPER_TASKS.get(job.request.task)
+    page = "Papers" if paper else "Trade-off"
     if not st.button(f"Open in {page}", f"open_{job.name}", type="primary"):
         return
-    if job.request.task == "experiments":
-        state.change(results=job.name)
+    if paper:
+        state.change(paper=paper, results=job.name)
         st.switch_page("pages/papers.py")
     selection = replace(state.current(), models=(job.name,), hidden=())
     state.keep(bench.on_corpus(selection, job.request.listed_as))

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import urlencode
 
 from hpner.analysis.counts import LENGTH_LABELS
@@ -11,6 +11,7 @@ from hpner.analysis.search import ANY_ERROR, KIND_FILTERS, Query
 from hpner.errors import check_range, shorten
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
+from hpner.workflows.options import Paper
 
 PRECISION_RANGE = (50.0, 100.0)
 BETA_RANGE = (0.1, 10.0)
@@ -63,6 +64,7 @@ class Selection:
     awaited: tuple[str, ...] = ()
     o_bias_curves: bool = False
     rule: bool = False
+    paper: Paper = "high-precision"
     results: str | None = None
 
     def __post_init__(self) -> None:
@@ -72,6 +74,7 @@ class Selection:
         check_range("β", self.beta, BETA_RANGE)
         in_range = PRECISION_RANGE[0] <= self.precision <= PRECISION_RANGE[1] and self.page >= 1
         known = self.kind in KIND_FILTERS and self.length in (None, *LENGTH_LABELS)
+        known = known and self.paper in get_args(Paper)
         distinct = len({pin.number for pin in self.pins}) == len(self.pins)
         if not (in_range and known and distinct):
             raise ValueError("not a possible selection")
@@ -156,7 +159,8 @@ _PARAMETERS = {
     "pin": _Parameter("pins", lambda v: tuple(map(_read_pin, v)), lambda v: [*map(_write_pin, v)]),
     "hide": _names("hidden"),
     **{name: _single(name, _flag) for name in ("matched", "disagree", "o_bias_curves", "rule")},
-    **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words", "results")},
+    **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words")},
+    **{name: _single(name) for name in ("paper", "results")},
     "sheet": _single("page", int),  # streamlit keeps "page" for itself
 }
 

@@ -1,26 +1,31 @@
 """Choosing what to train."""
 
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.config import DEFAULT_EPOCHS, PRESETS
-from hpner.ui import bench, controls, show, state
+from hpner.ui import bench, controls, feature_form, show, state
 from hpner.workflows import jobs, workspace
 from hpner.workflows.jobs import Request, Task
-from hpner.workflows.options import Options, Scale
+from hpner.workflows.options import CURVE_SEEDS, PIECE_LENGTH_RANGE, TRAINERS, Options, Scale
 
 _TASKS: dict[Task, str] = {
     "model": "One model",
     "ensemble": "A bootstrap ensemble",
-    "experiments": "The paper's experiments",
+    "experiments": "The high-precision paper's experiments",
+    "curves": "The structure regularization paper's",
 }
-_HELP = (
-    "crf gives probabilities to threshold. ssvm and semi-ssvm also take costs, which you can drag "
-    "afterwards; semi-ssvm weighs whole mentions."
+_USUAL_MODELS = {"model": "semi-ssvm", "curves": "feature-crf"}
+_MODEL_HELP = (
+    "feature-crf and perceptron train in seconds, in any language. The others are neural, and take "
+    "minutes: crf gives probabilities to threshold, and ssvm and semi-ssvm also take costs, which "
+    "you can drag afterwards."
 )
+_PIECE_HELP = "Structure regularization: each pass trains on random pieces of about so many tokens."
 
 
 def show_form() -> None:
@@ -32,43 +37,62 @@ def show_form() -> None:
     bound = state.bound("corpus", controls.change_corpus)
     corpus = row[0].selectbox("Corpus", list(corpora), **bound)
     task = row[1].selectbox("Train", _TASKS, format_func=_TASKS.__getitem__)
-    is_fixed = task == "experiments"
-    kind = row[2].selectbox(
-        "Model", PRESETS, index=2 * (task == "model"), help=_HELP, disabled=is_fixed
-    )
-    init = row[3].selectbox(
-        "Start from", list(models), None, placeholder="a new model", disabled=is_fixed
-    )
+    is_fixed = task in jobs.PAPER_TASKS
+    first = list(PRESETS).index(_USUAL_MODELS.get(task, "crf"))
+    kind = row[2].selectbox("Model", PRESETS, first, help=_MODEL_HELP, disabled=is_fixed)
+    alike = [n for n, m in models.items() if m.card.network.preset.encoder == PRESETS[kind].encoder]
+    init = row[3].selectbox("Start from", alike, None, placeholder="a new model", disabled=is_fixed)
+    init = None if is_fixed else init
+    features = feature_form.show(kind, init) if kind in TRAINERS and not is_fixed else None
 
     row = st.columns(4, vertical_alignment="bottom")
     usual = jobs.free_name(
-        f"{corpus}-{'experiments' if is_fixed else kind}{'-bootstrap' * (task == 'ensemble')}"
+        f"{corpus}-{task if is_fixed else kind}{'-bootstrap' * (task == 'ensemble')}"
     )
     name = row[0].text_input("Name", placeholder=usual).strip() or usual
-    epochs = row[1].number_input("Epochs", 1, 1000, DEFAULT_EPOCHS)
-    members = row[2].number_input(
-        "Ensemble members", 2, 1000, Scale.members, disabled=task == "model"
+    passes = Options(kind, trainer=features.trainer).passes if features else DEFAULT_EPOCHS
+    epochs = row[1].number_input("Epochs", 1, 1000, passes)
+    can_cut = not is_fixed and not (features and features.trainer == "lbfgs")
+    look: dict[str, Any] = {"placeholder": "whole sentences", "help": _PIECE_HELP, "format": "%g"}
+    piece_length = row[2].number_input(
+        "Piece length", PIECE_LENGTH_RANGE[0], None, None, 1.0, disabled=not can_cut, **look
     )
     with row[3].container(horizontal=True):
         with st.popover("More"):
             seed = st.number_input("Seed", 0, 2**31)
             device = st.selectbox("Device", ("auto", "cpu", "cuda"))
             about = "A GloVe or word2vec text file's path, or a Hugging Face model's name."
-            vectors = st.text_input("Word vectors", placeholder="the shipped table", help=about)
+            vectors = (
+                ""
+                if kind in TRAINERS
+                else st.text_input("Word vectors", placeholder="the shipped table", help=about)
+            )
         is_pressed = st.button("Start training", type="primary", width="stretch")
-    if task != "model":
-        runs = f"{members}" if task == "ensemble" else f"{members} + about 35"
-        st.caption(f"This trains {runs} models, one on each core at a time.")
+    scale = _scale(task)
     if is_pressed:
         try:
             Corpus.open(corpora[corpus]).train_and_dev()
-            start = None if is_fixed else init
-            options = Options(kind, epochs, seed, device, _anywhere(vectors), start)
-            path = str(corpora[corpus].absolute())
-            jobs.start(name, Request(task, path, corpus, options, Scale(members=members)))
+            more = features.options() if features else {}
+            more["piece_length"] = piece_length if can_cut else None
+            options = Options(kind, epochs, seed, device, _anywhere(vectors), init, **more)
+            jobs.start(name, Request(task, str(corpora[corpus].absolute()), corpus, options, scale))
             st.rerun()
         except InputError as error:
             show.error(str(error))
+
+
+def _scale(task: Task) -> Scale:
+    if task == "model":
+        return Scale()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if task == "curves":
+            scale = Scale(seeds=st.number_input("Seeds", 2, 100, CURVE_SEEDS, width=180))
+            runs = f"12 × {scale.seeds} + 20"
+        else:
+            members = st.number_input("Ensemble members", 2, 1000, Scale.members, width=180)
+            scale, runs = Scale(members=members), f"{members}{' + about 35' * (task != 'ensemble')}"
+        st.caption(f"This trains {runs} models, one on each core at a time.")
+    return scale
 
 
 def _anywhere(vectors: str) -> str | None:

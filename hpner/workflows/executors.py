@@ -4,13 +4,15 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import (
+    FIRST_COMPLETED,
     CancelledError,
     Executor,
     Future,
     ProcessPoolExecutor,
     ThreadPoolExecutor,
+    wait,
 )
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -24,7 +26,9 @@ import torch
 from hpner.errors import InputError
 
 Result = TypeVar("Result")
+Key = TypeVar("Key")
 _TRIES = 3
+_POLL_SECONDS = 1
 _CONNECTION_SECONDS = 10
 
 
@@ -34,6 +38,24 @@ class Workers:
 
     executor: Executor
     capacity: Callable[[], int]
+
+    def complete(
+        self,
+        tasks: Mapping[Key, Callable[[], Result]],
+        finished: Callable[[Key, Result], None],
+        listener: Callable[[int], None],
+    ) -> None:
+        """`listener` hears how many tasks are left, about once a second."""
+        waiting = list(tasks)
+        running: dict[Future[Result], Key] = {}
+        while waiting or running:
+            listener(len(waiting) + len(running))
+            while waiting and len(running) < self.capacity():
+                key = waiting.pop(0)
+                running[self.executor.submit(tasks[key])] = key
+            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                finished(running.pop(future), future.result())
+        listener(0)
 
 
 class LocalExecutor(Executor):
@@ -75,12 +97,12 @@ class LocalExecutor(Executor):
 def _end_with(lifeline: Connection) -> None:
     """The pipe closes when the sweep is stopped or killed, and the worker must not outlive it."""
 
-    def wait() -> None:
+    def watch() -> None:
         lifeline.poll(None)
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

@@ -23,7 +23,7 @@ class _Cancelled(Exception):
 
 class _Reporter:
     def __init__(self, folder: JobFolder) -> None:
-        self._folder, self._status = folder, folder.status()
+        self._folder, self._status = folder, replace(folder.status(), notes="")
         self._first: tuple[float, float] | None = None
         self._reported_at = 0.0
 
@@ -32,6 +32,9 @@ class _Reporter:
 
     def finished_pass(self, result: Pass) -> None:
         self._status = replace(self._status, history=(*self._status.history, result))
+
+    def noted(self, note: str) -> None:
+        self._status = replace(self._status, notes=f"{self._status.notes} {note}.".strip())
 
     def counted(self, finished: int, total: int) -> None:
         self.advanced(finished / total)
@@ -60,6 +63,7 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
 
     from hpner.workflows import sweep
     from hpner.workflows.executors import open_workers
+    from hpner.workflows.regularization.results import reproduce_curves
     from hpner.workflows.reproduction.results import reproduce
     from hpner.workflows.runs import Run
     from hpner.workflows.train import Watcher, train_into
@@ -69,14 +73,15 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
     if request.task == "model":
         run = Run.prepare(corpus, options)
         if not sweep.is_finished(out, run):  # a kill may have come just after the save
-            train_into(
-                out, run, Watcher(reporter.started, reporter.advanced, reporter.finished_pass)
-            )
+            events = reporter.started, reporter.advanced, reporter.finished_pass, reporter.noted
+            train_into(out, run, Watcher(*events))
         return
     with open_workers(None, None, options.device) as workers:
         if request.task == "ensemble":
             base = Run.prepare(corpus, options)
             sweep.train_ensemble(base, out, request.scale.members, workers, reporter.counted)
+        elif request.task == "curves":
+            reproduce_curves(corpus, options, request.scale.seeds, out, workers, reporter.counted)
         else:
             reproduce(corpus, options, request.scale, out, workers, reporter.counted)
 

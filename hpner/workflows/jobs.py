@@ -17,9 +17,13 @@ from hpner.models.costs import Costs
 from hpner.store import catalog
 from hpner.store.card import CARD_NAME, MEMBERS_FOLDER
 from hpner.store.jobs import JobFolder, Status
-from hpner.workflows.options import Options, Scale
+from hpner.workflows.options import Options, Paper, Scale
 
-Task = Literal["model", "ensemble", "experiments"]
+Task = Literal["model", "ensemble", "experiments", "curves"]
+PAPER_TASKS: dict[Task, Paper] = {
+    "experiments": "high-precision",
+    "curves": "structure-regularization",
+}
 _NAME = re.compile(r"\w[\w.+-]{0,79}")
 _START_SECONDS = 30
 _ONE_START_AT_A_TIME = threading.Lock()
@@ -37,13 +41,14 @@ class Request:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Request":
-        costs = stored["options"]["costs"]
-        options = Options(**stored["options"] | {"costs": costs and Costs(**costs)})
+        costs, templates = (stored["options"].get(name) for name in ("costs", "templates"))
+        nested = {"costs": costs and Costs(**costs), "templates": templates and tuple(templates)}
+        options = Options(**stored["options"] | nested)
         place = stored["corpus"], stored["listed_as"]
         return cls(stored["task"], *place, options, Scale(**stored["scale"]))
 
     def destination(self, name: str, home: Path) -> Path:
-        return home / ("papers" if self.task == "experiments" else "models") / name
+        return home / ("papers" if self.task in PAPER_TASKS else "models") / name
 
 
 @dataclass(frozen=True)

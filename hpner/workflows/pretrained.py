@@ -10,7 +10,7 @@ from safetensors import safe_open
 from tokenizers import Tokenizer, models, normalizers
 from torch import Tensor
 
-from hpner.corpus.files import read_text
+from hpner.corpus.plain import read_text
 from hpner.errors import InputError, shorten
 from hpner.models.vectors import WordVectors
 

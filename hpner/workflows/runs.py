@@ -9,7 +9,7 @@ from hpner.corpus.sentences import Sentence, fingerprint, types_of
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError, check_type
 from hpner.models.config import EncoderConfig, NetworkConfig, preset
-from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
 from hpner.models.transfer import transfer
 from hpner.store import catalog, checkpoints
 from hpner.store.packed import Packed, digest, pack_vectors, unpack, unpack_vectors
@@ -17,6 +17,7 @@ from hpner.workflows.options import WIDEST_SEGMENT, Options
 from hpner.workflows.pretrained import pretrained_vectors
 
 MOST_TYPES = 100
+_ALWAYS_IN_A_KEY = ("vectors", "init", "max_width", "costs")
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,19 +25,19 @@ class Data:
     corpus: str
     train: list[Sentence]
     dev: list[Sentence]
+    is_dev_held_out: bool = False
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Data":
         """Test is never read."""
-        data = cls(corpus.name, *corpus.train_and_dev())
+        data = cls(corpus.name, *corpus.train_and_dev(), corpus.holds_dev_out)
         if not data.dev:
             cause = "training needs two sentences or more, so that one can be held out"
         elif not data.types:
             cause = "the training sentences hold no mentions, so there is nothing to learn"
         elif len(data.types) > MOST_TYPES:
-            cause = (
-                f"the training sentences have {len(data.types)} types; the limit is {MOST_TYPES}"
-            )
+            limit = f"the limit is {MOST_TYPES}, so merge some"
+            cause = f"the training sentences have {len(data.types)} types; {limit}"
         else:
             return data
         raise InputError.at(corpus.path, None, cause)
@@ -52,15 +53,20 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`start` is a model to start from, or else packed word vectors."""
+    """`start` is a model to start from or, for a new neural one, packed word vectors."""
 
     data: Data
     options: Options
-    start: Packed | bytes
+    start: Packed | bytes | None
 
     def __post_init__(self) -> None:
         if self.options.costs:
             check_type(self.options.costs.target, self.data.types, "this corpus's")
+        if isinstance(self.start, Packed):
+            source, model = self.start.card.network, self.options.model
+            if source.preset.encoder != preset(model).encoder:
+                cause = "a feature model and a neural one have no weights in common"
+                raise InputError(f"{model} cannot start from a {source.preset_name}: {cause}")
 
     @classmethod
     def prepare(cls, corpus: Corpus, options: Options) -> "Run":
@@ -69,7 +75,7 @@ class Run:
             return cls(data, options, checkpoints.read(catalog.locate(options.init)))
         if options.vectors:
             return cls(data, options, pack_vectors(pretrained_vectors(options.vectors)))
-        return cls(data, options, checkpoints.shipped_vectors())
+        return cls(data, options, None if options.has_features else checkpoints.shipped_vectors())
 
     @property
     def init(self) -> str | None:
@@ -78,22 +84,35 @@ class Run:
     @cached_property
     def key(self) -> str:
         """A digest of all that decides the model, by content. Where it runs is left out."""
-        options = asdict(replace(self.options, device="", vectors=None, init=None, costs=None))
-        costs = self.options.costs and [self.options.costs.target, self.options.costs.values]
+        options = self.options
+        plain = replace(
+            options, epochs=options.passes, device="", vectors=None, init=None, costs=None
+        )
+        # An option added later leaves the keys of the runs that do not use it as they were.
+        chosen = {
+            name: value
+            for name, value in asdict(plain).items()
+            if name != "memory" and (value is not None or name in _ALWAYS_IN_A_KEY)
+        }
+        costs = options.costs and [options.costs.target, options.costs.values]
         start = digest(self.start) if isinstance(self.start, bytes) else self.init
-        return digest(json.dumps([options, costs, start, self.data.fingerprints]).encode())
+        parts: list[object] = [chosen, costs, start, self.data.fingerprints]
+        if options.has_features:
+            parts.append([(s.pos, s.chunk) for s in (*self.data.train, *self.data.dev)])
+        return digest(json.dumps(parts).encode())
 
-    def initial_network(self) -> Network:
+    def initial_network(self) -> NeuralNetwork:
         if isinstance(self.start, bytes):
             vectors = unpack_vectors(self.start)
-            return Network(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)
-        source = unpack(self.start).network
-        network = Network(self._config(source.config.encoder), source.vectors)
+            return NeuralNetwork(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)
+        source = self.start and unpack(self.start).network
+        assert isinstance(source, NeuralNetwork)
+        network = NeuralNetwork(self._config(source.encoder.config), source.vectors)
         transfer(source, network)
         return network
 
     def _config(self, encoder: EncoderConfig) -> NetworkConfig:
-        structure, objective = preset(self.options.model)
+        _, structure, objective = preset(self.options.model)
         longest = min(int(MentionTable.of(self.data.train).length.max()), WIDEST_SEGMENT)
         width = 1 if structure == "chain" else self.options.max_width or longest
         return NetworkConfig(

@@ -1,8 +1,8 @@
 """Many runs through one executor: grids, seeds and bootstrap ensembles."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -13,12 +13,12 @@ from hpner.models.costs import Costs
 from hpner.store import checkpoints
 from hpner.store.card import CARD_NAME, MEMBERS_FOLDER, Card, read_card
 from hpner.store.packed import Packed, pack
+from hpner.workflows import feature_runs
 from hpner.workflows.executors import Workers
 from hpner.workflows.runs import Run
 from hpner.workflows.train import train
 
 MOST_RUNS = 10_000
-_POLL_SECONDS = 1
 
 Plan = dict[Path, Run]
 # Hears how many runs are finished, of how many, about once a second. It may raise to stop them.
@@ -43,6 +43,8 @@ def grid(base: Run, folder: Path, seeds: int, costs: Sequence[Costs] = ()) -> Pl
 def bootstrap(base: Run, folder: Path, members: int) -> Plan:
     """The members of an ensemble that `assemble` will put in `folder`."""
     _check_count("members", members, least=2)
+    if base.options.has_features:
+        feature_runs.set_up(base, base.data.train, torch.device("cpu"), members)
     options = replace(base.options, resample=True)
     if preset(options.model).objective == "margin" and not options.costs:
         # For live costs, every member would keep its encoder's whole output in memory.
@@ -83,19 +85,12 @@ def train_ensemble(
 
 def carry_out(plan: Mapping[Path, Run], workers: Workers, listener: Listener) -> dict[Path, Card]:
     """Saves each run as it ends, and repeats none that its folder already holds."""
-    waiting = [folder for folder, run in plan.items() if not is_finished(folder, run)]
-    running: dict[Future[Packed], Path] = {}
-    while waiting or running:
-        listener(len(plan) - len(waiting) - len(running), len(plan))
-        while waiting and len(running) < workers.capacity():
-            folder = waiting.pop(0)
-            running[workers.executor.submit(work, plan[folder])] = folder
-        for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
-            folder = running.pop(future)
-            checkpoints.write(
-                future.result(), folder, share_vectors=folder.parent.name == MEMBERS_FOLDER
-            )
-    listener(len(plan), len(plan))
+
+    def save(folder: Path, packed: Packed) -> None:
+        checkpoints.write(packed, folder, share_vectors=folder.parent.name == MEMBERS_FOLDER)
+
+    tasks = {f: partial(work, run) for f, run in plan.items() if not is_finished(f, run)}
+    workers.complete(tasks, save, lambda left: listener(len(plan) - left, len(plan)))
     return {folder: read_card(folder) for folder in plan}
 
 

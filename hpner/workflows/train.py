@@ -3,24 +3,28 @@
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
+from torch import Tensor
 
-from hpner.analysis.counts import count
-from hpner.analysis.findings import judge
-from hpner.corpus.table import MentionTable
-from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
 from hpner.store import checkpoints
 from hpner.store.card import Pass, Training
 from hpner.store.packed import Checkpoint
 from hpner.store.progress import Progress, load_progress, progress_path, save_progress
+from hpner.training.evaluation import Evaluator
+from hpner.training.feature_trainers import FeatureRecipe, feature_trainer
 from hpner.training.loop import FINE_TUNING_RATE, Recipe, Trainer
 from hpner.training.scoring import fit_scoring
+from hpner.workflows import feature_runs
+from hpner.workflows.options import CROSS_VALIDATED
 from hpner.workflows.runs import Run
 
 # torch has one random generator in a process, so two runs in it would disturb each other.
@@ -29,11 +33,12 @@ _ONE_RUN_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True)
 class Watcher:
-    """Hears the device and the passes already done, then the share done, and each new pass."""
+    """Hears the device and the passes already done, then the share done, each pass and notes."""
 
     started: Callable[[str, tuple[Pass, ...]], object] = lambda *_: None
     advanced: Callable[[float], None] = lambda _: None
     finished_pass: Callable[[Pass], object] = lambda _: None
+    noted: Callable[[str], object] = lambda _: None
 
 
 def train_into(
@@ -51,48 +56,93 @@ def train_into(
 
 def train(run: Run, watcher: Watcher | None = None, progress: Path | None = None) -> Checkpoint:
     """The last pass is kept, since the learning rate ends at zero."""
-    data, seed, device = run.data, run.options.seed, choose_device(run.options.device)
-    gpus = [device] if device.type == "cuda" else []
-    with _ONE_RUN_AT_A_TIME, torch.random.fork_rng(devices=gpus):
-        torch.manual_seed(seed)
-        network = run.initial_network().to(device)
-        history = _run_passes(network, run, watcher or Watcher(), progress)
-    if network.config.objective == "margin":
-        decoder = Decoder(network, network.index(data.dev))
-        network.scoring = fit_scoring(network.config, decoder, MentionTable.of(data.dev))
-    facts = (data.corpus, data.fingerprints[0], run.key, seed, device.type, run.init, history)
-    return Checkpoint((network.eval(),), Training(*facts))
+    data, options, device = run.data, run.options, choose_device(run.options.device)
+    watcher = watcher or Watcher()
+    if data.is_dev_held_out:
+        watcher.noted(
+            "The corpus has no dev split, so a tenth of its documents are held out as one"
+        )
+    if options.has_features:
+        trained = _train_features(run, device, watcher)
+    else:
+        gpus = [device] if device.type == "cuda" else []
+        with _ONE_RUN_AT_A_TIME, torch.random.fork_rng(devices=gpus):
+            torch.manual_seed(options.seed)
+            trained = _train_neural(run, device, watcher, progress)
+    network, dev, history, recipe = trained
+    if network.config.objective != "likelihood":
+        network.scoring = fit_scoring(network.config, dev.decoder(), dev.gold)
+    origin = data.corpus, data.fingerprints[0], run.key, options.seed, device.type, run.init
+    method = (recipe.trainer, recipe.l2) if recipe else (None, None)
+    return Checkpoint((network.eval(),), Training(*origin, history, options.piece_length, *method))
 
 
-def _run_passes(
-    network: Network, run: Run, watcher: Watcher, path: Path | None
-) -> tuple[Pass, ...]:
-    trainer, history = _trainer(network, run), tuple[Pass, ...]()
+class _Trained(NamedTuple):
+    network: Network
+    dev: Evaluator
+    history: tuple[Pass, ...]
+    recipe: FeatureRecipe | None = None
+
+
+def _train_features(run: Run, device: torch.device, watcher: Watcher) -> _Trained:
+    """It takes about as long to save a pass as to run one, so no progress is saved."""
+    start, recipe = time.perf_counter(), feature_runs.recipe_for(run.options)
+    network, examples = feature_runs.set_up(run, run.data.train, device)
+    dev, share_before = Evaluator(network, run.data.dev), 0.0
+    watcher.started(device.type, ())
+    if note := feature_runs.features_for(run)[1]:
+        watcher.noted(note)
+    if run.options.l2 == CROSS_VALIDATED:
+        share_before = feature_runs.CROSS_VALIDATION_SHARE
+        f1s = feature_runs.cross_validate(run, device, lambda s: watcher.advanced(s * share_before))
+        recipe = replace(recipe, l2=max(f1s, key=f1s.__getitem__))
+        tried = ", ".join(f"{100 * f1:.2f} at {l2:g}" for l2, f1 in f1s.items())
+        watcher.noted(f"Cross-validation chose the L2 penalty {recipe.l2:g}, from F1 {tried}")
+    if run.options.resample:
+        examples = examples.take(_resampled(run))
+    trainer, history = feature_trainer(network, examples, recipe), tuple[Pass, ...]()
+    for epoch in range(recipe.epochs):
+        history += (_measured(epoch, trainer.run_pass(epoch), dev, start),)
+        watcher.finished_pass(history[-1])
+        watcher.advanced(share_before + (1 - share_before) * len(history) / recipe.epochs)
+    return _Trained(network, dev, history, recipe)
+
+
+def _train_neural(run: Run, device: torch.device, watcher: Watcher, path: Path | None) -> _Trained:
+    network = run.initial_network().to(device)
+    trainer, history = _neural_trainer(network, run), tuple[Pass, ...]()
     if saved := path and load_progress(path):
         trainer.restore(saved.tensors, saved.generator)
         history = saved.history
-    watcher.started(network.device.type, history)
+    watcher.started(device.type, history)
     start = time.perf_counter() - (history[-1].seconds if history else 0)
-    dev_text, dev_gold = network.index(run.data.dev), MentionTable.of(run.data.dev)
-    for epoch in range(len(history), run.options.epochs):
-        loss = float(trainer.run_pass(epoch, watcher.advanced))
-        f1 = count(judge(dev_gold, Decoder(network, dev_text).mentions(scored=()))).f1
-        seconds = round(time.perf_counter() - start, 1)
-        history += (Pass(epoch + 1, seconds, round(loss, 6), f1 and round(f1, 6)),)
+    dev = Evaluator(network, run.data.dev)
+    for epoch in range(len(history), run.options.passes):
+        history += (_measured(epoch, trainer.run_pass(epoch, watcher.advanced), dev, start),)
         if path:
             save_progress(path, Progress(history, *trainer.state()))
         watcher.finished_pass(history[-1])
-    return history
+    return _Trained(network, dev, history)
 
 
-def _trainer(network: Network, run: Run) -> Trainer:
+def _measured(epoch: int, loss: Tensor, dev: Evaluator, start: float) -> Pass:
+    f1 = dev.f1()
+    seconds = round(time.perf_counter() - start, 2)
+    return Pass(epoch + 1, seconds, round(float(loss), 6), f1 and round(f1, 6))
+
+
+def _neural_trainer(network: NeuralNetwork, run: Run) -> Trainer:
     options, sentences = run.options, run.data.train
-    recipe = Recipe(options.epochs, options.seed)
+    recipe = Recipe(options.passes, options.seed, options.piece_length)
     if run.init and options.costs:
-        recipe = Recipe(options.epochs, options.seed, FINE_TUNING_RATE)
+        recipe = replace(recipe, learning_rate=FINE_TUNING_RATE)
     if not options.resample:
         return Trainer(network, sentences, recipe)
     # A sentence drawn twice is read once at twice the weight, which saves a third of the time.
-    draws = np.random.default_rng([options.seed, 1]).integers(len(sentences), size=len(sentences))
-    drawn, weights = np.unique(draws, return_counts=True)
+    drawn, weights = np.unique(_resampled(run), return_counts=True)
     return Trainer(network, [sentences[index] for index in drawn], recipe, weights)
+
+
+def _resampled(run: Run) -> NDArray[np.int64]:
+    size = len(run.data.train)
+    return np.random.default_rng([run.options.seed, 1]).integers(size, size=size)

@@ -1,11 +1,12 @@
 """The corpora and models at hand, kept in memory by their content and never by their name."""
 
-import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
 from hpner import locations
+from hpner.corpus.files import content_digest
 from hpner.corpus.folders import Corpus
 from hpner.corpus.sentences import Sentence, types_of
 from hpner.corpus.table import MentionTable
@@ -13,6 +14,7 @@ from hpner.errors import InputError
 from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
+from hpner.models.templates import missing_columns
 from hpner.models.voting import Voter, decoder_for
 from hpner.store import catalog, checkpoints
 from hpner.store.card import Card, read_card
@@ -50,6 +52,9 @@ class Model:
     def types(self) -> tuple[str, ...]:
         return self.card.network.types
 
+    def missing_columns(self, splits: Iterable[Split]) -> list[str]:
+        return missing_columns(self.card.network.templates, [s.sentences[0] for s in splits])
+
     def decoder(self, split: Split) -> Decoder | Voter:
         return _decoder(self, split)
 
@@ -71,11 +76,7 @@ def splits(path: Path) -> dict[str, Split]:
     corpus = Corpus.open(path)
     found = {}
     for name in corpus.evaluation_splits:
-        file = corpus.files.get(name) or corpus.files["train"]
-        try:
-            digest = hashlib.sha256(file.read_bytes()).hexdigest()
-        except OSError as error:
-            raise InputError.from_os(error, file) from None
+        digest = content_digest(corpus.files.get(name) or corpus.files["train"])
         found[name] = Split(name, f"{digest} {name in corpus.files}", corpus)
     return found
 

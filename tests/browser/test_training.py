@@ -33,3 +33,31 @@ def test_a_failed_job_shows_its_cause(page, server):
     expect(page.get_by_text(re.compile("Failed:.*absent.txt.*No such file"))).to_be_visible()
     page.get_by_role("button", name="Discard").click()
     expect(page.get_by_text("Failed:")).to_have_count(0)
+
+
+def test_a_feature_model_trains_from_edited_templates_and_joins_the_overlay(page, server):
+    page.goto(f"{server.url}/train?corpus=sample")
+    page.get_by_role("combobox", name="Model").fill("feature-crf")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("L2 penalty")).to_be_visible()
+
+    def start_with(templates):
+        page.get_by_role("button", name="Edit").click()
+        page.get_by_label("Feature templates").fill(templates)
+        page.keyboard.press("Control+Enter")
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="Start training").click()
+
+    start_with("word[0]\nsufix3[0]")
+    expect(page.get_by_text(re.compile("templates:2:.*did you mean suffix3"))).to_be_visible()
+    start_with("word[0]\nsuffix3[0]\npos[0]")
+    expect(page.get_by_text("1 of the 3 templates are left out")).to_be_visible()
+    page.get_by_role("combobox", name="Runs to overlay").fill("semi-ssvm")
+    page.get_by_role("option", name="semi-ssvm", exact=True).click()
+    page.keyboard.press("Escape")
+    expect(page.locator(".js-plotly-plot").first.locator(".point")).to_have_count(40)
+
+    page.get_by_role("button", name="Open in Trade-off").first.click()
+    wait_for_charts(page)
+    slider(page, "Threshold").fill("0.9")
+    expect(page).to_have_url(re.compile("model=sample-feature-crf.*threshold=ORG:0.9"))

@@ -99,3 +99,22 @@ def test_any_text_is_read_or_refused_in_our_own_words(tmp_path_factory, text):
         assert all(sentence.tokens and all(sentence.tokens) for sentence in read_file(path))
     except InputError as error:
         assert str(error).startswith(str(path))
+
+
+@pytest.mark.parametrize(
+    ("row", "need_labels", "pos", "chunk"),
+    [
+        ("Oslo B-LOC", True, None, None),
+        ("Oslo Noun B-LOC", True, "Noun", None),
+        ("Oslo oslo NNP I-NP B-LOC", True, "NNP", "I-NP"),
+        ("Oslo 0 4 B-LOC", True, None, None),
+        ("Oslo NNP B-LOC B-ORG 0.5", True, "NNP", None),
+        ("Oslo NNP B-NP", True, "NNP", None),  # the chunks are the labels, and so no feature
+        ("Oslo NNP B-NP", False, "NNP", "B-NP"),
+        ("Oslo NNP I-NP B-LOC", False, "NNP", "I-NP"),
+        ("Oslo Noun", False, "Noun", None),
+    ],
+)
+def test_parts_of_speech_and_chunks_are_found(write, row, need_labels, pos, chunk):
+    sentence = read_file(write(f"{row}\n\n" * 3), need_labels=need_labels)[0]
+    assert (sentence.pos, sentence.chunk) == (pos and (pos,), chunk and (chunk,))

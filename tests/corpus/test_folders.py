@@ -61,3 +61,12 @@ def test_public_corpora_have_their_published_sizes(corpora, name, sentences, men
     splits = [Corpus.open(corpora / name).split(split) for split in ("train", "dev", "test")]
     assert tuple(map(len, splits)) == sentences
     assert tuple(sum(len(s.mentions) for s in split) for split in splits) == mentions
+
+
+def test_jnlpba_has_its_published_mentions_and_documents(corpora):
+    if not (corpora / "jnlpba").is_dir():
+        pytest.skip("jnlpba is not in HPNER_CORPORA")
+    corpus = Corpus.open(corpora / "jnlpba")
+    (train, dev), test = corpus.train_and_dev(), corpus.test()
+    assert [sum(len(s.mentions) for s in split) for split in (train + dev, test)] == [51_301, 8_662]
+    assert [len({s.document for s in split}) for split in (train, dev, test)] == [1_800, 200, 404]

@@ -7,13 +7,14 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 from hpner.errors import InputError
-from hpner.models.config import PRESETS, Scoring
+from hpner.models.config import SHIPPED_MODELS, Scoring
 from hpner.models.costs import Costs
 from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
+from hpner.training.feature_trainers import FeatureRecipe, OnlineTrainer
 from hpner.training.loop import Recipe, Trainer
 from hpner.workflows.options import Options
-from tests.examples import initial_network, table
+from tests.examples import feature_network, initial_network, table
 
 ELSEWHERE = torch.device("meta")
 
@@ -27,7 +28,7 @@ class OneDeviceAtATime(TorchFunctionMode):
         return function(*args, **kwargs or {})
 
 
-@pytest.fixture(params=PRESETS)
+@pytest.fixture(params=SHIPPED_MODELS)
 def network(request, sample_dev):
     return initial_network(sample_dev, Options(request.param)).to(ELSEWHERE)
 
@@ -40,7 +41,10 @@ def sentences(sample_dev):
 def test_training_leaves_no_tensor_behind_and_reads_none_back(network, sentences):
     with OneDeviceAtATime():
         trainer = Trainer(
-            network, sentences, Recipe(epochs=1, seed=0, neutral_share=0.4), np.arange(12)
+            network,
+            sentences,
+            Recipe(epochs=1, seed=0, piece_length=2.5, neutral_share=0.4),
+            np.arange(12),
         )
         loss = trainer.run_pass(0)
     assert loss.device == ELSEWHERE
@@ -57,6 +61,18 @@ def test_decoding_leaves_no_tensor_behind(network, sentences):
             table((0, 1, "ORG")), lattice, lattice.best_path(), Scoring(0.5, 2.0)
         )
     assert marginals.device == ELSEWHERE
+
+
+@pytest.mark.parametrize("trainer", ["sgd", "averaged"])
+def test_a_feature_model_trains_and_decodes_with_no_tensor_left_behind(sentences, trainer):
+    network, examples = feature_network(sentences, ELSEWHERE, rich_edges=True)
+    recipe = FeatureRecipe(trainer, 1, l2=0.1, dropout=0.3, piece_length=2.5)
+    with OneDeviceAtATime():
+        loss = OnlineTrainer(network, examples, recipe).run_pass(0)
+        decoder = Decoder(network, network.index(sentences))
+        lattice = decoder.lattice(None, o_bias=1.0)
+        marginals = decoder.marginals(table((0, 1, "ORG")), lattice, lattice.best_path(), Scoring())
+    assert loss.device == marginals.device == ELSEWHERE
 
 
 def test_a_tensor_left_on_the_cpu_is_caught(network, sentences):

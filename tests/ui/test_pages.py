@@ -131,3 +131,19 @@ def test_figures_on_the_file_that_a_model_learnt_from_come_with_a_warning(add_co
     hpner.train(add_corpus(TINY_CORPUS), epochs=1, out=locations.home() / "models" / "learnt")
     [warning] = opened(corpus="mine", model="learnt").warning
     assert "Trained on most of this file" in warning.value
+
+
+def test_papers_shows_the_second_papers_shipped_curves():
+    app = opened("papers", paper="structure-regularization")
+    assert len(app.multiselect[0].value) == 3
+    assert len(app.get("download_button")) == 2
+    assert any("no part-of-speech or chunk column" in caption.value for caption in app.caption)
+
+
+def test_a_model_that_needs_a_column_says_so_and_leaves_the_others_on_show(write, tmp_path):
+    corpus = write(TINY_CORPUS.replace(" ", " N "))
+    out = tmp_path / "workspace/models/needy"
+    hpner.train(corpus, "feature-crf", templates="conll2002", epochs=1, out=out)
+    app = opened(corpus="sample", model=["needy", "crf"])
+    assert "needy needs a part-of-speech column" in app.warning[0].value
+    assert app.multiselect[0].value == ["crf"]

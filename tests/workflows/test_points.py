@@ -7,7 +7,7 @@ import pytest
 import hpner
 from hpner import locations
 from hpner.analysis.counts import count
-from hpner.models.config import PRESETS
+from hpner.models.config import SHIPPED_MODELS
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.workflows import workspace
@@ -22,7 +22,7 @@ def on_sample(model, settings, focus=None):
     return evaluate(model, workspace.models()[0][model], dev, settings, focus)
 
 
-@pytest.mark.parametrize("model", PRESETS)
+@pytest.mark.parametrize("model", SHIPPED_MODELS)
 def test_a_points_command_tags_as_the_app_showed(model):
     outcome, file = on_sample(model, SETTINGS), locations.SAMPLE_CORPUS / "dev.conll"
     words = [file if word == "FILE" else word for word in shlex.split(tag_command(outcome))]

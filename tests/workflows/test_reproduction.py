@@ -9,7 +9,7 @@ from hpner.analysis.intervals import Resampler
 from hpner.corpus.sentences import Mention, Sentence
 from hpner.corpus.table import MentionTable
 from hpner.figures import papers
-from hpner.store.results import listed, read_results
+from hpner.store.results import Results, listed, read_results
 from hpner.workflows.reproduction import claims, methods, paper
 from hpner.workflows.reproduction.methods import Setting
 from tests.cli.runner import run
@@ -22,7 +22,7 @@ def test_the_experiments_run_on_any_corpus_and_keep_none_of_its_text(write, tmp_
     small = ["--seeds", 1, "--members", 2, "--epochs", 2, "--tuning-epochs", 1, "--workers", 1]
     result = run("reproduce", tmp_path / "tiny", "--vectors", write("a 1 0\nb 0 1\n"), *small)
     assert result.status == 0, result.err
-    results = read_results(listed()["tiny"])
+    results = read_results(listed()["tiny"], Results)
     assert json.loads(result.out)["table_1"] == results.table_1
     assert set(paper.METHODS) <= {row["method"] for row in results.table_2}
     assert "Paper's F1" not in papers.table_1(results)
@@ -67,7 +67,7 @@ def test_a_verdict_goes_by_the_interval(draws, expected, verdict):
 
 
 def test_the_shipped_results_have_every_method_for_each_of_the_papers_types():
-    results = read_results(locations.SHIPPED_RESULTS)
+    results = read_results(locations.SHIPPED_RESULTS / "conll2003.json", Results)
     wanted = {(type_, method) for type_ in paper.TABLE_2_PRECISION for method in paper.METHODS}
     for part in (results.figure_2, results.table_2):
         assert wanted <= {(row["type"], row["method"]) for row in part}

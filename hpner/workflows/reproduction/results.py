@@ -1,26 +1,21 @@
 """Running the experiments, down to their aggregate results. Ratios are in percent."""
 
-import os
-import platform
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from statistics import mean
-from typing import Any
 
 import numpy as np
-import torch
 
 from hpner.analysis.counts import Counts, count, percent
 from hpner.analysis.findings import Findings
 from hpner.analysis.intervals import Resampler
 from hpner.analysis.selection import PAPER_LEVELS, best_f1_at, nearest_at
 from hpner.corpus.folders import Corpus
-from hpner.errors import InputError
-from hpner.models.devices import choose_device
+from hpner.models.devices import choose_device, hardware
 from hpner.store.card import read_card
 from hpner.store.packed import unpack_vectors
-from hpner.store.results import RESULTS_NAME, Results, write_results
+from hpner.store.results import RESULTS_NAME, Results, Row, write_results
 from hpner.workflows.executors import Workers
 from hpner.workflows.options import Options, Scale
 from hpner.workflows.reproduction import claims, methods, paper, plan
@@ -30,15 +25,13 @@ from hpner.workflows.sweep import Listener
 
 _CONLL_2003_TRAIN = "273031813e89e3bde8b9710c6487a439e1a27f0bc31d408eaefa5f836b1f120d"
 _USUAL_PRECISION = 95.0
-Row = dict[str, Any]
 
 
 def reproduce(
     corpus: Corpus, options: Options, scale: Scale, out: Path, workers: Workers, listener: Listener
 ) -> Results:
-    if "test" not in corpus.files:
-        raise InputError.at(corpus.path, None, "the experiments need a corpus with a test split")
-    base, test = Run.prepare(corpus, options), corpus.split("test")
+    test = corpus.test()
+    base = Run.prepare(corpus, options)
     trained = plan.train_all(base, scale, out, workers, listener)
     folders = [
         *(f for seeds in trained.untuned.values() for f in seeds),
@@ -65,11 +58,11 @@ def reproduce(
         "corpus": corpus.name,
         "is_the_papers_corpus": is_conll,
         "vectors": unpack_vectors(base.start).origin,
-        "epochs": options.epochs,
+        "epochs": options.passes,
         "first_seed": options.seed,
         **asdict(scale),
         "trained_on": sorted({read_card(folder).training.device for folder in folders}),
-        "hardware": _hardware(device),
+        "hardware": hardware(device),
     }
     results = Results(
         setup,
@@ -146,12 +139,3 @@ def _both(setting: Setting) -> Row:
 
 def _figures(counts: Counts) -> Row:
     return {"precision": percent(counts.precision), "recall": percent(counts.recall)}
-
-
-def _hardware(device: torch.device) -> str:
-    """Of the machine that ran the command. A cluster's workers may differ."""
-    gpu = f", {torch.cuda.get_device_name()}" if device.type == "cuda" else ""
-    vectors = torch.backends.cpu.get_cpu_capability()
-    return (
-        f"{os.cpu_count()} {platform.machine()} cores ({vectors}){gpu}, torch {torch.__version__}"
-    )

@@ -1,0 +1,45 @@
+"""Structure regularization for `crf` on Dutch: python -m benchmarks.neural_pieces FOLDER
+
+The checkpoints stay in FOLDER, and a run that is there is not repeated.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+import torch
+
+import hpner
+from benchmarks.common import corpus_path, machine
+from hpner.analysis.intervals import over_seeds
+from hpner.corpus.folders import Corpus
+from hpner.store.card import CARD_NAME
+
+SEEDS, PIECE_LENGTHS = 4, (5.5, 2.5)
+
+
+def figures(folder: Path, piece_length: float | None, seed: int) -> list[float]:
+    """Dev F1, test F1, and the seconds of the median pass."""
+    corpus, out = corpus_path("conll2002-nl"), folder / f"crf-{piece_length or 'whole'}-seed{seed}"
+    if not (out / CARD_NAME).exists():
+        hpner.train(corpus, "crf", out=out, seed=seed, device="cpu", piece_length=piece_length)
+    tagger, test = hpner.load(out, "cpu"), Corpus.open(corpus).test()
+    history = tagger.checkpoint.training.history
+    f1s = history[-1].dev_f1 or 0, hpner.score(test, tagger.tag(test))["overall"]["f1"]
+    return [100 * f1s[0], 100 * f1s[1], float(np.median(np.diff([p.seconds for p in history])))]
+
+
+def main(folder: Path) -> None:
+    torch.set_num_threads(1)
+    print(machine())
+    lengths = (None, *PIECE_LENGTHS)
+    runs = np.array([[figures(folder, n, seed) for n in lengths] for seed in range(SEEDS)])
+    for index, length in enumerate(lengths):
+        for column, name in enumerate(("dev F1", "test F1", "seconds a pass")):
+            own, whole = runs[:, index, column], runs[:, 0, column]
+            change = "{:+.2f} ({:+.2f} to {:+.2f})".format(*over_seeds((own - whole).tolist()))
+            print(f"{length or 'whole'}: {name} {own.mean():.2f}", change if length else "")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,14 @@
+"""`hpner templates`."""
+
+from typing import Annotated
+
+import typer
+
+from hpner.workflows.options import TEMPLATE_SETS, template_text
+
+
+def templates(
+    name: Annotated[str, typer.Argument(metavar="|".join(TEMPLATE_SETS))] = "default",
+) -> None:
+    """Print a shipped set of feature templates, to edit and give to train --templates."""
+    print(template_text(name), end="")

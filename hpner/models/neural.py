@@ -1,0 +1,77 @@
+"""The neural models: a BiLSTM encoder and an output layer."""
+
+from collections.abc import Sequence
+
+import torch
+from jaxtyping import Float
+from torch import Tensor, nn
+
+from hpner.corpus.sentences import Sentence
+from hpner.models.batches import IndexedText
+from hpner.models.config import EncoderConfig, NetworkConfig, Scoring
+from hpner.models.costs import Costs
+from hpner.models.encoder import BiLstmEncoder
+from hpner.models.network import Network, Reading
+from hpner.models.output import OutputLayer, cost_features, shifted
+from hpner.models.vectors import WordVectors
+
+_TOKENS_PER_BATCH = 4_000
+# Adam moves a parameter little in the few steps that each target type gets.
+_TRANSITION_SHIFT_GAIN = 8.0
+
+
+class NeuralNetwork(Network):
+    def __init__(
+        self, config: NetworkConfig, vectors: WordVectors, scoring: Scoring | None = None
+    ) -> None:
+        super().__init__(config, scoring)
+        assert isinstance(config.encoder, EncoderConfig)
+        self.vectors = vectors
+        labels = len(self.structure.label_types)
+        targets = len(config.types) if config.takes_costs else 0
+        self.encoder = BiLstmEncoder(config.encoder, vectors.size)
+        self.output = OutputLayer(self.encoder.size, labels, targets)
+        self.transitions = nn.Parameter(torch.zeros(labels + 1, labels + 1))
+        if config.shifts_transitions:
+            self.transition_shifts = nn.Parameter(torch.zeros(targets, 3, labels + 1, labels + 1))
+
+    def index(self, sentences: Sequence[Sentence]) -> IndexedText:
+        return IndexedText([sentence.tokens for sentence in sentences], self.vectors, self.device)
+
+    def read(self, text: IndexedText) -> Reading:
+        packing = text.packing
+        features = torch.empty(packing.offsets[-1], self.encoder.size, device=self.device)
+        # cuDNN's default TF32 would move scores in the third digit, and with the batch.
+        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+            for group in packing.groups(_TOKENS_PER_BATCH):
+                features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
+        scores = self.output.neutral(features)
+        at_costs = _AtCosts(self, features, scores) if self.config.takes_costs else None
+        return Reading(packing, scores, self.transitions, at_costs=at_costs)
+
+    def transitions_at(self, target: int, costs: Float[Tensor, " 3"]) -> Tensor:
+        """At some `Costs.values`."""
+        if not self.config.shifts_transitions:
+            return self.transitions
+        weights = _TRANSITION_SHIFT_GAIN * cost_features(costs)
+        return self.transitions + (weights[:, None, None] * self.transition_shifts[target]).sum(0)
+
+
+class _AtCosts:
+    """Keeps the latest target's shifts, so that a drag of its costs is a weighted sum."""
+
+    def __init__(self, network: NeuralNetwork, features: Tensor, neutral: Tensor) -> None:
+        self._network, self._features, self._neutral = network, features, neutral
+        self._latest: tuple[int, Float[Tensor, "token 3 label"]] | None = None
+
+    def __call__(self, costs: Costs) -> tuple[Tensor, Tensor]:
+        network, latest = self._network, self._latest
+        target, values = (
+            network.config.types.index(costs.target),
+            self._neutral.new_tensor(costs.values),
+        )
+        if latest is None or latest[0] != target:
+            latest = self._latest = target, network.output.shifts(self._features, target)
+        return shifted(self._neutral, latest[1], values[None]), network.transitions_at(
+            target, values
+        )

@@ -1,0 +1,134 @@
+"""Following a feature model's gradient through a corpus: compiled on the CPU, batched elsewhere."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from jaxtyping import Float
+from numpy.typing import NDArray
+from torch import Tensor
+
+from hpner.models.features import NO_FEATURE, FeatureText
+from hpner.models.linear import LinearNetwork
+from hpner.structs import Lattice, Packing, Segmentation
+from hpner.training import online
+from hpner.training.objectives import negative_log_likelihood, perceptron_loss
+from hpner.training.online import Graph, Step
+
+TOKENS_PER_BATCH = 1_000
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """`gold` is each token's BIO tag."""
+
+    text: FeatureText
+    gold: NDArray[np.int64]
+
+    def take(self, sentences: NDArray[np.int64]) -> "Examples":
+        return _taken(self, self.text.packing, sentences)
+
+
+class Vectors(NamedTuple):
+    """Scores come from `weights`, and updates go to `moved`. `lag` gets them weighed by time."""
+
+    weights: Tensor
+    moved: Tensor
+    lag: Tensor | None = None
+
+
+class Descent:
+    def __init__(
+        self, network: LinearNetwork, examples: Examples, row_rates: NDArray[np.float32]
+    ) -> None:
+        """A row's weights move at its own share of the rate, and the transitions at row 0's."""
+        self._network, self._examples, self._graph = network, examples, _graph(network)
+        self._row_rates = row_rates
+        by_edge = np.repeat(row_rates, network.table.edge_counts)
+        self._rates = [torch.from_numpy(r).to(network.device) for r in (row_rates, by_edge)]
+
+    def run(
+        self, pieces: Packing, generator: np.random.Generator, step: Step, vectors: Vectors
+    ) -> Tensor:
+        """The summed loss of one pass, in an order that the generator draws."""
+        if self._network.device.type == "cpu":
+            return self.one_by_one(
+                pieces, generator.permutation(len(pieces.lengths)), step, vectors
+            )
+        return self.in_batches(pieces, pieces.groups(TOKENS_PER_BATCH, generator), step, vectors)
+
+    def one_by_one(
+        self, pieces: Packing, order: NDArray[np.int64], step: Step, vectors: Vectors
+    ) -> Tensor:
+        weights, moved, lag = (
+            online.Weights(*(part.numpy() for part in self._network.parts(flat)))
+            for flat in (*vectors[:2], vectors.moved if vectors.lag is None else vectors.lag)
+        )
+        rows, gold = self._examples.text.rows.view(np.uint32), self._examples.gold
+        data = order, pieces.offsets, pieces.cut_ends, rows, gold, self._graph
+        loss = online.run_pieces(*data, step, self._row_rates, weights, moved, lag)
+        return torch.tensor(loss, dtype=torch.float64)
+
+    def in_batches(
+        self, pieces: Packing, groups: Sequence[NDArray[np.int64]], step: Step, vectors: Vectors
+    ) -> Tensor:
+        """With one piece in each group, this is `one_by_one`."""
+        total, time = vectors.weights.new_zeros((), dtype=torch.float64), step.time
+        generator = np.random.default_rng(step.seed)
+        for group in groups:
+            weights = vectors.weights.detach().requires_grad_()
+            with torch.enable_grad():
+                each = self._losses(_taken(self._examples, pieces, group), weights, step, generator)
+                shares = (step.largest_loss / each.detach().clamp(min=1e-9)).clamp(max=1)
+                [gradient] = torch.autograd.grad(each, weights, shares)
+            for part, rates in self._with_rates(gradient):
+                part *= rates
+            vectors.moved.sub_(gradient, alpha=step.rate)
+            if vectors.lag is not None:
+                vectors.lag.sub_(gradient, alpha=step.rate * time)
+            total, time = total + each.detach().sum(), time + step.tick * len(group)
+        return total
+
+    def decay(self, weights: Tensor, rate: float) -> None:
+        """A step down the weights' squared norm, which never overshoots zero."""
+        for part, rates in self._with_rates(weights):
+            part /= 1 + rate * rates
+
+    def _with_rates(self, flat: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+        by_row, by_edge = self._rates
+        return zip(self._network.parts(flat), (by_row[:, None], by_edge, by_row[0]), strict=True)
+
+    def _losses(
+        self, batch: Examples, weights: Tensor, step: Step, generator: np.random.Generator
+    ) -> Float[Tensor, " piece"]:
+        network, packing, rows = self._network, batch.text.packing, batch.text.rows
+        kept = np.where(generator.random(rows.shape) < step.dropout, NO_FEATURE, rows)
+        _, scores, transitions, edges, _ = network.read_tags(FeatureText(packing, kept), weights)
+        gain, gold = 1 / (1 - step.dropout), packing.tensor(batch.gold)
+        transitions = transitions.masked_fill(packing.tensor(~network.tags.allowed), -math.inf)
+        edges = edges and edges._replace(scores=gain * edges.scores)
+        lattice = Lattice(
+            gain * scores, transitions, (1,) * network.tags.count, packing, edges=edges
+        )
+        objective = perceptron_loss if step.is_perceptron else negative_log_likelihood
+        return objective(lattice, Segmentation(gold, torch.ones_like(gold)))
+
+
+def _taken(examples: Examples, pieces: Packing, chosen: NDArray[np.int64]) -> Examples:
+    tokens = pieces.tokens_of(chosen)
+    return Examples(
+        FeatureText(pieces.take(chosen), examples.text.rows[tokens]), examples.gold[tokens]
+    )
+
+
+def _graph(network: LinearNetwork) -> Graph:
+    table, allowed = network.table, network.tags.allowed
+    plain = np.argwhere(allowed[:-1, :-1] & (network.edge_columns < 0))
+    sources, targets = np.concatenate([table.pairs, plain]).T.astype(np.uint32, order="C")
+    pair_of = np.full_like(network.edge_columns, -1)
+    pair_of[sources, targets] = np.arange(len(sources))
+    edges = (np.require(array, requirements="W") for array in (table.edge_starts, table.edge_pairs))
+    return Graph(sources, targets, pair_of, allowed[-1, :-1].copy(), len(table.pairs), *edges)

@@ -1,0 +1,35 @@
+"""Training runs, drawn over each other."""
+
+import streamlit as st
+
+from hpner.figures import render, training
+from hpner.figures.palette import Palette
+from hpner.store.card import Pass
+from hpner.ui import charts, state
+from hpner.workflows import workspace
+from hpner.workflows.jobs import Job
+
+_MOST_CURVES = 6
+_KEY = "overlay"
+
+
+def show(jobs: dict[str, Job]) -> None:
+    """A job on this corpus is drawn until it is taken off. Any other run can be added."""
+    histories: dict[str, tuple[Pass, ...]] = {
+        name: job.status.history for name, job in reversed(jobs.items()) if job.status.history
+    }
+    usual = {name for name in histories if jobs[name].request.listed_as == state.current().corpus}
+    models = workspace.models()[0]
+    histories |= {n: m.card.training.history for n, m in models.items() if n not in histories}
+    is_shown: dict[str, bool] = st.session_state.setdefault(_KEY, {})
+    shown = [name for name in histories if is_shown.get(name, name in usual)][-_MOST_CURVES:]
+
+    def choose(names: list[str]) -> None:
+        is_shown.update({name: name in names for name in (*shown, *usual, *names)})
+
+    bound = state.bound(_KEY, choose, shown)
+    st.multiselect("Runs to overlay", list(histories), max_selections=_MOST_CURVES, **bound)
+    with st.container():
+        if shown:
+            palette, chosen = Palette.of([], shown), {name: histories[name] for name in shown}
+            charts.show("training", training.dev_f1(chosen, palette), render.names(palette))

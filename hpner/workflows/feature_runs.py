@@ -1,0 +1,113 @@
+"""Getting a feature model ready to train: its templates, its size and its L2 penalty."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from statistics import mean
+
+import torch
+
+from hpner.corpus.documents import folds
+from hpner.corpus.sentences import Sentence
+from hpner.errors import InputError
+from hpner.models.config import FeatureConfig, NetworkConfig, preset
+from hpner.models.feature_table import FeatureTable
+from hpner.models.linear import LinearNetwork
+from hpner.models.templates import missing_columns
+from hpner.store.packed import Packed, unpack
+from hpner.training import feature_setup
+from hpner.training.descent import Examples
+from hpner.training.evaluation import Evaluator
+from hpner.training.feature_trainers import LBFGS_HISTORY, FeatureRecipe, feature_trainer
+from hpner.workflows.options import (
+    DEFAULT_DROPOUT,
+    DEFAULT_L2,
+    DEFAULT_MEMORY,
+    PAPERS_L2_VALUES,
+    TRAINERS,
+    Options,
+    read_templates,
+)
+from hpner.workflows.runs import Run
+
+FOLDS = 4
+_RUNS_WORTH = len(PAPERS_L2_VALUES) * (FOLDS - 1)
+CROSS_VALIDATION_SHARE = _RUNS_WORTH / (_RUNS_WORTH + 1)  # of a run's whole work
+# Of the weights, at the peak of training or of saving.
+_COPIES = {"sgd": 3, "plain": 3, "averaged": 5, "lbfgs": 2 * LBFGS_HISTORY + 12}
+_BYTES = 4
+
+
+def recipe_for(options: Options) -> FeatureRecipe:
+    trainer = options.trainer or TRAINERS[options.model][0]
+    l2 = options.l2 if isinstance(options.l2, int | float) else DEFAULT_L2
+    dropout = DEFAULT_DROPOUT if options.dropout is None else options.dropout
+    is_crf, is_online = options.model == "feature-crf", trainer != "lbfgs"
+    schedule = trainer, options.passes, options.seed
+    return FeatureRecipe(*schedule, l2 * is_crf, dropout * is_online, options.piece_length)
+
+
+def features_for(run: Run) -> tuple[FeatureConfig, str | None]:
+    """Without the templates whose column the corpus lacks, and with a note that says so."""
+    if isinstance(run.start, Packed):
+        assert isinstance(run.start.card.network.encoder, FeatureConfig)
+        return run.start.card.network.encoder, None
+    asked = run.options.templates or read_templates("default")
+    sentences = [*run.data.train, *run.data.dev]
+    missing = " or ".join(missing_columns(asked, sentences))
+    kept = tuple(t for t in asked if not (missing and missing_columns([t], sentences)))
+    if not kept:
+        raise InputError(f"every template needs a {missing} column, which this corpus lacks")
+    left_out = f"{len(asked) - len(kept)} of the {len(asked)} templates are left out"
+    note = f"This corpus has no {missing} column, so {left_out}" if missing else None
+    return FeatureConfig(kept, bool(run.options.rich_edges)), note
+
+
+def set_up(
+    run: Run, sentences: Sequence[Sentence], device: torch.device, members: int = 1
+) -> tuple[LinearNetwork, Examples]:
+    """Refuses a model, or an ensemble of `members`, that would not fit."""
+    _, structure, objective = preset(run.options.model)
+    config = NetworkConfig(structure, objective, run.data.types, 1, features_for(run)[0])
+    source = unpack(run.start).network if isinstance(run.start, Packed) else None
+    assert source is None or isinstance(source, LinearNetwork)
+    check = partial(_check_size, run, config, members)
+    return feature_setup.set_up(config, sentences, device, source, check)
+
+
+def cross_validate(
+    run: Run, device: torch.device, advance: Callable[[float], None]
+) -> dict[float, float]:
+    """The mean F1 of each of the paper's L2 values, over folds of the training documents."""
+    recipe, scores = recipe_for(run.options), {l2: list[float]() for l2 in PAPERS_L2_VALUES}
+    passes, done = FOLDS * len(scores) * recipe.epochs, 0
+    for train, held in folds(run.data.train, FOLDS):
+        network, examples = set_up(run, train, device)
+        start, evaluator = network.weights.data.clone(), Evaluator(network, held)
+        for l2, f1s in scores.items():
+            network.weights.data.copy_(start)
+            trainer = feature_trainer(network, examples, replace(recipe, l2=l2))
+            for epoch in range(recipe.epochs):
+                trainer.run_pass(epoch)
+                advance((done := done + 1) / passes)
+            f1s.append(evaluator.f1() or 0.0)
+    return {l2: mean(f1s) for l2, f1s in scores.items()}
+
+
+def _check_size(run: Run, config: NetworkConfig, members: int, table: FeatureTable) -> None:
+    options, tags = run.options, 1 + 2 * len(config.types)
+    trainer, dev_tokens = recipe_for(options).trainer, sum(len(s.tokens) for s in run.data.dev)
+    copies, limit = max(_COPIES[trainer], members), 1e9 * (options.memory or DEFAULT_MEMORY)
+    # Decoding keeps each token's score for every chain label and every pair of tags.
+    plain = _BYTES * (copies * len(table.keys) * tags + members * dev_tokens * 2 * tags)
+    rich = _BYTES * (copies * len(table.edge_pairs) + (1 + members) * dev_tokens * len(table.pairs))
+    if plain + rich <= limit:
+        return
+    ways = [f"drop --rich-edges, which leaves {plain / 1e9:.2g} GB"] * bool(rich)
+    ways += ["use fewer members"] * (members > 1) + ["use --trainer sgd"] * (trainer == "lbfgs")
+    what = f"{len(table.keys):,} features for {len(config.types)} types"
+    what += f", with rich edge features for {len(table.pairs):,} pairs of tags," * bool(rich)
+    raise InputError(
+        f"{what} would take {(plain + rich) / 1e9:.2g} GB, and the limit is {limit / 1e9:g} GB; "
+        f"{'; '.join([*ways, 'merge types or use fewer templates'])}; or raise --memory"
+    )
