@@ -50,7 +50,10 @@ def reproduce(
     from hpner.workflows.regularization.results import reproduce_curves
     from hpner.workflows.reproduction.results import reproduce
 
-    with open_workers(workers, scheduler, device) as pool, common.counting_runs() as listener:
+    with (
+        open_workers(workers, scheduler, options.training_device) as pool,
+        common.counting_runs() as listener,
+    ):
         if is_first:
             printed = as_json(reproduce(opened, options, scale, out, pool, listener))
         else:

@@ -76,7 +76,10 @@ def sweep(
     from hpner.workflows.runs import Run
 
     base = Run.prepare(opened, options)
-    with open_workers(workers, scheduler, device) as pool, common.counting_runs() as listener:
+    with (
+        open_workers(workers, scheduler, options.training_device) as pool,
+        common.counting_runs() as listener,
+    ):
         if is_ensemble:
             size = DEFAULT_MEMBERS if members is None else members
             workflow.train_ensemble(base, out, size, pool, listener)

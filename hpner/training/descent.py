@@ -18,7 +18,7 @@ from hpner.training import online
 from hpner.training.objectives import negative_log_likelihood, perceptron_loss
 from hpner.training.online import Graph, Step
 
-TOKENS_PER_BATCH = 1_000
+_TOKENS_PER_SUM, _TOKENS_PER_UPDATE, _FEWEST_UPDATES = 10_000, 500, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +54,14 @@ class Descent:
         self, pieces: Packing, generator: np.random.Generator, step: Step, vectors: Vectors
     ) -> Tensor:
         """The summed loss of one pass, in an order that the generator draws."""
+        order, tokens = generator.permutation(len(pieces.lengths)), int(pieces.offsets[-1])
         if self._network.device.type == "cpu":
-            return self.one_by_one(
-                pieces, generator.permutation(len(pieces.lengths)), step, vectors
-            )
-        return self.in_batches(pieces, pieces.groups(TOKENS_PER_BATCH, generator), step, vectors)
+            return self.one_by_one(pieces, order, step, vectors)
+        if vectors.moved is not vectors.weights:  # a plain sum, in any order
+            return self.in_batches(pieces, pieces.groups(_TOKENS_PER_SUM), step, vectors)
+        # Batches of like length would be quicker, but their updates are alike too, and overshoot.
+        count = min(max(tokens // _TOKENS_PER_UPDATE, _FEWEST_UPDATES), len(order))
+        return self.in_batches(pieces, np.array_split(order, count), step, vectors)
 
     def one_by_one(
         self, pieces: Packing, order: NDArray[np.int64], step: Step, vectors: Vectors

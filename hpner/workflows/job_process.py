@@ -76,7 +76,7 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
             events = reporter.started, reporter.advanced, reporter.finished_pass, reporter.noted
             train_into(out, run, Watcher(*events))
         return
-    with open_workers(None, None, options.device) as workers:
+    with open_workers(None, None, options.training_device) as workers:
         if request.task == "ensemble":
             base = Run.prepare(corpus, options)
             sweep.train_ensemble(base, out, request.scale.members, workers, reporter.counted)

@@ -71,6 +71,11 @@ class Options:
         return preset(self.model).encoder == "features"
 
     @property
+    def training_device(self) -> str:
+        """A feature model's pass is many tiny steps, which suit the CPU's compiled loop."""
+        return "cpu" if self.has_features and self.device == "auto" else self.device
+
+    @property
     def passes(self) -> int:
         usual = LBFGS_EPOCHS if self.trainer == "lbfgs" else DEFAULT_EPOCHS
         return usual if self.epochs is None else self.epochs

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
+from hpner.corpus.compounds import in_both_styles
 from hpner.corpus.folders import Corpus
 from hpner.corpus.sentences import Sentence, fingerprint, types_of
 from hpner.corpus.table import MentionTable
@@ -30,7 +31,8 @@ class Data:
     @classmethod
     def of(cls, corpus: Corpus) -> "Data":
         """Test is never read."""
-        data = cls(corpus.name, *corpus.train_and_dev(), corpus.holds_dev_out)
+        train, dev = corpus.train_and_dev()
+        data = cls(corpus.name, in_both_styles(train), dev, corpus.holds_dev_out)
         if not data.dev:
             cause = "training needs two sentences or more, so that one can be held out"
         elif not data.types:

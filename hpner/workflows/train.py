@@ -56,7 +56,7 @@ def train_into(
 
 def train(run: Run, watcher: Watcher | None = None, progress: Path | None = None) -> Checkpoint:
     """The last pass is kept, since the learning rate ends at zero."""
-    data, options, device = run.data, run.options, choose_device(run.options.device)
+    data, options, device = run.data, run.options, choose_device(run.options.training_device)
     watcher = watcher or Watcher()
     if data.is_dev_held_out:
         watcher.noted(

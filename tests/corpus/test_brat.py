@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
+from hpner.corpus.compounds import in_both_styles
 from hpner.corpus.files import content_digest
 from hpner.corpus.folders import Corpus
 from hpner.corpus.spans import Span, sentences_with
@@ -88,6 +89,17 @@ def test_each_text_is_a_document_and_dev_is_held_out_by_document(folder, write, 
     assert (len(train), len(dev), train & dev) == (18, 2, set())
     assert [s.tokens for s in corpus.test()] == [("Nothing", "here", ".")]
     assert Corpus.open(tmp_path / "corpus/train").evaluation_splits == ("all",)
+
+
+def test_training_sees_compounds_both_split_and_whole(folder):
+    for name in "ab":
+        path = folder(
+            "Non-stop anti-Oslo/Bergen talk - ok.", "T1\tLOC 14 25\tOslo/Bergen", f"c/{name}"
+        )
+    split, whole = in_both_styles(hpner.read(path))
+    assert " ".join(split.tokens) == "Non - stop anti - Oslo / Bergen talk - ok ."
+    assert " ".join(whole.tokens) == "Non-stop anti- Oslo/Bergen talk - ok ."
+    assert surfaces([whole]) == [("Oslo/Bergen", "LOC")]
 
 
 def test_a_folders_digest_follows_its_annotations(folder):

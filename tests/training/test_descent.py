@@ -6,11 +6,19 @@ import torch
 from torch.testing import assert_close
 
 from hpner.models.decoding import Decoder
+from hpner.models.linear import LinearNetwork
 from hpner.training.descent import Descent, Vectors
-from hpner.training.feature_trainers import FeatureRecipe, LbfgsTrainer, OnlineTrainer
+from hpner.training.evaluation import Evaluator
+from hpner.training.feature_trainers import (
+    FeatureRecipe,
+    LbfgsTrainer,
+    OnlineTrainer,
+    feature_trainer,
+)
 from hpner.training.objectives import negative_log_likelihood
 from hpner.training.online import Step
 from hpner.training.pieces import draw_cuts
+from hpner.workflows.options import read_templates
 from tests.examples import feature_network
 
 CLIMB = Step(is_perceptron=False, rate=-1.0)
@@ -88,6 +96,21 @@ def test_batches_of_one_piece_in_torch_move_the_weights_as_the_kernel_does(model
         results.append((run(pieces, groups, step, Vectors(weights, weights, lag)), weights, lag))
     assert_close(*results, rtol=1e-4, atol=1e-4)
     assert (results[0][1] - network.weights).abs().max() > 0.01
+
+
+@pytest.mark.parametrize("trainer", ["sgd", "averaged", "lbfgs"])
+def test_the_batches_of_a_gpu_train_as_well_as_the_compiled_loop(sample_dev, monkeypatch, trainer):
+    def dev_f1(device):
+        network, examples = feature_network(sample_dev[:200], templates=read_templates("conll2002"))
+        with monkeypatch.context() as patch:
+            recipe = FeatureRecipe(trainer, 20 if trainer == "lbfgs" else 3, l2=0.05)
+            training = feature_trainer(network, examples, recipe)
+            patch.setattr(LinearNetwork, "device", torch.device(device))
+            for epoch in range(recipe.epochs):
+                training.run_pass(epoch)
+        return Evaluator(network, sample_dev).f1()
+
+    assert dev_f1("cuda") == pytest.approx(dev_f1("cpu"), abs=0.05)
 
 
 def test_a_piece_keeps_the_features_from_across_its_cut(sample_dev):

@@ -62,7 +62,7 @@ def reproduce_curves(
         batches, out / "trials", workers, lambda n, _: listener(len(first) + n, total)
     )
 
-    device = choose_device("cpu" if options.device == "cpu" else "auto")
+    device = choose_device("cpu" if options.training_device == "cpu" else "auto")
     setup = {
         "corpus": corpus.name,
         "templates": "your own" if options.templates else papers_set,

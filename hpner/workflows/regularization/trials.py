@@ -50,7 +50,7 @@ def carry_out(
 def _work(batch: Batch) -> Trials:
     """Seconds are the processor's in training, so that a busy machine adds little to them."""
     torch.set_num_threads(1)
-    run, device, rows = batch.run, choose_device(batch.run.options.device), []
+    run, device, rows = batch.run, choose_device(batch.run.options.training_device), []
     network, examples = feature_runs.set_up(run, run.data.train, device)
     dev = Evaluator(network, run.data.dev)
     test = Evaluator(network, batch.test) if batch.test else None
