@@ -66,7 +66,7 @@ def _neural_gradient(run: Run, sentences: Sequence[Sentence], device: torch.devi
 
 def scores(folder: str, device: str, sentences: Sequence[Sentence]) -> dict[Any, float]:
     tagger = hpner.load(folder, device)
-    cost = {"ORG": 3.0} if tagger.checkpoint.network.config.takes_costs else None
+    cost = None if tagger.abilities.why_no_costs else {"ORG": 3.0}
     records = enumerate(tagger.tag(sentences, cost=cost, o_bias=0.25))
     return {
         (n, s["start"], s["end"], s["label"]): s["score"] for n, r in records for s in r["spans"]

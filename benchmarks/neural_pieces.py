@@ -13,7 +13,7 @@ import hpner
 from benchmarks.common import corpus_path, machine
 from hpner.analysis.intervals import over_seeds
 from hpner.corpus.folders import Corpus
-from hpner.store.card import CARD_NAME
+from hpner.store.card import CARD_NAME, read_card
 
 SEEDS, PIECE_LENGTHS = 4, (5.5, 2.5)
 
@@ -24,7 +24,7 @@ def figures(folder: Path, piece_length: float | None, seed: int) -> list[float]:
     if not (out / CARD_NAME).exists():
         hpner.train(corpus, "crf", out=out, seed=seed, device="cpu", piece_length=piece_length)
     tagger, test = hpner.load(out, "cpu"), Corpus.open(corpus).test()
-    history = tagger.checkpoint.training.history
+    history = read_card(out).training.history
     f1s = history[-1].dev_f1 or 0, hpner.score(test, tagger.tag(test))["overall"]["f1"]
     return [100 * f1s[0], 100 * f1s[1], float(np.median(np.diff([p.seconds for p in history])))]
 

@@ -12,18 +12,19 @@ from typing import TYPE_CHECKING, Any
 from hpner.errors import InputError
 
 if TYPE_CHECKING:
+    from hpner.analysis.pairing import Labelled
+    from hpner.corpus.intake import ReadOptions, Role
     from hpner.corpus.sentences import Sentence
-    from hpner.workflows.score import Labelled
-    from hpner.workflows.tagger import Tagger
+    from hpner.workflows.tagger import CheckpointTagger, Tagger
 
 __all__ = ["InputError", "load", "read", "score", "train"]
 
 
-def read(path: str | Path, encoding: str | None = None) -> "list[Sentence]":
-    """The sentences of a corpus file or a brat folder, each with `tokens` and `mentions`."""
+def read(path: str | Path, encoding: str | None = None, **options: Any) -> "list[Sentence]":
+    """A corpus file's or brat folder's sentences. `options` are the commands', such as `labels`."""
     from hpner.corpus.files import read_file
 
-    return read_file(Path(path).expanduser(), encoding)
+    return read_file(Path(path).expanduser(), _reading(options | {"encoding": encoding}))
 
 
 def train(
@@ -32,7 +33,6 @@ def train(
     *,
     out: str | Path | None = None,
     overwrite: bool = False,
-    encoding: str | None = None,
     vectors: str | Path | None = None,
     init: str | Path | None = None,
     templates: str | Path | None = None,
@@ -40,49 +40,75 @@ def train(
     other_cost: float = 1.0,
     missed_cost: float = 0.0,
     **more: Any,
-) -> "Tagger":
+) -> "CheckpointTagger":
     """`more` takes the command's other options, such as `epochs` and `piece_length`."""
     from hpner.corpus.folders import Corpus
+    from hpner.corpus.intake import OPTION_NAMES
     from hpner.models.settings import costs_for
     from hpner.workflows import train as workflow
     from hpner.workflows.options import Options, read_templates
     from hpner.workflows.runs import Run
-    from hpner.workflows.tagger import Tagger
+    from hpner.workflows.tagger import CheckpointTagger
 
+    reading = _reading({name: more.pop(name) for name in OPTION_NAMES if name in more})
     more |= {name: str(path) for name, path in (("vectors", vectors), ("init", init)) if path}
     more["templates"] = None if templates is None else read_templates(templates)
     options = Options(model, costs=costs_for(cost, other_cost, missed_cost), **more)
-    run = Run.prepare(Corpus.open(Path(corpus).expanduser(), encoding), options)
+    run = Run.prepare(Corpus.open(Path(corpus).expanduser(), reading), options)
     if out is None:
-        return Tagger(workflow.train(run))
-    return Tagger(workflow.train_into(Path(out).expanduser(), run, overwrite=overwrite))
+        return CheckpointTagger(workflow.train(run))
+    return CheckpointTagger(workflow.train_into(Path(out).expanduser(), run, overwrite=overwrite))
 
 
-def load(model: str | Path, device: str = "auto") -> "Tagger":
-    """`model` is a checkpoint folder or the name of a shipped model."""
-    from hpner.workflows.tagger import Tagger
+def load(
+    model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
+) -> "Tagger":
+    """A checkpoint or a Hugging Face model, whose types `types` renames, or drops with None."""
+    from hpner.workflows import hub
+    from hpner.workflows.tagger import load_tagger
 
-    return Tagger.load(model, device)
+    return load_tagger(hub.located(model, types), device)
 
 
 def score(
     gold: "str | Path | Iterable[Sentence | dict[str, Any]]",
     predictions: "str | Path | Iterable[Sentence | dict[str, Any]]",
+    **options: Any,
 ) -> dict[str, Any]:
     """What `hpner score --json` prints. A side is a path, or what `read` or `tag` returned."""
     from hpner.workflows import score as workflow
 
-    scores = workflow.score(_labelled("gold", gold), _labelled("predictions", predictions))
-    if scores.warning:
-        warnings.warn(scores.warning, stacklevel=2)
+    reference = _labelled("reference", gold, options)
+    scores = workflow.score(
+        reference, _labelled("predictions", predictions, options | {"tag_column": None})
+    )
+    if scores.paired.warning:
+        warnings.warn(scores.paired.warning, stacklevel=2)
     return scores.as_json()
 
 
-def _labelled(name: str, side: "str | Path | Iterable[Sentence | dict[str, Any]]") -> "Labelled":
-    from hpner.corpus.jsonl import from_record
+def _reading(options: dict[str, Any]) -> "ReadOptions":
+    from hpner.corpus.intake import ReadOptions
+
+    return ReadOptions(**options, hear=lambda note: warnings.warn(str(note), stacklevel=4))
+
+
+def _labelled(
+    role: "Role", side: "str | Path | Iterable[Sentence | dict[str, Any]]", options: dict[str, Any]
+) -> "Labelled":
+    from hpner.analysis.pairing import Labelled
+    from hpner.corpus.files import read_file
+    from hpner.corpus.intake import Intake
+    from hpner.corpus.records import read_records
     from hpner.corpus.sentences import Sentence
-    from hpner.workflows.score import Labelled
 
     if isinstance(side, str | Path):
-        return Labelled(str(side), read(side))
-    return Labelled(name, [s if isinstance(s, Sentence) else from_record(s) for s in side])
+        return Labelled(str(side), read_file(Path(side).expanduser(), _reading(options), role))
+    name, items = "gold" if role == "reference" else role, list(side)
+    if sentences := [item for item in items if isinstance(item, Sentence)]:
+        if len(sentences) < len(items):
+            raise InputError(f"the {name} mix sentences from read() with records; give one kind")
+        return Labelled(name, sentences)
+    return Labelled(
+        name, read_records(Intake(Path(name), _reading(options), role), enumerate(items, 1))
+    )

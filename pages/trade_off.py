@@ -7,7 +7,7 @@ from hpner.ui import charts, choosing, controls, fine_tuning, frame, pins, show,
 
 frame.enter()
 bench = controls.header("trade_off")
-if not state.current().models:
+if not bench.covering(state.current().models or (), state.current().split):
     st.info("Choose a model above.")
     pins.table(bench)
     st.stop()

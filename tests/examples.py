@@ -26,6 +26,12 @@ def tagged(tags):
     return Sentence(tokens, mentions_from_tags([parse_tag(tag) for tag in tags]))
 
 
+def surfaces(sentences):
+    return [
+        (" ".join(s.tokens[m.first : m.last + 1]), m.type) for s in sentences for m in s.mentions
+    ]
+
+
 def table(*mentions):
     """One sentence's mentions, each as (first, last, type) or with a score too."""
     return MentionTable.of([Sentence(("w",) * 20, tuple(Mention(*m) for m in mentions))])

@@ -61,8 +61,9 @@ def curve(findings: Findings) -> Curve:
     counts = count(findings)
     gold = counts.tp + counts.fn
     is_predicted = findings.is_predicted & (gold > 0)
-    order = np.argsort(-findings.score[is_predicted], kind="stable")
-    scores = findings.score[is_predicted][order]
+    scores = np.nan_to_num(findings.score[is_predicted])  # without scores, it is one point
+    order = np.argsort(-scores, kind="stable")
+    scores = scores[order]
     correct = np.cumsum(findings.kind[is_predicted][order] == Kind.CORRECT)
     # No threshold can part equal scores.
     ends = np.flatnonzero(np.diff(scores, append=-np.inf) < 0)

@@ -117,13 +117,14 @@ def _closest(
 def _kinds(gold: MentionTable, predicted: MentionTable, rows: Ints, partners: Ints) -> Ints:
     extra_before = gold.first[partners] - predicted.first[rows]
     extra_after = predicted.last[rows] - gold.last[partners]
-    same_span = (extra_before == 0) & (extra_after == 0)
+    same_tokens = (extra_before == 0) & (extra_after == 0)
+    same_span = same_tokens & ~predicted.ragged[rows]
     same_type = predicted.type[rows] == gold.type[partners]
     tests = {
         Kind.CORRECT: same_span & same_type,
         Kind.WRONG_TYPE: same_span,
         Kind.WRONG_TYPE_AND_SPAN: ~same_type,
-        Kind.SPAN_TOO_LONG: (extra_before >= 0) & (extra_after >= 0),
+        Kind.SPAN_TOO_LONG: (extra_before >= 0) & (extra_after >= 0) & ~same_tokens,
         Kind.SPAN_TOO_SHORT: (extra_before <= 0) & (extra_after <= 0),
     }
     return np.select(list(tests.values()), list(tests), Kind.SPAN_SHIFTED)

@@ -1,9 +1,9 @@
 """What the commands share."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 from rich.console import Console
@@ -14,17 +14,9 @@ from hpner.models.config import DEFAULT_EPOCHS, PRESETS
 from hpner.models.costs import Costs
 from hpner.models.settings import costs_for
 from hpner.workflows.options import (
-    DEFAULT_DROPOUT,
-    DEFAULT_L2,
-    DEFAULT_MEMORY,
     LBFGS_EPOCHS,
-    TEMPLATE_SETS,
-    read_templates,
 )
 
-Encoding = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The input's encoding, if it is not UTF-8.")
-]
 Device = Annotated[
     str, typer.Option(metavar="auto|cpu|cuda", help="auto takes a CUDA GPU if there is one.")
 ]
@@ -33,33 +25,6 @@ Kind = Annotated[str, typer.Option("--model", metavar="|".join(PRESETS), help="W
 Epochs = Annotated[
     int | None,
     typer.Option(help=f"All passes. By default, {DEFAULT_EPOCHS}, or {LBFGS_EPOCHS} of L-BFGS."),
-]
-PieceLength = Annotated[
-    float | None,
-    typer.Option(help="Structure regularization: train on pieces of about this many tokens."),
-]
-Templates = Annotated[
-    str | None,
-    typer.Option(metavar="FILE|NAME", help=f"Feature templates, or {', '.join(TEMPLATE_SETS)}."),
-]
-RichEdges = Annotated[
-    bool | None, typer.Option(help="Join each feature to pairs of tags too. Off by default.")
-]
-TrainerName = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="feature-crf: sgd or lbfgs. perceptron: averaged or plain."),
-]
-L2 = Annotated[
-    str | None,
-    typer.Option(metavar="NUMBER|cv", help=f"feature-crf's penalty. By default, {DEFAULT_L2}."),
-]
-Dropout = Annotated[
-    float | None,
-    typer.Option(help=f"The share of features hidden in training. By default, {DEFAULT_DROPOUT}."),
-]
-Memory = Annotated[
-    float | None,
-    typer.Option(metavar="GB", help=f"A feature model's limit. By default, {DEFAULT_MEMORY:g}."),
 ]
 Vectors = Annotated[
     str | None,
@@ -136,11 +101,3 @@ def parsed_costs(cost: list[str] | None, other: float, missed: float) -> Costs |
     if "" in targets:
         raise InputError("--cost names its type, as in --cost ORG=3")
     return costs_for(targets, other, missed)
-
-
-def parsed_features(templates: str | None, l2: str | None) -> dict[str, Any]:
-    """Those two of `Options`."""
-    parsed = {"templates": None if templates is None else read_templates(templates), "l2": l2}
-    with suppress(ValueError):
-        return parsed | {"l2": float(l2 or "")}
-    return parsed

@@ -5,17 +5,22 @@ from typing import Annotated, Literal
 
 import typer
 
-from hpner.cli.common import Encoding
-from hpner.corpus.columns import column_lines
+from hpner.cli import bundles
 from hpner.corpus.files import read_file
-from hpner.corpus.jsonl import as_line
+from hpner.corpus.intake import ReadOptions
+from hpner.corpus.writers import as_columns, as_line
 
 
+@bundles.taking(bundles.reading)
 def convert(
-    file: Annotated[Path, typer.Argument(help="A column or JSON Lines file.")],
+    file: Annotated[Path, typer.Argument(help="A corpus file, or a brat folder.")],
     to: Annotated[Literal["jsonl", "conll"], typer.Option(help="conll is IOB2.")] = "jsonl",
-    encoding: Encoding = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Print a corpus file in another format."""
-    sentences = read_file(file, encoding)
-    print("\n".join(map(as_line, sentences) if to == "jsonl" else column_lines(file, sentences)))
+    sentences = read_file(file, reading)
+    if to == "conll":
+        print(as_columns(file, sentences), end="")
+    for sentence in sentences if to == "jsonl" else ():
+        print(as_line(sentence))

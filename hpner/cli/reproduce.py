@@ -1,13 +1,14 @@
 """`hpner reproduce`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from hpner import locations
-from hpner.cli import common
+from hpner.cli import bundles, common
 from hpner.corpus.folders import Corpus
+from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.models.config import DEFAULT_MEMBERS
 from hpner.store.results import CURVES_NAME, RESULTS_NAME, as_json
@@ -16,6 +17,8 @@ from hpner.workflows.options import CURVE_SEEDS, Options, Paper, Scale
 _SEEDS_HELP = f"Runs of each model: {Scale.seeds}, or {CURVE_SEEDS} for structure-regularization."
 
 
+@bundles.taking(bundles.reading)
+@bundles.taking(bundles.features)
 def reproduce(
     corpus: Annotated[Path, typer.Argument(help="A folder of splits, with a test split.")],
     paper: Annotated[Paper, typer.Option(help="Which paper.")] = "high-precision",
@@ -24,26 +27,26 @@ def reproduce(
         typer.Option(metavar="DIR", help="By default, where the Papers page will find it."),
     ] = None,
     vectors: common.Vectors = None,
-    templates: common.Templates = None,
     seeds: Annotated[int | None, typer.Option(help=_SEEDS_HELP)] = None,
     members: Annotated[int, typer.Option(help="The bootstrap CRF's size.")] = DEFAULT_MEMBERS,
     epochs: common.Epochs = None,
     tuning_epochs: Annotated[int, typer.Option(help="Of a fine-tune.")] = Scale.tuning_epochs,
-    memory: common.Memory = None,
     device: common.Device = "auto",
     workers: common.WorkerCount = None,
     scheduler: common.Scheduler = None,
-    encoding: common.Encoding = None,
+    *,
+    reading: ReadOptions,
+    features: dict[str, Any],
 ) -> None:
     """Run a paper's experiments. Finished runs are never repeated."""
     is_first = paper == "high-precision"
     if not is_first and Scale(members=members, tuning_epochs=tuning_epochs) != Scale():
         raise InputError("--members and --tuning-epochs are for --paper high-precision")
-    model, features = "crf" if is_first else "feature-crf", common.parsed_features(templates, None)
-    options = Options(model, epochs, device=device, vectors=vectors, memory=memory, **features)
+    model = "crf" if is_first else "feature-crf"
+    options = Options(model, epochs, device=device, vectors=vectors, **features)
     if seeds is None:
         seeds = Scale.seeds if is_first else CURVE_SEEDS
-    scale, opened = Scale(seeds, members, tuning_epochs), Corpus.open(corpus, encoding)
+    scale, opened = Scale(seeds, members, tuning_epochs), Corpus.open(corpus, reading)
     out = out or locations.home() / "papers" / opened.name
 
     from hpner.workflows.executors import open_workers

@@ -1,28 +1,40 @@
 """`hpner score`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from hpner.cli.common import Encoding, say
+from hpner.analysis.pairing import Labelled
+from hpner.cli import bundles
+from hpner.cli.common import say
 from hpner.corpus.files import read_file
+from hpner.corpus.intake import ReadOptions
 from hpner.workflows import score as workflow
 
 
+@bundles.taking(bundles.reading)
 def score(
     gold: Annotated[Path, typer.Argument(help="The labelled file.")],
     predictions: Annotated[Path, typer.Argument(help="The same sentences, as tagged.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print counts and fractions.")] = False,
-    encoding: Encoding = None,
+    *,
+    reading: ReadOptions,
 ) -> None:
     """Score predictions against gold, by exact match of span and type."""
-    sides = [workflow.Labelled(str(p), read_file(p, encoding)) for p in (gold, predictions)]
+    sides = (
+        Labelled(str(gold), read_file(gold, reading, "reference")),
+        Labelled(
+            str(predictions),
+            read_file(predictions, replace(reading, tag_column=None), "predictions"),
+        ),
+    )
     scores = workflow.score(*sides)
-    if scores.warning:
-        say(scores.warning)
+    if scores.paired.warning:
+        say(scores.paired.warning)
     if as_json:
         print(json.dumps(scores.as_json(), ensure_ascii=False))
     else:
-        print(workflow.standard_report(sides[0], sides[1], scores))
+        print(workflow.standard_report(sides[0], scores))

@@ -3,18 +3,22 @@
 import json
 from itertools import product
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from hpner.cli import common
+from hpner.cli import bundles, common
 from hpner.corpus.folders import Corpus
+from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError, shorten
 from hpner.models.config import DEFAULT_MEMBERS
 from hpner.models.costs import Costs
 from hpner.workflows.options import Options
 
 
+@bundles.taking(bundles.reading)
+@bundles.taking(bundles.features)
+@bundles.taking(bundles.method)
 def sweep(
     corpus: common.CorpusPath,
     model: common.Kind,
@@ -37,16 +41,12 @@ def sweep(
     vectors: common.Vectors = None,
     init: common.Init = None,
     max_width: common.MaxWidth = None,
-    piece_length: common.PieceLength = None,
-    templates: common.Templates = None,
-    rich_edges: common.RichEdges = None,
-    trainer: common.TrainerName = None,
-    l2: common.L2 = None,
-    dropout: common.Dropout = None,
-    memory: common.Memory = None,
     workers: common.WorkerCount = None,
     scheduler: common.Scheduler = None,
-    encoding: common.Encoding = None,
+    *,
+    reading: ReadOptions,
+    features: dict[str, Any],
+    method: dict[str, Any],
 ) -> None:
     """Train a grid of costs and seeds, or an ensemble. Finished runs are never repeated."""
     grid = _cost_grid(cost, other_cost, missed_cost)
@@ -62,14 +62,10 @@ def sweep(
         init,
         max_width,
         next(iter(grid), None),
-        piece_length=piece_length,
-        rich_edges=rich_edges,
-        trainer=trainer,
-        dropout=dropout,
-        memory=memory,
-        **common.parsed_features(templates, l2),
+        **features,
+        **method,
     )
-    opened = Corpus.open(corpus, encoding)
+    opened = Corpus.open(corpus, reading)
 
     from hpner.workflows import sweep as workflow
     from hpner.workflows.executors import open_workers

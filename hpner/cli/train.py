@@ -1,17 +1,21 @@
 """`hpner train`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from hpner.cli import common
+from hpner.cli import bundles, common
 from hpner.cli.common import say
 from hpner.corpus.folders import Corpus
+from hpner.corpus.intake import ReadOptions
 from hpner.store.card import Pass
 from hpner.workflows.options import Options
 
 
+@bundles.taking(bundles.reading)
+@bundles.taking(bundles.features)
+@bundles.taking(bundles.method)
 def train(
     corpus: common.CorpusPath,
     model: common.Kind,
@@ -22,40 +26,23 @@ def train(
     vectors: common.Vectors = None,
     init: common.Init = None,
     max_width: common.MaxWidth = None,
-    piece_length: common.PieceLength = None,
-    templates: common.Templates = None,
-    rich_edges: common.RichEdges = None,
-    trainer: common.TrainerName = None,
-    l2: common.L2 = None,
-    dropout: common.Dropout = None,
-    memory: common.Memory = None,
     cost: common.Cost = None,
     other_cost: common.OtherCost = 1.0,
     missed_cost: common.MissedCost = 0.0,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace a checkpoint that is in DIR.")
     ] = False,
-    encoding: common.Encoding = None,
+    *,
+    reading: ReadOptions,
+    features: dict[str, Any],
+    method: dict[str, Any],
 ) -> None:
     """Train a model, and save it as a checkpoint. Run it again to go on after a stop."""
     costs = common.parsed_costs(cost, other_cost, missed_cost)
     options = Options(
-        model,
-        epochs,
-        seed,
-        device,
-        vectors,
-        init,
-        max_width,
-        costs,
-        piece_length=piece_length,
-        rich_edges=rich_edges,
-        trainer=trainer,
-        dropout=dropout,
-        memory=memory,
-        **common.parsed_features(templates, l2),
+        model, epochs, seed, device, vectors, init, max_width, costs, **features, **method
     )
-    opened = Corpus.open(corpus, encoding)
+    opened = Corpus.open(corpus, reading)
 
     from hpner.workflows.runs import Run
     from hpner.workflows.train import Watcher, train_into

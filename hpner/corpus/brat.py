@@ -1,13 +1,13 @@
 """brat's standoff format: a folder of NAME.txt files, each with its mentions in NAME.ann."""
 
 import re
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from hpner.corpus.intake import Intake
 from hpner.corpus.plain import read_text
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.spans import Span, sentences_with
+from hpner.corpus.spans import Span, flat, sentences_with
 from hpner.errors import InputError, shorten
 
 _TEXT_BOUND = re.compile(
@@ -48,26 +48,30 @@ def holds_brat(folder: Path) -> bool:
     return any(path.suffix.lower() == ".ann" for path in brat_files(folder))
 
 
-def read_brat(folder: Path, encoding: str | None) -> list[Sentence]:
+def read_brat(intake: Intake) -> list[Sentence]:
+    folder = intake.path
     files = {(p.with_suffix(""), p.suffix.lower()): p for p in brat_files(folder)}
     sentences: list[Sentence] = []
     for stem in dict.fromkeys(stem for stem, _ in files):
         text, annotations = files.get((stem, ".txt")), files.get((stem, ".ann"))
         if text and annotations:
+            intake.path = annotations  # for messages
             document = (sentences[-1].document or 0) + 1 if sentences else 0
-            sentences += sentences_with(*_document(text, annotations, encoding), document)
+            sentences += _document(intake, text, document)
         elif annotations:
             raise InputError.at(annotations, None, f"its text, {stem.name}.txt, is missing")
         elif text and not stem.name.lower().startswith(_NOT_DOCUMENTS):
             cause = f"{stem.name}.ann is missing; add an empty one if this text has no mentions"
             raise InputError.at(text, None, cause)
+    intake.path = folder
     return sentences
 
 
-def _document(text_path: Path, path: Path, encoding: str | None) -> tuple[str, list[Span]]:
-    lines = enumerate(read_text(path, encoding).split("\n"), start=1)
+def _document(intake: Intake, text_path: Path, document: int) -> list[Sentence]:
+    encoding = intake.options.encoding
+    lines = enumerate(read_text(intake.path, encoding).split("\n"), start=1)
     entries = [
-        _entry(path, number, line.strip())
+        _entry(intake, number, line.strip())
         for number, line in lines
         if line.strip() and not _NO_MENTION.match(line.strip())
     ]
@@ -76,37 +80,48 @@ def _document(text_path: Path, path: Path, encoding: str | None) -> tuple[str, l
     plain = saved.replace("\r\n", "\n")
     readings = (saved, plain, plain.replace("\n", "\r\n"), f" {saved}")
     text = max(readings, key=lambda reading: sum(entry.fits(reading) for entry in entries))
-
-    spans = {span[:3]: span for span in (_span(path, entry, text) for entry in entries)}
-    ordered = sorted(spans.values())
-    for before, after in pairwise(ordered):
-        if after.start < before.end:
-            first, second = sorted((before.line, after.line))
-            cause = f"overlapping spans: this one and that on line {first}; keep one of them"
-            raise InputError.at(path, second, cause)
-    return text, ordered
+    spans = flat(intake, (span for entry in entries for span in _spans(intake, entry, text)))
+    try:
+        sentences = sentences_with(text, spans, document)
+    except InputError as error:
+        raise InputError.at(text_path, None, str(error)) from None
+    intake.check_limits(None, max((len(sentence.tokens) for sentence in sentences), default=0))
+    return sentences
 
 
-def _entry(path: Path, number: int, line: str) -> _Entry:
+def _entry(intake: Intake, number: int, line: str) -> _Entry:
     if not (match := _TEXT_BOUND.fullmatch(line)):
         cause = f"{shorten(line)} is not a brat annotation, such as 'T1\\tORG 0 7\\tKestrel'"
-        raise InputError.at(path, number, cause)
+        raise intake.fault(number, cause)
     offsets = [int(digits[:18]) for digits in re.findall(r"\d+", match["offsets"])]
     fragments = sorted(zip(offsets[::2], offsets[1::2], strict=True))
     return _Entry(number, match["type"], fragments, match["quote"] or "")
 
 
-def _span(path: Path, entry: _Entry, text: str) -> Span:
-    span = Span(entry.fragments[0][0], entry.fragments[-1][1], entry.type, entry.line).trimmed(text)
-    # brat itself writes a mention that runs over a line break as fragments.
-    gaps = (text[end:start] for (_, end), (start, _) in pairwise(entry.fragments))
+def _spans(intake: Intake, entry: _Entry, text: str) -> list[Span]:
     if not entry.fits(text):
         found = f"{shorten(entry.found_in(text))} in a text of {len(text):,} characters"
-        cause = f"the offsets point at {found}, not at {shorten(entry.quote)}"
-    elif any(gap.strip() for gap in gaps):
-        cause = "discontinuous span: a mention must be one run of text; join or split its fragments"
-    elif span.start == span.end:
-        cause = "the span holds only white space"
-    else:
-        return span
-    raise InputError.at(path, entry.line, cause)
+        raise intake.fault(
+            entry.line, f"the offsets point at {found}, not at {shorten(entry.quote)}"
+        )
+    # brat itself writes a mention that runs over a line break as fragments.
+    keep, parts = intake.options.fragments, entry.fragments[:1]
+    for start, end in entry.fragments[1:]:
+        if text[parts[-1][1] : start].strip():
+            parts.append((start, end))
+        else:
+            parts[-1] = parts[-1][0], max(parts[-1][1], end)
+    if len(parts) > 1:
+        if keep is None:
+            advice = "keep it with --fragments whole, or its pieces with --fragments parts"
+            raise intake.fault(
+                entry.line, f"discontinuous span: a mention is one run of text; {advice}"
+            )
+        intake.note(
+            f"discontinuous mentions, kept {'whole' if keep == 'whole' else 'as parts'}", entry.line
+        )
+        parts = [(parts[0][0], parts[-1][1])] if keep == "whole" else parts
+    try:
+        return [Span(*part, entry.type, entry.line).trimmed(text) for part in parts]
+    except InputError as error:
+        raise intake.fault(entry.line, str(error)) from None

@@ -1,99 +1,142 @@
-"""Column files: one token a line, and a blank line after each sentence."""
+"""Tables with a token on each row: column files, and CSV as spreadsheets save it."""
 
-import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice
 
-from hpner.corpus.layout import Row, find_layout
-from hpner.corpus.schemes import iob2_tags, mentions_from_tags, parse_tag
-from hpner.corpus.sentences import Sentence
+from hpner.corpus.intake import MOST_TOKENS, Intake
+from hpner.corpus.layout import Layout, find_layout, number_in
+from hpner.corpus.rows import SAMPLE_ROWS, Row
+from hpner.corpus.schemes import Tag, parse_tag
+from hpner.corpus.sentences import Mention, Sentence
+from hpner.corpus.tags import TagReader
 from hpner.errors import InputError, shorten
 
-_DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
-_KEY_VALUE_COMMENT = re.compile(r"# ?[\w.]+( \w+)? =( |$)")
-_QUOTED = re.compile('"([^"]|"")*"')
-_TOKEN_HEADINGS = {"token", "tokens", "word", "words", "form", "text"}
-_TAG_HEADINGS = {"tag", "tags", "label", "labels", "ner", "ner_tag", "ner_tags", "entity"}
+_FEWEST_LONE_TOKENS = 6
 
 
-def read_columns(path: Path, lines: Sequence[str], *, need_labels: bool) -> list[Sentence]:
-    blocks = list(_blocks(lines))
-    if not blocks:
+def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> list[Sentence]:
+    head = list(islice(rows, SAMPLE_ROWS))
+    while head and not any(row.cells for row in head) and (more := list(islice(rows, SAMPLE_ROWS))):
+        head = more
+    if not (sample := [row for row in head if row.cells]):
         return []
-    layout = find_layout(path, [rows for _, rows in blocks], need_labels=need_labels)
-    if layout.tag is None and need_labels:
-        cause = "missing tag column: expected a token and its tag, parted by spaces or a tab"
-        raise InputError.at(path, blocks[0][1][0].line, cause)
-
-    marked = any(marks for marks, _ in blocks)
-    numbers = {marks: n for n, marks in enumerate(dict.fromkeys(marks for marks, _ in blocks))}
-    sentences = []
-    for marks, rows in blocks:
-        tokens, tags = zip(*map(layout.read, rows), strict=True)
-        document = numbers[marks] if marked else None
-        pos, chunk = (
-            None if column is None else tuple(sys.intern(row.cells[column]) for row in rows)
-            for column in (layout.pos, layout.chunk)
+    layout = find_layout(intake, heading, sample)
+    if layout.tag is None and intake.role != "text":
+        cause = (
+            "missing tag column: expected a token and its tag, parted by spaces, a tab or a comma"
         )
-        mentions = mentions_from_tags(tags)
-        sentences.append(Sentence(tokens, mentions, document, rows[0].line, None, pos, chunk))
-    return sentences
+        raise intake.fault(sample[0].line, cause)
+
+    tags, sentences = TagReader(intake, bare_types=layout.bare_types), []
+    checked = (
+        _checked(intake, layout, row, has_heading=bool(heading)) for row in chain(head, rows)
+    )
+    documents = dict[object, int]()
+    for document, block in _blocks(intake, layout, checked):
+        number = documents.setdefault(document, len(documents))
+        sentences.append(_sentence(intake, layout, tags, block, number))
+    tags.finish()
+    if len(sentences) >= _FEWEST_LONE_TOKENS and tags.repaired and _are_lone_tokens(sentences):
+        raise intake.fault(
+            sentences[0].line,
+            "an empty line follows every token; keep only those that end sentences",
+        )
+    return sentences if documents.keys() != {(0, "")} else [_unmarked(s) for s in sentences]
 
 
-def _blocks(lines: Sequence[str]) -> Iterator[tuple[int, list[Row]]]:
-    """Each sentence's rows, with the number of document marks before it."""
-    marks, is_first = 0, True
-    rows: list[Row] = []
-    for number, line in enumerate([*lines, ""], start=1):
-        cells = _cells(line)
-        is_mark = bool(_DOCUMENT_MARK.match(line))
-        if is_mark or not cells:
-            if rows:
-                yield marks, rows
-            rows = []
-            marks += is_mark
-        elif rows or not _is_comment(line, cells):
-            if not (is_first and _is_heading(cells)):
-                rows.append(Row(number, cells))
-            is_first = False
+def _checked(intake: Intake, layout: Layout, row: Row, *, has_heading: bool) -> Row:
+    cells, width = row.cells, layout.width
+    if not cells:
+        return row
+    # An O may have no confidence, and a row's last cells are left out if they are empty.
+    if len(cells) > (layout.tag or 0) and (has_heading or len(cells) == layout.score):
+        cells += [""] * (width - len(cells))
+    if len(cells) != width:
+        raise _width_fault(intake, row, width)
+    if not cells[layout.token]:
+        raise intake.fault(row.line, "the token column is empty")
+    if "\n" in cells[layout.token]:
+        raise intake.fault(
+            row.line, 'a quotation mark is not closed; in CSV, the token " is written """"'
+        )
+    return row
 
 
-def _cells(line: str) -> list[str]:
-    """Tabs part the columns where there are any, so that a token may hold a space."""
-    line = line.rstrip(" \t")
-    if "\t" in line:
-        cells = [cell.strip(" ") for cell in re.split("\t+", line)]
-        # Only where the tag is quoted too: in most files a quotation mark is just a token.
-        is_quoted = all(map(_QUOTED.fullmatch, cells))
-        return [cell[1:-1].replace('""', '"') for cell in cells] if is_quoted else cells
-    return [cell for cell in line.split(" ") if cell]
+def _width_fault(intake: Intake, row: Row, width: int) -> InputError:
+    found = f"{shorten(' '.join(row.cells))} has {len(row.cells)}"
+    if len(row.cells) > width:
+        return intake.fault(row.line, f"too many columns: {found} where other rows have {width}")
+    has_tag = len(row.cells) > 1 and parse_tag(row.cells[-1])
+    missing = "missing column" if has_tag else "missing tag column"
+    return intake.fault(row.line, f"{missing}: {found} of the {width} columns of other rows")
 
 
-def _is_comment(line: str, cells: list[str]) -> bool:
-    """Only before a sentence's first row; even there, `#` with a tag is a token."""
-    if _KEY_VALUE_COMMENT.match(line):
-        return True
-    return line.startswith("# ") and len(cells) > 2 and not any(map(parse_tag, cells[-2:]))
+def _blocks(
+    intake: Intake, layout: Layout, rows: Iterable[Row]
+) -> Iterator[tuple[tuple[int, str], list[Row]]]:
+    """Each sentence's rows, after its document: the marks before it, and its id."""
+    block: list[Row] = []
+    marks, ids, position, has_break = 0, ["", ""], -1, False
+    place = marks, ids[0]
+    for row in rows:
+        if not row.cells:
+            marks, has_break = marks + row.is_mark, True
+            continue
+        # Where sentences have ids, an empty row is only spacing.
+        starts = (has_break and layout.sentence is None) or marks != place[0]
+        for index, column in enumerate((layout.document, layout.sentence)):
+            if column is not None and row.cells[column] not in ("", ids[index]):
+                starts, ids[index] = True, row.cells[column]
+        if layout.number is not None and (cell := row.cells[layout.number][:18]).isdecimal():
+            starts, position = starts or int(cell) < position, int(cell)
+        if has_break and block and not starts:
+            intake.note("empty rows inside a sentence, passed over", row.line - 1)
+        if starts and block:
+            yield place, block
+            block = []
+        place, has_break = (marks, ids[0]), False
+        block.append(row)
+        if len(block) > MOST_TOKENS:
+            intake.check_limits(block[0].line, len(block))
+    if block:
+        yield place, block
 
 
-def _is_heading(cells: list[str]) -> bool:
-    names = {cell.lower() for cell in cells}
-    has_tag = any(map(parse_tag, cells[1:]))
-    return bool(names & _TOKEN_HEADINGS and names & _TAG_HEADINGS) and not has_tag
+def _sentence(
+    intake: Intake, layout: Layout, reader: TagReader, rows: list[Row], document: int
+) -> Sentence:
+    def column(index: int | None) -> tuple[str, ...] | None:
+        return None if index is None else tuple([sys.intern(row.cells[index]) for row in rows])
+
+    line, mentions = rows[0].line, tuple[Mention, ...]()
+    if layout.tag is not None:
+        tags = [reader.parse(row.cells[layout.tag], row.line) for row in rows]
+        mentions = reader.mentions(
+            tags, _scores(intake, layout, rows, tags), [r.line for r in rows]
+        )
+    tokens = column(layout.token) or ()
+    return Sentence(
+        tokens, mentions, document, line, None, column(layout.pos), column(layout.chunk)
+    )
 
 
-def column_lines(path: Path, sentences: Iterable[Sentence]) -> Iterator[str]:
-    """Token, tab and IOB2 tag. `path` is the sentences' own file, for messages."""
-    document = None
-    for sentence in sentences:
-        if sentence.document != document:
-            document = sentence.document
-            yield from ("-DOCSTART-\tO", "")
-        for token, tag in zip(sentence.tokens, iob2_tags(sentence), strict=True):
-            line = f"{token}\t{tag}"
-            if _cells(line) != [token, tag] or re.search("[\r\n]", line):
-                cause = f"a column file cannot hold the white space in {shorten(line)}"
-                raise InputError.at(path, sentence.line, cause)
-            yield line
-        yield ""
+def _scores(intake: Intake, layout: Layout, rows: list[Row], tags: list[Tag]) -> list[float] | None:
+    if layout.score is None:
+        return None
+    scores = [number_in(row.cells[layout.score]) for row in rows]
+    for row, tag, score in zip(rows, tags, scores, strict=True):
+        if score is None and tag.role != "O":
+            raise intake.fault(
+                row.line, f"the confidence {shorten(row.cells[layout.score])} is not a number"
+            )
+    return [score or 0.0 for score in scores]
+
+
+def _are_lone_tokens(sentences: list[Sentence]) -> bool:
+    return all(len(sentence.tokens) == 1 for sentence in sentences)
+
+
+def _unmarked(sentence: Sentence) -> Sentence:
+    return replace(sentence, document=None)

@@ -1,51 +1,106 @@
-"""One file in, sentences out."""
+"""One file or brat folder in, sentences out."""
 
 import hashlib
-import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
 from pathlib import Path
 
+from hpner.corpus import tables
 from hpner.corpus.brat import brat_files, holds_brat, read_brat
 from hpner.corpus.columns import read_columns
-from hpner.corpus.jsonl import read_jsonl
-from hpner.corpus.plain import read_text
+from hpner.corpus.intake import Intake, ReadOptions, Role
+from hpner.corpus.json_values import json_values, looks_like_json
+from hpner.corpus.plain import read_lines
+from hpner.corpus.records import read_records
+from hpner.corpus.rows import read_rows
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.sidecar import stored_options
 from hpner.errors import InputError
 
-_STARTS_AS_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
+_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_NOT_TEXT = {
+    b"PK\x03\x04": "this is a zip archive or a spreadsheet; unpack it, or save it as CSV in UTF-8",
+    b"\x1f\x8b": "this file is compressed; unpack it",
+}
 
 
 def read_file(
-    path: Path, encoding: str | None = None, *, need_labels: bool = True
+    path: Path, options: ReadOptions | None = None, role: Role = "gold"
 ) -> list[Sentence]:
-    """The sentences of a column file, a JSON Lines file or a brat folder."""
-    if path.is_dir():
-        return _read_folder(path, encoding)
-    if path.suffix.lower() == ".ann":
-        raise InputError.at(path, None, "brat files are read together; give their folder")
-    text = read_text(path, encoding)
-    is_json = path.suffix.lower() in (".jsonl", ".json") or _STARTS_AS_JSON.match(text)
-    reader = read_jsonl if is_json else read_columns
-    # Not splitlines(): it also breaks at characters that a token may hold, such as U+2028.
-    sentences = reader(path, text.split("\n"), need_labels=need_labels)
+    """In any format of docs/formats.md. The options hear of all that was left out or changed."""
+    options = (options or ReadOptions()).over(stored_options(path))
+    intake = Intake(path, options, role)
+    try:
+        sentences = _read_folder(intake) if path.is_dir() else _read_one(intake)
+    except OSError as error:
+        raise InputError.from_os(error, path) from None
     if not sentences:
-        raise InputError.at(path, None, "the file is empty: it holds no sentences")
+        left_out = "".join(f"; {note.what}: {note.count:,}" for note in intake.notes.values())
+        raise intake.fault(None, f"the file is empty: it holds no sentences{left_out}")
+    alike = Counter(type_.lower() for type_ in intake.types)
+    twins = sorted(type_ for type_ in intake.types if alike[type_.lower()] > 1)
+    intake.note(
+        f"types that differ only in case ({', '.join(twins)}), kept apart", None, len(twins)
+    )
+    for note in intake.notes.values():
+        options.hear(note)
     return sentences
+
+
+def read_text_lines(intake: Intake, lines: Iterator[str]) -> list[Sentence]:
+    start = list(islice(lines, 20))
+    lines, opening = chain(start, lines), "".join(line[:10_000] for line in start)
+    if "\0" in opening:
+        raise intake.fault(1, "this is not UTF-8 text; if it is UTF-16, give --encoding utf-16-le")
+    if intake.path.suffix.lower() in _JSON_SUFFIXES or looks_like_json(opening):
+        return read_records(
+            intake, json_values(intake, lines), tables.label_names_beside(intake.path)
+        )
+    heading, rows = read_rows(intake, lines)
+    sample = list(islice(rows, 100))
+    rows = chain(sample, rows)
+    if heading and tables.holds_whole_sentences(heading, sample):
+        values = tables.csv_values(intake, heading, rows)
+        return read_records(intake, values, tables.label_names_beside(intake.path))
+    return read_columns(intake, heading, rows)
 
 
 def content_digest(path: Path) -> str:
     """Of all that `read_file` would read."""
-    digest = hashlib.sha256()
+    told = stored_options(path).given, tables.label_names_beside(path)
+    digest = hashlib.sha256(repr(told).encode())
     for file in brat_files(path) if path.is_dir() else [path]:
         try:
-            digest.update(hashlib.sha256(file.read_bytes()).digest())
+            with file.open("rb") as content:
+                digest.update(hashlib.file_digest(content, "sha256").digest())
         except OSError as error:
             raise InputError.from_os(error, file) from None
     return digest.hexdigest()
 
 
-def _read_folder(folder: Path, encoding: str | None) -> list[Sentence]:
-    if not holds_brat(folder):
-        raise InputError.at(folder, None, "this folder holds no brat files; give one file of it")
-    if sentences := read_brat(folder, encoding):
-        return sentences
-    raise InputError.at(folder, None, "the texts here are empty: they hold no sentences")
+def _read_one(intake: Intake) -> list[Sentence]:
+    path, start = intake.path, b""
+    if path.suffix.lower() == ".ann":
+        raise intake.fault(None, "brat files are read together; give their folder")
+    if path.is_file():  # a pipe can be read only once
+        intake.check_size(path.stat().st_size)
+        with path.open("rb") as file:
+            start = file.read(4)
+    if cause := next(
+        (cause for magic, cause in _NOT_TEXT.items() if start.startswith(magic)), None
+    ):
+        raise intake.fault(None, cause)
+    if path.suffix.lower() == ".parquet" or (
+        start == tables.PARQUET_START and tables.ends_as_parquet(path)
+    ):
+        names, values = tables.parquet_values(intake)
+        return read_records(intake, values, names or tables.label_names_beside(path))
+    return read_text_lines(intake, read_lines(path, intake.options.encoding))
+
+
+def _read_folder(intake: Intake) -> list[Sentence]:
+    if not holds_brat(intake.path):
+        raise intake.fault(None, "this folder holds no brat files; give one file of it")
+    intake.check_size(sum(file.stat().st_size for file in brat_files(intake.path)))
+    return read_brat(intake)

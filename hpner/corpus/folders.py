@@ -7,6 +7,7 @@ from pathlib import Path
 from hpner.corpus.brat import holds_brat
 from hpner.corpus.documents import hold_out
 from hpner.corpus.files import read_file
+from hpner.corpus.intake import ReadOptions
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 
@@ -25,13 +26,13 @@ class Corpus:
 
     path: Path
     files: dict[str, Path]
-    encoding: str | None = None
+    options: ReadOptions | None = None
 
     @classmethod
-    def open(cls, path: Path, encoding: str | None = None) -> "Corpus":
+    def open(cls, path: Path, options: ReadOptions | None = None) -> "Corpus":
         if not path.exists():
             raise InputError.at(path, None, "no such file or folder")
-        return cls(path, _split_files(path) if path.is_dir() else {WHOLE: path}, encoding)
+        return cls(path, _split_files(path) if path.is_dir() else {WHOLE: path}, options)
 
     @property
     def name(self) -> str:
@@ -50,7 +51,7 @@ class Corpus:
     def split(self, name: str) -> list[Sentence]:
         if name == "dev" and self.holds_dev_out:
             return self.train_and_dev()[1]
-        return read_file(self.files[name], self.encoding)
+        return read_file(self.files[name], self.options)
 
     def test(self) -> list[Sentence]:
         if "test" not in self.files:
@@ -71,7 +72,7 @@ def _split_files(folder: Path) -> dict[str, Path]:
     files: dict[str, Path] = {}
     for path in sorted(folder.iterdir()):
         is_stray = path.name.startswith((".", "~")) or path.name.endswith(_BACKUP_ENDINGS)
-        splits = _splits_named_in(path.name)
+        splits = splits_named_in(path.name)
         if is_stray or not splits or not (path.is_file() or holds_brat(path)):
             continue
         if len(splits) > 1:
@@ -81,6 +82,8 @@ def _split_files(folder: Path) -> dict[str, Path]:
                 cause = f"both {files[split].name} and {path.name} could be the {split} split"
                 raise InputError.at(folder, None, cause)
             files[split] = path
+    if not files and (folder / "data").is_dir():  # as in a Hugging Face dataset
+        return _split_files(folder / "data")
     if not files and holds_brat(folder):
         return {WHOLE: folder}
     if not files:
@@ -89,7 +92,7 @@ def _split_files(folder: Path) -> dict[str, Path]:
     return files
 
 
-def _splits_named_in(file_name: str) -> list[str]:
+def splits_named_in(file_name: str) -> list[str]:
     words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", file_name)}
     # "testA" is dev, not the word "test" followed by "A".
     if "testa" in re.findall("[a-z]+", file_name.lower()):

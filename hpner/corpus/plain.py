@@ -1,12 +1,12 @@
-"""A file as text."""
+"""A file as text: UTF-8, with or without a byte order mark, unless the user names an encoding."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from hpner.errors import InputError
 
 
 def read_text(path: Path, encoding: str | None = None, newline: str | None = None) -> str:
-    """UTF-8, with or without a byte order mark, unless the user names an encoding."""
     try:
         with path.open(encoding=encoding or "utf-8", newline=newline) as file:
             return file.read().removeprefix("\ufeff")
@@ -16,7 +16,17 @@ def read_text(path: Path, encoding: str | None = None, newline: str | None = Non
         advice = "save it as UTF-8, or give a command its encoding, as in --encoding latin-1"
         cause = f"not valid {name}; {advice}"
         raise InputError.at(path, line, cause) from None
-    except (LookupError, UnicodeError) as error:
+    except (LookupError, ValueError) as error:
         raise InputError.at(path, None, str(error)) from None
     except OSError as error:
         raise InputError.from_os(error, path) from None
+
+
+def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """One at a time, with their ends. Files that were joined have a mark at each one's start."""
+    try:
+        with path.open(encoding=encoding or "utf-8") as file:
+            yield from (line.removeprefix("\ufeff") for line in file)
+    except (LookupError, OSError, ValueError) as error:
+        read_text(path, encoding)  # it finds the line at fault
+        raise InputError.at(path, None, str(error)) from None

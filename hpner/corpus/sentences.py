@@ -22,6 +22,7 @@ class Source:
 
     text: str
     offsets: tuple[tuple[int, int], ...]
+    is_split_by_hpner: bool = False
 
 
 @dataclass(frozen=True, slots=True)

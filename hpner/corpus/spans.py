@@ -1,54 +1,104 @@
 """Mentions given as offsets into raw text, turned into sentences of tokens."""
 
+import re
+import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from hpner.corpus.intake import Intake
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
+from hpner.errors import InputError
+
+MOST_CHARACTERS, LONGEST_WORD = 5_000_000, 10_000
+_OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{LONGEST_WORD + 1}}}")
+
+Offsets = Sequence[tuple[int, int]]
 
 
 class Span(NamedTuple):
-    """`end` is exclusive, and `line` is where the span is written down."""
+    """`end` is exclusive. `line` is where it is written down, and `quote` its copy of the text."""
 
     start: int
     end: int
     type: str
     line: int
+    score: float | None = None
+    quote: str | None = None
 
     def trimmed(self, text: str) -> "Span":
         inside = text[self.start : self.end]
+        if not inside.strip():
+            raise InputError(f"the span {self.start} to {self.end} holds only white space")
         start = self.start + len(inside) - len(inside.lstrip())
         return self._replace(start=start, end=start + len(inside.strip()))
 
 
-def sentences_with(text: str, spans: Sequence[Span], document: int | None) -> list[Sentence]:
+def flat(intake: Intake, spans: Iterable[Span]) -> list[Span]:
+    """In text order, each once, and with no overlaps. Of equals, the one written first stays."""
+    distinct = list({span[:3]: span for span in spans}.values())
+    ordered, keep = sorted(distinct, key=lambda span: span[:2]), intake.options.overlaps
+    intake.check_limits(next((span.line for span in ordered), None), 0, (s.type for s in ordered))
+    clash = next(((a, b) for a, b in pairwise(ordered) if b.start < a.end), None)
+    if clash is None:
+        return ordered
+    if keep is None:
+        spans_at = " and ".join(f"{span.type} at {span.start} to {span.end}" for span in clash)
+        advice = "say which to keep with --overlaps longest or --overlaps shortest"
+        raise intake.fault(max(s.line for s in clash), f"overlapping spans: {spans_at}; {advice}")
+    sign, kept = -1 if keep == "longest" else 1, list[Span]()
+    for span in sorted(distinct, key=lambda span: sign * (span.end - span.start)):
+        place = bisect_right(kept, span.start, key=lambda other: other.end)
+        if place < len(kept) and kept[place].start < span.end:
+            intake.note("overlapping mentions, left out", span.line)
+        else:
+            kept.insert(place, span)
+    return kept
+
+
+def tokenized(text: str) -> list[Offsets]:
+    """Each sentence's tokens. The tokenizer is slow on a very long word, so there are limits."""
+    if len(text) > MOST_CHARACTERS:
+        raise InputError(f"this text has over {MOST_CHARACTERS:,} characters, which is the limit")
+    if _OVERLONG_WORD.search(text):
+        raise InputError(f"a word here has over {LONGEST_WORD:,} characters, which is the limit")
+    return [
+        [(shift + start, shift + end) for start, end in sentence.text_and_offsets().offsets]
+        for shift, sentence in split_text(text)
+    ]
+
+
+def sentences_with(
+    text: str, spans: Sequence[Span], document: int | None, given: Sequence[Offsets] | None = None
+) -> list[Sentence]:
     """A span's edge always splits a token, and no sentence ends inside a span.
 
-    The spans are trimmed, in text order, and do not overlap.
+    The spans are trimmed and flat. `given` is each sentence's tokens, where the file has them.
     """
     edges = sorted({edge for span in spans for edge in span[:2]})
     tokens: list[tuple[int, int]] = []
     firsts = set()
-    for shift, sentence in split_text(text):
+    for sentence in filter(None, given or tokenized(text)):
         firsts.add(len(tokens))
-        for start, end in sentence.text_and_offsets().offsets:
-            inner = edges[bisect_right(edges, shift + start) : bisect_left(edges, shift + end)]
-            tokens += pairwise([shift + start, *inner, shift + end])
+        for start, end in sentence:
+            inner = edges[bisect_right(edges, start) : bisect_left(edges, end)]
+            tokens += pairwise([start, *inner, end]) if inner else [(start, end)]
 
     starts = [start for start, _ in tokens]
-    runs = [(bisect_left(starts, s.start), bisect_left(starts, s.end), s.type) for s in spans]
+    runs = [(bisect_left(starts, s.start), bisect_left(starts, s.end), s) for s in spans]
+    if lost := next((span for first, stop, span in runs if first == stop), None):
+        raise InputError(f"the span {lost.start} to {lost.end} holds none of the tokens")
     firsts -= {token for first, stop, _ in runs for token in range(first + 1, stop)}
     sentences, line, counted = [], 1, 0
     for first, stop in pairwise([*sorted(firsts), len(tokens)]):
         start, end = starts[first], tokens[stop - 1][1]
         line, counted = line + text.count("\n", counted, start), start
         own = runs[bisect_left(runs, (first,)) : bisect_left(runs, (stop,))]
-        mentions = tuple(Mention(a - first, b - 1 - first, type_) for a, b, type_ in own)
-        words = tuple(text[a:b] for a, b in tokens[first:stop])
-        offsets = tuple((a - start, b - start) for a, b in tokens[first:stop])
-        sentences.append(
-            Sentence(words, mentions, document, line, Source(text[start:end], offsets))
-        )
+        mentions = tuple(Mention(a - first, b - 1 - first, s.type, s.score) for a, b, s in own)
+        words = tuple([sys.intern(text[a:b]) for a, b in tokens[first:stop]])
+        offsets = tuple([(a - start, b - start) for a, b in tokens[first:stop]])
+        source = Source(text[start:end], offsets, is_split_by_hpner=not given)
+        sentences.append(Sentence(words, mentions, document, line, source))
     return sentences

@@ -11,13 +11,31 @@ from hpner.corpus.sentences import Mention, Sentence
 
 @dataclass(frozen=True, eq=False)
 class MentionTable:
-    """One row a mention, in text order, with no overlaps. A missing score is NaN."""
+    """One row a mention, in text order, with no overlaps. A missing score is NaN.
+
+    A mention from text that was split otherwise `is_ragged` if it ends inside one of these tokens,
+    or beyond its sentence. It then stands for the tokens that it touches, and matches no gold.
+    """
 
     sentence: NDArray[np.int64]
     first: NDArray[np.int64]
     last: NDArray[np.int64]
     type: NDArray[np.str_]
     score: NDArray[np.float64]
+    is_ragged: NDArray[np.bool_] | None = None
+
+    @classmethod
+    def of_tokens(
+        cls,
+        offsets: NDArray[np.int64],
+        first: NDArray[np.int64],
+        last: NDArray[np.int64],
+        types: NDArray[np.str_],
+        scores: NDArray[np.float64],
+    ) -> "MentionTable":
+        """From places along all the sentences' tokens. `offsets` are where the sentences start."""
+        sentence = np.searchsorted(offsets, first, side="right") - 1
+        return cls(sentence, first - offsets[sentence], last - offsets[sentence], types, scores)
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "MentionTable":
@@ -37,6 +55,15 @@ class MentionTable:
     def length(self) -> NDArray[np.int64]:
         return self.last - self.first + 1
 
+    @property
+    def ragged(self) -> NDArray[np.bool_]:
+        return np.zeros(len(self), dtype=bool) if self.is_ragged is None else self.is_ragged
+
+    def renamed(self, renames: Mapping[str, str]) -> "MentionTable":
+        """A type that becomes "" is left out."""
+        types = np.array([renames.get(type_, type_) for type_ in self.type.tolist()], dtype=np.str_)
+        return replace(self, type=types).where(types != "") if renames else self
+
     def where(self, keep: NDArray[np.bool_]) -> "MentionTable":
         return MentionTable(
             self.sentence[keep],
@@ -44,13 +71,14 @@ class MentionTable:
             self.last[keep],
             self.type[keep],
             self.score[keep],
+            None if self.is_ragged is None else self.is_ragged[keep],
         )
 
     def thresholded(self, thresholds: Mapping[str, float]) -> "MentionTable":
-        """Without the mentions that score under their type's threshold."""
+        """Without the mentions that score under their type's threshold. No score counts as 0."""
         dropped = np.zeros(len(self), dtype=bool)
         for type_, threshold in thresholds.items():
-            dropped |= (self.type == type_) & (self.score < threshold)
+            dropped |= (self.type == type_) & (np.nan_to_num(self.score) < threshold)
         return self.where(~dropped)
 
     def rows_in(self, sentence: int) -> range:

@@ -22,7 +22,7 @@ def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
             if tokens := [token for token in span if not token.is_space]:
                 start = tokens[0].idx
                 offsets = tuple((t.idx - start, t.idx - start + len(t)) for t in tokens)
-                source = Source(paragraph[0][start : start + offsets[-1][1]], offsets)
+                source = Source(paragraph[0][start : start + offsets[-1][1]], offsets, True)
                 words = tuple(source.text[left:right] for left, right in offsets)
                 yield paragraph.start() + start, Sentence(words, source=source)
 

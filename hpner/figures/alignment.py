@@ -57,7 +57,7 @@ def _marks(outcome: Outcome, index: int) -> list[_Mark]:
     mentions, marks = outcome.decoded.mentions, []
     for row in mentions.rows_in(index):
         mention, kind = mentions.mention(row), Kind(outcome.decoded.findings.kind[row])
-        if mentions.score[row] < outcome.thresholds.get(mention.type, 0.0):
+        if (mention.score or 0) < outcome.thresholds.get(mention.type, 0.0):
             marks.append(_Mark(mention, "dropped", f"under the threshold; {kind.label} if kept"))
         else:
             marks.append(_Mark(mention, "right" if kind == Kind.CORRECT else "wrong", kind.label))

@@ -32,7 +32,11 @@ def precision_recall(
     moved = [outcome for outcome in neutral if is_moved[outcome.name]]
     traces = [_line(outcome, type_, palette, is_neutral=True) for outcome in moved]
     traces += [_line(outcome, type_, palette) for outcome in outcomes]
-    traces += [_o_bias_line(outcome, type_, palette) for outcome in outcomes if with_o_bias]
+    traces += [
+        _o_bias_line(outcome, type_, palette)
+        for outcome in outcomes
+        if with_o_bias and outcome.model.abilities.can_tag
+    ]
     traces += [_point(outcome, type_, palette) for outcome in (*outcomes, *pins)]
 
     ends = [count(outcome.decoded.findings.of_type(type_)) for outcome in neutral or outcomes]

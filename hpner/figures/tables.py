@@ -40,7 +40,7 @@ def curves(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
 
 
 def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.DataFrame:
-    """A row for each pin, from its outcome on every split."""
+    """A row for each pin, from its outcome on every split that it covers."""
     rows = []
     for outcomes in by_split:
         first = next(iter(outcomes.values()))
@@ -49,7 +49,8 @@ def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.Dat
             ratios = _ratios(counts.count(outcome.findings.of_type(type_)))
             row |= {f"{name} on {split}": value for name, value in ratios.items()}
         rows.append(row | {"Command": tag_command(first)})
-    return frame(rows)
+    columns = [*dict.fromkeys(name for row in rows for name in row if name != "Command"), "Command"]
+    return frame([{name: row.get(name) for name in columns} for row in rows])
 
 
 def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
@@ -57,7 +58,9 @@ def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
         if type_ not in outcome.model.types:
             return None
         value = outcome.thresholds.get(type_, 0.0)
-        return _NOT_REACHED if value == UNREACHED else value
+        if value == UNREACHED:
+            return _NOT_REACHED
+        return value if outcome.model.abilities.has_scores else None
 
     return frame(
         [

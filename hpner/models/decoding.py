@@ -1,7 +1,7 @@
 """Encode sentences once, then decode them at any costs and bias."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import torch
@@ -13,6 +13,18 @@ from hpner.models.config import Scoring
 from hpner.models.costs import Costs
 from hpner.models.network import Network, Reading
 from hpner.structs import Edges, Lattice, Segmentation
+
+
+class Decodes(Protocol):
+    """Gives some text's mentions at any settings. `scored` may name the only types to score."""
+
+    def mentions(
+        self,
+        costs: Costs | None = None,
+        o_bias: float = 0.0,
+        *,
+        scored: Collection[str] | None = None,
+    ) -> MentionTable: ...
 
 
 class Decoder:
@@ -55,12 +67,9 @@ class Decoder:
         path = lattice.best_path()
         labels, widths = (column.cpu().numpy() for column in path)
         first, last = network.structure.mention_edges(labels, widths)
-        sentence = np.searchsorted(packing.offsets, first, side="right") - 1
-        start = packing.offsets[sentence]
         types = np.array(network.config.types)[network.structure.label_types[labels[first]]]
-        table = MentionTable(
-            sentence, first - start, last - start, types, np.full(len(first), np.nan)
-        )
+        unscored = np.full(len(first), np.nan)
+        table = MentionTable.of_tokens(packing.offsets, first, last, types, unscored)
         needed = np.isin(types, list(network.config.types if scored is None else scored))
         if needed.any():
             scoring = scoring or network.scoring

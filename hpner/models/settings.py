@@ -25,6 +25,22 @@ class Settings:
         check_range("the O bias", self.o_bias, O_BIAS_RANGE)
 
 
+@dataclass(frozen=True)
+class Abilities:
+    """Which settings a model takes. One that cannot tag new text takes no O bias either."""
+
+    types: tuple[str, ...]
+    why_no_costs: str | None
+    has_scores: bool = True
+    can_tag: bool = True
+    templates: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, config: NetworkConfig) -> "Abilities":
+        why_no_costs = None if config.takes_costs else config.why_no_costs
+        return cls(config.types, why_no_costs, templates=config.templates)
+
+
 def costs_for(cost: Mapping[str, float] | None, other: float, missed: float) -> Costs | None:
     """Costs as users give them: the target type with its cost, and the other two."""
     if cost and len(cost) > 1:
@@ -37,20 +53,20 @@ def costs_for(cost: Mapping[str, float] | None, other: float, missed: float) -> 
 
 
 def settings_for(
-    config: NetworkConfig,
+    model: Abilities,
     threshold: float | Mapping[str, float] | None,
     costs: Costs | None,
     o_bias: float,
 ) -> Settings:
     """Settings checked against the model that will take them."""
     if threshold is not None and not isinstance(threshold, Mapping):
-        threshold = dict.fromkeys(config.types, threshold)
+        threshold = dict.fromkeys(model.types, threshold)
     thresholds = dict(threshold or {})
     for type_ in [*thresholds, *([costs.target] if costs else [])]:
-        check_type(type_, config.types, "this model's")
-    if costs and not costs.are_neutral and not config.takes_costs:
+        check_type(type_, model.types, "this model's")
+    if costs and not costs.are_neutral and model.why_no_costs:
         raise InputError(
-            f"this model cannot take costs at tagging time: {config.why_no_costs}. "
+            f"this model cannot take costs at tagging time: {model.why_no_costs}. "
             "Use a threshold, or a model trained for all costs, such as semi-ssvm"
         )
     return Settings(thresholds, costs, o_bias)

@@ -6,6 +6,8 @@ from hpner import locations
 from hpner.errors import InputError
 from hpner.models.config import SHIPPED_MODELS
 from hpner.store.card import CARD_NAME
+from hpner.store.hub import HUB_CARD_NAME
+from hpner.store.predictions import PREDICTIONS_NAME
 
 
 def shipped() -> dict[str, Path]:
@@ -25,6 +27,14 @@ def available() -> dict[str, Path]:
     return models | {f"models/{n}" if n in models else n: path for n, path in own.items()}
 
 
+def hub_models() -> dict[str, Path]:
+    return _holding(locations.home() / "models", HUB_CARD_NAME)
+
+
+def predictions() -> dict[str, Path]:
+    return _holding(locations.home() / "predictions", PREDICTIONS_NAME)
+
+
 def locate(model: str | Path) -> Path:
     """A checkpoint folder wins over a name."""
     path, known = Path(model).expanduser(), available()
@@ -33,7 +43,9 @@ def locate(model: str | Path) -> Path:
     if path.is_dir():
         return path
     cause = "a checkpoint is a folder, not a file" if path.exists() else "no such checkpoint"
-    raise InputError.at(model, None, f"{cause}; give a folder, or one of {', '.join(known)}")
+    names = ", ".join([*known, *hub_models()])
+    advice = f"give a folder, OWNER/NAME on Hugging Face, or one of {names}"
+    raise InputError.at(model, None, f"{cause}; {advice}")
 
 
 def _checkpoints_in(folder: Path) -> dict[str, Path]:
@@ -46,3 +58,7 @@ def _checkpoints_in(folder: Path) -> dict[str, Path]:
         }
     )
     return {path.relative_to(folder).as_posix(): path for path in found}
+
+
+def _holding(folder: Path, name: str) -> dict[str, Path]:
+    return {path.parent.name: path.parent for path in sorted(folder.glob(f"[!.]*/{name}"))}

@@ -1,5 +1,6 @@
 """A selection made good against the corpora and models that are really there."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +11,8 @@ from hpner.models.config import SHIPPED_MODELS
 from hpner.ui.selection import ALL, Pin, Selection
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome, evaluate
-from hpner.workflows.workspace import Model, Split
+from hpner.workflows.sources import FromHub, Model
+from hpner.workflows.splits import Split, splits
 
 MOST_MODELS, MOST_PINS = 6, 8
 _USUAL_TYPE, _MODELS_AT_FIRST = "ORG", 3
@@ -38,6 +40,18 @@ class Bench:
             palette, places=palette.places | {pin.name: -pin.number for pin in self.pins}
         )
 
+    @cached_property
+    def unfit(self) -> dict[str, str | None]:
+        return {name: model.why_unfit(self.splits.values()) for name, model in self.models.items()}
+
+    @property
+    def usable(self) -> list[str]:
+        return [name for name in self.models if not self.unfit[name]]
+
+    def covering(self, names: Iterable[str], split: str | None) -> list[str]:
+        """Predictions may be for only some of the splits."""
+        return [name for name in names if self.models[name].covers(self.splits[str(split)])]
+
     def types(self, selection: Selection) -> tuple[str, ...]:
         """The corpus's types, then those that only the selected models know."""
         names = [*(selection.models or ()), *(pin.model for pin in self.pins)]
@@ -51,14 +65,16 @@ class Bench:
     def live(self, selection: Selection, focus: str | None = None) -> list[Outcome]:
         """The selected models at the sliders' settings."""
         split, settings = self.splits[str(selection.split)], selection.settings
-        return [evaluate(n, self.models[n], split, settings, focus) for n in selection.models or ()]
+        names = self.covering(selection.models or (), selection.split)
+        return [evaluate(name, self.models[name], split, settings, focus) for name in names]
 
     def neutral(self, selection: Selection, focus: str | None) -> list[Outcome]:
         return self.live(replace(selection.with_costs(None), thresholds={}, o_bias=0), focus)
 
     def pinned(self, split: str) -> list[Outcome]:
         at = self.splits[split]
-        return [evaluate(pin.name, self.models[pin.model], at, pin.settings) for pin in self.pins]
+        pins = (pin for pin in self.pins if self.models[pin.model].covers(at))
+        return [evaluate(pin.name, self.models[pin.model], at, pin.settings) for pin in pins]
 
     def compared(self, selection: Selection) -> list[Outcome]:
         outcomes = [*self.live(selection), *self.pinned(str(selection.split))]
@@ -72,7 +88,7 @@ def choose_corpus(
     """By default, the corpus on which the first model that has one here was trained."""
     if selection.corpus in corpora:
         return selection, []
-    trained_on = (model.card.training.corpus for model in models.values())
+    trained_on = (model.corpus for model in models.values())
     corpus = next((name for name in trained_on if name in corpora), workspace.SAMPLE)
     faults = [] if selection.corpus is None else [_unknown("corpus", selection.corpus, corpus)]
     return replace(selection, corpus=corpus), faults
@@ -85,14 +101,16 @@ def on_corpus(selection: Selection, corpus: str) -> Selection:
         workspace.models(),
     )
     try:
-        types = Bench(workspace.splits(workspace.corpora()[corpus]), models).gold_types
+        types = (bench := Bench(splits(workspace.corpora()[corpus]), models)).gold_types
     except (InputError, KeyError):  # the page will say why
         return selection
-    known = {t for name in selection.models or () if name in models for t in models[name].types}
+    names = tuple(name for name in selection.models or () if name in bench.usable)
+    known = {type_ for name in names for type_ in models[name].types}
     kept = selection.with_costs(selection.costs if selection.target in types else None)
     return replace(
         kept,
-        models=selection.models if known.intersection(types) else None,
+        pins=tuple(pin for pin in selection.pins if pin.model in bench.usable),
+        models=names if known.intersection(types) else None,
         type=selection.type if selection.type in (ALL, *types) else None,
         thresholds={
             type_: value for type_, value in selection.thresholds.items() if type_ in types
@@ -106,27 +124,24 @@ def settle(
     """Fills in what is not chosen, and replaces, with a message, what does not exist."""
     asked = [*(selection.models or ()), *(pin.model for pin in selection.pins)]
     faults = [_unknown("model", name) for name in dict.fromkeys(asked) if name not in models]
-    lacks = {name: model.missing_columns(splits.values()) for name, model in models.items()}
+    bench = Bench(splits, models)
     faults += [
-        f"{name} needs a {' and a '.join(lacks[name])} column, which this corpus lacks."
-        for name in dict.fromkeys(asked)
-        if lacks.get(name)
+        f"{name} {bench.unfit[name]}." for name in dict.fromkeys(asked) if bench.unfit.get(name)
     ]
-    usable = [name for name in models if not lacks[name]]
+    usable = bench.usable
     pins = tuple(pin for pin in selection.pins if pin.model in usable)
     names = tuple(name for name in selection.models or () if name in usable)
     if len(names) > MOST_MODELS or len(pins) > MOST_PINS:
         faults.append(f"Only the first {MOST_MODELS} models and {MOST_PINS} pins can be shown.")
     bench = Bench(splits, models, pins[:MOST_PINS])
     if selection.models is None or (selection.models and not names):
-        names = _first_models(bench, usable, str(selection.corpus))
+        names = _first_models(bench, str(selection.corpus))
     selection = replace(selection, models=names[:MOST_MODELS], pins=bench.pins)
 
     if selection.split not in splits:
-        faults += (
-            [_unknown("split", selection.split, next(iter(splits)))] if selection.split else []
-        )
-        selection = replace(selection, split=next(iter(splits)))
+        split = max(splits, key=lambda split: len(bench.covering(names, split)))
+        faults += [_unknown("split", selection.split, split)] if selection.split else []
+        selection = replace(selection, split=split)
     types = bench.types(selection)
     if selection.type not in (ALL, *types):
         type_ = _first_type(bench, names)
@@ -137,8 +152,12 @@ def settle(
     thresholds = {type_: value for type_, value in selection.thresholds.items() if type_ in known}
 
     contenders = [*names, *(pin.name for pin in bench.pins)]
+    covered = [
+        *bench.covering(names, selection.split),
+        *(pin.name for pin in bench.pins if bench.covering([pin.model], selection.split)),
+    ]
     hidden = tuple(name for name in selection.hidden if name in contenders)
-    only = selection.only if selection.only in contenders and selection.only not in hidden else None
+    only = selection.only if selection.only in covered and selection.only not in hidden else None
     gold_type = selection.gold_type if selection.gold_type in bench.gold_types else None
     settled = replace(
         selection, thresholds=thresholds, hidden=hidden, only=only, gold_type=gold_type
@@ -150,11 +169,12 @@ def settle(
     return replace(bench, shown=names), settled.with_costs(costs), faults
 
 
-def _first_models(bench: Bench, usable: list[str], corpus: str) -> tuple[str, ...]:
-    """Models trained on this corpus come first, and those that know none of its types never."""
-    models = [bench.models[name] for name in usable]
+def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:
+    """This corpus's own come first. Never one that knows none of its types, or takes minutes."""
+    usable = (bench.models[name] for name in bench.usable)
+    models = [m for m in usable if m.corpus == corpus or not isinstance(m, FromHub)]
     fitting = [m for m in models if set(m.types) & set(bench.gold_types)]
-    ranked = sorted(fitting or models, key=lambda m: m.card.training.corpus != corpus)
+    ranked = sorted(fitting or models, key=lambda m: m.corpus != corpus)
     return tuple(model.name for model in ranked[:_MODELS_AT_FIRST])
 
 

@@ -35,7 +35,9 @@ def papers_rule(bench: Bench, outcomes: list[Outcome]) -> None:
     ):
         type_ = state.current().type or None
         with st.spinner("Tagging every split"):
-            pairs = [(o.on(bench.splits["dev"]), o.on(bench.splits["test"])) for o in outcomes]
+            dev, test = bench.splits["dev"], bench.splits["test"]
+            both = (o for o in outcomes if o.model.covers(dev) and o.model.covers(test))
+            pairs = [(outcome.on(dev), outcome.on(test)) for outcome in both]
         st.caption(
             "For each level, the threshold with the best dev F1 of those that reach it on dev."
         )

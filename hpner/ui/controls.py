@@ -1,8 +1,10 @@
 """The row of choices at the top of a page."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from hpner import locations
 from hpner.corpus.folders import WHOLE
@@ -14,18 +16,19 @@ from hpner.ui.bench import MOST_MODELS, Bench
 from hpner.ui.selection import ALL, PRECISION_RANGE
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome
+from hpner.workflows.sources import Trained
+from hpner.workflows.splits import splits as splits_of
 
 
 def header(page: str, *, with_pins: bool = False) -> Bench:
     """Corpus, split, type and models. Raises `InputError` if the corpus cannot be read."""
     row, messages = st.columns([2, 1.4, 1.6, 5]), st.container()
-    corpora, (models, damaged) = workspace.corpora(), workspace.models()
+    models, damaged = workspace.models()
     with messages:
-        selection, faults = benches.choose_corpus(state.current(), corpora, models)
-    state.keep(selection)
-    row[0].selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))
+        _, path = corpus(None, row[0])
+    selection = state.current()
     try:
-        splits = workspace.splits(corpora[str(selection.corpus)])
+        splits = splits_of(path)
         bench, selection, unknown = benches.settle(selection, splits, models)
         state.keep(selection)
     finally:
@@ -39,11 +42,25 @@ def header(page: str, *, with_pins: bool = False) -> Bench:
     with messages:
         for error in damaged:
             show.error(str(error))
-        for fault in (*_missing_places(), *faults, *unknown):
+        for fault in (*_missing_places(), *unknown):
             show.warning(fault)
         _note_on_types(bench)
+        _note_on_splits(bench)
         _note_on_training_text(bench)
     return bench
+
+
+def corpus(page: str | None, place: DeltaGenerator) -> tuple[str, Path]:
+    """The box that chooses the corpus. With a `page`, it writes that page's address too."""
+    corpora = workspace.corpora()
+    selection, faults = benches.choose_corpus(state.current(), corpora, workspace.models()[0])
+    state.keep(selection)
+    place.selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))
+    for fault in faults:
+        show.warning(fault)
+    if page:
+        state.write_address(f"address_{page}")
+    return str(selection.corpus), corpora[str(selection.corpus)]
 
 
 def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
@@ -83,7 +100,7 @@ def _models(bench: Bench) -> None:
         state.change(models=tuple(names))
 
     bound = state.bound("models", choose, list(state.current().models or ()))
-    st.multiselect("Models", list(bench.models), max_selections=MOST_MODELS, **bound)
+    st.multiselect("Models", _listed(bench), max_selections=MOST_MODELS, **bound)
 
 
 def _contenders(bench: Bench) -> None:
@@ -98,8 +115,20 @@ def _contenders(bench: Bench) -> None:
 
     shown = [name for name in (*models, *pins) if name not in selection.hidden]
     st.multiselect(
-        "Models and pins", [*bench.models, *pins], **state.bound("hidden", choose, shown)
+        "Models and pins", [*_listed(bench), *pins], **state.bound("hidden", choose, shown)
     )
+
+
+def _listed(bench: Bench) -> list[str]:
+    """Other corpora's predictions are left out. A model stays, to say what it lacks if chosen."""
+    return [n for n, model in bench.models.items() if model.abilities.can_tag or not bench.unfit[n]]
+
+
+def _note_on_splits(bench: Bench) -> None:
+    selection = state.current()
+    covering = bench.covering(selection.models or (), selection.split)
+    if absent := [name for name in selection.models or () if name not in covering]:
+        st.info(show.literal(f"No predictions for {selection.split}: {', '.join(absent)}."))
 
 
 def _missing_places() -> list[str]:
@@ -118,16 +147,17 @@ def _note_on_types(bench: Bench) -> None:
     if blind := [n for n in selection.models or () if not wanted & set(bench.models[n].types)]:
         what = selection.type or "any type of this corpus"
         st.info(show.literal(f"Not trained to tag {what}: {', '.join(blind)}."))
-        st.page_link("pages/train.py", label="Train a model on this corpus")
+        with st.container(horizontal=True):
+            st.page_link("pages/train.py", label="Train a model on this corpus")
+            st.page_link("pages/data.py", label="Add predictions or a Hugging Face model")
 
 
 def _note_on_training_text(bench: Bench) -> None:
     selection = state.current()
     names = [*(selection.models or ()), *(pin.model for pin in bench.pins)]
     corpus = bench.splits[str(selection.split)].corpus.name
-    seen = [
-        name for name in dict.fromkeys(names) if bench.models[name].card.training.corpus == corpus
-    ]
+    trained = (m for m in map(bench.models.get, dict.fromkeys(names)) if isinstance(m, Trained))
+    seen = [model.name for model in trained if model.corpus == corpus]
     if selection.split == WHOLE and seen:
         show.warning(
             f"Trained on most of this file, so these figures flatter: {', '.join(seen)}. For fair "

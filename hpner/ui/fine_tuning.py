@@ -8,8 +8,9 @@ from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.ui import job_list, show, state
 from hpner.ui.bench import MOST_MODELS, Bench
-from hpner.workflows import jobs
+from hpner.workflows import jobs, workspace
 from hpner.workflows.jobs import Request
+from hpner.workflows.names import free_name
 from hpner.workflows.options import Options, Scale
 
 _LABEL = "Fine-tune at these costs"
@@ -17,7 +18,7 @@ _LABEL = "Fine-tune at these costs"
 
 def button(bench: Bench) -> None:
     """It stays outside the fragment that follows a drag, and reads the costs when pressed."""
-    names = [n for n in state.current().models or () if bench.models[n].card.network.takes_costs]
+    names = [n for n in state.current().models or () if not bench.models[n].abilities.why_no_costs]
     if not names:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -47,7 +48,7 @@ def awaited() -> None:
 def _start(bench: Bench, model: str, costs: Costs | None) -> None:
     if costs is None:
         raise InputError("The costs are neutral. Drag one first, and then fine-tune.")
-    selection, config = state.current(), bench.models[model].card.network
+    selection, config = state.current(), workspace.trained()[model].card.network
     corpus = next(iter(bench.splits.values())).corpus
     corpus.train_and_dev()
     options = Options(config.preset_name, Scale.tuning_epochs, init=model, costs=costs)
@@ -55,7 +56,7 @@ def _start(bench: Bench, model: str, costs: Costs | None) -> None:
     running = (job for job in jobs.listed()[0].values() if job.status.state == "running")
     name = next((job.name for job in running if job.request == request), None)
     if name is None:
-        name = jobs.free_name(f"{model}-tuned-{costs.slug}")
+        name = free_name(f"{model}-tuned-{costs.slug}")
         jobs.start(name, request)
     state.change(awaited=tuple(dict.fromkeys([*selection.awaited, name])))
 

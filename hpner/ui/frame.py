@@ -11,6 +11,7 @@ _PAGES = {
     "compare": "Compare",
     "sentences": "Sentences",
     "train": "Train",
+    "data": "Data",
     "papers": "Papers",
 }
 _IS_FRAMED = "is_framed"

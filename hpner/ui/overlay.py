@@ -19,7 +19,7 @@ def show(jobs: dict[str, Job]) -> None:
         name: job.status.history for name, job in reversed(jobs.items()) if job.status.history
     }
     usual = {name for name in histories if jobs[name].request.listed_as == state.current().corpus}
-    models = workspace.models()[0]
+    models = workspace.trained()
     histories |= {n: m.card.training.history for n, m in models.items() if n not in histories}
     is_shown: dict[str, bool] = st.session_state.setdefault(_KEY, {})
     shown = [name for name in histories if is_shown.get(name, name in usual)][-_MOST_CURVES:]

@@ -33,8 +33,8 @@ def table(bench: Bench) -> None:
     type_ = state.current().type or None
     st.subheader(show.literal(f"Pinned points: {type_ or ALL_TYPES.lower()}"), anchor=False)
     with st.spinner("Tagging every split"):
-        each = zip(*(bench.pinned(split) for split in bench.splits), strict=True)
-    by_split = [dict(zip(bench.splits, outcomes, strict=True)) for outcomes in each]
+        outcomes = [outcome for split in bench.splits for outcome in bench.pinned(split)]
+    by_split = [{o.split.name: o for o in outcomes if o.name == pin.name} for pin in bench.pins]
     with show.table("pins", tables.pins(by_split, type_), bench.palette):
         for pin in bench.pins:
             label, icon = f"Remove pin {pin.number}", ":material/close:"
@@ -43,7 +43,7 @@ def table(bench: Bench) -> None:
 
 def add(bench: Bench, model: str, settings: Settings) -> bool:
     selection = state.current()
-    settings = applicable(settings, bench.models[model].card.network)
+    settings = applicable(settings, bench.models[model].abilities)
     if any((pin.model, pin.settings) == (model, settings) for pin in selection.pins):
         st.toast("That point is already pinned.")
         return False

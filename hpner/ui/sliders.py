@@ -43,6 +43,11 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
     threshold = min((selection.thresholds.get(t, 0.0) for t in acting_on), default=0.0)
     others = [f"{t} {v:g}" for t, v in selection.thresholds.items() if t != type_ and v]
     is_uniform = not type_ and all(selection.thresholds.get(t, 0) == threshold for t in acting_on)
+    abilities = {name: bench.models[name].abilities for name in selection.models or ()}
+    unscored = [name for name, model in abilities.items() if not model.has_scores]
+    fixed = [name for name, model in abilities.items() if not model.can_tag]
+    notes = [f"Also in force: {', '.join(others)}."] * bool(others and not is_uniform)
+    notes += [f"No scores, and so one point: {', '.join(unscored)}."] * bool(unscored)
     no_costs, why = _without_costs(bench, selection)
     in_view = _costs_in_view(selection)
     return [
@@ -54,7 +59,7 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
             threshold,
             settings.THRESHOLD_RANGE,
             0.001,
-            note=f"Also in force: {', '.join(others)}." if others and not is_uniform else "",
+            note=" ".join(notes),
         ),
         Slider(
             "cost",
@@ -96,6 +101,8 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
             selection.o_bias,
             settings.O_BIAS_RANGE,
             0.05,
+            disabled=len(fixed) == len(abilities),
+            note=f"It does not move predictions: {', '.join(fixed)}." * bool(fixed),
         ),
         Slider(
             "precision",
@@ -124,10 +131,10 @@ def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
     if not selection.type:
         return True, " ".join([*notes, "Costs need one target type. Choose a type above."])
     for name in selection.models or ():
-        config = bench.models[name].card.network
-        if not config.takes_costs:
-            notes.append(f"Costs do not move {name}: {config.why_no_costs}.")
-        elif selection.type not in config.types:
+        model = bench.models[name].abilities
+        if model.why_no_costs:
+            notes.append(f"Costs do not move {name}: {model.why_no_costs}.")
+        elif selection.type not in model.types:
             notes.append(f"Costs do not move {name}: it does not tag {selection.type}.")
         else:
             moved.append(name)

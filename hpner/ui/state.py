@@ -1,6 +1,6 @@
 """The selection of this browser tab. It is read from the address once, and then written to it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import Any
 
@@ -30,6 +30,14 @@ def change(**changes: Any) -> None:
     """Any change but a turn of the page returns Sentences to its first page."""
     changes.setdefault("page", 1)
     keep(replace(current(), **changes))
+
+
+def forget_missing(corpora: Container[str], models: Container[str]) -> None:
+    """After a removal, so that no page warns of what the user has just deleted."""
+    now = current()
+    kept = tuple(name for name in now.models or () if name in models)
+    pins = tuple(pin for pin in now.pins if pin.model in models)
+    keep(replace(now, models=kept or None, pins=pins) if now.corpus in corpora else Selection())
 
 
 def bound(

@@ -8,9 +8,10 @@ import streamlit as st
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.config import DEFAULT_EPOCHS, PRESETS
-from hpner.ui import bench, controls, feature_form, show, state
+from hpner.ui import controls, feature_form, show
 from hpner.workflows import jobs, workspace
 from hpner.workflows.jobs import Request, Task
+from hpner.workflows.names import free_name
 from hpner.workflows.options import CURVE_SEEDS, PIECE_LENGTH_RANGE, TRAINERS, Options, Scale
 
 _TASKS: dict[Task, str] = {
@@ -29,13 +30,8 @@ _PIECE_HELP = "Structure regularization: each pass trains on random pieces of ab
 
 
 def show_form() -> None:
-    corpora, (models, _) = workspace.corpora(), workspace.models()
-    selection, _ = bench.choose_corpus(state.current(), corpora, models)
-    state.keep(selection)
-    state.write_address("address_train")
-    row = st.columns(4)
-    bound = state.bound("corpus", controls.change_corpus)
-    corpus = row[0].selectbox("Corpus", list(corpora), **bound)
+    models, row = workspace.trained(), st.columns(4)
+    corpus, path = controls.corpus("train", row[0])
     task = row[1].selectbox("Train", _TASKS, format_func=_TASKS.__getitem__)
     is_fixed = task in jobs.PAPER_TASKS
     first = list(PRESETS).index(_USUAL_MODELS.get(task, "crf"))
@@ -46,9 +42,7 @@ def show_form() -> None:
     features = feature_form.show(kind, init) if kind in TRAINERS and not is_fixed else None
 
     row = st.columns(4, vertical_alignment="bottom")
-    usual = jobs.free_name(
-        f"{corpus}-{task if is_fixed else kind}{'-bootstrap' * (task == 'ensemble')}"
-    )
+    usual = free_name(f"{corpus}-{task if is_fixed else kind}{'-bootstrap' * (task == 'ensemble')}")
     name = row[0].text_input("Name", placeholder=usual).strip() or usual
     passes = Options(kind, trainer=features.trainer).passes if features else DEFAULT_EPOCHS
     epochs = row[1].number_input("Epochs", 1, 1000, passes)
@@ -71,11 +65,11 @@ def show_form() -> None:
     scale = _scale(task)
     if is_pressed:
         try:
-            Corpus.open(corpora[corpus]).train_and_dev()
+            Corpus.open(path).train_and_dev()
             more = features.options() if features else {}
             more["piece_length"] = piece_length if can_cut else None
             options = Options(kind, epochs, seed, device, _anywhere(vectors), init, **more)
-            jobs.start(name, Request(task, str(corpora[corpus].absolute()), corpus, options, scale))
+            jobs.start(name, Request(task, str(path.absolute()), corpus, options, scale))
             st.rerun()
         except InputError as error:
             show.error(str(error))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hpner.corpus.folders import Corpus
+from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.store.card import Pass
 from hpner.store.jobs import JobFolder, State
@@ -69,7 +70,10 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
     from hpner.workflows.train import Watcher, train_into
 
     torch.set_num_threads(1)  # a second thread gains little, and the app needs a core
-    corpus, options = Corpus.open(Path(request.corpus)), request.options
+    corpus, options = (
+        Corpus.open(Path(request.corpus), ReadOptions(hear=lambda note: reporter.noted(str(note)))),
+        request.options,
+    )
     if request.task == "model":
         run = Run.prepare(corpus, options)
         if not sweep.is_finished(out, run):  # a kill may have come just after the save

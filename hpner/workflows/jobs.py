@@ -1,6 +1,5 @@
 """Training in a process of its own, which outlives the page and the server that started it."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -12,11 +11,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from hpner import locations
-from hpner.errors import InputError, shorten
+from hpner.errors import InputError
 from hpner.models.costs import Costs
-from hpner.store import catalog
 from hpner.store.card import CARD_NAME, MEMBERS_FOLDER
 from hpner.store.jobs import JobFolder, Status
+from hpner.workflows import names
 from hpner.workflows.options import Options, Paper, Scale
 
 Task = Literal["model", "ensemble", "experiments", "curves"]
@@ -24,7 +23,6 @@ PAPER_TASKS: dict[Task, Paper] = {
     "experiments": "high-precision",
     "curves": "structure-regularization",
 }
-_NAME = re.compile(r"\w[\w.+-]{0,79}")
 _START_SECONDS = 30
 _ONE_START_AT_A_TIME = threading.Lock()
 
@@ -71,20 +69,9 @@ def listed() -> tuple[dict[str, Job], list[InputError]]:
     return jobs, faults
 
 
-def free_name(wanted: str) -> str:
-    stem = re.sub(r"[^\w.+-]+", "_", wanted).lstrip(".+-")[:70]
-    names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, sys.maxsize))
-    return next(name for name in names if not _is_taken(name))
-
-
 def start(name: str, request: Request) -> None:
-    if not _NAME.fullmatch(name):
-        raise InputError(
-            f"{shorten(name)} cannot be a name; use up to 80 letters, digits and dashes"
-        )
     with _ONE_START_AT_A_TIME:
-        if _is_taken(name):
-            raise InputError(f"the name {name} is taken; choose another")
+        names.check_name(name)
         folder = _folder(name)
         folder.write_status(Status())
         folder.write_request(asdict(request))
@@ -125,11 +112,6 @@ def forget(name: str) -> None:
 
 def _folder(name: str) -> JobFolder:
     return JobFolder(locations.home().absolute() / "jobs" / name)
-
-
-def _is_taken(name: str) -> bool:
-    places = (locations.home() / kind / name for kind in ("jobs", "models", "papers"))
-    return name in catalog.shipped() or any(place.exists() for place in places)
 
 
 def _spawn(folder: JobFolder) -> None:

@@ -9,10 +9,10 @@ from hpner.analysis.counts import Counts, count
 from hpner.analysis.curves import Curve, curve
 from hpner.analysis.findings import Findings, judge
 from hpner.corpus.table import MentionTable
-from hpner.models.config import NetworkConfig
 from hpner.models.costs import Costs
-from hpner.models.settings import Settings
-from hpner.workflows.workspace import Model, Split
+from hpner.models.settings import Abilities, Settings
+from hpner.workflows.sources import Model
+from hpner.workflows.splits import Split
 
 UNREACHED = math.inf
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
@@ -65,21 +65,19 @@ def evaluate(
     name: str, model: Model, split: Split, settings: Settings, focus: str | None = None
 ) -> Outcome:
     """With a `focus`, only that type has a curve, and decoding takes half the time."""
-    settings = applicable(settings, model.card.network)
+    settings = applicable(settings, model.abilities)
     scored = frozenset({focus, *settings.thresholds}) if focus else None
     decoded = _decoded(model, split, settings.costs, settings.o_bias, scored)
     return Outcome(name, model, split, settings, dict(settings.thresholds), decoded)
 
 
-def applicable(settings: Settings, config: NetworkConfig) -> Settings:
+def applicable(settings: Settings, model: Abilities) -> Settings:
     """Without what this model cannot take, and without what changes nothing."""
-    costs = settings.costs
-    if costs and (costs.are_neutral or not config.takes_costs or costs.target not in config.types):
+    costs, types = settings.costs, model.types
+    if costs and (costs.are_neutral or model.why_no_costs or costs.target not in types):
         costs = None
-    thresholds = {
-        t: value for t, value in settings.thresholds.items() if value and t in config.types
-    }
-    return Settings(thresholds, costs, settings.o_bias)
+    thresholds = {t: value for t, value in settings.thresholds.items() if value and t in types}
+    return Settings(thresholds if model.has_scores else {}, costs, settings.o_bias * model.can_tag)
 
 
 def tag_options(settings: Settings) -> list[str]:
@@ -96,6 +94,8 @@ def tag_options(settings: Settings) -> list[str]:
 
 
 def tag_command(outcome: Outcome) -> str:
+    if not outcome.model.abilities.can_tag:
+        return ""
     return shlex.join(["hpner", "tag", outcome.model.name, "FILE", *tag_options(outcome.settings)])
 
 

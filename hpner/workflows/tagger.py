@@ -1,40 +1,45 @@
 """A trained model at work on new text."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from hpner.corpus.jsonl import as_record
+import torch
+
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
+from hpner.corpus.writers import as_record
 from hpner.errors import InputError
+from hpner.models.decoding import Decodes
 from hpner.models.devices import choose_device
-from hpner.models.settings import Settings, costs_for, settings_for
+from hpner.models.settings import Abilities, Settings, costs_for, settings_for
+from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
-from hpner.store import catalog, checkpoints
+from hpner.store import checkpoints
+from hpner.store.hub import HUB_CARD_NAME, HubCard, write_hub_card
 from hpner.store.packed import Checkpoint
+from hpner.workflows import hub
 
 _SENTENCES_AT_ONCE = 2_000
 
 Text = str | Sequence[str] | Sentence
 
 
-class Tagger:
-    def __init__(self, checkpoint: Checkpoint) -> None:
-        self.checkpoint = checkpoint
-
-    @classmethod
-    def load(cls, model: str | Path, device: str = "auto") -> "Tagger":
-        return cls(checkpoints.load(catalog.locate(model), choose_device(device)))
+class Tagger(ABC):
+    abilities: Abilities
 
     @property
     def types(self) -> tuple[str, ...]:
-        return self.checkpoint.network.config.types
+        return self.abilities.types
 
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
-        checkpoints.save(self.checkpoint, Path(folder).expanduser(), overwrite=overwrite)
+    @abstractmethod
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None: ...
+
+    @abstractmethod
+    def _decoder(self, sentences: Sequence[Sentence]) -> Decodes: ...
 
     def tag(
         self,
@@ -47,8 +52,8 @@ class Tagger:
         o_bias: float = 0.0,
     ) -> list[dict[str, Any]]:
         """One record for each text, which is a string, a list of tokens or a read sentence."""
-        config = self.checkpoint.network.config
-        settings = settings_for(config, threshold, costs_for(cost, other_cost, missed_cost), o_bias)
+        costs = costs_for(cost, other_cost, missed_cost)
+        settings = settings_for(self.abilities, threshold, costs, o_bias)
         texts = [texts] if isinstance(texts, str) else list(texts)
         parts = [_sentences_of(text) for text in texts]
         tagged = self.tag_sentences((s for part in parts for _, s in part), settings)
@@ -64,9 +69,43 @@ class Tagger:
         """A chunk at a time, so that the network's memory does not grow with the input."""
         remaining = iter(sentences)
         while chunk := list(islice(remaining, _SENTENCES_AT_ONCE)):
-            decoder = decoder_for(self.checkpoint.members, chunk)
-            mentions = decoder.mentions(settings.costs, settings.o_bias)
+            mentions = self._decoder(chunk).mentions(settings.costs, settings.o_bias)
             yield from mentions.thresholded(settings.thresholds).onto(chunk)
+
+
+class CheckpointTagger(Tagger):
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.checkpoint, self.abilities = checkpoint, Abilities.of(checkpoint.network.config)
+
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        checkpoints.save(self.checkpoint, Path(folder).expanduser(), overwrite=overwrite)
+
+    def _decoder(self, sentences: Sequence[Sentence]) -> Decodes:
+        return decoder_for(self.checkpoint.members, sentences)
+
+
+class HubTagger(Tagger):
+    def __init__(self, card: HubCard, device: torch.device) -> None:
+        self._card, self._classifier = card, hub.load(card, device)
+        self.abilities = hub.abilities_of(card)
+
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        """Saves where the model is and what its types become, and not its weights."""
+        folder = Path(folder).expanduser()
+        if not (overwrite and (folder / HUB_CARD_NAME).exists()):
+            checkpoints.prepare_destination(folder, overwrite=False)
+        write_hub_card(folder, self._card)
+
+    def _decoder(self, sentences: Sequence[Sentence]) -> Decodes:
+        logits, card = self._classifier.logits(sentences), self._card
+        return TagDecoder(logits, hub.tags_of(card), dict(card.renames), sentences)
+
+
+def load_tagger(found: Path | HubCard, device: str) -> Tagger:
+    """Of what `hub.located` returns."""
+    if isinstance(found, HubCard):
+        return HubTagger(found, choose_device(device))
+    return CheckpointTagger(checkpoints.load(found, choose_device(device)))
 
 
 def _sentences_of(text: Text) -> list[tuple[int, Sentence]]:

@@ -1,62 +1,21 @@
-"""The corpora and models at hand, kept in memory by their content and never by their name."""
+"""The corpora and models at hand."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from hpner import locations
-from hpner.corpus.files import content_digest
-from hpner.corpus.folders import Corpus
-from hpner.corpus.sentences import Sentence, types_of
-from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
-from hpner.models.decoding import Decoder
-from hpner.models.devices import choose_device
-from hpner.models.network import Network
-from hpner.models.templates import missing_columns
-from hpner.models.voting import Voter, decoder_for
 from hpner.store import catalog, checkpoints
-from hpner.store.card import Card, read_card
+from hpner.store.card import read_card
+from hpner.store.hub import read_hub_card
+from hpner.store.packed import digest
+from hpner.store.predictions import PREDICTIONS_NAME, Predicted, read_predictions
+from hpner.workflows import hub
+from hpner.workflows.sources import FromHub, Model, Predictions, Trained
 
 SAMPLE = "sample"
-_NOT_CORPORA = (".", "readme", "license", "licence")
-
-
-@dataclass(frozen=True)
-class Split:
-    name: str
-    digest: str
-    corpus: Corpus = field(compare=False)
-
-    @property
-    def sentences(self) -> list[Sentence]:
-        return _sentences(self)
-
-    @cached_property
-    def gold(self) -> MentionTable:
-        return MentionTable.of(self.sentences)
-
-    @cached_property
-    def types(self) -> tuple[str, ...]:
-        return types_of(self.sentences)
-
-
-@dataclass(frozen=True)
-class Model:
-    card: Card
-    name: str = field(compare=False)
-    folder: Path = field(compare=False)
-
-    @property
-    def types(self) -> tuple[str, ...]:
-        return self.card.network.types
-
-    def missing_columns(self, splits: Iterable[Split]) -> list[str]:
-        return missing_columns(self.card.network.templates, [s.sentences[0] for s in splits])
-
-    def decoder(self, split: Split) -> Decoder | Voter:
-        return _decoder(self, split)
+_NOT_CORPORA = (".", "readme", "license", "licence", "reading.json")
 
 
 def corpora() -> dict[str, Path]:
@@ -67,45 +26,55 @@ def corpora() -> dict[str, Path]:
             name = path.name
             while name in found:
                 name = f"{path.resolve().parent.name}/{name}"
-            if not path.name.lower().startswith(_NOT_CORPORA):
+            if not path.name.startswith(".") and (
+                path.is_dir() or not path.name.lower().startswith(_NOT_CORPORA)
+            ):
                 found[name] = path
-    return found
-
-
-def splits(path: Path) -> dict[str, Split]:
-    corpus = Corpus.open(path)
-    found = {}
-    for name in corpus.evaluation_splits:
-        digest = content_digest(corpus.files.get(name) or corpus.files["train"])
-        found[name] = Split(name, f"{digest} {name in corpus.files}", corpus)
     return found
 
 
 def models() -> tuple[dict[str, Model], list[InputError]]:
     """The models that open, and why each of the others does not."""
-    found, faults = {}, []
-    for name, folder in catalog.available().items():
-        try:
-            model = Model(read_card(folder), name, folder)
-            checkpoints.verify(folder, model.card)
-            found[name] = model
-        except InputError as fault:
-            faults.append(fault)
+    found, faults = dict[str, Model](), []
+    kinds: list[tuple[dict[str, Path], Callable[[str, Path], Model]]] = [
+        (catalog.available(), _trained),
+        (catalog.hub_models(), _from_hub),
+        (catalog.predictions(), _predictions),
+    ]
+    for folders, opened in kinds:
+        for name, folder in folders.items():
+            listed = f"{folder.parent.name}/{name}" if name in found else name
+            try:
+                found[listed] = opened(listed, folder)
+            except InputError as fault:
+                faults.append(fault)
     return found, faults
 
 
-@lru_cache(maxsize=8)
-def _sentences(split: Split) -> list[Sentence]:
-    if sentences := split.corpus.split(split.name):
-        return sentences
-    raise InputError.at(split.corpus.path, None, "too few sentences to hold a dev split out")
+def trained() -> dict[str, Trained]:
+    return {name: model for name, model in models()[0].items() if isinstance(model, Trained)}
 
 
-@lru_cache(maxsize=8)
-def _members(model: Model) -> tuple[Network, ...]:
-    return checkpoints.load(model.folder, choose_device()).members
+def _trained(name: str, folder: Path) -> Model:
+    card = read_card(folder)
+    checkpoints.verify(folder, card)
+    return Trained(name, folder, card)
 
 
-@lru_cache(maxsize=16)
-def _decoder(model: Model, split: Split) -> Decoder | Voter:
-    return decoder_for(_members(model), split.sentences)
+def _from_hub(name: str, folder: Path) -> Model:
+    card = read_hub_card(folder)
+    hub.tags_of(card)
+    return FromHub(name, folder, card, hub.content_digest(card))
+
+
+def _predictions(name: str, folder: Path) -> Model:
+    try:
+        content = digest((folder / PREDICTIONS_NAME).read_bytes())
+    except OSError as error:
+        raise InputError.from_os(error, folder) from None
+    return Predictions(name, folder, content, _read_once(folder, content))
+
+
+@lru_cache(maxsize=64)
+def _read_once(folder: Path, _content: str) -> dict[str, Predicted]:
+    return read_predictions(folder)

@@ -104,7 +104,7 @@ def test_a_types_threshold_outranks_the_general_one(write):
         ("tag ssvm gold --cost 3", "names its type"),
         ("tag ssvm gold --cost ORG=3 --cost PER=2", "one target type"),
         ("tag ssvm gold --other-cost 0.1", "needs a target type"),
-        ("tag absent gold", "absent: no such checkpoint; give a folder, or one of crf, ssvm"),
+        ("tag absent gold", "absent: no such checkpoint; give a folder, OWNER/NAME"),
         ("tag damaged gold", "model.json:1: the checkpoint is damaged"),
         ("tag crf gold --device cuda", "no CUDA GPU"),
         ("train tiny --model crf --out out --device cuda", "no CUDA GPU"),

@@ -8,6 +8,7 @@ from hpner.corpus.files import content_digest
 from hpner.corpus.folders import Corpus
 from hpner.corpus.spans import Span, sentences_with
 from hpner.errors import InputError
+from tests.examples import surfaces
 
 TEXT = "Ilse Varga 😀 left.\nShe joined Yarrow! Rail\nGroup, an Oslo-based firm.\n"
 ANNOTATIONS = (
@@ -43,12 +44,6 @@ def folder(write):
     return folder
 
 
-def surfaces(sentences):
-    return [
-        (" ".join(s.tokens[m.first : m.last + 1]), m.type) for s in sentences for m in s.mentions
-    ]
-
-
 @pytest.mark.parametrize("form", FORMS)
 def test_a_folder_as_people_save_it_reads_as_a_clean_one(folder, form):
     sentences = hpner.read(folder(*FORMS[form]))
@@ -60,7 +55,7 @@ def test_a_folder_as_people_save_it_reads_as_a_clean_one(folder, form):
     ("line", "cause"),
     [
         ("T4\tPER 13 17;19 22\tleft She", "discontinuous span"),
-        ("T4\tLOC 5 10\tVarga", "overlapping spans: this one and that on line 2"),
+        ("T4\tLOC 5 10\tVarga", "overlapping spans: PER at 0 to 10 and LOC at 5 to 10"),
         ("T4\tPER 20 23\tShe", "the offsets point at 'he '.*not at 'She'"),
         ("T4\tPER 500 503", "in a text of 70 characters"),
         ("T4\tPER 19\tShe", "is not a brat annotation"),
@@ -70,6 +65,13 @@ def test_a_folder_as_people_save_it_reads_as_a_clean_one(folder, form):
 def test_a_bad_annotation_is_refused_with_its_line(folder, line, cause):
     with pytest.raises(InputError, match=rf"a\.ann:6: .*{cause}"):
         hpner.read(folder(annotations=ANNOTATIONS + line))
+
+
+@pytest.mark.parametrize(("keep", "kept"), [("whole", ["left . She"]), ("parts", ["left", "She"])])
+def test_a_discontinuous_mention_is_kept_as_the_option_says(folder, keep, kept):
+    with pytest.warns(match=r"a\.ann: discontinuous mentions, kept"):
+        sentences = hpner.read(folder(annotations="T1\tX 13 17;19 22\tleft She"), fragments=keep)
+    assert [surface for surface, _ in surfaces(sentences)] == kept
 
 
 @pytest.mark.parametrize(("lone", "missing"), [("b.txt", "b.ann"), ("b.ann", "b.txt")])
@@ -109,10 +111,8 @@ def test_a_folders_digest_follows_its_annotations(folder):
 @given(st.text("Ab.! \n-😀\u0301", max_size=40), st.sets(st.integers(0, 40)))
 def test_any_spans_come_back_as_whole_tokens_and_no_text_is_lost(text, places):
     edges = sorted(place for place in places if place <= len(text))
-    spans = [
-        Span(a, b, "X", 1).trimmed(text) for a, b in zip(edges[::2], edges[1::2], strict=False)
-    ]
-    spans = [span for span in spans if span.start < span.end]
+    pairs = zip(edges[::2], edges[1::2], strict=False)
+    spans = [Span(a, b, "X", 1).trimmed(text) for a, b in pairs if text[a:b].strip()]
     sentences = sentences_with(text, spans, None)
     found = [
         s.source.text[s.source.offsets[m.first][0] : s.source.offsets[m.last][1]]

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
-from hpner.corpus.columns import column_lines
 from hpner.corpus.files import read_file
 from hpner.corpus.sentences import Mention
+from hpner.corpus.writers import as_columns
 from hpner.errors import InputError
 
 WORDS = ["Ilse", "Varga", "Tomas", "joined", "Kestrel", "Rail", "Group"]
@@ -85,7 +85,7 @@ def test_a_named_encoding_is_used(write):
 
 
 def test_writing_then_reading_gives_the_corpus_back(write, sample_dev):
-    again = read_file(write("\n".join(column_lines("dev", sample_dev))))
+    again = read_file(write(as_columns("dev", sample_dev)))
     assert [(s.tokens, s.mentions, s.document) for s in again] == [
         (s.tokens, s.mentions, s.document) for s in sample_dev
     ]
@@ -102,19 +102,24 @@ def test_any_text_is_read_or_refused_in_our_own_words(tmp_path_factory, text):
 
 
 @pytest.mark.parametrize(
-    ("row", "need_labels", "pos", "chunk"),
+    ("row", "role", "pos", "chunk"),
     [
-        ("Oslo B-LOC", True, None, None),
-        ("Oslo Noun B-LOC", True, "Noun", None),
-        ("Oslo oslo NNP I-NP B-LOC", True, "NNP", "I-NP"),
-        ("Oslo 0 4 B-LOC", True, None, None),
-        ("Oslo NNP B-LOC B-ORG 0.5", True, "NNP", None),
-        ("Oslo NNP B-NP", True, "NNP", None),  # the chunks are the labels, and so no feature
-        ("Oslo NNP B-NP", False, "NNP", "B-NP"),
-        ("Oslo NNP I-NP B-LOC", False, "NNP", "I-NP"),
-        ("Oslo Noun", False, "Noun", None),
+        ("Oslo B-LOC", "predictions", None, None),
+        ("Oslo Noun B-LOC", "predictions", "Noun", None),
+        ("Oslo oslo NNP I-NP B-LOC", "predictions", "NNP", "I-NP"),
+        ("Oslo 0 4 B-LOC", "predictions", None, None),
+        ("Oslo NNP B-LOC B-ORG 0.5", "predictions", "NNP", None),
+        (
+            "Oslo NNP B-NP",
+            "predictions",
+            "NNP",
+            None,
+        ),  # the chunks are the labels, and so no feature
+        ("Oslo NNP B-NP", "text", "NNP", "B-NP"),
+        ("Oslo NNP I-NP B-LOC", "text", "NNP", "I-NP"),
+        ("Oslo Noun", "text", "Noun", None),
     ],
 )
-def test_parts_of_speech_and_chunks_are_found(write, row, need_labels, pos, chunk):
-    sentence = read_file(write(f"{row}\n\n" * 3), need_labels=need_labels)[0]
+def test_parts_of_speech_and_chunks_are_found(write, row, role, pos, chunk):
+    sentence = read_file(write(f"{row}\n\n" * 3), role=role)[0]
     assert (sentence.pos, sentence.chunk) == (pos and (pos,), chunk and (chunk,))

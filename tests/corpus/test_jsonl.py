@@ -3,8 +3,8 @@ import json
 import pytest
 
 from hpner.corpus.files import read_file
-from hpner.corpus.jsonl import as_line, as_record
 from hpner.corpus.sentences import Mention, Sentence
+from hpner.corpus.writers import as_line, as_record
 from hpner.errors import InputError
 
 SENTENCE = Sentence(("🙂", "Kestrel", "Rail"), (Mention(1, 2, "ORG", 0.5),), document=3)
@@ -33,11 +33,12 @@ def test_writing_then_reading_gives_the_sentence_back(write, parse_int):
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"spans": [SPAN, SPAN]}, "overlapping spans"),
+        ({"spans": [SPAN, SPAN | {"label": "LOC"}]}, "overlapping spans"),
         ({"spans": [SPAN | {"token_end": 2}]}, "not within the tokens"),
         ({"spans": [SPAN | {"score": "high"}]}, "must be a number"),
         ({"spans": None}, 'no list of "spans"'),
-        ({"answer": "reject"}, "accepted records only"),
+        ({"answer": "accept", "_view_id": "ner"}, "yes or no to one span"),
+        ({"ner_tags": ["O", "ORG"], "spans": None}, "'ORG' is not a tag"),
         ({"tokens": ["a", "\ud83d"]}, "half of a UTF-16 pair"),
     ],
 )

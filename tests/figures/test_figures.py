@@ -13,6 +13,7 @@ from hpner.figures.palette import Palette
 from hpner.models.settings import Settings
 from hpner.workflows import workspace
 from hpner.workflows.points import evaluate
+from hpner.workflows.splits import splits
 
 NAMES = ["<i>one</i>", "two"]
 PALETTE = Palette.of([], NAMES)
@@ -27,7 +28,7 @@ def outcomes_on(split):
 
 @pytest.fixture
 def outcomes():
-    return outcomes_on(workspace.splits(locations.SAMPLE_CORPUS)["dev"])
+    return outcomes_on(splits(locations.SAMPLE_CORPUS)["dev"])
 
 
 @pytest.mark.parametrize("type_", ["ORG", None, "ABSENT"])
@@ -63,7 +64,7 @@ def test_a_recall_bars_search_finds_what_the_bar_lacks(outcomes):
 
 
 def test_a_long_sentence_is_shown_whole_and_as_typed(write):
-    split = workspace.splits(write("<img>\tB-<b>\n&amp;\tI-<b>\nword\tO\n" * 200))["all"]
+    split = splits(write("<img>\tB-<b>\n&amp;\tI-<b>\nword\tO\n" * 200))["all"]
     outcomes = outcomes_on(split)
     hits = search(
         split.sentences, [outcome.findings for outcome in outcomes], Query(words="no"), None

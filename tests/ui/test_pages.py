@@ -6,6 +6,8 @@ from streamlit.testing.v1 import AppTest
 import hpner
 from hpner import locations
 from hpner.models.costs import Costs
+from hpner.workflows import adding
+from hpner.workflows.splits import splits
 from tests.examples import TINY_CORPUS
 
 PAGES = ["trade_off", "compare", "sentences"]
@@ -147,3 +149,29 @@ def test_a_model_that_needs_a_column_says_so_and_leaves_the_others_on_show(write
     app = opened(corpus="sample", model=["needy", "crf"])
     assert "needy needs a part-of-speech column" in app.warning[0].value
     assert app.multiselect[0].value == ["crf"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_predictions_for_one_split_work_on_every_page_beside_a_model(page, split):
+    test = splits(locations.SAMPLE_CORPUS)["test"]
+    adding.add_predictions("theirs", "sample", test, test.gold)
+    pin = '[1,"theirs",{},null,0]'
+    app = opened(
+        page,
+        model=["theirs", "crf"],
+        split=split,
+        pin=pin,
+        rule="1",
+        o_bias_curves="1",
+        only="theirs",
+    )
+    assert not [*app.error, *app.warning]
+    assert any("No predictions for dev: theirs" in i.value for i in app.info) == (split == "dev")
+
+
+def test_data_removes_what_was_added(add_corpus):
+    path, app = add_corpus(TINY_CORPUS), opened("data", corpus="mine")
+    choice(app, "From the workspace").select("mine (corpus)").run()
+    next(button for button in app.button if button.label == "Delete it for good").click().run()
+    assert not path.exists() and not [*app.exception, *app.warning]

@@ -12,13 +12,14 @@ from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.workflows import workspace
 from hpner.workflows.points import evaluate, tag_command
+from hpner.workflows.splits import splits
 from tests.cli.runner import run
 
 SETTINGS = Settings({"ORG": 0.731, "PER": 0.5}, Costs("ORG", 2.5, 0.0032), o_bias=-0.75)
 
 
 def on_sample(model, settings, focus=None):
-    dev = workspace.splits(locations.SAMPLE_CORPUS)["dev"]
+    dev = splits(locations.SAMPLE_CORPUS)["dev"]
     return evaluate(model, workspace.models()[0][model], dev, settings, focus)
 
 
@@ -46,7 +47,7 @@ def test_matching_gives_each_type_the_precision_or_nothing():
 
 def test_a_file_is_known_by_its_content_not_its_name_size_or_date(write):
     path = write("Oslo B-LOC\n")
-    before, dates = workspace.splits(path)["all"].types, path.stat()
+    before, dates = splits(path)["all"].types, path.stat()
     write("Oslo B-ORG\n")
     os.utime(path, ns=(dates.st_atime_ns, dates.st_mtime_ns))
-    assert (before, workspace.splits(path)["all"].types) == (("LOC",), ("ORG",))
+    assert (before, splits(path)["all"].types) == (("LOC",), ("ORG",))

@@ -1,0 +1,112 @@
+"""A file's records as sentences, once its annotators and its offsets' unit are settled."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from hpner.corpus import units
+from hpner.corpus.entries import Entry
+from hpner.corpus.intake import Intake, Offsets
+from hpner.corpus.json_values import Value
+from hpner.corpus.sentences import Sentence
+from hpner.corpus.shapes import entries_of
+from hpner.corpus.spans import Span, flat, sentences_with
+from hpner.corpus.tags import TagReader
+from hpner.errors import InputError
+
+_BY_ORDER = {"first": 0, "last": -1}
+
+
+def read_records(
+    intake: Intake, values: Iterable[Value], names: Sequence[str] = ()
+) -> list[Sentence]:
+    """`names` are the file's own for its integer tags. A record of raw text is one document."""
+    tags, entries = TagReader(intake, bare_types=False, names=names), list[Entry]()
+    for count, (line, value) in enumerate(values, start=1):
+        with _placed(intake, line, count):
+            entries += entries_of(intake, tags, value, line, count)
+    tags.finish()
+    _settle_units(intake, [entry for entry in entries if entry.spans])
+    sentences = []
+    for document, entry in enumerate(_one_for_each_task(intake, entries)):
+        if entry.sentence:
+            sentences.append(entry.sentence)
+            continue
+        with _placed(intake, entry.line, entry.record):
+            found = sentences_with(entry.text, flat(intake, entry.spans), document, entry.tokens)
+        intake.check_limits(entry.line, max(len(sentence.tokens) for sentence in found))
+        sentences += (replace(sentence, line=entry.line) for sentence in found)
+    return sentences
+
+
+@contextmanager
+def _placed(intake: Intake, line: int, record: int) -> Iterator[None]:
+    """A list of records may all be on one line, so a message counts them too."""
+    try:
+        yield
+    except InputError as error:
+        cause = str(error).removeprefix(f"{intake.path}:{line}: ")
+        raise intake.fault(
+            line, f"in record {record}, {cause}" if record > line else cause
+        ) from None
+
+
+def _settle_units(intake: Intake, entries: Sequence[Entry]) -> None:
+    """A record that could be read either way follows the file's others, if they agree."""
+    asked, shown = intake.options.offsets, set[Offsets]()
+    open_ones: list[tuple[Entry, dict[Offsets, list[Span]]]] = []
+    for entry in entries:
+        with _placed(intake, entry.line, entry.record):
+            entry.units = None if asked else entry.units
+            each = units.readings(entry)
+            if asked and asked not in each:
+                raise InputError(f"its offsets do not fit its text as {asked}")
+        if asked or each.get("code-points") == each.get("utf-16"):
+            _adopt(intake, entry, each, asked or "code-points")
+            continue
+        likely = [unit for unit, spans in each.items() if units.tidy(entry.text, spans)] or [*each]
+        if len(likely) == 1:
+            shown.update(likely)
+            _adopt(intake, entry, each, likely[0])
+        else:
+            open_ones.append((entry, each))
+    for entry, each in open_ones:
+        with _placed(intake, entry.line, entry.record):
+            if len(shown) != 1:
+                raise InputError(
+                    "its offsets could count an emoji as one character or as two, as doccano does; "
+                    "say which with --offsets code-points or --offsets utf-16"
+                )
+        _adopt(intake, entry, each, next(iter(shown)))
+
+
+def _adopt(intake: Intake, entry: Entry, each: dict[Offsets, list[Span]], unit: Offsets) -> None:
+    if unit == "utf-16" and each[unit] != entry.spans:
+        intake.note("records whose offsets count UTF-16 units, converted", entry.line)
+    with _placed(intake, entry.line, entry.record):
+        entry.spans = [span.trimmed(entry.text) for span in each[unit]]
+
+
+def _one_for_each_task(intake: Intake, entries: Sequence[Entry]) -> Iterator[Entry]:
+    tasks: dict[object, list[Entry]] = {}
+    for index, entry in enumerate(entries):
+        words = entry.sentence.tokens if entry.sentence else entry.text
+        tasks.setdefault(index if entry.task is None else (entry.task, words), []).append(entry)
+    asked = "first" if intake.role == "text" else intake.options.annotator
+    for work in tasks.values():
+        if len(work) > 1 and len({_marks(entry) for entry in work}) > 1:
+            named = [entry for entry in work if entry.annotator == asked]
+            if not named and asked not in _BY_ORDER:
+                names = ", ".join(dict.fromkeys(entry.annotator or "unnamed" for entry in work))
+                with _placed(intake, work[-1].line, work[-1].record):
+                    advice = "choose with --annotator NAME, --annotator first or --annotator last"
+                    raise InputError(
+                        f"several annotators disagree on this text ({names}); {advice}"
+                    )
+            work = [named[-1] if named else work[_BY_ORDER[asked or ""]], *work[1:]]
+        intake.note("further annotations of the same text, left out", work[0].line, len(work) - 1)
+        yield work[0]
+
+
+def _marks(entry: Entry) -> frozenset[object]:
+    return frozenset(entry.sentence.mentions if entry.sentence else (s[:3] for s in entry.spans))

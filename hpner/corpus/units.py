@@ -1,0 +1,77 @@
+"""What offsets count. A browser counts an emoji as two characters, and CRLF as one."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Callable
+
+from hpner.corpus.entries import Entry
+from hpner.corpus.intake import Offsets
+from hpner.corpus.spans import Span
+from hpner.errors import InputError, shorten
+
+_TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
+
+
+def readings(entry: Entry) -> dict[Offsets, list[Span]]:
+    """The entry's spans in code points, by each unit that they could have been written in.
+
+    A span's own copy of its text settles that. Failing one, a reading in which a span cuts a word
+    or has a space at its edge gives way to one in which none does.
+    """
+    text, spans = entry.text, entry.spans
+    each: dict[Offsets, list[Span]] = {
+        "code-points": spans,
+        "utf-16": _moved(spans, _from_utf_16(text)),
+    }
+    if any(span.quote is not None for span in spans) and "\r\n" in text:
+        each = {
+            unit: own if _fit(text, own) else _moved(own, _from_plain_line_ends(text))
+            for unit, own in each.items()
+        }
+    fitting = {unit: own for unit, own in each.items() if _fit(text, own)}
+    if not fitting:
+        span = next(span for span in spans if not _fit(text, [span]))
+        found = f"{shorten(text[span.start : span.end])} in a text of {len(text):,} characters"
+        quote = "" if span.quote is None else f", not at {shorten(span.quote)}"
+        raise InputError(f"the offsets {span.start} to {span.end} point at {found}{quote}")
+    if entry.units in fitting:
+        return {"code-points": fitting["code-points"]}
+    return fitting
+
+
+def tidy(text: str, spans: list[Span]) -> bool:
+    edges = [edge for span in spans for edge in span[:2]]
+    cuts_a_word = any(
+        edge and text[edge - 1 : edge + 1].isalnum() and edge < len(text) for edge in edges
+    )
+    return not cuts_a_word and not any(
+        text[s.start].isspace() or text[s.end - 1].isspace() for s in spans
+    )
+
+
+def _fit(text: str, spans: list[Span]) -> bool:
+    def quotes(span: Span) -> bool:
+        # Label Studio writes a line break in its copy as the two characters \n.
+        found = text[span.start : span.end].split()
+        return span.quote is None or found in (
+            span.quote.split(),
+            span.quote.replace("\\n", " ").split(),
+        )
+
+    return all(0 <= span.start < span.end <= len(text) and quotes(span) for span in spans)
+
+
+def _moved(spans: list[Span], move: Callable[[int], int]) -> list[Span]:
+    return [span._replace(start=move(span.start), end=move(span.end)) for span in spans]
+
+
+def _from_utf_16(text: str) -> Callable[[int], int]:
+    """-1 is the middle of a character."""
+    middles = [match.start() + count + 1 for count, match in enumerate(_TWO_UNITS.finditer(text))]
+    inside = set(middles)
+    return lambda offset: -1 if offset in inside else offset - bisect_left(middles, offset)
+
+
+def _from_plain_line_ends(text: str) -> Callable[[int], int]:
+    breaks = [match.start() - count for count, match in enumerate(re.finditer("\r\n", text))]
+    return lambda offset: offset + bisect_left(breaks, offset)

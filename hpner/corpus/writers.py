@@ -1,0 +1,80 @@
+"""Sentences as JSON Lines in Prodigy's shape, and as columns."""
+
+import io
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from hpner.corpus.files import read_text_lines
+from hpner.corpus.intake import Intake, ReadOptions
+from hpner.corpus.schemes import iob2_tags
+from hpner.corpus.sentences import Sentence
+from hpner.errors import InputError, shorten
+
+# Legal inside a JSON string, but many readers of lines break at them.
+_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def as_record(sentence: Sentence) -> dict[str, Any]:
+    source = sentence.text_and_offsets()
+    tokens = [
+        {"text": token, "start": start, "end": end, "id": index}
+        for index, (token, (start, end)) in enumerate(
+            zip(sentence.tokens, source.offsets, strict=True)
+        )
+    ]
+    spans = [
+        {
+            "start": source.offsets[mention.first][0],
+            "end": source.offsets[mention.last][1],
+            "token_start": mention.first,
+            "token_end": mention.last,
+            "label": mention.type,
+        }
+        | ({} if mention.score is None else {"score": mention.score})
+        for mention in sentence.mentions
+    ]
+    meta = {} if sentence.document is None else {"meta": {"document": sentence.document}}
+    return {"text": source.text, "tokens": tokens, "spans": spans, **meta}
+
+
+def as_line(sentence: Sentence) -> str:
+    return json.dumps(as_record(sentence), ensure_ascii=False).translate(_LINE_BREAKS)
+
+
+def as_columns(path: Path, sentences: Sequence[Sentence]) -> str:
+    """Token, tab and IOB2 tag. `path` is the sentences' own file, for messages.
+
+    Columns cannot hold every token, so the text is read back to be sure of it.
+    """
+    text = "".join(f"{line}\n" for line in _column_lines(sentences))
+    found = _read_back(text)
+    if found != [_content(sentence) for sentence in sentences]:
+        alone = ((s, _read_back("\n".join(_column_lines([s])))) for s in sentences)
+        odd = next((s for s, again in alone if again != [_content(s)]), sentences[0])
+        cause = f"a column file cannot hold the tokens or types of {shorten(' '.join(odd.tokens))}"
+        raise InputError.at(path, odd.line, f"{cause}; use --to jsonl")
+    return text
+
+
+def _column_lines(sentences: Sequence[Sentence]) -> Iterator[str]:
+    document = None
+    for sentence in sentences:
+        if sentence.document != document:
+            document = sentence.document
+            yield from ("-DOCSTART-\tO", "")
+        yield from map("\t".join, zip(sentence.tokens, iob2_tags(sentence), strict=True))
+        yield ""
+
+
+def _read_back(text: str) -> list[object] | None:
+    lines = (line.removeprefix("\ufeff") for line in io.StringIO(text, newline=None))
+    try:
+        return [*map(_content, read_text_lines(Intake(Path("-"), ReadOptions(), "gold"), lines))]
+    except InputError:
+        return None
+
+
+def _content(sentence: Sentence) -> object:
+    return sentence.tokens, [(m.first, m.last, m.type) for m in sentence.mentions]

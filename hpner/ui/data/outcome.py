@@ -1,0 +1,55 @@
+"""Saying what was added and where to go next, and taking things out again."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+import streamlit as st
+
+from hpner.ui import show, state
+from hpner.ui.bench import MOST_MODELS
+from hpner.ui.data import inputs
+from hpner.workflows import adding, workspace
+
+_KEY = "just_added"
+_KINDS = {"corpus": "corpus", "predictions": "predictions", "model": "Hugging Face model"}
+
+
+def announce(message: str, *, has_models: bool = False) -> NoReturn:
+    st.session_state[_KEY] = message, has_models
+    inputs.start_afresh()
+    st.rerun()
+
+
+def announce_models(names: Sequence[str], split: str) -> NoReturn:
+    """They join this corpus's own models on the other pages."""
+    selection = state.current()
+    own = [
+        name for name, model in workspace.models()[0].items() if model.corpus == selection.corpus
+    ]
+    kept = [name for name in selection.models or own if name in own and name not in names]
+    models = tuple(dict.fromkeys([*kept, *names]))[-MOST_MODELS:]
+    state.change(models=models, hidden=(), split=split, type=None)
+    announce(f"Added {', '.join(dict.fromkeys(names))}.", has_models=True)
+
+
+def show_latest() -> None:
+    if latest := st.session_state.pop(_KEY, None):
+        st.success(show.literal(latest[0]))
+        with st.container(horizontal=True):
+            pages = {"trade_off": "Open Trade-off", "compare": "Open Compare"}
+            for page, label in (pages if latest[1] else {"train": "Open Train"}).items():
+                st.page_link(f"pages/{page}.py", label=label)
+
+
+def removal() -> None:
+    listed = {
+        f"{name} ({_KINDS[kind]})": path
+        for kind, own in adding.removable().items()
+        for name, path in own.items()
+    }
+    with st.popover("Remove", disabled=not listed):
+        chosen = st.selectbox("From the workspace", list(listed), None, key=inputs.key("removal"))
+        if st.button("Delete it for good", disabled=chosen is None) and chosen:
+            adding.remove(listed[chosen])
+            state.forget_missing(workspace.corpora(), workspace.models()[0])
+            announce(f"Removed {chosen}.")

@@ -1,0 +1,32 @@
+"""How a corpus was read."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from hpner.corpus.sentences import types_of
+from hpner.figures import census
+from hpner.figures.palette import Palette
+from hpner.ui import show
+from hpner.workflows.uploads import Read
+
+_SENTENCES_SHOWN = 5
+_ORDER = ("train", "dev", "test")
+
+
+def show_corpus(key: str, splits: Mapping[str, Read], shown: Callable[[object], str] = str) -> None:
+    splits = {name: splits[name] for name in (*_ORDER, *splits) if name in splits}
+    palette = Palette.of({t for read in splits.values() for t in types_of(read.sentences)}, [])
+    for note in (note for read in splits.values() for note in read.notes):
+        show.warning(shown(note))
+    left, right = st.columns(2, gap="large")
+    with left:
+        show.table(f"{key}-sizes", census.sizes(splits), palette)
+        if len(splits) > 1:
+            show.table(f"{key}-shared", census.shared(splits), palette)
+    with right:
+        show.table(f"{key}-mentions", census.mentions(splits), palette)
+    for name, read in splits.items():
+        first = [s for s in read.sentences if s.mentions] or read.sentences
+        st.caption(f"The first sentences with mentions in {name}")
+        st.html(census.marked(first[: max(2, _SENTENCES_SHOWN // len(splits))], palette))

@@ -1,0 +1,110 @@
+"""Adding a system to a corpus: its predictions, or a Hugging Face model."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import streamlit as st
+
+from hpner.analysis.counts import count, percent
+from hpner.analysis.findings import judge
+from hpner.corpus.table import MentionTable
+from hpner.errors import InputError
+from hpner.store.hub import HubCard
+from hpner.ui import show
+from hpner.ui.data import inputs, outcome
+from hpner.workflows import adding, hub, names, uploads
+from hpner.workflows.sources import FromHub
+from hpner.workflows.splits import Split
+
+_FORMS = (
+    "A system's output for a split of this corpus: tags with or without confidences, conlleval's "
+    "three columns, or spans with scores. Without scores it is one point, and not a curve."
+)
+
+
+def predictions(corpus: str, splits: dict[str, Split]) -> None:
+    st.caption(_FORMS)
+    files, shown = inputs.files("Files of predictions", "One file for each system.")
+    if not files:
+        return
+    options = inputs.read_options()
+    try:
+        with st.spinner("Reading"):
+            found = {path: adding.paired(path, options, splits) for path in files}
+        types = sorted({t for _, paired in found.values() for t in paired.mentions.type.tolist()})
+        renames, ready = inputs.renames(tuple(types), _types(splits)), []
+        for path, (split, paired) in found.items():
+            mentions = paired.mentions.renamed(renames)
+            with st.container(border=True):
+                ready.append((_name_row(path, split, mentions), split, mentions))
+                for note in (*uploads.read(path, options, "predictions").notes, paired.warning):
+                    if note:
+                        show.warning(shown(note))
+        if st.button("Add these predictions", type="primary"):
+            if len({(name, split) for name, split, _ in ready}) < len(ready):
+                raise InputError("Two files for one split have the same name.")
+            for name, split, _ in ready:
+                adding.check_predictions_name(name, split)
+            for name, split, mentions in ready:
+                adding.add_predictions(name, corpus, split, mentions)
+            outcome.announce_models([name for name, _, _ in ready], ready[0][1].name)
+    except InputError as error:
+        show.error(shown(error))
+
+
+def hugging_face(corpus: str, splits: dict[str, Split]) -> None:
+    st.caption(
+        "Any model for token classification. Its files are downloaded, and your text stays here. "
+        "No code of the model's own is run."
+    )
+    label, example = "Name on the hub, or a folder", "dslim/bert-base-NER"
+    source = st.text_input(label, key=inputs.key("source"), placeholder=example, width=480).strip()
+    if not source:
+        return
+    card = _found(source.removeprefix("https://huggingface.co/").rstrip("/"))
+    card = hub.renamed(
+        replace(card, corpus=corpus), inputs.renames(hub.types_of(card), _types(splits))
+    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        usual = names.free_name(Path(card.source).name)
+        name = (
+            st.text_input("Name", key=inputs.key("name"), placeholder=usual, width=300).strip()
+            or usual
+        )
+        is_pressed = st.button("Add this model", type="primary")
+    if is_pressed:
+        names.check_name(name)
+        model, first = (
+            FromHub(name, Path(), card, hub.content_digest(card)),
+            next(iter(splits.values())),
+        )
+        bar = st.progress(0.0, "Loading the model")
+        model.logits(first, lambda share: bar.progress(share, f"Tagging {first.name}: {share:.0%}"))
+        adding.add_hub_model(name, card)
+        outcome.announce_models([name], first.name)
+
+
+@st.cache_data(ttl=60, show_spinner="Looking it up")
+def _found(source: str) -> HubCard:
+    if card := hub.find(source):
+        return replace(card, renames=())
+    raise InputError.at(source, None, "give OWNER/NAME on the hub, or a folder with a config.json")
+
+
+def _types(splits: dict[str, Split]) -> tuple[str, ...]:
+    return tuple(sorted({type_ for split in splits.values() for type_ in split.types}))
+
+
+def _name_row(path: Path, split: Split, mentions: MentionTable) -> str:
+    counts = count(judge(split.gold, mentions))
+    ratios = {"precision": counts.precision, "recall": counts.recall, "F1": counts.f1}
+    figures = ", ".join(
+        f"{k} {'–' if r is None else f'{percent(r):.2f}'}" for k, r in ratios.items()
+    )
+    scores = "no scores" if np.isnan(mentions.score).any() else "scores"
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        usual, label = names.free_name(path.stem), show.literal(f"Name for {path.name}")
+        name = st.text_input(label, key=inputs.key(str(path)), placeholder=usual, width=300)
+        st.markdown(f"For {split.name}: {len(mentions):,} mentions with {scores}; {figures}")
+    return name.strip() or usual

@@ -1,0 +1,128 @@
+"""Adding corpora, predictions and Hugging Face models to the workspace, and taking them out."""
+
+import shutil
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from hpner import locations
+from hpner.analysis.pairing import Labelled, Paired, pair
+from hpner.corpus.intake import ReadOptions
+from hpner.corpus.sidecar import SIDECAR_NAME, sidecar_json, stored_options
+from hpner.corpus.table import MentionTable
+from hpner.corpus.tables import label_names_beside
+from hpner.errors import InputError
+from hpner.store import catalog
+from hpner.store.hub import HubCard, write_hub_card
+from hpner.store.predictions import Predicted, read_predictions, write_predictions
+from hpner.workflows import names, uploads, workspace
+from hpner.workflows.splits import Split
+
+_SYNONYMS = [
+    {"org", "organization", "organisation", "corporation"},
+    {"per", "pers", "person"},
+    {"loc", "location", "gpe", "geo"},
+    {"misc", "miscellaneous"},
+]
+
+
+def is_a_corpus(name: str) -> bool:
+    return name in workspace.corpora() or corpus_folder(name).exists()
+
+
+def corpus_folder(name: str) -> Path:
+    return locations.home() / "corpora" / name
+
+
+def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> None:
+    """`files` maps a split's name to its file. They are copied as they are, with the options."""
+    names.check_name(name, is_a_corpus)
+    for path in files.values():
+        uploads.read(path, options)
+    options = options.over(stored_options(first := next(iter(files.values()))))
+    options = replace(options, labels=options.labels or tuple(label_names_beside(first)) or None)
+    with uploads.new_folder(corpus_folder(name)) as folder:
+        uploads.copy_splits(files, folder)
+        (folder / SIDECAR_NAME).write_text(sidecar_json(options))
+
+
+def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tuple[Split, Paired]:
+    """With the split that the file is for. Failing one, the fault is that of the nearest."""
+    sentences = uploads.read(path, options, "predictions").sentences
+
+    def distance(split: Split) -> tuple[bool, int]:
+        own = split.sentences
+        return own[0].tokens != sentences[0].tokens, abs(len(own) - len(sentences))
+
+    faults = []
+    for split in sorted(splits.values(), key=distance):
+        try:
+            found = pair(Labelled(split.name, split.sentences), Labelled(str(path), sentences))
+        except InputError as fault:
+            faults.append(fault)
+        else:
+            _check_scores(path, found.mentions)
+            return split, found
+    raise faults[0]
+
+
+def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable) -> None:
+    """Under a name that holds predictions for other splits, they join those."""
+    check_predictions_name(name, split)
+    known = catalog.predictions()
+    earlier = read_predictions(known[name]) if name in known else {}
+    if any(_has_scores(each.mentions) != _has_scores(mentions) for each in earlier.values()):
+        raise InputError(f"only some of {name}'s splits would have scores; choose another name")
+    splits = earlier | {split.tokens_digest: Predicted(corpus, split.name, mentions)}
+    write_predictions(locations.home() / "predictions" / name, splits)
+
+
+def check_predictions_name(name: str, split: Split) -> None:
+    folder = catalog.predictions().get(name)
+    if folder is None or split.tokens_digest in read_predictions(folder):
+        names.check_name(name)
+
+
+def add_hub_model(name: str, card: HubCard) -> None:
+    names.check_name(name)
+    write_hub_card(locations.home() / "models" / name, card)
+
+
+def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:
+    """Each type's namesake in the corpus, in any case or by a usual other name, or else itself."""
+
+    def namesake(type_: str) -> str:
+        alike = next((group for group in _SYNONYMS if type_.lower() in group), {type_.lower()})
+        found = (other for other in corpus_types if other.lower() in alike)
+        return type_ if type_ in corpus_types else next(found, type_)
+
+    return {type_: namesake(type_) for type_ in types}
+
+
+def removable() -> dict[str, dict[str, Path]]:
+    """What can be added here, by kind. A trained model cannot, and so is not listed."""
+    corpora = {n: p for n, p in workspace.corpora().items() if p == corpus_folder(p.name)}
+    return {"corpus": corpora, "predictions": catalog.predictions(), "model": catalog.hub_models()}
+
+
+def remove(path: Path) -> None:
+    try:
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
+    except OSError as error:
+        raise InputError.from_os(error, path) from None
+
+
+def _has_scores(mentions: MentionTable) -> bool:
+    return not np.isnan(mentions.score).any()
+
+
+def _check_scores(path: Path, mentions: MentionTable) -> None:
+    scores = mentions.score[~np.isnan(mentions.score)]
+    if 0 < len(scores) < len(mentions):
+        cause = f"{len(mentions) - len(scores):,} of its {len(mentions):,} mentions have no score"
+        raise InputError.at(path, None, f"{cause}; give all of them one, or none")
+    if len(scores) and not 0 <= scores.min() <= scores.max() <= 1:
+        cause = f"its scores run from {scores.min():g} to {scores.max():g}"
+        raise InputError.at(path, None, f"{cause}, and thresholds from 0 to 1; rescale them")

@@ -1,0 +1,178 @@
+"""Finding and loading a Hugging Face token classifier. No code of the model's own is run."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from hpner.corpus.schemes import Tag, parse_tag
+from hpner.corpus.tags import bare_type, has_bare_types
+from hpner.errors import InputError, check_type, shorten
+from hpner.models.settings import Abilities
+from hpner.store import catalog
+from hpner.store.card import CARD_NAME
+from hpner.store.hub import HUB_CARD_NAME, HubCard, read_hub_card
+
+if TYPE_CHECKING:
+    import torch
+
+    from hpner.models.token_classifier import TokenClassifier
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/[\w.-]+")
+_CONFIG_NAME = "config.json"
+_MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
+
+
+def located(model: str | Path, renames: Mapping[str, str | None] | None = None) -> Path | HubCard:
+    """Any `MODEL`: a checkpoint's folder, or a Hugging Face model with its types renamed."""
+    if card := find(model):
+        return renamed(card, renames or {})
+    if renames:
+        raise InputError("only a Hugging Face model's types can be mapped")
+    return catalog.locate(model)
+
+
+def find(model: str | Path) -> HubCard | None:
+    """None if `model` is not a Hugging Face model. Only OWNER/NAME is looked up on the hub."""
+    path, added = Path(model).expanduser(), catalog.hub_models()
+    if (path / CARD_NAME).is_file() or (str(model) in catalog.available() and not path.is_dir()):
+        return None
+    if (path / HUB_CARD_NAME).is_file() or str(model) in added:
+        return read_hub_card(added.get(str(model), path))
+    if (path / _CONFIG_NAME).is_file():
+        return _card(str(path.absolute()), None)
+    if _HUB_NAME.fullmatch(str(model)) and not Path(path.parts[0]).exists():
+        return _card(str(model), _latest_commit(str(model)))
+    return None
+
+
+def renamed(card: HubCard, renames: Mapping[str, str | None]) -> HubCard:
+    """A type that becomes None or "" is left out."""
+    own = types_of(replace(card, renames=()))
+    for type_ in renames:
+        check_type(type_, own, "this model's")
+    merged = dict(card.renames) | {old: (new or "").strip() for old, new in renames.items()}
+    return replace(card, renames=tuple((old, new) for old, new in merged.items() if old != new))
+
+
+def tags_of(card: HubCard) -> list[Tag]:
+    """Each label's tag, under the model's own types."""
+    is_bare = has_bare_types(card.labels)
+    tags = [parse_tag(label) or (bare_type(label) if is_bare else None) for label in card.labels]
+    if odd := [label for label, tag in zip(card.labels, tags, strict=True) if tag is None]:
+        cause = f"its label {shorten(odd[0])} is not a tag such as O or B-ORG"
+        raise InputError.at(
+            card.source, None, f"{cause}; name its labels in config.json's id2label"
+        )
+    return [tag for tag in tags if tag]
+
+
+def types_of(card: HubCard) -> tuple[str, ...]:
+    renames = dict(card.renames)
+    return tuple(sorted({renames.get(tag.type, tag.type) for tag in tags_of(card)} - {""}))
+
+
+def abilities_of(card: HubCard) -> Abilities:
+    return Abilities(types_of(card), "it is a Hugging Face model, which has no costs")
+
+
+def content_digest(card: HubCard) -> str:
+    """Of the weights and the tokenizer. A commit names those, and a folder's can change."""
+    if card.revision:
+        return f"{card.source}@{card.revision}"
+    try:
+        paths = sorted(p for p in Path(card.source).iterdir() if p.suffix in _MODEL_FILES)
+        return _digest_of(tuple((p, p.stat().st_size, p.stat().st_ctime_ns) for p in paths))
+    except OSError as error:
+        raise InputError.from_os(error, Path(card.source)) from None
+
+
+def load(card: HubCard, device: "torch.device") -> "TokenClassifier":
+    import torch
+
+    from hpner.models.token_classifier import TokenClassifier
+
+    transformers, where = _transformers(), {"revision": card.revision, "trust_remote_code": False}
+    with _loading(card.source):
+        model, found = transformers.AutoModelForTokenClassification.from_pretrained(
+            card.source, dtype=torch.float32, output_loading_info=True, **where
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(
+            card.source, add_prefix_space=True, **where
+        )
+        classifier = TokenClassifier(model.to(device), tokenizer)
+    if found["missing_keys"]:  # transformers would fill them at random
+        raise InputError.at(
+            card.source, None, f"it has no weights for {min(found['missing_keys'])}"
+        )
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise InputError.at(card.source, None, "its tokenizer's files are missing")
+    if _labels(model.config) != card.labels:
+        raise InputError.at(card.source, None, "its labels have changed; add it again")
+    return classifier
+
+
+def _card(source: str, revision: str | None) -> HubCard:
+    with _loading(source):
+        load_config = _transformers().AutoConfig.from_pretrained
+        config = load_config(source, revision=revision, trust_remote_code=False)
+    kinds = config.architectures or []
+    if kinds and not any("TokenClassification" in kind for kind in kinds):
+        cause = f"it is a {kinds[0]}, and not a model for token classification"
+        raise InputError.at(source, None, cause)
+    card = HubCard(source, revision, _labels(config))
+    tags_of(card)
+    return card
+
+
+def _labels(config: object) -> tuple[str, ...]:
+    return tuple(str(label) for _, label in sorted(vars(config)["id2label"].items()))
+
+
+def _latest_commit(name: str) -> str:
+    from huggingface_hub import hf_hub_download
+
+    _transformers()
+    try:
+        return Path(hf_hub_download(name, _CONFIG_NAME)).parent.name
+    except Exception as error:  # the client raises its own, its HTTP library's and the system's
+        cause = "no such checkpoint, and no Hugging Face model of this name could be fetched"
+        raise InputError.at(name, None, f"{cause} ({type(error).__name__})") from error
+
+
+@lru_cache(maxsize=64)
+def _digest_of(files: tuple[tuple[Path, int, int], ...]) -> str:
+    digest = hashlib.sha256()
+    for path, *_ in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _transformers() -> ModuleType:
+    try:
+        import transformers
+    except ImportError:
+        cause = "Hugging Face models need transformers: pip install '.[hf]' in hpner's folder"
+        raise InputError(cause) from None
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers
+
+
+@contextmanager
+def _loading(source: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # transformers passes on the errors of a dozen libraries
+        cause = f"it cannot be loaded ({type(error).__name__}: {shorten(str(error), 200)})"
+        if "trust_remote_code" in str(error):
+            cause = "it needs code of its own, which hpner never runs"
+        raise InputError.at(source, None, cause) from error

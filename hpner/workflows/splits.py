@@ -1,0 +1,58 @@
+"""A corpus's splits, kept in memory by their content and never by their name."""
+
+import hashlib
+import json
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from hpner.corpus.files import content_digest
+from hpner.corpus.folders import Corpus
+from hpner.corpus.sentences import Sentence, types_of
+from hpner.corpus.table import MentionTable
+from hpner.errors import InputError
+
+
+@dataclass(frozen=True)
+class Split:
+    name: str
+    digest: str
+    corpus: Corpus = field(compare=False)
+
+    @property
+    def sentences(self) -> list[Sentence]:
+        return _sentences(self)
+
+    @cached_property
+    def gold(self) -> MentionTable:
+        return MentionTable.of(self.sentences)
+
+    @cached_property
+    def types(self) -> tuple[str, ...]:
+        return types_of(self.sentences)
+
+    @property
+    def tokens_digest(self) -> str:
+        """Predictions go by this, so that they outlast a correction of the gold."""
+        return _tokens_digest(self)
+
+
+def splits(path: Path) -> dict[str, Split]:
+    corpus = Corpus.open(path)
+    found = {}
+    for name in corpus.evaluation_splits:
+        digest = content_digest(corpus.files.get(name) or corpus.files["train"])
+        found[name] = Split(name, f"{digest} {name in corpus.files}", corpus)
+    return found
+
+
+@lru_cache(maxsize=8)
+def _sentences(split: Split) -> list[Sentence]:
+    if sentences := split.corpus.split(split.name):
+        return sentences
+    raise InputError.at(split.corpus.path, None, "too few sentences to hold a dev split out")
+
+
+@lru_cache(maxsize=64)
+def _tokens_digest(split: Split) -> str:
+    return hashlib.sha256(json.dumps([s.tokens for s in split.sentences]).encode()).hexdigest()

@@ -1,0 +1,125 @@
+import json
+import sys
+
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hpner
+from hpner.corpus.schemes import mentions_from_tags, parse_tag
+from hpner.corpus.sentences import Sentence
+from hpner.errors import InputError
+from hpner.models.token_classifier import TagDecoder, windows_over
+from hpner.workflows import hub
+from tests.classifiers import LABELS, save_classifier
+from tests.cli.runner import run
+
+WORDS = ["Ilse", "Varga", "joined", "Kestrel", "Rail", "in", "Oslo"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return save_classifier(tmp_path_factory.mktemp("classifier"))
+
+
+def test_a_word_has_the_logits_of_its_first_piece_alone_or_in_a_batch(folder):
+    encoded = transformers.AutoTokenizer.from_pretrained(folder)(
+        WORDS, is_split_into_words=True, return_tensors="pt"
+    )
+    model = transformers.AutoModelForTokenClassification.from_pretrained(folder)
+    expected = model(**encoded).logits[0, [encoded.word_ids().index(n) for n in range(len(WORDS))]]
+    classifier = hub.load(hub.find(folder), torch.device("cpu"))
+    found = classifier.logits(
+        [Sentence(tuple(WORDS)), Sentence(("a",) * 50), Sentence(("\u200b",))]
+    )
+    torch.testing.assert_close(found[: len(WORDS)], expected)
+
+
+def test_a_long_sentence_is_tagged_to_its_end(folder):
+    [record] = hpner.load(folder).tag([[*WORDS * 100, "x" * 90, *WORDS]])
+    assert len(record["tokens"]) == 708 and record["spans"][-1]["token_end"] > 700
+
+
+@given(st.lists(st.integers(1, 12), min_size=1, max_size=40), st.integers(4, 20))
+def test_each_word_lies_in_one_window_with_context_on_both_sides(sizes, size):
+    firsts, pieces = [sum(sizes[:n]) for n in range(len(sizes))], sum(sizes)
+    windows = windows_over(pieces, firsts, size)
+    assert [word for _, words in windows for word in words] == [*range(len(sizes))]
+    for start, words in windows:
+        for first in (firsts[word] for word in words):
+            assert first - start >= min(first, size // 4)
+            assert start + size - 1 - first >= min(pieces - 1 - first, size // 4 - 1)
+
+
+@given(st.lists(st.lists(st.integers(0, 6), min_size=1, max_size=6), min_size=1, max_size=3))
+def test_tags_are_read_by_conllevals_rules_and_scored_by_their_mean(labels):
+    tags = [*map(parse_tag, [*LABELS, "E-PER", "S-PER"])]
+    logits = torch.eye(7)[[label for own in labels for label in own]].mul(5).add(1).log()
+    sentences = [Sentence(("a",) * len(own)) for own in labels]
+    table = TagDecoder(logits, tags, {}, sentences).mentions()
+    found = [[(m.first, m.last, m.type) for m in s.mentions] for s in table.onto(sentences)]
+    expected = (mentions_from_tags([tags[label] for label in own]) for own in labels)
+    assert found == [[(m.first, m.last, m.type) for m in own] for own in expected]
+    assert set(table.score) <= {0.5}
+
+
+def test_types_can_be_renamed_or_left_out_and_that_is_saved(folder, write, tmp_path):
+    file = write("".join(f"{word} O\n" for word in WORDS * 5))
+    whole = json.loads(run("tag", folder, file).out)["spans"]
+    mapped = json.loads(run("tag", folder, file, "--map", "PER=person", "--map", "ORG=").out)[
+        "spans"
+    ]
+    assert whole != mapped == [s | {"label": "person"} for s in whole if s["label"] == "PER"] != []
+    hpner.load(folder, types={"PER": "person", "ORG": None}).save(
+        tmp_path / "workspace/models/mine"
+    )
+    assert json.loads(run("tag", "mine", file).out)["spans"] == mapped
+    assert "unknown type 'LOC'" in run("tag", folder, file, "--map", "LOC=place").err
+    assert "has no costs" in run("tag", folder, file, "--cost", "PER=2").err
+
+
+def test_a_models_own_code_is_never_run(tmp_path):
+    folder, mark = save_classifier(tmp_path / "model"), tmp_path / "ran"
+    (folder / "mine.py").write_text(f"open({str(mark)!r}, 'w')")
+    config = json.loads((folder / "config.json").read_text())
+    config |= {"model_type": "mine", "auto_map": {"AutoConfig": "mine.Config"}}
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(InputError, match="code of its own"):
+        hpner.load(folder)
+    assert not mark.exists()
+
+
+@pytest.mark.parametrize(
+    ("options", "removed", "cause"),
+    [
+        ({"kind": "BertForMaskedLM"}, None, "not a model for token classification"),
+        ({"labels": ["LABEL_0", "LABEL_1"]}, None, "'LABEL_0' is not a tag"),
+        ({}, "model.safetensors", "cannot be loaded"),
+        ({}, "tokenizer.json", "tokenizer"),
+    ],
+)
+def test_a_model_that_would_give_nonsense_is_refused(tmp_path, options, removed, cause):
+    folder = save_classifier(tmp_path / "model", **options)
+    if removed:
+        (folder / removed).unlink()
+    with pytest.raises(InputError, match=cause):
+        hpner.load(folder)
+
+
+def test_without_the_extra_its_install_command_is_named(folder, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(InputError, match=r"pip install '\.\[hf\]'"):
+        hpner.load(folder)
+
+
+def test_a_small_model_from_the_hub_tags_conll_2003_well(corpora):
+    gold = hpner.read(corpora / "conll2003/eng.testa")[:100]
+    try:
+        tagger = hpner.load("dslim/distilbert-NER")
+    except InputError as error:
+        if "could be fetched" not in str(error):
+            raise
+        pytest.skip("the Hugging Face hub cannot be reached")
+    assert hpner.score(gold, tagger.tag(gold))["overall"]["f1"] > 0.85
