@@ -1,4 +1,4 @@
-"""Feature models beside CRFsuite, on the same features: python -m benchmarks.crfsuite
+"""`feature-crf` beside CRFsuite, on the same features: python -m benchmarks.crfsuite
 
 Both run on one thread, and seconds are the processor's. CRFsuite is handed the features that hpner
 finds. Its training clock leaves out finding and loading them, and hpner's does not.
@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, product
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -31,7 +31,7 @@ from hpner.workflows.runs import Run
 
 LEAST_SPEED_UP = 3
 _CPU, _SEEDS, _TAGGING_REPEATS = torch.device("cpu"), range(5), 9
-_OUR_PASSES = (1, 2, 3, 5, 10, 20, 40)
+_OUR_PASSES, _OUR_DROPOUTS = (1, 2, 3, 5, 10, 20, 40), (0.3, 0.2, 0.1)
 _ALL_TAGS = {"feature.possible_states": True, "feature.possible_transitions": True}
 # An algorithm, its settings, and the numbers of passes to try.
 _THEIR_GRID: list[tuple[str, dict[str, Any], tuple[int, ...]]] = [
@@ -91,15 +91,15 @@ def our_run(run: Run) -> tuple[Trained, LinearNetwork]:
         trainer.run_pass(epoch)
     seconds, name = (
         time.process_time() - start,
-        f"hpner {run.options.model}, {recipe.epochs} passes",
+        f"hpner sgd, dropout {recipe.dropout}, {recipe.epochs} passes",
     )
     return Trained(Evaluator(network, run.data.dev).f1() or 0, seconds, name), network
 
 
 def first_to_reach(run: Run, f1: float) -> Trained | None:
-    """With the fewest passes at which the median seed does."""
-    for passes in _OUR_PASSES:
-        options = (replace(run.options, epochs=passes, seed=seed) for seed in _SEEDS)
+    """With the fewest passes at which the median seed does. Both sides choose settings on dev."""
+    for passes, dropout in product(_OUR_PASSES, _OUR_DROPOUTS):
+        options = (replace(run.options, epochs=passes, dropout=dropout, seed=s) for s in _SEEDS)
         f1s, times, names = zip(
             *(our_run(replace(run, options=o))[0] for o in options), strict=True
         )
@@ -141,13 +141,12 @@ def compare(name: str, templates: str) -> dict[str, bool]:
             if not theirs:  # the smallest kind of model, and so the fastest
                 tagging = tagging_speed_ups(network, tagger, run.data.dev)
             theirs.append(trained)
-    best, speed_ups = max(theirs, key=lambda trained: (trained.f1, -trained.seconds)), {}
-    for model in ("feature-crf", "perceptron"):
-        ours = first_to_reach(replace(run, options=replace(options, model=model)), best.f1)
-        speed_ups[model] = best.seconds / ours.seconds if ours else 0
-        print(f"{name}: {best}; {ours or f'{model} falls short'}; {speed_ups[model]:.1f} times")
+    best = max(theirs, key=lambda trained: (trained.f1, -trained.seconds))
+    ours = first_to_reach(run, best.f1)
+    speed_up = best.seconds / ours.seconds if ours else 0
+    print(f"{name}: {best}; {ours or 'hpner falls short'}; {speed_up:.1f} times", flush=True)
     return {
-        f"{name}: {LEAST_SPEED_UP} times sooner": max(speed_ups.values()) >= LEAST_SPEED_UP,
+        f"{name}: {LEAST_SPEED_UP} times sooner": speed_up >= LEAST_SPEED_UP,
         f"{name}: tags as fast": min(tagging.values()) >= 1,
     }
 

@@ -7,6 +7,8 @@ from hpner.figures.layout import Figure, axis, figure, marked_line
 from hpner.figures.palette import Palette
 from hpner.store.card import Pass
 
+_WIDEST_SPREAD = 10  # beyond it, a feature model would be a sliver beside a neural one
+
 
 def dev_f1(histories: Mapping[str, Sequence[Pass]], palette: Palette) -> list[Figure]:
     """By pass, and by seconds."""
@@ -23,5 +25,8 @@ def dev_f1(histories: Mapping[str, Sequence[Pass]], palette: Palette) -> list[Fi
             for name, history in histories.items()
         ]
         xaxis = axis(label, rangemode="tozero", tickformat="d" if by == "pass" else "~g", nticks=6)
+        ends = [max(getattr(entry, field) for entry in history) for history in histories.values()]
+        if max(ends) > _WIDEST_SPREAD * min(ends):
+            xaxis = axis(label, type="log", dtick="D2")
         figures.append(figure(f"Dev F1 by {by}", traces, xaxis=xaxis, yaxis=axis("F1 (%)")))
     return figures

@@ -21,6 +21,14 @@ def show(jobs: dict[str, Job]) -> None:
     usual = {name for name in histories if jobs[name].request.listed_as == state.current().corpus}
     models = workspace.trained()
     histories |= {n: m.card.training.history for n, m in models.items() if n not in histories}
+    corpora = {n: m.corpus for n, m in models.items()} | {
+        n: j.request.listed_as for n, j in jobs.items()
+    }
+
+    def label(name: str) -> str:
+        """Dev F1 on another corpus is no rival, so such a run says where it is from."""
+        return name if corpora[name] == state.current().corpus else f"{name}, on {corpora[name]}"
+
     is_shown: dict[str, bool] = st.session_state.setdefault(_KEY, {})
     shown = [name for name in histories if is_shown.get(name, name in usual)][-_MOST_CURVES:]
 
@@ -28,8 +36,11 @@ def show(jobs: dict[str, Job]) -> None:
         is_shown.update({name: name in names for name in (*shown, *usual, *names)})
 
     bound = state.bound(_KEY, choose, shown)
-    st.multiselect("Runs to overlay", list(histories), max_selections=_MOST_CURVES, **bound)
+    st.multiselect(
+        "Runs to overlay", list(histories), format_func=label, max_selections=_MOST_CURVES, **bound
+    )
     with st.container():
         if shown:
-            palette, chosen = Palette.of([], shown), {name: histories[name] for name in shown}
+            chosen = {label(name): histories[name] for name in shown}
+            palette = Palette.of([], list(chosen))
             charts.show("training", training.dev_f1(chosen, palette), render.names(palette))
