@@ -22,6 +22,8 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.epoch
 	$(BIN)/python -m benchmarks.feature_accuracy
 	$(BIN)/python -m benchmarks.crfsuite
+	$(BIN)/python -m benchmarks.reading
+	$(BIN)/python -m benchmarks.hub_accuracy
 
 gpu-check:
 	$(GPU_PYTHON) -m benchmarks.gpu_check

@@ -21,15 +21,18 @@ def corpus_path(name: str) -> Path:
     return (folder / name).resolve()
 
 
-def measured_training(*arguments: str | Path) -> tuple[float, int]:
-    """The seconds and peak bytes of `hpner train` on the CPU, from start to end."""
+def measured(*arguments: str | Path) -> tuple[float, int]:
+    """The seconds and peak bytes of a new Python process, from its start to its end."""
     start = time.perf_counter()
-    command = [sys.executable, "-m", "hpner", "train", *arguments, "--device", "cpu"]
-    with subprocess.Popen(command) as process:
+    with subprocess.Popen([sys.executable, *arguments]) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit("hpner train failed.")
+        sys.exit("The measured command failed.")
     return time.perf_counter() - start, 1024 * usage.ru_maxrss
+
+
+def measured_training(*arguments: str | Path) -> tuple[float, int]:
+    return measured("-m", "hpner", "train", *arguments, "--device", "cpu")
 
 
 def machine() -> str:

@@ -38,6 +38,8 @@ def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> li
         number = documents.setdefault(document, len(documents))
         sentences.append(_sentence(intake, layout, tags, block, number))
     tags.finish()
+    if len(sentences) == 1 and "." in sentences[0].tokens[:-1]:
+        intake.note("no empty row or id marks a sentence's end, so the sentences number", None)
     if len(sentences) >= _FEWEST_LONE_TOKENS and tags.repaired and _are_lone_tokens(sentences):
         raise intake.fault(
             sentences[0].line,

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from hpner.corpus.layout import number_in
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.spans import Offsets, Span
 from hpner.errors import InputError, shorten
@@ -50,6 +51,7 @@ def integer(value: Any, name: str) -> int:
 
 
 def number(value: Any) -> float:
+    value = number_in(value) if isinstance(value, str) else value
     if type(value) not in (int, float) or not abs(value) < math.inf or abs(value) > 1e300:
         raise InputError('a "score" must be a number')
     return float(value)

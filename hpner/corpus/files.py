@@ -52,7 +52,8 @@ def read_text_lines(intake: Intake, lines: Iterator[str]) -> list[Sentence]:
     start = list(islice(lines, 20))
     lines, opening = chain(start, lines), "".join(line[:10_000] for line in start)
     if "\0" in opening:
-        raise intake.fault(1, "this is not UTF-8 text; if it is UTF-16, give --encoding utf-16-le")
+        line, advice = 1 + opening.partition("\0")[0].count("\n"), "give --encoding utf-16-le"
+        raise intake.fault(line, f"a NUL character is not text; if the file is UTF-16, {advice}")
     if intake.path.suffix.lower() in _JSON_SUFFIXES or looks_like_json(opening):
         return read_records(
             intake, json_values(intake, lines), tables.label_names_beside(intake.path)

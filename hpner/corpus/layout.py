@@ -54,6 +54,8 @@ def find_layout(intake: Intake, heading: Row | None, sample: Sequence[Row]) -> L
     }
     if token and places["sentence"] is None and places["document"] != 0:
         places |= {"sentence": 0} if is_id else {"number": 0} if is_number else {}
+    if (column := places["sentence"]) is not None and set(columns.get(column, ())) <= {""}:
+        places["sentence"] = None
     if not names:
         columns = {column: cells for column, cells in columns.items() if column > token}
     layout = Layout(width, token, None, False, **places)

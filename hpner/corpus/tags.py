@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import fmean
 
 from hpner.corpus.intake import Intake
-from hpner.corpus.schemes import Tag, mentions_from_tags, parse_tag
+from hpner.corpus.schemes import TYPELESS, Tag, mentions_from_tags, parse_tag
 from hpner.corpus.sentences import Mention
 from hpner.errors import shorten
 
@@ -30,6 +30,7 @@ class TagReader:
         self._intake, self._names = intake, intake.options.labels or names
         self._bare_types = bare_types or has_bare_types(self._names)
         self._known: dict[str, Tag] = {}
+        self._typeless_line: int | None = None
         self._opened_by_b, self._opened_by_i, self._first_by_i = 0, 0, 0
 
     @property
@@ -40,6 +41,8 @@ class TagReader:
     def parse(self, text: str, line: int) -> Tag:
         if (tag := self._known.get(text)) is None:
             tag = self._known[text] = self._parse(text, line)
+            if len(text) == 1 and tag.type == TYPELESS and not text.isdigit():
+                self._typeless_line = self._typeless_line or line
             self._intake.check_limits(line, 0, [tag.type] * bool(tag.type))
         return tag
 
@@ -59,6 +62,8 @@ class TagReader:
         )
 
     def finish(self) -> None:
+        if self._typeless_line and self._intake.types != {TYPELESS}:
+            raise self._intake.fault(self._typeless_line, "this tag has no type, where others have")
         self._intake.note(REPAIRED, self._first_by_i, self.repaired)
 
     def _parse(self, text: str, line: int) -> Tag:

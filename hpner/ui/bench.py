@@ -1,5 +1,6 @@
 """A selection made good against the corpora and models that are really there."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -180,7 +181,9 @@ def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:
 
 def _first_type(bench: Bench, names: tuple[str, ...]) -> str:
     tagged = [t for t in bench.gold_types if any(t in bench.models[n].types for n in names)]
-    return _USUAL_TYPE if _USUAL_TYPE in tagged else next(iter(tagged or bench.gold_types), ALL)
+    counts = Counter(type_ for split in bench.splits.values() for type_ in split.gold.type.tolist())
+    commonest = max(tagged or bench.gold_types, key=counts.__getitem__, default=ALL)
+    return _USUAL_TYPE if _USUAL_TYPE in tagged else commonest
 
 
 def _unknown(what: str, name: str, instead: str | None = None) -> str:

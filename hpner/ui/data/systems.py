@@ -18,13 +18,13 @@ from hpner.workflows.sources import FromHub
 from hpner.workflows.splits import Split
 
 _FORMS = (
-    "A system's output for a split of this corpus: tags with or without confidences, conlleval's "
+    "A system's output for a split of {}: tags with or without confidences, conlleval's "
     "three columns, or spans with scores. Without scores it is one point, and not a curve."
 )
 
 
 def predictions(corpus: str, splits: dict[str, Split]) -> None:
-    st.caption(_FORMS)
+    st.caption(_FORMS.format(show.literal(corpus)))
     files, shown = inputs.files("Files of predictions", "One file for each system.")
     if not files:
         return
