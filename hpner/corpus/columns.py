@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import chain, islice
 
 from hpner.corpus.intake import MOST_TOKENS, Intake
-from hpner.corpus.layout import Layout, find_layout, number_in
+from hpner.corpus.layout import Layout, find_layout
 from hpner.corpus.rows import SAMPLE_ROWS, Row
 from hpner.corpus.schemes import Tag, parse_tag
 from hpner.corpus.sentences import Mention, Sentence
-from hpner.corpus.tags import TagReader
+from hpner.corpus.tags import TagReader, number_in
 from hpner.errors import InputError, shorten
 
 _FEWEST_LONE_TOKENS = 6
@@ -22,14 +22,14 @@ def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> li
         head = more
     if not (sample := [row for row in head if row.cells]):
         return []
-    layout = find_layout(intake, heading, sample)
+    layout = find_layout(intake, heading, head)
     if layout.tag is None and intake.role != "text":
         cause = (
             "missing tag column: expected a token and its tag, parted by spaces, a tab or a comma"
         )
         raise intake.fault(sample[0].line, cause)
 
-    tags, sentences = TagReader(intake, bare_types=layout.bare_types), []
+    tags, sentences = TagReader(intake), []
     checked = (
         _checked(intake, layout, row, has_heading=bool(heading)) for row in chain(head, rows)
     )
@@ -39,7 +39,11 @@ def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> li
         sentences.append(_sentence(intake, layout, tags, block, number))
     tags.finish()
     if len(sentences) == 1 and "." in sentences[0].tokens[:-1]:
-        intake.note("no empty row or id marks a sentence's end, so the sentences number", None)
+        intake.note(
+            "no empty row or id marks a sentence's end, so all rows form one sentence",
+            None,
+            len(sentences[0].tokens),
+        )
     if len(sentences) >= _FEWEST_LONE_TOKENS and tags.repaired and _are_lone_tokens(sentences):
         raise intake.fault(
             sentences[0].line,
@@ -53,7 +57,9 @@ def _checked(intake: Intake, layout: Layout, row: Row, *, has_heading: bool) -> 
     if not cells:
         return row
     # An O may have no confidence, and a row's last cells are left out if they are empty.
-    if len(cells) > (layout.tag or 0) and (has_heading or len(cells) == layout.score):
+    if len(cells) > (layout.tag or 0) and (
+        has_heading or len(cells) in (layout.score, layout.type)
+    ):
         cells += [""] * (width - len(cells))
     if len(cells) != width:
         raise _width_fault(intake, row, width)
@@ -114,7 +120,10 @@ def _sentence(
 
     line, mentions = rows[0].line, tuple[Mention, ...]()
     if layout.tag is not None:
-        tags = [reader.parse(row.cells[layout.tag], row.line) for row in rows]
+        texts = [row.cells[layout.tag] for row in rows]
+        if types := column(layout.type):
+            texts = [r if r == "O" else f"{r}-{t}" for r, t in zip(texts, types, strict=True)]
+        tags = [reader.parse(text, row.line) for text, row in zip(texts, rows, strict=True)]
         mentions = reader.mentions(
             tags, _scores(intake, layout, rows, tags), [r.line for r in rows]
         )

@@ -4,9 +4,9 @@ import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from hpner.corpus.layout import number_in
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.spans import Offsets, Span
+from hpner.corpus.tags import number_in
 from hpner.errors import InputError, shorten
 
 Record = dict[str, Any]
@@ -60,7 +60,7 @@ def number(value: Any) -> float:
 def spans_in(item: Any, line: int, *, by_token: bool = False) -> list[Span]:
     """`[start, end, type]` or an object. One with several types is a span for each."""
     if isinstance(item, list) and len(item) in (3, 4):
-        is_scored = len(item) == 4 and isinstance(item[3], float)
+        is_scored = len(item) == 4 and (isinstance(item[3], float) or item[3] in (0, 1))
         item = dict(zip(("start", "end", "label", "score"), item[: 3 + is_scored], strict=False))
     if not isinstance(item, dict):
         raise InputError(f'{shorten(str(item))} is not a span, such as [0, 7, "ORG"]')
@@ -73,5 +73,7 @@ def spans_in(item: Any, line: int, *, by_token: bool = False) -> list[Span]:
     types = types if isinstance(types, list) and types else [types]
     if not all(isinstance(name, str) and name.strip() for name in types):
         raise InputError('each span needs a "label", which is the name of its type')
+    if str(item.get("entity"))[:2] in ("B-", "I-"):
+        raise InputError("its spans are single pieces; give the pipeline an aggregation_strategy")
     rest = line, None if score is None else number(score), quote if isinstance(quote, str) else None
     return [Span(start, end + by_token, name.strip(), *rest) for name in types]

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
@@ -29,7 +30,10 @@ def read_file(
     path: Path, options: ReadOptions | None = None, role: Role = "gold"
 ) -> list[Sentence]:
     """In any format of docs/formats.md. The options hear of all that was left out or changed."""
-    options = (options or ReadOptions()).over(stored_options(path))
+    stored = stored_options(path)
+    if role == "predictions":  # a corpus's own column of tags is its gold
+        stored = replace(stored, tag_column=None)
+    options = (options or ReadOptions()).over(stored)
     intake = Intake(path, options, role)
     try:
         sentences = _read_folder(intake) if path.is_dir() else _read_one(intake)

@@ -2,19 +2,20 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from hpner.corpus.schemes import parse_tag
 
-# Where a table has several names of one kind, the first of them counts.
+# Patterns, in lower case with no signs. Of several names of one kind, the first counts.
 _NAMES = {
     "token": "token tokens word words form tokentext text",
-    "gold": "gold goldtag goldlabel true truetag truelabel ytrue reference expected",
-    "predicted": "pred predicted prediction predictions predtag predlabel predictedtag "
-    "predictedlabel ypred system",
-    "tag": "nertag nertags ner nerlabel nerlabels netag ne iob iobtag iob2 bio biotag biotags "
+    "gold": "gold.* true.* ytrue actual.* reference expected",
+    "predicted": "pred.* .*pred(s|icted|ictions?)? system hyp(othesis)?",
+    "tag": "nertag nertags ner necoarselit nerlabel nerlabels netag ne iob(2|tag)? bio(tags?)? "
     "entitytag tag tags label labels wordlabels entity entities spans",
     "sentence": "sentenceid sentid sentenceidx sentenceindex sentencenumber sentenceno sentencenum "
     "sentno sentnum sid sentence sent",
+    "id": "id idx index",
     "document": "documentid docid document doc",
     "pos": "pos postag postags upos xpos",
     "chunk": "chunk chunktag chunktags",
@@ -24,8 +25,14 @@ _NAMES = {
 
 def named(kind: str, names: Sequence[str]) -> list[int]:
     """The places of the names that stand for this kind of thing, the likeliest first."""
-    plain = [re.sub(r"[\W_]", "", name.lower()) for name in names]
-    return [i for wanted in _NAMES[kind].split() for i, name in enumerate(plain) if name == wanted]
+    ranks = [_rank(kind, name) for name in names]
+    return sorted((place for place, rank in enumerate(ranks) if rank), key=ranks.__getitem__)
+
+
+@lru_cache(maxsize=4096)
+def _rank(kind: str, name: str) -> int:
+    plain, patterns = re.sub(r"[\W_]", "", name[:50].lower()), _NAMES[kind].split()
+    return next((n for n, pattern in enumerate(patterns, 1) if re.fullmatch(pattern, plain)), 0)
 
 
 def is_heading(cells: Sequence[str]) -> bool:
@@ -34,7 +41,7 @@ def is_heading(cells: Sequence[str]) -> bool:
         parse_tag(cell) for cell in cells[1:] if len(cell) < 3 or "-" in cell
     ):
         return False
-    known = {place for kind in _NAMES for place in named(kind, cells)}
+    known = {place for kind in _NAMES.keys() - {"id"} for place in named(kind, cells)}
     texts = named("token", cells) or named("sentence", cells)
     tags = any(named(kind, cells) for kind in ("tag", "gold", "predicted"))
     is_prose = {"and", "with", "of", "for", "by"} & {cell.lower() for cell in cells}

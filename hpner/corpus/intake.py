@@ -48,6 +48,11 @@ class ReadOptions:
             if (value := getattr(self, name)) not in (None, *get_args(kind)):
                 choices = " or ".join(get_args(kind))
                 raise InputError(f"--{name} takes {choices}, not {shorten(str(value))}")
+        for name, expected in {"encoding": str, "annotator": str, "tag_column": int}.items():
+            if not isinstance(getattr(self, name), expected | None):
+                raise InputError(
+                    f"{name} must be {'a whole number' if expected is int else 'text'}"
+                )
         if isinstance(self.labels, str):
             object.__setattr__(self, "labels", self.labels.split(","))
         if self.labels is not None:
@@ -70,6 +75,7 @@ class Intake:
         self.path, self.options, self.role = path, options, role
         self.notes: dict[str, Note] = {}
         self.types: set[str] = set()
+        self.sides: set[str] = set()  # of a file that holds both, those that were read
 
     def fault(self, line: int | None, cause: str) -> InputError:
         return InputError.at(self.path, line, cause)

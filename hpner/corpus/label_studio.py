@@ -8,6 +8,7 @@ from hpner.corpus.intake import Intake
 from hpner.errors import InputError
 
 _NOT_PLAIN_TEXT = ("hypertextlabels", "paragraphlabels")
+UNLABELLED = "tasks that were skipped or not yet labelled, left out"
 
 
 def is_task(record: Record) -> bool:
@@ -18,6 +19,10 @@ def is_task(record: Record) -> bool:
 def flattened(intake: Intake, task: Record, line: int) -> Iterator[Record]:
     """A record for each annotator who finished the task or, if there is one, its ground truth."""
     is_predicted = intake.role == "predictions" and task.get("predictions")
+    if intake.role == "predictions":
+        intake.sides.add("predictions" if is_predicted else "annotations")
+        if len(intake.sides) > 1:
+            raise InputError("only some of the tasks have predictions; export those that do")
     listed = first_of(task, ("predictions",) if is_predicted else ("annotations", "completions"))
     if is_predicted and not all(isinstance(each, dict) for each in _list(listed)):
         raise InputError("this export lists only the ids of its predictions")
@@ -25,12 +30,18 @@ def flattened(intake: Intake, task: Record, line: int) -> Iterator[Record]:
     if intake.role == "text":
         done = done or [{}]
     if not done:
-        intake.note("tasks that were skipped or not yet labelled, left out", line)
+        intake.note(UNLABELLED, line)
     for annotation in [a for a in done if a.get("ground_truth")] or done:
         results = _objects(annotation.get("result"))
         if any(result.get("type") in _NOT_PLAIN_TEXT for result in results):
             raise InputError("its spans are in HTML or in paragraphs; only those in Text are read")
         labelled = [result for result in results if result.get("type") == "labels"]
+        # A further control on a labelled region repeats that region's offsets.
+        regions = [_region(result) for result in labelled]
+        if odd := [r for r in results if _region(r) not in (None, *regions)]:
+            raise InputError(
+                f"it has a span of the kind {odd[0].get('type')}; only Labels are read"
+            )
         spans = [
             {"score": result.get("score"), **_objects([result.get("value")])[0]}
             for result in labelled
@@ -45,6 +56,13 @@ def flattened(intake: Intake, task: Record, line: int) -> Iterator[Record]:
             "annotation_id": 0,
             "id": task.get("id"),
         }
+
+
+def _region(result: Record) -> tuple[Any, Any] | None:
+    value = result.get("value")
+    return (
+        (value["start"], value.get("end")) if isinstance(value, dict) and "start" in value else None
+    )
 
 
 def _text(data: Record, results: list[Record], spans: list[Record]) -> str:

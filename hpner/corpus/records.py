@@ -21,7 +21,7 @@ def read_records(
     intake: Intake, values: Iterable[Value], names: Sequence[str] = ()
 ) -> list[Sentence]:
     """`names` are the file's own for its integer tags. A record of raw text is one document."""
-    tags, entries = TagReader(intake, bare_types=False, names=names), list[Entry]()
+    tags, entries = TagReader(intake, names), list[Entry]()
     for count, (line, value) in enumerate(values, start=1):
         with _placed(intake, line, count):
             entries += entries_of(intake, tags, value, line, count)
@@ -85,6 +85,8 @@ def _adopt(intake: Intake, entry: Entry, each: dict[Offsets, list[Span]], unit: 
         intake.note("records whose offsets count UTF-16 units, converted", entry.line)
     with _placed(intake, entry.line, entry.record):
         entry.spans = [span.trimmed(entry.text) for span in each[unit]]
+    cutting = sum(units.cuts_a_word(entry.text, span) for span in entry.spans)
+    intake.note("spans that start or end inside a word, which is split there", entry.line, cutting)
 
 
 def _one_for_each_task(intake: Intake, entries: Sequence[Entry]) -> Iterator[Entry]:

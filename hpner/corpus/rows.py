@@ -9,11 +9,12 @@ from typing import NamedTuple
 from hpner.corpus.headings import is_heading
 from hpner.corpus.intake import MOST_BYTES, Intake
 from hpner.corpus.schemes import parse_tag
+from hpner.corpus.tags import bare_type
 
 SAMPLE_ROWS = 20_000
 _LINES_ABOVE_A_HEADING = 20
 _DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
-_KEY_VALUE_COMMENT = re.compile(r"# ?[\w.]+( \w+)? =( |$)")
+_KEY_VALUE_COMMENT = re.compile(r"# ?[\w.:-]+( \w+)? =(\s|$)|# id[ \t]")
 _QUOTED = re.compile('"([^"]|"")*"')
 _SEPARATORS = ",;|"
 
@@ -33,7 +34,7 @@ def read_rows(intake: Intake, lines: Iterator[str]) -> tuple[Row | None, Iterato
     rest = chain(head, lines)
     for separator in (*_SEPARATORS, "\t", " "):
         split = _splitter(separator, head, is_exact=True)
-        if heading := _heading(intake, map(split, head[:_LINES_ABOVE_A_HEADING])):
+        if heading := _heading(intake, head[:_LINES_ABOVE_A_HEADING], split):
             rows = _rows(intake, islice(rest, heading.line, None), separator, split, heading.line)
             return heading, (row for row in rows if row.cells != heading.cells)
     filled = [line for line in head[:200] if line.strip()]
@@ -44,9 +45,10 @@ def read_rows(intake: Intake, lines: Iterator[str]) -> tuple[Row | None, Iterato
     return None, _rows(intake, rest, separator, splitters[separator], 0)
 
 
-def _heading(intake: Intake, rows: Iterable[list[str]]) -> Row | None:
+def _heading(intake: Intake, lines: list[str], split: Callable[[str], list[str]]) -> Row | None:
     titles: list[int] = []
-    for number, cells in enumerate(rows, start=1):
+    for number, line in enumerate(lines, start=1):
+        cells = [] if _KEY_VALUE_COMMENT.match(line) else split(line)
         if is_heading(cells):
             intake.note("lines above the heading, left out", next(iter(titles), None), len(titles))
             return Row(number, cells)
@@ -65,9 +67,11 @@ def _splitter(separator: str, head: list[str], *, is_exact: bool) -> Callable[[s
         return lambda line: _trimmed(next(csv.reader([line[:10_000]], delimiter=separator), []))
     # A quotation mark is mostly just a token. A spreadsheet leaves none bare, and quotes few cells.
     quoted = [c for line in head if '"' in line for c in line.rstrip("\n").split("\t") if '"' in c]
-    is_quoted = bool(quoted) and all(
-        _QUOTED.fullmatch(c) and set(c[1:-1]) & set('",') for c in quoted
+    inner = [cell[1:-1] for cell in quoted]
+    has_cause = (
+        is_exact or any(map(parse_tag, inner)) or all(set(text) & set('",') for text in inner)
     )
+    is_quoted = has_cause and all(_QUOTED.fullmatch(cell) and len(cell) > 2 for cell in quoted)
 
     def split(line: str) -> list[str]:
         """Tabs part the columns where there are any, so that a token may hold a space."""
@@ -115,7 +119,10 @@ def _is_comment(line: str, cells: list[str]) -> bool:
     """Only before a sentence's first row; even there, `#` with a tag is a token."""
     if not line.startswith("#"):
         return False
-    is_prose = line.startswith("# ") and len(cells) > 2 and not any(map(parse_tag, cells[-2:]))
+    is_token = any(map(parse_tag, cells[-2:])) or (
+        len(cells) < 4 and cells[-1] == cells[-1].upper() and cells[-1].isalnum()
+    )
+    is_prose = line[1:2] in (" ", "\t") and len(cells) > 2 and not is_token
     return is_prose or bool(_KEY_VALUE_COMMENT.match(line))
 
 
@@ -137,8 +144,9 @@ def _csv_rows(intake: Intake, lines: Iterable[str], separator: str, done: int) -
 def _is_inline(lines: Sequence[str], separator: str) -> bool:
     """As in `Oslo|NNP|B-LOC grew|VBD|O`, with a sentence on each line."""
     items = [item.rpartition(separator) for line in lines for item in line.split()]
-    tagged = sum(bool(token and parse_tag(tag)) for token, _, tag in items)
-    return len(items) > len(lines) and tagged > 0.9 * len(items)
+    tagged = sum(bool(token and (parse_tag(tag) or bare_type(tag))) for token, _, tag in items)
+    has_tags = any(parse_tag(tag) for token, _, tag in items if token)
+    return has_tags and len(items) > len(lines) and tagged > 0.9 * len(items)
 
 
 def _inline_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:

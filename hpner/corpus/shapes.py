@@ -8,7 +8,9 @@ from typing import Any
 
 from hpner.corpus import label_studio
 from hpner.corpus.entries import Entry, Record, first_of, integer, lowered, number, spans_in
+from hpner.corpus.headings import named
 from hpner.corpus.intake import Intake
+from hpner.corpus.schemes import parse_tag
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.spans import Offsets, flat
 from hpner.corpus.tags import TagReader
@@ -16,7 +18,6 @@ from hpner.errors import InputError
 
 TEXT, TOKENS = ("text", "data", "sentence", "content"), ("tokens", "words")
 TAGS = ("ner_tags", "ner", "ner_labels", "tags", "labels", "label")
-PREDICTED_TAGS = ("predictions", "predicted", "pred_tags", "predicted_tags", "pred")
 _SPANS = ("spans", "ents", "entities", "label", "labels", "annotations")
 _IN_CODE_POINTS = ("spans", "ents")  # Prodigy's and spaCy's, whose offsets are Python's
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
@@ -30,6 +31,9 @@ def entries_of(
         answer = str(record.get("answer", "accept")).lower()
         if answer != "accept" and intake.role != "text":
             intake.note("tasks that were rejected or ignored, left out", line)
+            continue
+        if record.get("annotation_id", 0) in (None, "") and intake.role != "text":
+            intake.note(label_studio.UNLABELLED, line)
             continue
         if record.get("_view_id") == "ner" and intake.role != "text":
             raise InputError(
@@ -85,8 +89,13 @@ def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None
         raise InputError("the text holds half of a UTF-16 pair, which is not a character")
     intake.check_limits(entry.line, len(words) * ("sents" not in record))
     key, labels = _labels(intake, record, has_tokens=bool(words))
+    kept = [
+        item for item in labels if not (isinstance(item, dict) and item.get("answer") == "reject")
+    ]
+    intake.note("spans that were rejected, left out", entry.line, len(labels) - len(kept))
+    labels = kept
     is_by_token = all(isinstance(item, dict) and "token_start" in item for item in labels)
-    if words and (key in (*TAGS, *PREDICTED_TAGS) and not _holds_spans(labels)) and key:
+    if words and labels and not _holds_spans(labels):
         mentions = _tagged(tags, record, words, labels, entry.line)
     elif words and is_by_token and "sents" not in record and _agree(labels, offsets):
         mentions = _spanned(intake, labels, len(words), entry.line)
@@ -109,9 +118,11 @@ def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None
 
 def _labels(intake: Intake, record: Record, *, has_tokens: bool) -> tuple[str, list[Any]]:
     """The key that holds the record's tags or spans, and those."""
-    predicted = PREDICTED_TAGS if intake.role == "predictions" else ()
-    keys = (*predicted, *(TAGS[:4] if has_tokens else ()), *_SPANS)
-    lists = {key: record[key] for key in keys if isinstance(record.get(key), list)}
+    keys = [key for key, value in record.items() if isinstance(value, list)]
+    predicted = [keys[place] for place in named("predicted", keys)]
+    gold = [keys[place] for place in named("gold", keys)]
+    usual = (*gold, *(TAGS[:4] if has_tokens else ()), *_SPANS)
+    lists = {key: record[key] for key in usual if key in keys}
     if "annotation_id" in record:  # Label Studio names the key after the project's own control
         lists = {k: v for k, v in record.items() if isinstance(v, list) and _holds_spans(v)} or {
             "": []
@@ -119,8 +130,13 @@ def _labels(intake: Intake, record: Record, *, has_tokens: bool) -> tuple[str, l
     tokens = record.get("tokens")
     if not lists and has_tokens and all(isinstance(t, dict) and "ner" in t for t in tokens or [0]):
         lists = {"ner": [token["ner"] for token in tokens or ()]}  # spaCy 2's training format
-    if lists.keys() & set(predicted):
-        lists = {key: lists[key] for key in lists if key in predicted}
+    if intake.role == "predictions" and predicted:
+        lists = {key: record[key] for key in predicted}
+    elif (
+        intake.role == "predictions"
+        and len(tagged := [k for k in keys if _holds_tags(k, record[k])]) > 1
+    ):
+        raise InputError(f'both "{tagged[0]}" and "{tagged[1]}" hold tags; name one "predictions"')
     # An empty list may stand beside the one in use, as may a text's categories beside its spans.
     useful = (key for key, own in lists.items() if _holds_spans(own) or (own and has_tokens))
     key = next(useful, None) or next((key for key, own in lists.items() if not own), None)
@@ -131,6 +147,11 @@ def _labels(intake: Intake, record: Record, *, has_tokens: bool) -> tuple[str, l
             'the record has no list of "spans" or of "ner_tags", so it may be unlabelled'
         )
     return (key or "", lists[key]) if key is not None else ("", [])
+
+
+def _holds_tags(key: str, items: Sequence[Any]) -> bool:
+    is_other = key in TOKENS or named("pos", [key]) or named("chunk", [key])
+    return not is_other and bool(items) and all(parse_tag(str(item)) for item in items)
 
 
 def _holds_spans(items: Sequence[Any]) -> bool:
@@ -160,10 +181,10 @@ def _tokens(tokens: list[Any], text: str | None) -> tuple[tuple[str, ...], Offse
 def _tagged(
     reader: TagReader, record: Record, words: tuple[str, ...], tags: list[Any], line: int
 ) -> tuple[Mention, ...]:
-    scores = first_of(record, ("scores", "confidences", "probabilities"))
+    lists = [key for key, value in record.items() if isinstance(value, list)]
+    scores = next((record[lists[place]] for place in named("score", lists)), None)
     for name, values in (("tags", tags), ("scores", scores)):
-        if values is not None and not (isinstance(values, list) and len(values) == len(words)):
-            size = len(values) if isinstance(values, list) else 1
+        if values is not None and (size := len(values)) != len(words):
             raise InputError(f"the tokens and {name} differ in length: {len(words)} and {size}")
     parsed = [reader.parse(str(tag).strip() if tag is not None else "", line) for tag in tags]
     return reader.mentions(parsed, scores and [*map(number, scores)], [line] * len(words))

@@ -11,8 +11,10 @@ FORMAT_VERSION = 1
 
 
 def stored_options(split: Path) -> ReadOptions:
-    path = split.parent / SIDECAR_NAME
-    if not path.is_file() or path == split:
+    """A brat folder's may be inside it."""
+    places = (folder / SIDECAR_NAME for folder in (split, split.parent))
+    path = next((place for place in places if place.is_file()), split)
+    if path == split:
         return ReadOptions()
     try:
         stored = json.loads(path.read_bytes())

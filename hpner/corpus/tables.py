@@ -83,7 +83,7 @@ def holds_whole_sentences(heading: Row, sample: Sequence[Row]) -> bool:
 def csv_values(intake: Intake, heading: Row, rows: Iterator[Row]) -> Iterator[Value]:
     names = [name.lower() for name in heading.cells]
     text = (named("token", names) or named("sentence", names))[0]
-    labels = [c for kind in ("tag", "gold", "predicted") for c in named(kind, names)]
+    labels = [*(named("gold", names) or named("tag", names))[:1], *named("predicted", names)[:1]]
     for row in (row for row in rows if row.cells):
         if len(row.cells) > len(names):
             raise intake.fault(
@@ -99,6 +99,11 @@ def csv_values(intake: Intake, heading: Row, rows: Iterator[Row]) -> Iterator[Va
                     _listed(cells[column])
                     if cells[column].startswith("[")
                     else _tags_in(cells[column], True)
+                )
+            for column in named("score", names)[:1]:
+                is_listed = cells[column].startswith("[")
+                record["scores"] = (
+                    _listed(cells[column]) if is_listed else cells[column].split() or None
                 )
             items = record.get("predictions") or record.get("label")
             if names[text] != "text" and cells[text].startswith("["):

@@ -1,18 +1,20 @@
 """A file's tags as mentions, with a count of those that needed repair."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from hpner.corpus.intake import Intake
+from hpner.corpus.intake import MOST_TYPES, Intake
 from hpner.corpus.schemes import TYPELESS, Tag, mentions_from_tags, parse_tag
 from hpner.corpus.sentences import Mention
-from hpner.errors import shorten
+from hpner.errors import InputError, shorten
 
 REPAIRED = "tags that cannot continue a mention, read as starting one"
 _BARE_TYPE = re.compile(r"[^\W\d_][\w./-]*\w")
 _INTEGER = re.compile(r"-?\d{1,9}(\.0)?")
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)? ?%?", re.IGNORECASE)
+_MORE_THAN_A_TAG = re.compile(r"[ /]\d*[.,]\d+$|[|;,+ ][BIES]-")
 
 
 def bare_type(text: str) -> Tag | None:
@@ -20,17 +22,23 @@ def bare_type(text: str) -> Tag | None:
     return Tag("I", text) if _BARE_TYPE.fullmatch(text) else None
 
 
-def has_bare_types(names: Sequence[str]) -> bool:
+def has_bare_types(names: Iterable[str]) -> bool:
     return {name for name in names if parse_tag(name)} == {"O"}
 
 
+def number_in(cell: str) -> float | None:
+    """With a decimal point or comma, or in percent."""
+    if not _NUMBER.fullmatch(cell):
+        return None
+    return float(cell.replace(",", ".").rstrip(" %")) / (100 if cell.endswith("%") else 1)
+
+
 class TagReader:
-    def __init__(self, intake: Intake, *, bare_types: bool, names: Sequence[str] = ()) -> None:
+    def __init__(self, intake: Intake, names: Sequence[str] = ()) -> None:
         """`names` are the file's own for its integer tags, which the user's outrank."""
         self._intake, self._names = intake, intake.options.labels or names
-        self._bare_types = bare_types or has_bare_types(self._names)
         self._known: dict[str, Tag] = {}
-        self._typeless_line: int | None = None
+        self._first_lines: dict[str, int] = {}  # of each tag, by its name
         self._opened_by_b, self._opened_by_i, self._first_by_i = 0, 0, 0
 
     @property
@@ -40,9 +48,11 @@ class TagReader:
 
     def parse(self, text: str, line: int) -> Tag:
         if (tag := self._known.get(text)) is None:
-            tag = self._known[text] = self._parse(text, line)
-            if len(text) == 1 and tag.type == TYPELESS and not text.isdigit():
-                self._typeless_line = self._typeless_line or line
+            name = self._name_of(text.strip(), line)
+            self._first_lines.setdefault(name, line)
+            tag = self._known[text] = self._parse(name, line)
+            if len(self._known) > MOST_TYPES and "O" not in self._first_lines:
+                self._check_bare_types()  # these are words, and not too many types
             self._intake.check_limits(line, 0, [tag.type] * bool(tag.type))
         return tag
 
@@ -62,27 +72,40 @@ class TagReader:
         )
 
     def finish(self) -> None:
-        if self._typeless_line and self._intake.types != {TYPELESS}:
-            raise self._intake.fault(self._typeless_line, "this tag has no type, where others have")
+        """Whether a bare type or a bare B is a tag depends on all the file's others."""
+        self._check_bare_types()
+        typeless = [
+            line for name, line in self._first_lines.items() if len(name) == 1 and name not in "Oo"
+        ]
+        if typeless and self._intake.types != {TYPELESS}:
+            raise self._intake.fault(typeless[0], "this tag has no type, where others have")
         self._intake.note(REPAIRED, self._first_by_i, self.repaired)
 
-    def _parse(self, text: str, line: int) -> Tag:
-        if _INTEGER.fullmatch(text):
-            text = self._name_of(int(float(text)), line)
-        if tag := parse_tag(text) or (self._bare_types and bare_type(text)):
-            return tag
-        if not text:
-            raise self._intake.fault(line, "missing tag: its column is empty")
-        cause = f"{shorten(text)} is not a tag; expected O, or a tag such as B-ORG or I-ORG"
-        raise self._intake.fault(line, cause)
+    def _check_bare_types(self) -> None:
+        bare = next((name for name in self._first_lines if not parse_tag(name)), None)
+        if bare and not (has_bare_types(self._first_lines) or has_bare_types(self._names)):
+            raise self._not_a_tag(bare, self._first_lines[bare])
 
-    def _name_of(self, number: int, line: int) -> str:
-        if 0 <= number < len(self._names):
+    def _parse(self, name: str, line: int) -> Tag:
+        if not name:
+            raise self._intake.fault(line, "missing tag: its column is empty")
+        if _MORE_THAN_A_TAG.search(name):
+            cause = "holds more than a tag; give a confidence or a second tag a column of its own"
+            raise self._intake.fault(line, f"{shorten(name)} {cause}")
+        if tag := parse_tag(name) or bare_type(name):
+            return tag
+        raise self._not_a_tag(name, line)
+
+    def _not_a_tag(self, name: str, line: int) -> InputError:
+        cause = f"{shorten(name)} is not a tag; expected O, or a tag such as B-ORG or I-ORG"
+        return self._intake.fault(line, cause)
+
+    def _name_of(self, text: str, line: int) -> str:
+        if not _INTEGER.fullmatch(text):
+            return text
+        if 0 <= (number := int(float(text))) < len(self._names):
             return self._names[number]
-        known = (
-            f"there are names for 0 to {len(self._names) - 1}"
-            if self._names
-            else "no label names are given"
-        )
+        last = len(self._names) - 1
+        known = f"there are names for 0 to {last}" if self._names else "no label names are given"
         advice = "list them in order, as in --labels O,B-PER,I-PER"
         raise self._intake.fault(line, f"the tag {number} is an integer, and {known}; {advice}")

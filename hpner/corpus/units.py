@@ -23,9 +23,10 @@ def readings(entry: Entry) -> dict[Offsets, list[Span]]:
         "code-points": spans,
         "utf-16": _moved(spans, _from_utf_16(text)),
     }
-    if any(span.quote is not None for span in spans) and "\r\n" in text:
+    if "\r\n" in text:
+        restored = _from_plain_line_ends(text)
         each = {
-            unit: own if _fit(text, own) else _moved(own, _from_plain_line_ends(text))
+            unit: max(own, _moved(own, restored), key=lambda s: _fit(text, s) and 1 + tidy(text, s))
             for unit, own in each.items()
         }
     fitting = {unit: own for unit, own in each.items() if _fit(text, own)}
@@ -40,13 +41,12 @@ def readings(entry: Entry) -> dict[Offsets, list[Span]]:
 
 
 def tidy(text: str, spans: list[Span]) -> bool:
-    edges = [edge for span in spans for edge in span[:2]]
-    cuts_a_word = any(
-        edge and text[edge - 1 : edge + 1].isalnum() and edge < len(text) for edge in edges
-    )
-    return not cuts_a_word and not any(
-        text[s.start].isspace() or text[s.end - 1].isspace() for s in spans
-    )
+    is_spaced = any(text[s.start].isspace() or text[s.end - 1].isspace() for s in spans)
+    return not is_spaced and not any(cuts_a_word(text, span) for span in spans)
+
+
+def cuts_a_word(text: str, span: Span) -> bool:
+    return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in span[:2])
 
 
 def _fit(text: str, spans: list[Span]) -> bool:

@@ -59,7 +59,8 @@ def features_for(run: Run) -> tuple[FeatureConfig, str | None]:
     if not kept:
         raise InputError(f"every template needs a {missing} column, which this corpus lacks")
     left_out = f"{len(asked) - len(kept)} of the {len(asked)} templates are left out"
-    note = f"This corpus has no {missing} column, so {left_out}" if missing else None
+    lacking = "This corpus" if missing_columns(asked, run.data.train) else "The dev split"
+    note = f"{lacking} has no {missing} column, so {left_out}" if missing else None
     return FeatureConfig(kept, bool(run.options.rich_edges)), note
 
 

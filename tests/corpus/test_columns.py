@@ -70,7 +70,7 @@ def test_document_marks_are_not_sentences(write):
         ("a O\nb c O\nd B-ORG\n", r":2: too many columns"),
         ("a O\nb X-ORG\nc B-ORG\n", r":2: 'X-ORG' is not a tag"),
         ("a 0\nb 3\n", r":1: the tag 0 is an integer"),
-        ("O a\nB-ORG bb\nO cc\nO dd\n", r":1: the tags come first"),
+        ("O a x\nB-ORG bb x\nO cc x\nO dd x\n", r":1: the tags come first"),
         ("a O\ncafé O\n".encode("latin-1"), r":2: not valid UTF-8.*--encoding"),
         (" \n\n", r": the file is empty"),
     ],

@@ -38,7 +38,7 @@ def test_writing_then_reading_gives_the_sentence_back(write, parse_int):
         ({"spans": [SPAN | {"score": "high"}]}, "must be a number"),
         ({"spans": None}, 'no list of "spans"'),
         ({"answer": "accept", "_view_id": "ner"}, "yes or no to one span"),
-        ({"ner_tags": ["O", "ORG"], "spans": None}, "'ORG' is not a tag"),
+        ({"ner_tags": ["B-X", "ORG"], "spans": None}, "'ORG' is not a tag"),
         ({"tokens": ["a", "\ud83d"]}, "half of a UTF-16 pair"),
     ],
 )

@@ -215,3 +215,14 @@ def test_options_saved_beside_a_file_apply_unless_others_are_given(read, write):
     write('{"format": 1, "overlaps": "longest"}', "reading.json")
     assert read(content)[0] == MENTIONS[:1]
     assert read(content, overlaps="shortest")[0] == [("Ilse", "FIRST")]
+
+
+def test_what_a_record_does_not_vouch_for_is_left_out_or_counted(read):
+    unlabelled = {"text": TEXT, "id": 2, "annotation_id": None}
+    assert "not yet labelled" in read(lines(unlabelled, {"text": TEXT, "label": TRIPLES}))[1]
+    rejected = {"text": TEXT, "spans": [SPANS[0], SPANS[1] | {"answer": "reject"}]}
+    assert read(lines(rejected))[0] == MENTIONS[:1]
+    assert "inside a word" in read(lines({"text": TEXT, "label": [[0, 9, "PER"]]}))[1]
+    assert read(lines({"text": "Hi\r\nOslo b", "label": [[3, 7, "LOC"]]})) == (MENTIONS[1:], "")
+    with pytest.raises(InputError, match="of the kind taxonomy"):
+        read(lines(task({"result": [{"type": "taxonomy", "value": {"start": 0, "end": 4}}]})))
