@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 
-from hpner.corpus import tables
+from hpner.corpus import datasets, list_cells
 from hpner.corpus.brat import brat_files, holds_brat, read_brat
 from hpner.corpus.columns import read_columns
 from hpner.corpus.intake import Intake, ReadOptions, Role
@@ -60,20 +60,20 @@ def read_text_lines(intake: Intake, lines: Iterator[str]) -> list[Sentence]:
         raise intake.fault(line, f"a NUL character is not text; if the file is UTF-16, {advice}")
     if intake.path.suffix.lower() in _JSON_SUFFIXES or looks_like_json(opening):
         return read_records(
-            intake, json_values(intake, lines), tables.label_names_beside(intake.path)
+            intake, json_values(intake, lines), datasets.label_names_beside(intake.path)
         )
     heading, rows = read_rows(intake, lines)
     sample = list(islice(rows, 100))
     rows = chain(sample, rows)
-    if heading and tables.holds_whole_sentences(heading, sample):
-        values = tables.csv_values(intake, heading, rows)
-        return read_records(intake, values, tables.label_names_beside(intake.path))
+    if heading and list_cells.holds_whole_sentences(heading, sample):
+        values = list_cells.csv_values(intake, heading, rows)
+        return read_records(intake, values, datasets.label_names_beside(intake.path))
     return read_columns(intake, heading, rows)
 
 
 def content_digest(path: Path) -> str:
     """Of all that `read_file` would read."""
-    told = stored_options(path).given, tables.label_names_beside(path)
+    told = stored_options(path).given, datasets.label_names_beside(path)
     digest = hashlib.sha256(repr(told).encode())
     for file in brat_files(path) if path.is_dir() else [path]:
         try:
@@ -96,11 +96,9 @@ def _read_one(intake: Intake) -> list[Sentence]:
         (cause for magic, cause in _NOT_TEXT.items() if start.startswith(magic)), None
     ):
         raise intake.fault(None, cause)
-    if path.suffix.lower() == ".parquet" or (
-        start == tables.PARQUET_START and tables.ends_as_parquet(path)
-    ):
-        names, values = tables.parquet_values(intake)
-        return read_records(intake, values, names or tables.label_names_beside(path))
+    if path.suffix.lower() == ".parquet" or datasets.is_parquet(path, start):
+        names, values = datasets.parquet_values(intake)
+        return read_records(intake, values, names or datasets.label_names_beside(path))
     return read_text_lines(intake, read_lines(path, intake.options.encoding))
 
 

@@ -44,6 +44,8 @@ def _placed(intake: Intake, line: int, record: int) -> Iterator[None]:
     """A list of records may all be on one line, so a message counts them too."""
     try:
         yield
+    except RecursionError:
+        raise intake.fault(line, "this record nests too deep") from None
     except InputError as error:
         cause = str(error).removeprefix(f"{intake.path}:{line}: ")
         raise intake.fault(

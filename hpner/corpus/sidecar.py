@@ -1,10 +1,9 @@
 """`reading.json`: the options with which the corpus files beside it are read."""
 
-import json
 from pathlib import Path
 
+from hpner import versioned
 from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError
 
 SIDECAR_NAME = "reading.json"
 FORMAT_VERSION = 1
@@ -16,14 +15,9 @@ def stored_options(split: Path) -> ReadOptions:
     path = next((place for place in places if place.is_file()), split)
     if path == split:
         return ReadOptions()
-    try:
-        stored = json.loads(path.read_bytes())
-        if (version := stored.pop("format")) != FORMAT_VERSION:
-            raise ValueError(f"they have format version {version!r}")
+    with versioned.loaded(path, FORMAT_VERSION, "mend it, or delete it") as stored:
         return ReadOptions(**stored)
-    except (AttributeError, KeyError, OSError, TypeError, ValueError) as error:
-        raise InputError.at(path, None, f"these options cannot be read ({error})") from None
 
 
-def sidecar_json(options: ReadOptions) -> str:
-    return json.dumps({"format": FORMAT_VERSION, **options.given}, indent=1) + "\n"
+def sidecar_content(options: ReadOptions) -> bytes:
+    return versioned.dumped(FORMAT_VERSION, options.given, indent=1)

@@ -1,10 +1,9 @@
 """A Hugging Face model in the workspace: `hub.json` says where it is, and what its types become."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from hpner.errors import InputError
+from hpner import versioned
 from hpner.store.files import write_whole
 
 FORMAT_VERSION = 1
@@ -27,20 +26,14 @@ class HubCard:
 
 
 def write_hub_card(folder: Path, card: HubCard) -> None:
-    content = json.dumps({"format": FORMAT_VERSION, **asdict(card)}, indent=1) + "\n"
-    write_whole(folder / HUB_CARD_NAME, content.encode())
+    write_whole(folder / HUB_CARD_NAME, versioned.dumped(FORMAT_VERSION, asdict(card), indent=1))
 
 
 def read_hub_card(folder: Path) -> HubCard:
-    path = folder / HUB_CARD_NAME
-    try:
-        stored = json.loads(path.read_bytes())
-        if (version := stored.pop("format")) != FORMAT_VERSION:
-            raise ValueError(f"it has format version {version!r}")
+    advice = "delete its folder, and add the model again"
+    with versioned.loaded(folder / HUB_CARD_NAME, FORMAT_VERSION, advice) as stored:
         renames = tuple((str(old), str(new)) for old, new in stored["renames"])
-        card = HubCard(**stored | {"labels": tuple(map(str, stored["labels"])), "renames": renames})
-        hash(card)
-    except (AttributeError, KeyError, OSError, TypeError, ValueError) as error:
-        cause = f"this model cannot be read ({error}); delete its folder, and add it again"
-        raise InputError.at(path, None, cause) from None
-    return card
+        stored.update(labels=tuple(map(str, stored["labels"])), renames=renames)
+        card = HubCard(**stored)
+        hash((card, Path(card.source)))  # cards key caches, so an odd value must fail here
+        return card

@@ -1,19 +1,19 @@
 """A background job's folder: what was asked, how far it is, and whether it still lives."""
 
-import json
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from hpner.errors import InputError
+from hpner import versioned
 from hpner.store.card import Pass
 from hpner.store.files import write_whole
 
 FORMAT_VERSION = 1
 State = Literal["running", "finished", "failed", "cancelled", "interrupted"]
 _RESERVED_BYTES = 64 * 1024
+_SECONDS_TO_END = 10
 
 
 @dataclass(frozen=True)
@@ -43,12 +43,16 @@ class JobFolder:
     def stop_sign(self) -> Path:
         return self.path / "cancel"
 
-    def is_alive(self) -> bool:
+    def is_alive(self, seconds_to_end: float = 0) -> bool:
         try:
-            with self.lock.acquire(blocking=False):
+            with self.lock.acquire(timeout=seconds_to_end):
                 return False
         except Timeout:
             return True
+
+    def has_ended(self) -> bool:
+        """A process writes its last status a moment before it lets go of the lock."""
+        return not self.is_alive(0 if self.status().state == "running" else _SECONDS_TO_END)
 
     def request(self) -> dict[str, Any]:
         return self._read("job.json")
@@ -77,14 +81,10 @@ class JobFolder:
         write_whole(self.path / "reserve", bytes(_RESERVED_BYTES))
 
     def _write(self, name: str, content: dict[str, Any]) -> None:
-        write_whole(self.path / name, json.dumps({"format": FORMAT_VERSION, **content}).encode())
+        write_whole(self.path / name, versioned.dumped(FORMAT_VERSION, content))
 
     def _read(self, name: str) -> dict[str, Any]:
-        try:
-            content: dict[str, Any] = json.loads((self.path / name).read_bytes())
-            if (version := content.pop("format")) != FORMAT_VERSION:
-                raise ValueError(f"it has format version {version!r}")
-        except (AttributeError, KeyError, OSError, TypeError, ValueError) as error:
-            cause = f"this job cannot be read ({error}); delete its folder"
-            raise InputError.at(self.path, None, cause) from None
-        return content
+        with versioned.loaded(
+            self.path / name, FORMAT_VERSION, "delete its job's folder"
+        ) as stored:
+            return stored

@@ -5,8 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
-from hpner import locations
-from hpner.errors import InputError
+from hpner import locations, versioned
 from hpner.store.files import write_whole
 
 FORMAT_VERSION = 1
@@ -79,16 +78,10 @@ def write_results(path: Path, results: Stored) -> None:
 
 
 def read_results(path: Path, kind: type[Stored]) -> Stored:
-    try:
-        stored = json.loads(path.read_bytes())
-        if stored["format"] != FORMAT_VERSION:
-            raise ValueError(f"they have format version {stored['format']!r}")
+    with versioned.loaded(
+        path, FORMAT_VERSION, "delete it, and run hpner reproduce again"
+    ) as stored:
         return kind(*(stored[part.name] for part in fields(kind)))
-    except (OSError, KeyError, TypeError, ValueError) as error:
-        cause = (
-            f"these results cannot be read ({error}); delete them, and run hpner reproduce again"
-        )
-        raise InputError.at(path, None, cause) from None
 
 
 def _own(name: str) -> dict[str, Path]:

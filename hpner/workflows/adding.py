@@ -9,10 +9,10 @@ import numpy as np
 
 from hpner import locations
 from hpner.analysis.pairing import Labelled, Paired, pair
+from hpner.corpus.datasets import label_names_beside
 from hpner.corpus.intake import ReadOptions
-from hpner.corpus.sidecar import SIDECAR_NAME, sidecar_json, stored_options
+from hpner.corpus.sidecar import SIDECAR_NAME, sidecar_content, stored_options
 from hpner.corpus.table import MentionTable
-from hpner.corpus.tables import label_names_beside
 from hpner.errors import InputError
 from hpner.store import catalog
 from hpner.store.hub import HubCard, write_hub_card
@@ -45,7 +45,7 @@ def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> No
     options = replace(options, labels=options.labels or tuple(label_names_beside(first)) or None)
     with uploads.new_folder(corpus_folder(name)) as folder:
         uploads.copy_splits(files, folder)
-        (folder / SIDECAR_NAME).write_text(sidecar_json(options))
+        (folder / SIDECAR_NAME).write_bytes(sidecar_content(options))
 
 
 def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tuple[Split, Paired]:

@@ -81,7 +81,7 @@ def start(name: str, request: Request) -> None:
 def resume(name: str) -> None:
     with _ONE_START_AT_A_TIME:
         folder = _folder(name)
-        if not folder.is_alive():
+        if folder.has_ended():
             folder.stop_sign.unlink(missing_ok=True)
             folder.write_status(
                 replace(folder.status(), state="running", cause="", seconds_left=None)
@@ -97,7 +97,7 @@ def cancel(name: str) -> None:
 def forget(name: str) -> None:
     """Takes a job off the list, with its unfinished model. Any finished model stays."""
     folder = _folder(name)
-    if folder.is_alive():
+    if not folder.has_ended():
         return
     request = Request.from_json(folder.request())
     made = request.destination(name, locations.home())

@@ -17,7 +17,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
 
 _BRAT_FOLDER = "brat files"
-_NOT_SPLITS = ("dataset_info.json", "reading.json", "annotation.conf")
+_NOT_SPLITS = ("dataset_info.json", "reading.json")
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,10 +43,11 @@ class Staged:
         except OSError as error:
             raise InputError.from_os(error, folder) from None
         self.files = [folder] if is_brat else [folder / n for n in names if n not in _NOT_SPLITS]
-        if is_brat and (odd := {*names} - {*_NOT_SPLITS, *(p.name for p in brat_files(folder))}):
-            odd = {name for name in odd if not name.endswith(".conf")}
-            if odd:
-                raise InputError(f"{min(odd)} is no brat file; add it on its own")
+        others = (
+            n for n in names if not n.lower().endswith((".txt", ".ann", ".conf", *_NOT_SPLITS))
+        )
+        if is_brat and (odd := next(others, None)):
+            raise InputError(f"{odd} is no brat file; add it on its own")
 
     def shown(self, message: object) -> str:
         """Without the folder, which means nothing to the user."""

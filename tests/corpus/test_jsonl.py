@@ -39,6 +39,8 @@ def test_writing_then_reading_gives_the_sentence_back(write, parse_int):
         ({"spans": None}, 'no list of "spans"'),
         ({"answer": "accept", "_view_id": "ner"}, "yes or no to one span"),
         ({"ner_tags": ["B-X", "ORG"], "spans": None}, "'ORG' is not a tag"),
+        ({"ner_tags": [], "spans": None}, "differ in length: 2 and 0"),
+        ({"spans": [SPAN | {"label": "\ud83d"}]}, "half of a UTF-16 pair"),
         ({"tokens": ["a", "\ud83d"]}, "half of a UTF-16 pair"),
     ],
 )

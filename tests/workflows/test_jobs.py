@@ -37,7 +37,6 @@ def test_a_job_goes_on_after_a_cancel_and_after_a_kill(write):
     assert cancelled.state == "cancelled"
     assert "mine" not in catalog.available()
 
-    eventually(lambda: not JobFolder(locations.home() / "jobs" / "mine").is_alive())
     jobs.resume("mine")
     eventually(lambda: len(status().history) > len(cancelled.history))
     children = psutil.Process().children()
