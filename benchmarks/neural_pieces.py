@@ -4,6 +4,7 @@ The checkpoints stay in FOLDER, and a run that is there is not repeated.
 """
 
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +15,28 @@ from benchmarks.common import corpus_path, machine
 from hpner.analysis.intervals import over_seeds
 from hpner.corpus.folders import Corpus
 from hpner.store.card import CARD_NAME, read_card
+from hpner.training.loop import Recipe, Trainer
+from hpner.workflows.options import Options
+from hpner.workflows.runs import Run
 
 SEEDS, PIECE_LENGTHS = 4, (5.5, 2.5)
 
 
 def figures(folder: Path, piece_length: float | None, seed: int) -> list[float]:
-    """Dev F1, test F1, and the seconds of the median pass."""
+    """Dev F1, test F1, and the processor's seconds for one more first pass."""
     corpus, out = corpus_path("conll2002-nl"), folder / f"crf-{piece_length or 'whole'}-seed{seed}"
     if not (out / CARD_NAME).exists():
         hpner.train(corpus, "crf", out=out, seed=seed, device="cpu", piece_length=piece_length)
     tagger, test = hpner.load(out, "cpu"), Corpus.open(corpus).test()
-    history = read_card(out).training.history
-    f1s = history[-1].dev_f1 or 0, hpner.score(test, tagger.tag(test))["overall"]["f1"]
-    return [100 * f1s[0], 100 * f1s[1], float(np.median(np.diff([p.seconds for p in history])))]
+    f1s = (
+        read_card(out).training.history[-1].dev_f1,
+        hpner.score(test, tagger.tag(test))["overall"]["f1"],
+    )
+    run = Run.prepare(Corpus.open(corpus), Options("crf"))
+    trainer = Trainer(run.initial_network(), run.data.train, Recipe(1, seed, piece_length))
+    start = time.process_time()
+    trainer.run_pass(0)
+    return [*(100 * (f1 or 0) for f1 in f1s), time.process_time() - start]
 
 
 def main(folder: Path) -> None:
