@@ -24,6 +24,7 @@ benchmarks: .venv/.installed-dev
 	$(BIN)/python -m benchmarks.crfsuite
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.hub_accuracy
+	$(BIN)/python -m benchmarks.coverage
 
 gpu-check:
 	$(GPU_PYTHON) -m benchmarks.gpu_check

@@ -5,7 +5,7 @@ streamlit.
 """
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hpner.corpus.sentences import Sentence
     from hpner.workflows.tagger import CheckpointTagger, Tagger
 
-__all__ = ["InputError", "load", "read", "score", "train"]
+__all__ = ["InputError", "load", "read", "score", "train", "tune"]
 
 
 def read(path: str | Path, encoding: str | None = None, **options: Any) -> "list[Sentence]":
@@ -64,10 +64,43 @@ def load(
     model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
 ) -> "Tagger":
     """A checkpoint or a Hugging Face model, whose types `types` renames, or drops with None."""
-    from hpner.workflows import hub
+    from hpner.workflows.locating import locate
     from hpner.workflows.tagger import load_tagger
 
-    return load_tagger(hub.located(model, types), device)
+    return load_tagger(locate(model, types), device)
+
+
+def tune(
+    model: str | Path,
+    labelled: str | Path,
+    precision: float | Mapping[str, float],
+    *,
+    type: str | Sequence[str] = (),
+    confidence: float = 0.9,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    cost: Mapping[str, float] | None = None,
+    other_cost: float = 1.0,
+    missed_cost: float = 0.0,
+    o_bias: float = 0.0,
+    types: Mapping[str, str | None] | None = None,
+    device: str = "auto",
+    **options: Any,
+) -> dict[str, Any]:
+    """What `hpner tune` prints. With `out`, it exports a tagger that `load` opens."""
+    from hpner.models.settings import costs_for
+    from hpner.workflows import promise_text, tune_files
+
+    only, path = [type] if isinstance(type, str) else list(type or ()), Path(labelled).expanduser()
+    costs = costs_for(cost, other_cost, missed_cost)
+    request = tune_files.Request(
+        str(model), path, precision, only, confidence, costs, o_bias, types or {}, device
+    )
+    folder = None if out is None else Path(out).expanduser()
+    point = tune_files.tune(request, _reading(options), folder, overwrite=overwrite)
+    if warning := promise_text.warning(point):
+        warnings.warn(warning, stacklevel=2)
+    return tune_files.as_json(point)
 
 
 def score(

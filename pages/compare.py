@@ -1,17 +1,17 @@
-"""Which model is better, as set or at the same precision?"""
+"""Which model is better at the same precision, and is the difference real?"""
 
 import streamlit as st
 
-from hpner.figures import bars, curves, render, tables
+from hpner.figures import bars, curves, render, tables, trust
 from hpner.figures.layout import ALL_TYPES
-from hpner.ui import charts, choosing, controls, frame, show, state
+from hpner.ui import choosing, comparison, controls, frame, state
 
 frame.enter()
 bench = controls.header("compare", with_pins=True)
 outcomes = controls.compared(bench, least=2)
-selection, palette = state.current(), bench.palette
+selection, palette, sections = state.current(), bench.palette, comparison.Sections(bench, outcomes)
 type_, wanted = selection.type or None, selection.precision / 100
-about = show.literal(type_ or ALL_TYPES.lower())
+about = type_ or ALL_TYPES.lower()
 
 figures = [
     curves.precision_recall(outcomes, type_, wanted, palette, with_o_bias=selection.o_bias_curves),
@@ -19,18 +19,29 @@ figures = [
     bars.error_kinds(outcomes, type_, palette),
     bars.confusions(outcomes, type_, palette),
 ]
-charts.show("compare", figures, render.legend(outcomes, type_, palette))
-st.toggle("O-bias curves, dotted: a bias in place of a threshold", **state.bound("o_bias_curves"))
+sections.charts("compare", figures, render.legend(outcomes, type_, palette))
+options = st.container(horizontal=True, vertical_alignment="center")
+options.toggle(
+    "O-bias curves, dotted: a bias in place of a threshold", **state.bound("o_bias_curves")
+)
 choosing.papers_rule(bench, outcomes)
 
-st.subheader("By type", anchor=False)
-show.table("by-type", tables.by_type(outcomes, bench.types(selection)), palette)
+if len(outcomes) > 1:
+    sections.table(
+        f"Is the difference real? Recall at {selection.precision:g}% precision: {about}",
+        "differences",
+        trust.differences(outcomes, type_, wanted),
+        "Documents are resampled 1,000 times, alike for every model. Each pair is judged alone.",
+    )
+sections.table("By type", "by-type", tables.by_type(outcomes, bench.types(selection)))
 left, right = st.columns(2, gap="large")
 with left:
-    st.subheader(f"Recall by length: {about}", anchor=False)
-    show.table("recall-by-length", tables.recall_by_length(outcomes, type_), palette)
-    st.subheader(f"Confused types: {about}", anchor=False)
-    show.table("confusions", tables.confusions(outcomes, type_), palette)
+    lengths = tables.recall_by_length(outcomes, type_)
+    sections.table(f"Recall by length: {about}", "recall-by-length", lengths)
+    sections.table(f"Confused types: {about}", "confusions", tables.confusions(outcomes, type_))
 with right:
-    st.subheader(f"Errors by kind: {about}", anchor=False)
-    show.table("error-kinds", tables.error_kinds(outcomes, type_), palette)
+    sections.table(f"Errors by kind: {about}", "error-kinds", tables.error_kinds(outcomes, type_))
+sections.table(f"Slices: {about}", "slices", trust.slices(outcomes, type_, sections.seen()))
+sections.reliability()
+with options:
+    sections.report_button()

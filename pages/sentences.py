@@ -10,6 +10,9 @@ frame.enter()
 bench = controls.header("sentences", with_pins=True)
 selection = state.current()
 outcomes = controls.compared(bench, least=2 if selection.disagree else 1)
+if st.toggle("Rank the gold labels that are likeliest to be wrong", key="doubts"):
+    filters.show_doubts(bench, outcomes)
+    st.stop()
 names = [outcome.name for outcome in outcomes]
 filters.show(bench, names)
 

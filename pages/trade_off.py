@@ -41,6 +41,11 @@ def follow_the_sliders() -> None:
 
 
 follow_the_sliders()
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.page_link("pages/export.py", label="Export a tagger that keeps this precision")
+    st.caption(
+        "Bands and small figures are 95% intervals. A threshold read off a curve often misses."
+    )
 fine_tuning.button(bench)
 fine_tuning.awaited()
 choosing.pin_by_f_beta(bench)

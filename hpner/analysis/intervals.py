@@ -6,18 +6,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.analysis.findings import Findings
-from hpner.corpus.documents import documents
+from hpner.analysis.counts import TOLERANCE
+from hpner.analysis.findings import FALSE_NEGATIVES, Findings, Kind
+from hpner.corpus.documents import document_numbers
 from hpner.corpus.sentences import Sentence
 
 Draws = NDArray[np.float64]
 _RESAMPLES = 1_000
+_MENTIONS_AT_ONCE = 2_000
 
 
 class Interval(NamedTuple):
     estimate: float
     low: float
     high: float
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
 
 
 class Resampler:
@@ -27,11 +33,30 @@ class Resampler:
     """
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        sizes = [len(document) for document in documents(sentences)]
-        self._document = np.repeat(np.arange(len(sizes)), sizes)
-        even = np.full(len(sizes), 1 / len(sizes))
-        drawn = np.random.default_rng(0).multinomial(len(sizes), even, _RESAMPLES)
-        self._weights = np.vstack([np.ones(len(sizes)), drawn])
+        self._document = document_numbers(sentences)
+        count = self._document[-1] + 1
+        drawn = np.random.default_rng(0).multinomial(count, np.full(count, 1 / count), _RESAMPLES)
+        self._weights = np.vstack([np.ones(count), drawn])
+
+    def recall_at(self, findings: Findings, wanted: float) -> Draws:
+        """The most recall at that precision or more, with the threshold found afresh each time."""
+        rows = findings.where(findings.is_predicted)
+        scores = np.nan_to_num(rows.score)
+        order = np.argsort(-scores, kind="stable")
+        ends = np.flatnonzero(np.diff(scores[order], append=-np.inf) < 0)
+        document, is_correct = (
+            self._document[rows.sentence[order]],
+            rows.kind[order] == Kind.CORRECT,
+        )
+        found = []
+        for weights in np.array_split(self._weights, 1 + len(order) // _MENTIONS_AT_ONCE):
+            each = weights[:, document]
+            kept, correct = (np.cumsum(w, axis=1)[:, ends] for w in (each, each * is_correct))
+            found.append(
+                (correct * (correct >= (wanted - TOLERANCE) * kept)).max(axis=1, initial=0)
+            )
+        gold = self.count(findings.of_kinds((Kind.CORRECT, *FALSE_NEGATIVES)))
+        return ratio(np.concatenate(found), gold)
 
     def count(self, rows: Findings) -> Draws:
         by_document = np.bincount(self._document[rows.sentence], minlength=self._weights.shape[1])

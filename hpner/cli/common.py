@@ -40,6 +40,11 @@ Cost = Annotated[
 ]
 OtherCost = Annotated[float, typer.Option(help="The cost of other errors, 0.0001 to 1.")]
 MissedCost = Annotated[float, typer.Option(help="Extra cost of a missed target mention, 0 to 8.")]
+OBias = Annotated[float, typer.Option(help="Added to the score of O, -10 to 10.")]
+Renames = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="TYPE=[NEW]", help="Rename or drop a Hugging Face model's type."),
+]
 WorkerCount = Annotated[int | None, typer.Option(help="Local processes. By default, one a core.")]
 Scheduler = Annotated[
     str | None,
@@ -101,3 +106,10 @@ def parsed_costs(cost: list[str] | None, other: float, missed: float) -> Costs |
     if "" in targets:
         raise InputError("--cost names its type, as in --cost ORG=3")
     return costs_for(targets, other, missed)
+
+
+def parsed_renames(values: list[str] | None) -> dict[str, str]:
+    pairs = [pair.partition("=") for value in values or [] for pair in value.split(",")]
+    if odd := next((old for old, equals, _ in pairs if not equals), None):
+        raise InputError(f"--map takes TYPE=NEW, or TYPE= to leave a type out, not {shorten(odd)}")
+    return {old.strip(): new for old, _, new in pairs}

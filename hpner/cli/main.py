@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hpner.cli import app, convert, reproduce, score, sweep, tag, templates, train
+from hpner.cli import app, convert, reproduce, score, sweep, tag, templates, train, tune
 from hpner.cli.common import say
 from hpner.errors import InputError
 
@@ -21,6 +21,7 @@ for command in (
     train.train,
     templates.templates,
     tag.tag,
+    tune.tune,
     score.score,
     convert.convert,
     sweep.sweep,

@@ -9,20 +9,17 @@ import typer
 from hpner.cli import bundles, common
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
-from hpner.corpus.plain import read_text
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.text import split_text
+from hpner.corpus.text import read_raw_text
 from hpner.corpus.writers import as_line
-from hpner.errors import InputError, shorten
-from hpner.models.settings import Abilities, settings_for
+from hpner.errors import InputError
 from hpner.models.templates import check_columns
-from hpner.store.card import read_card
-from hpner.workflows import hub
+from hpner.workflows.locating import locate, settings_with
 
 
 @bundles.taking(bundles.reading)
 def tag(
-    model: Annotated[str, typer.Argument(help="A checkpoint, or a Hugging Face model.")],
+    model: Annotated[str, typer.Argument(help="A checkpoint, an export or a Hugging Face model.")],
     file: Annotated[Path, typer.Argument(help="A corpus file; its labels are ignored.")],
     threshold: Annotated[
         list[str] | None,
@@ -31,31 +28,25 @@ def tag(
     cost: common.Cost = None,
     other_cost: common.OtherCost = 1.0,
     missed_cost: common.MissedCost = 0.0,
-    o_bias: Annotated[float, typer.Option(help="Added to the score of O, -10 to 10.")] = 0.0,
-    map_: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--map", metavar="TYPE=[NEW]", help="Rename or drop a Hugging Face model's type."
-        ),
-    ] = None,
+    o_bias: common.OBias = 0.0,
+    map_: common.Renames = None,
     text: Annotated[bool, typer.Option("--text", help="FILE is raw text.")] = False,
     device: common.Device = "auto",
     *,
     reading: ReadOptions,
 ) -> None:
     """Print each sentence of FILE with its scored mentions, as JSON Lines."""
-    found = hub.located(model, _renames(map_ or []))
-    abilities = (
-        Abilities.of(read_card(found).network)
-        if isinstance(found, Path)
-        else hub.abilities_of(found)
-    )
+    located = locate(model, common.parsed_renames(map_))
+    abilities = located.abilities
     thresholds = common.by_type("--threshold", threshold)
     if "" in thresholds:
         thresholds = dict.fromkeys(abilities.types, thresholds.pop("")) | thresholds
     costs = common.parsed_costs(cost, other_cost, missed_cost)
-    settings = settings_for(abilities, thresholds, costs, o_bias)
-    sentences = _raw_text(file, reading.encoding) if text else _corpus_file(file, reading)
+    settings = settings_with(abilities, located.point, thresholds, costs, o_bias)
+    sentences = read_raw_text(file, reading.encoding) if text else _corpus_file(file, reading)
+    if not sentences:
+        common.say(f"{file} holds no text")
+        return
     try:
         check_columns(abilities.templates, sentences)
     except InputError as error:
@@ -63,23 +54,10 @@ def tag(
 
     from hpner.workflows.tagger import load_tagger
 
-    tagged = load_tagger(found, device).tag_sentences(sentences, settings)
+    tagged = load_tagger(located, device).tag_sentences(sentences, settings)
     with common.progress_bar(hidden=sys.stdout.isatty()) as bar:
         for sentence in bar.track(tagged, len(sentences), description="Tagging"):
             print(as_line(sentence))
-
-
-def _renames(values: list[str]) -> dict[str, str]:
-    pairs = [pair.partition("=") for value in values for pair in value.split(",")]
-    if odd := next((old for old, equals, _ in pairs if not equals), None):
-        raise InputError(f"--map takes TYPE=NEW, or TYPE= to leave a type out, not {shorten(odd)}")
-    return {old.strip(): new for old, _, new in pairs}
-
-
-def _raw_text(file: Path, encoding: str | None) -> list[Sentence]:
-    if sentences := [sentence for _, sentence in split_text(read_text(file, encoding))]:
-        return sentences
-    raise InputError.at(file, None, "the file is empty: it holds no text")
 
 
 def _corpus_file(file: Path, options: ReadOptions) -> list[Sentence]:

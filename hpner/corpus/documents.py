@@ -5,6 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
+import numpy as np
+from numpy.typing import NDArray
+
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 
@@ -20,6 +23,12 @@ def documents(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
         return marked
     size = max(1, min(_BLOCK, len(sentences) // 10))
     return [list(sentences[start : start + size]) for start in range(0, len(sentences), size)]
+
+
+def document_numbers(sentences: Sequence[Sentence]) -> NDArray[np.int64]:
+    """Each sentence's place among `documents`."""
+    sizes = [len(document) for document in documents(sentences)]
+    return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Sentence]]:

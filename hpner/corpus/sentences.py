@@ -23,6 +23,7 @@ class Source:
     text: str
     offsets: tuple[tuple[int, int], ...]
     is_split_by_hpner: bool = False
+    start: int | None = None  # of the text, in its file
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,29 +2,42 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hpner.corpus.plain import read_text
 from hpner.corpus.sentences import Sentence, Source
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n).)*", re.DOTALL)
+_PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n|\r *\r).)*", re.DOTALL)
 _COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
+_OVERLONG_WORD = re.compile(r"(?<!\S)\S{2000,}")
 
 
 def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
     """Each sentence, with where it starts in `text`. A blank line always ends a sentence."""
     for paragraph in _PARAGRAPH.finditer(text):
         # spaCy's rules do not see a decomposed accent as part of a word, so a letter stands in.
-        for span in _pipeline()(_COMBINING_ACCENT.sub("e", paragraph[0])).sents:
+        plain = _COMBINING_ACCENT.sub("e", paragraph[0])
+        # Its rules are also slow on a very long run of signs, so only such a word's ends are split.
+        plain = _OVERLONG_WORD.sub(lambda w: w[0][:20] + "e" * (len(w[0]) - 40) + w[0][-20:], plain)
+        for span in _pipeline()(plain).sents:
             if tokens := [token for token in span if not token.is_space]:
                 start = tokens[0].idx
                 offsets = tuple((t.idx - start, t.idx - start + len(t)) for t in tokens)
                 source = Source(paragraph[0][start : start + offsets[-1][1]], offsets, True)
                 words = tuple(source.text[left:right] for left, right in offsets)
                 yield paragraph.start() + start, Sentence(words, source=source)
+
+
+def read_raw_text(file: Path, encoding: str | None = None) -> list[Sentence]:
+    """Line ends stay as they are, so that a sentence's start counts the file's own characters."""
+    found = split_text(read_text(file, encoding, newline=""))
+    return [replace(s, source=replace(s.text_and_offsets(), start=start)) for start, s in found]
 
 
 @cache

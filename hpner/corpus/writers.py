@@ -35,7 +35,9 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
         | ({} if mention.score is None else {"score": mention.score})
         for mention in sentence.mentions
     ]
-    meta = {} if sentence.document is None else {"meta": {"document": sentence.document}}
+    places = {"document": sentence.document, "start": source.start}
+    known = {name: place for name, place in places.items() if place is not None}
+    meta = {"meta": known} if known else {}
     return {"text": source.text, "tokens": tokens, "spans": spans, **meta}
 
 

@@ -14,7 +14,6 @@ from hpner.figures.palette import Palette
 from hpner.figures.tables import TYPE, frame
 from hpner.workflows.uploads import Read
 
-_MOST_TOKENS_SHOWN = 120
 Splits = Mapping[str, Read]
 
 
@@ -80,15 +79,16 @@ def shared(splits: Splits) -> pd.DataFrame:
     return frame(rows)
 
 
-def marked(sentences: Sequence[Sentence], palette: Palette) -> str:
+def marked(sentences: Sequence[Sentence], palette: Palette, most_tokens: int | None = None) -> str:
     """As HTML, with each token set apart, since how the text was split is part of the preview."""
     paragraphs = []
     for sentence in sentences:
-        words = [f"<span>{escape(token)}</span>" for token in sentence.tokens[:_MOST_TOKENS_SHOWN]]
+        words = [f"<span>{escape(token)}</span>" for token in sentence.tokens[:most_tokens]]
         for m in (m for m in sentence.mentions if m.last < len(words)):
             colour, score = palette.of_type(m.type), "" if m.score is None else f" {m.score:.2f}"
             words[m.first] = f'<mark class="hpner-type" style="--type:{colour}">{words[m.first]}'
             words[m.last] += f" <small>{escape(m.type)}{score}</small></mark>"
         more = " …" * (len(sentence.tokens) > len(words))
-        paragraphs.append(f"<p><small>line {sentence.line:,}</small> {' '.join(words)}{more}</p>")
+        line = f"<small>line {sentence.line:,}</small> " if sentence.line else ""
+        paragraphs.append(f"<p>{line}{' '.join(words)}{more}</p>")
     return f'<div class="hpner-preview">{"".join(paragraphs)}</div>'

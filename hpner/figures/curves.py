@@ -4,13 +4,16 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from hpner.analysis.clusters import wilson
 from hpner.analysis.counts import Counts, count, percent
 from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
 from hpner.figures.palette import GREY, Palette
 from hpner.workflows.points import Outcome
 
 _FIGURES = "precision %{y:.2f}%<br>recall %{x:.2f}%"
-_MOST_POINTS = 1_000
+_MOST_POINTS, _BAND_POINTS = 1_000, 80
 
 
 def precision_recall(
@@ -38,6 +41,7 @@ def precision_recall(
         if with_o_bias and outcome.model.abilities.can_tag
     ]
     traces += [_point(outcome, type_, palette) for outcome in (*outcomes, *pins)]
+    traces += [_band(outcome, type_, palette) for outcome in outcomes]
 
     ends = [count(outcome.decoded.findings.of_type(type_)) for outcome in neutral or outcomes]
     points = [count(outcome.findings.of_type(type_)) for outcome in (*outcomes, *pins)]
@@ -70,6 +74,29 @@ def _line(
         "customdata": curve.threshold[::-step].tolist(),
         "line": {"color": palette.of_model(outcome.name), "width": 2},
         "hovertemplate": f"threshold %{{customdata}}<br>{_FIGURES}",
+    }
+
+
+def _band(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
+    """The 95% interval of precision at each threshold, as one outline."""
+    curve = outcome.curve(type_)
+    chosen = np.unique(
+        np.linspace(0, len(curve.kept) - 1, _BAND_POINTS * bool(len(curve.kept)), dtype=int)
+    )
+    recall, (low, high) = (
+        curve.recall[chosen],
+        wilson(curve.precision[chosen], curve.effective[chosen]),
+    )
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "fill": "toself",
+        "x": (100 * np.concatenate([recall, recall[::-1]])).round(2).tolist(),
+        "y": (100 * np.concatenate([high, low[::-1]])).round(2).tolist(),
+        "line": {"width": 0},
+        "fillcolor": palette.of_model(outcome.name),
+        "opacity": 0.1,
+        "hoverinfo": "skip",
     }
 
 

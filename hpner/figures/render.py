@@ -10,7 +10,7 @@ import pandas as pd
 from hpner.analysis.counts import count, percent
 from hpner.figures.layout import ALL_TYPES
 from hpner.figures.palette import Palette
-from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE
+from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, Estimate
 from hpner.workflows.points import Outcome
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -22,7 +22,7 @@ _GLYPHS = {
 
 def as_csv(table: pd.DataFrame) -> bytes:
     """With a byte order mark, without which Excel misreads UTF-8."""
-    safe = table.map(_inert).rename(columns=_inert)
+    safe = _with_interval_columns(table).map(_inert).rename(columns=_inert)
     return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
 
 
@@ -91,13 +91,15 @@ def _named(text: str, palette: Palette) -> str:
 
 
 def _cell(column: str, value: Any, palette: Palette) -> str:
+    if isinstance(value, Estimate):
+        return f"{value.value:.2f} <small>{value.low:.1f}–{value.high:.1f}</small>"
     if not isinstance(value, str):
         return _number(column, value)
-    if column in (TYPE, GOLD_TYPE) and value != ALL_TYPES:
+    if column in (TYPE, GOLD_TYPE) and value not in (ALL_TYPES, ""):
         return type_chip(value, palette)
     if column == "Command":
         return f"<code>{escape(value)}</code>"
-    return _named(value, palette) if column == MODEL else escape(value)
+    return _named(value, palette) if column in (MODEL, "Against") else escape(value)
 
 
 def _number(column: str, value: float | None) -> str:
@@ -106,6 +108,18 @@ def _number(column: str, value: float | None) -> str:
     if column.startswith("Threshold"):
         return f"{value:g}"
     return f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
+
+
+def _with_interval_columns(table: pd.DataFrame) -> pd.DataFrame:
+    parts = []
+    for place, name in enumerate(table.columns):
+        cells = table.iloc[:, place].tolist()
+        columns = {name: [cell.value if isinstance(cell, Estimate) else cell for cell in cells]}
+        if any(isinstance(cell, Estimate) for cell in cells):
+            for end in ("low", "high"):
+                columns[f"{name}, {end}"] = [getattr(cell, end, None) for cell in cells]
+        parts.append(pd.DataFrame(columns, dtype=object))
+    return pd.concat(parts, axis=1) if parts else table
 
 
 def _inert(value: Any) -> Any:

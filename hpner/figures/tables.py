@@ -1,21 +1,34 @@
 """The tables of the pages. Ratios are in percent, and an undefined one is missing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from hpner.analysis import counts
+from hpner.analysis.clusters import share_interval
 from hpner.analysis.counts import percent
-from hpner.analysis.findings import ERRORS, FALSE_POSITIVES, Findings, Kind
+from hpner.analysis.findings import ERRORS, FALSE_NEGATIVES, FALSE_POSITIVES, Findings, Kind
 from hpner.analysis.search import Hits
 from hpner.analysis.selection import PAPER_LEVELS
 from hpner.figures.layout import ALL_TYPES
-from hpner.workflows.points import UNREACHED, Outcome, tag_command
+from hpner.models.settings import UNREACHED
+from hpner.workflows.points import Outcome, tag_command
 
 MODEL, TYPE, GOLD_TYPE = "Model", "Type", "Gold type"
 _NOT_REACHED = "not reached"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A cell that has an interval."""
+
+    value: float
+    low: float
+    high: float
 
 
 def operating_points(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> pd.DataFrame:
@@ -26,7 +39,7 @@ def operating_points(outcomes: Sequence[Outcome], type_: str | None, wanted: flo
             f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED,
             f"Threshold for {level}": best.threshold if best else None,
         }
-        rows.append({MODEL: outcome.name, **_figures(outcome.findings.of_type(type_)), **reach})
+        rows.append({MODEL: outcome.name, **_figures(outcome, type_), **reach})
     return frame(rows)
 
 
@@ -46,7 +59,7 @@ def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.Dat
         first = next(iter(outcomes.values()))
         row: dict[str, Any] = {MODEL: first.name}
         for split, outcome in outcomes.items():
-            ratios = _ratios(counts.count(outcome.findings.of_type(type_)))
+            ratios = ratios_with_intervals(outcome.findings.of_type(type_), outcome.split.document)
             row |= {f"{name} on {split}": value for name, value in ratios.items()}
         rows.append(row | {"Command": tag_command(first)})
     columns = [*dict.fromkeys(name for row in rows for name in row if name != "Command"), "Command"]
@@ -65,7 +78,7 @@ def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
     return frame(
         [
             {TYPE: type_ or ALL_TYPES, MODEL: outcome.name, "Threshold": threshold(outcome, type_)}
-            | _figures(outcome.findings.of_type(type_))
+            | _figures(outcome, type_)
             for type_ in (*types, None)
             for outcome in outcomes
         ]
@@ -131,9 +144,20 @@ def _ratios(found: counts.Counts) -> dict[str, Any]:
     return {name: percent(ratio) for name, ratio in ratios.items()}
 
 
-def _figures(findings: Findings) -> dict[str, Any]:
-    found = counts.count(findings)
-    return _ratios(found) | {"Correct": found.tp, "False": found.fp, "Not found": found.fn}
+def ratios_with_intervals(findings: Findings, document: NDArray[np.int64]) -> dict[str, Any]:
+    """Precision and recall have 95% intervals, with documents as the unit."""
+    ratios = _ratios(counts.count(findings))
+    for name, misses in (("Precision", FALSE_POSITIVES), ("Recall", FALSE_NEGATIVES)):
+        rows = findings.of_kinds((Kind.CORRECT, *misses))
+        if ends := share_interval(rows.kind == Kind.CORRECT, document[rows.sentence]):
+            ratios[name] = Estimate(ratios[name], *(round(100 * end, 2) for end in ends))
+    return ratios
+
+
+def _figures(outcome: Outcome, type_: str | None) -> dict[str, Any]:
+    findings = outcome.findings.of_type(type_)
+    found, ratios = counts.count(findings), ratios_with_intervals(findings, outcome.split.document)
+    return ratios | {"Correct": found.tp, "False": found.fp, "Not found": found.fn}
 
 
 def _side_by_side(

@@ -1,28 +1,39 @@
 """An operating point is a model plus these settings."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 
+import numpy as np
+
+from hpner.corpus.table import MentionTable
 from hpner.errors import InputError, check_range, check_type
 from hpner.models.config import NetworkConfig
 from hpner.models.costs import Costs
 
 O_BIAS_RANGE = (-10.0, 10.0)
 THRESHOLD_RANGE = (0.0, 1.0)
+UNREACHED = math.inf
 
 
 @dataclass(frozen=True)
 class Settings:
-    """A type with no threshold keeps all its mentions."""
+    """A type with no threshold keeps all its mentions, and one that is `left_out` none."""
 
     thresholds: Mapping[str, float] = field(default_factory=dict)
     costs: Costs | None = None
     o_bias: float = 0.0
+    left_out: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for threshold in self.thresholds.values():
             check_range("a threshold", threshold, THRESHOLD_RANGE)
         check_range("the O bias", self.o_bias, O_BIAS_RANGE)
+
+    @property
+    def cutoffs(self) -> dict[str, float]:
+        return {**self.thresholds, **dict.fromkeys(self.left_out, UNREACHED)}
 
 
 @dataclass(frozen=True)
@@ -70,3 +81,14 @@ def settings_for(
             "Use a threshold, or a model trained for all costs, such as semi-ssvm"
         )
     return Settings(thresholds, costs, o_bias)
+
+
+def check_scores(path: Path, mentions: MentionTable) -> None:
+    """Whether thresholds can act on a file's predictions."""
+    scores = mentions.score[~np.isnan(mentions.score)]
+    if 0 < len(scores) < len(mentions):
+        cause = f"{len(mentions) - len(scores):,} of its {len(mentions):,} mentions have no score"
+        raise InputError.at(path, None, f"{cause}; give all of them one, or none")
+    if len(scores) and not 0 <= scores.min() <= scores.max() <= 1:
+        cause = f"its scores run from {scores.min():g} to {scores.max():g}"
+        raise InputError.at(path, None, f"{cause}, and thresholds from 0 to 1; rescale them")

@@ -46,16 +46,17 @@ class Training:
 
 @dataclass(frozen=True)
 class Card:
-    """`weights`, one for each member, and `vectors` are digests: equal cards mean equal models."""
+    """`weights`, one a member, `vectors` and `seen` are digests: equal cards mean equal models."""
 
     network: NetworkConfig
     scoring: Scoring
     training: Training
     weights: tuple[str, ...]
     vectors: str
+    seen: str | None = None
 
     def __post_init__(self) -> None:
-        digests = (*self.weights, self.vectors)
+        digests = (*self.weights, self.vectors, *filter(None, [self.seen]))
         if not self.weights or not all(re.fullmatch("[0-9a-f]{64}", d) for d in digests):
             raise ValueError("a digest is not a SHA-256")
 
@@ -105,6 +106,7 @@ def _card(stored: dict[str, Any]) -> Card:
         Training(**training | {"history": history}),
         tuple(stored["weights"]),
         stored["vectors"],
+        stored.get("seen"),
     )
     hash(card)  # cards key caches, so a list in place of a value must fail here
     return card

@@ -8,18 +8,21 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 import torch
 
 from hpner import locations
+from hpner.analysis.seen import Seen
 from hpner.errors import InputError
 from hpner.store.card import CARD_NAME, Card, damaged, read_card
 from hpner.store.files import write_whole
-from hpner.store.packed import Checkpoint, Packed, digest, pack, unpack
+from hpner.store.packed import Checkpoint, Packed, digest, pack, unpack, unpack_seen
+from hpner.store.points import POINT_NAME
 
-_TENSOR_FILE = re.compile(r"(weights|vectors)-[0-9a-f]{12}\.safetensors")
+_TENSOR_FILE = re.compile(r"(weights|vectors|seen)-[0-9a-f]{12}\.safetensors")
 
 
 def prepare_destination(folder: Path, *, overwrite: bool) -> None:
@@ -27,6 +30,8 @@ def prepare_destination(folder: Path, *, overwrite: bool) -> None:
     try:
         if folder.is_file():
             raise InputError.at(folder, None, "this is a file; a checkpoint is a folder")
+        if (folder / POINT_NAME).exists():
+            raise InputError.at(folder, None, "an exported tagger is here; choose another folder")
         if (folder / CARD_NAME).exists():
             if not overwrite:
                 cause = "a checkpoint is already here; choose another folder, or use --overwrite"
@@ -52,7 +57,7 @@ def load(folder: Path, device: torch.device) -> Checkpoint:
         checkpoint = unpack(packed)
     except (KeyError, RuntimeError, TypeError):
         raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
-    return Checkpoint(tuple(m.to(device) for m in checkpoint.members), checkpoint.training)
+    return replace(checkpoint, members=tuple(m.to(device) for m in checkpoint.members))
 
 
 def write(
@@ -65,6 +70,8 @@ def write(
     files[(folder.parent if share_vectors else folder) / _name("vectors", card.vectors)] = (
         packed.vectors
     )
+    if card.seen and packed.seen:
+        files[folder / _name("seen", card.seen)] = packed.seen
     for path, content in files.items():
         write_whole(path, content)
     write_whole(folder / CARD_NAME, card.to_json().encode())
@@ -76,7 +83,12 @@ def write(
 def read(folder: Path) -> Packed:
     card = read_card(folder)
     weights = read_weights(folder, card)
-    return Packed(card, weights, _checked_bytes(_vectors_path(folder, card), card.vectors))
+    vectors = _checked_bytes(_vectors_path(folder, card), card.vectors)
+    return Packed(card, weights, vectors, _seen_bytes(folder, card))
+
+
+def read_seen(folder: Path) -> Seen | None:
+    return unpack_seen(_seen_bytes(folder, read_card(folder)))
 
 
 def read_weights(folder: Path, card: Card) -> tuple[bytes, ...]:
@@ -99,6 +111,10 @@ def verify(folder: Path, card: Card) -> None:
 @lru_cache(maxsize=4096)
 def _verify_once(path: Path, sha256: str, *_written: int) -> None:
     _checked_bytes(path, sha256)
+
+
+def _seen_bytes(folder: Path, card: Card) -> bytes | None:
+    return _checked_bytes(folder / _name("seen", card.seen), card.seen) if card.seen else None
 
 
 def _weights_paths(folder: Path, card: Card) -> list[Path]:

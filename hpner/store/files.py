@@ -1,7 +1,10 @@
-"""Writing a file so that a crash or a full disk leaves the old one or the new one."""
+"""Writing a file or a folder so that a crash or a full disk leaves the old one or the new one."""
 
 import os
+import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from hpner.errors import InputError
@@ -21,3 +24,18 @@ def write_whole(path: Path, content: bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise InputError.from_os(error, path) from None
+
+
+@contextmanager
+def new_folder(folder: Path, *, replacing: bool = False) -> Iterator[Path]:
+    """Fill the folder that this yields. It then appears whole, or not at all."""
+    try:
+        (place := folder.resolve()).parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".", dir=place.parent) as scratch:
+            (partial := Path(scratch) / "new").mkdir()
+            yield partial
+            if replacing and place.exists():
+                place.rename(Path(scratch) / "old")
+            partial.rename(place)
+    except OSError as error:
+        raise InputError.from_os(error, folder) from None

@@ -34,6 +34,8 @@ def read_hub_card(folder: Path) -> HubCard:
     with versioned.loaded(folder / HUB_CARD_NAME, FORMAT_VERSION, advice) as stored:
         renames = tuple((str(old), str(new)) for old, new in stored["renames"])
         stored.update(labels=tuple(map(str, stored["labels"])), renames=renames)
+        if not stored["revision"]:  # an export has the model's folder inside its own
+            stored["source"] = str(folder.absolute() / stored["source"])
         card = HubCard(**stored)
         hash((card, Path(card.source)))  # cards key caches, so an odd value must fail here
         return card

@@ -10,6 +10,7 @@ import safetensors.numpy
 import safetensors.torch
 import torch
 
+from hpner.analysis.seen import Seen
 from hpner.models.config import FeatureConfig
 from hpner.models.feature_table import FeatureTable
 from hpner.models.linear import LinearNetwork
@@ -25,6 +26,7 @@ class Checkpoint:
 
     members: tuple[Network, ...]
     training: Training
+    seen: Seen | None = None
 
     @property
     def network(self) -> Network:
@@ -38,6 +40,7 @@ class Packed:
     card: Card
     weights: tuple[bytes, ...]
     vectors: bytes
+    seen: bytes | None = None
 
 
 def digest(content: bytes) -> str:
@@ -51,8 +54,10 @@ def pack(checkpoint: Checkpoint) -> Packed:
         for m in checkpoint.members
     )
     vectors, digests = _pack_table(network), tuple(map(digest, weights))
-    card = Card(network.config, network.scoring, checkpoint.training, digests, digest(vectors))
-    return Packed(card, weights, vectors)
+    seen = safetensors.numpy.save(vars(checkpoint.seen)) if checkpoint.seen else None
+    tables = digest(vectors), digest(seen) if seen else None
+    card = Card(network.config, network.scoring, checkpoint.training, digests, *tables)
+    return Packed(card, weights, vectors, seen)
 
 
 def unpack(packed: Packed) -> Checkpoint:
@@ -68,7 +73,11 @@ def unpack(packed: Packed) -> Checkpoint:
             network = build()
         network.load_state_dict(safetensors.torch.load(weights))
         members.append(network.eval())
-    return Checkpoint(tuple(members), card.training)
+    return Checkpoint(tuple(members), card.training, unpack_seen(packed.seen))
+
+
+def unpack_seen(content: bytes | None) -> Seen | None:
+    return Seen(**safetensors.numpy.load(content)) if content else None
 
 
 def _pack_table(network: Network) -> bytes:

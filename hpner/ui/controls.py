@@ -72,8 +72,8 @@ def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
         st.segmented_control(
             "Thresholds", modes, format_func=modes.__getitem__, required=True, **hide
         )
+        state.number("Precision (%)", "precision", PRECISION_RANGE, step=0.5, width=170)
         if selection.matched:
-            state.number("Precision (%)", "precision", PRECISION_RANGE, step=0.5, width=170)
             st.caption(
                 "Each type's threshold is read off this split. That ranks models fairly, but "
                 "overstates the precision on new text."

@@ -7,10 +7,13 @@ import streamlit as st
 
 from hpner.analysis.counts import LENGTH_LABELS
 from hpner.analysis.search import KIND_FILTERS, Hits
+from hpner.figures import render, trust
 from hpner.ui import state
 from hpner.ui.bench import Bench
+from hpner.ui.show import download
+from hpner.workflows.points import Outcome
 
-_SENTENCES_A_PAGE = 20
+_SENTENCES_A_PAGE, _DOUBTS_SHOWN = 20, 50
 
 
 def show(bench: Bench, names: Sequence[str]) -> None:
@@ -25,6 +28,16 @@ def show(bench: Bench, names: Sequence[str]) -> None:
         column.selectbox(label, options, index=None, placeholder="any", **state.bound(field))
     row[4].text_input("Words", placeholder="in the sentence", **state.bound("words"))
     row[5].checkbox("The models disagree", **state.bound("disagree"))
+
+
+def show_doubts(bench: Bench, outcomes: Sequence[Outcome]) -> None:
+    doubts = trust.doubted_gold(outcomes, state.current().type or None)
+    st.caption(
+        "Mentions that the models agree on and the gold lacks. Support is their mean score, in "
+        f"percent. The page shows up to {_DOUBTS_SHOWN}, and the file all {len(doubts):,}."
+    )
+    download("Download the list", "doubted-gold", lambda: doubts)
+    st.html(render.as_html(doubts.head(_DOUBTS_SHOWN), bench.palette))
 
 
 def summary(hits: Hits) -> str:

@@ -12,6 +12,7 @@ _PAGES = {
     "sentences": "Sentences",
     "train": "Train",
     "data": "Data",
+    "export": "Export",
     "papers": "Papers",
 }
 _IS_FRAMED = "is_framed"

@@ -14,7 +14,9 @@ from hpner.corpus.intake import ReadOptions
 from hpner.corpus.sidecar import SIDECAR_NAME, sidecar_content, stored_options
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
+from hpner.models.settings import check_scores
 from hpner.store import catalog
+from hpner.store.files import new_folder
 from hpner.store.hub import HubCard, write_hub_card
 from hpner.store.predictions import Predicted, read_predictions, write_predictions
 from hpner.workflows import names, uploads, workspace
@@ -43,7 +45,7 @@ def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> No
         uploads.read(path, options)
     options = options.over(stored_options(first := next(iter(files.values()))))
     options = replace(options, labels=options.labels or tuple(label_names_beside(first)) or None)
-    with uploads.new_folder(corpus_folder(name)) as folder:
+    with new_folder(corpus_folder(name)) as folder:
         uploads.copy_splits(files, folder)
         (folder / SIDECAR_NAME).write_bytes(sidecar_content(options))
 
@@ -63,7 +65,7 @@ def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tup
         except InputError as fault:
             faults.append(fault)
         else:
-            _check_scores(path, found.mentions)
+            check_scores(path, found.mentions)
             return split, found
     raise faults[0]
 
@@ -116,13 +118,3 @@ def remove(path: Path) -> None:
 
 def _has_scores(mentions: MentionTable) -> bool:
     return not np.isnan(mentions.score).any()
-
-
-def _check_scores(path: Path, mentions: MentionTable) -> None:
-    scores = mentions.score[~np.isnan(mentions.score)]
-    if 0 < len(scores) < len(mentions):
-        cause = f"{len(mentions) - len(scores):,} of its {len(mentions):,} mentions have no score"
-        raise InputError.at(path, None, f"{cause}; give all of them one, or none")
-    if len(scores) and not 0 <= scores.min() <= scores.max() <= 1:
-        cause = f"its scores run from {scores.min():g} to {scores.max():g}"
-        raise InputError.at(path, None, f"{cause}, and thresholds from 0 to 1; rescale them")

@@ -28,15 +28,6 @@ _CONFIG_NAME = "config.json"
 _MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
 
 
-def located(model: str | Path, renames: Mapping[str, str | None] | None = None) -> Path | HubCard:
-    """Any `MODEL`: a checkpoint's folder, or a Hugging Face model with its types renamed."""
-    if card := find(model):
-        return renamed(card, renames or {})
-    if renames:
-        raise InputError("only a Hugging Face model's types can be mapped")
-    return catalog.locate(model)
-
-
 def find(model: str | Path) -> HubCard | None:
     """None if `model` is not a Hugging Face model. Only OWNER/NAME is looked up on the hub."""
     path, added = Path(model).expanduser(), catalog.hub_models()
@@ -81,13 +72,20 @@ def abilities_of(card: HubCard) -> Abilities:
     return Abilities(types_of(card), "it is a Hugging Face model, which has no costs")
 
 
+def files_of(card: HubCard) -> list[Path]:
+    """Of a model in a folder. What a training run leaves beside it is passed over."""
+    paths = (path for path in Path(card.source).iterdir() if path.suffix in _MODEL_FILES)
+    return sorted(path for path in paths if path.name != "training_args.bin")
+
+
 def content_digest(card: HubCard) -> str:
     """Of the weights and the tokenizer. A commit names those, and a folder's can change."""
     if card.revision:
         return f"{card.source}@{card.revision}"
     try:
-        paths = sorted(p for p in Path(card.source).iterdir() if p.suffix in _MODEL_FILES)
-        return _digest_of(tuple((p, p.stat().st_size, p.stat().st_ctime_ns) for p in paths))
+        return _digest_of(
+            tuple((p, p.stat().st_size, p.stat().st_ctime_ns) for p in files_of(card))
+        )
     except OSError as error:
         raise InputError.from_os(error, Path(card.source)) from None
 

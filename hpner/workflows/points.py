@@ -1,8 +1,7 @@
 """Operating points, and what they do on a split."""
 
-import math
 import shlex
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
 from hpner.analysis.counts import Counts, count
@@ -10,11 +9,10 @@ from hpner.analysis.curves import Curve, curve
 from hpner.analysis.findings import Findings, judge
 from hpner.corpus.table import MentionTable
 from hpner.models.costs import Costs
-from hpner.models.settings import Abilities, Settings
+from hpner.models.settings import UNREACHED, Abilities, Settings
 from hpner.workflows.sources import Model
 from hpner.workflows.splits import Split
 
-UNREACHED = math.inf
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
 
 
@@ -24,6 +22,7 @@ class Decoded:
 
     mentions: MentionTable
     findings: Findings
+    curves: dict[str | None, Curve] = field(default_factory=dict)  # by type, as they are asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +43,10 @@ class Outcome:
         return judge(self.split.gold, self.decoded.mentions.thresholded(self.thresholds))
 
     def curve(self, type_: str | None) -> Curve:
-        return curve(self.decoded.findings.of_type(type_))
+        known = self.decoded.curves
+        if type_ not in known:
+            known[type_] = curve(self.decoded.findings.of_type(type_), self.split.document)
+        return known[type_]
 
     def on(self, split: Split) -> "Outcome":
         return evaluate(self.name, self.model, split, self.settings)
@@ -68,7 +70,7 @@ def evaluate(
     settings = applicable(settings, model.abilities)
     scored = frozenset({focus, *settings.thresholds}) if focus else None
     decoded = _decoded(model, split, settings.costs, settings.o_bias, scored)
-    return Outcome(name, model, split, settings, dict(settings.thresholds), decoded)
+    return Outcome(name, model, split, settings, settings.cutoffs, decoded)
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:
@@ -77,7 +79,8 @@ def applicable(settings: Settings, model: Abilities) -> Settings:
     if costs and (costs.are_neutral or model.why_no_costs or costs.target not in types):
         costs = None
     thresholds = {t: value for t, value in settings.thresholds.items() if value and t in types}
-    return Settings(thresholds if model.has_scores else {}, costs, settings.o_bias * model.can_tag)
+    bias = settings.o_bias * model.can_tag
+    return Settings(thresholds if model.has_scores else {}, costs, bias, settings.left_out)
 
 
 def tag_options(settings: Settings) -> list[str]:

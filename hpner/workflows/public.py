@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass
 
 from hpner.errors import InputError
-from hpner.workflows import adding, names, uploads
+from hpner.store.files import new_folder
+from hpner.workflows import adding, names
 
 _HOST = "https://raw.githubusercontent.com"
 _CONLL_2002 = "teropa/nlp/f89bc5a15b516208de1cfe2abe9692b7ed9a43e2/resources/corpora/conll2002"
@@ -76,7 +77,7 @@ def download(name: str) -> None:
     corpus, host = PUBLIC_CORPORA[name], (os.environ.get("HPNER_MIRROR") or _HOST).rstrip("/")
     names.check_name(name, adding.is_a_corpus)
     pooch.get_logger().setLevel("WARNING")
-    with uploads.new_folder(adding.corpus_folder(name)) as folder:
+    with new_folder(adding.corpus_folder(name)) as folder:
         for file, sha256 in corpus.files.items():
             url = f"{host}/{corpus.place}/{file}"
             try:

@@ -15,6 +15,7 @@ import safetensors.torch
 from torch import Tensor
 
 from hpner import locations
+from hpner.analysis.seen import Seen
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
 from hpner.models.costs import Costs
@@ -32,7 +33,9 @@ from hpner.store.hub import HubCard
 from hpner.store.packed import digest
 from hpner.store.predictions import Predicted
 from hpner.workflows import hub
+from hpner.workflows.locating import Located
 from hpner.workflows.splits import Split
+from hpner.workflows.tagger import Tagger, load_tagger
 
 _CACHE_VERSION = 1
 
@@ -58,6 +61,18 @@ class Model(ABC):
     def types(self) -> tuple[str, ...]:
         return self.abilities.types
 
+    @property
+    def source(self) -> Path | HubCard | None:
+        """What runs it. Predictions have nothing."""
+        return None
+
+    @property
+    def seen(self) -> Seen | None:
+        return None
+
+    def tagger(self) -> Tagger:
+        return _tagger(self)
+
     def covers(self, split: Split) -> bool:
         return True
 
@@ -77,6 +92,14 @@ class Trained(Model):
     @property
     def corpus(self) -> str:
         return self.card.training.corpus
+
+    @property
+    def source(self) -> Path:
+        return self.folder
+
+    @cached_property
+    def seen(self) -> Seen | None:
+        return checkpoints.read_seen(self.folder)
 
     def decoder(self, split: Split) -> Decodes:
         return _network_decoder(self, split)
@@ -102,6 +125,10 @@ class FromHub(Model):
     @property
     def corpus(self) -> str | None:
         return self.card.corpus
+
+    @property
+    def source(self) -> HubCard:
+        return self.card
 
     def decoder(self, split: Split) -> Decodes:
         return _hub_decoder(self, split)
@@ -156,6 +183,13 @@ class _Fixed:
         scored: Collection[str] | None = None,
     ) -> MentionTable:
         return self.table
+
+
+@lru_cache(maxsize=2)
+def _tagger(model: Model) -> Tagger:
+    if model.source is None:
+        raise InputError(f"{model.name} is a file of predictions, and cannot tag new text")
+    return load_tagger(Located(model.source))
 
 
 @lru_cache(maxsize=8)

@@ -6,6 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.analysis.seen import Seen
+from hpner.corpus.documents import document_numbers
 from hpner.corpus.files import content_digest
 from hpner.corpus.folders import Corpus
 from hpner.corpus.sentences import Sentence, types_of
@@ -28,8 +33,19 @@ class Split:
         return MentionTable.of(self.sentences)
 
     @cached_property
+    def document(self) -> NDArray[np.int64]:
+        """Each sentence's."""
+        return document_numbers(self.sentences)
+
+    @cached_property
     def types(self) -> tuple[str, ...]:
         return types_of(self.sentences)
+
+    @property
+    def corpus_seen(self) -> Seen | None:
+        """What a model that was trained on this corpus would have seen."""
+        files = self.corpus.files
+        return _corpus_seen(self, content_digest(files["train"])) if "train" in files else None
 
     @property
     def tokens_digest(self) -> str:
@@ -56,3 +72,8 @@ def _sentences(split: Split) -> list[Sentence]:
 @lru_cache(maxsize=64)
 def _tokens_digest(split: Split) -> str:
     return hashlib.sha256(json.dumps([s.tokens for s in split.sentences]).encode()).hexdigest()
+
+
+@lru_cache(maxsize=8)
+def _corpus_seen(split: Split, _content: str) -> Seen:
+    return Seen.of(*split.corpus.train_and_dev())

@@ -73,7 +73,7 @@ def assemble(members: Sequence[Path], folder: Path) -> None:
     cards = {member: read_card(member) for member in members}
     weights = tuple(checkpoints.read_weights(member, card)[0] for member, card in cards.items())
     card = replace(first.card, weights=tuple(card.weights[0] for card in cards.values()))
-    checkpoints.write(Packed(card, weights, first.vectors), folder, overwrite=True)
+    checkpoints.write(replace(first, card=card, weights=weights), folder, overwrite=True)
 
 
 def train_ensemble(

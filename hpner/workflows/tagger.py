@@ -15,13 +15,15 @@ from hpner.corpus.writers import as_record
 from hpner.errors import InputError
 from hpner.models.decoding import Decodes
 from hpner.models.devices import choose_device
-from hpner.models.settings import Abilities, Settings, costs_for, settings_for
+from hpner.models.settings import Abilities, Settings, costs_for
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
 from hpner.store import checkpoints
 from hpner.store.hub import HUB_CARD_NAME, HubCard, write_hub_card
 from hpner.store.packed import Checkpoint
+from hpner.store.points import POINT_NAME, Point, write_point
 from hpner.workflows import hub
+from hpner.workflows.locating import Located, settings_with
 
 _SENTENCES_AT_ONCE = 2_000
 
@@ -29,14 +31,22 @@ Text = str | Sequence[str] | Sentence
 
 
 class Tagger(ABC):
+    """One that was exported has its `point`, which it applies unasked."""
+
     abilities: Abilities
+    point: Point | None = None
 
     @property
     def types(self) -> tuple[str, ...]:
         return self.abilities.types
 
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        self._save(folder := Path(folder).expanduser(), overwrite=overwrite)
+        if self.point:
+            write_point(folder, self.point)
+
     @abstractmethod
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None: ...
+    def _save(self, folder: Path, *, overwrite: bool) -> None: ...
 
     @abstractmethod
     def _decoder(self, sentences: Sequence[Sentence]) -> Decodes: ...
@@ -53,7 +63,7 @@ class Tagger(ABC):
     ) -> list[dict[str, Any]]:
         """One record for each text, which is a string, a list of tokens or a read sentence."""
         costs = costs_for(cost, other_cost, missed_cost)
-        settings = settings_for(self.abilities, threshold, costs, o_bias)
+        settings = settings_with(self.abilities, self.point, threshold, costs, o_bias)
         texts = [texts] if isinstance(texts, str) else list(texts)
         parts = [_sentences_of(text) for text in texts]
         tagged = self.tag_sentences((s for part in parts for _, s in part), settings)
@@ -70,15 +80,15 @@ class Tagger(ABC):
         remaining = iter(sentences)
         while chunk := list(islice(remaining, _SENTENCES_AT_ONCE)):
             mentions = self._decoder(chunk).mentions(settings.costs, settings.o_bias)
-            yield from mentions.thresholded(settings.thresholds).onto(chunk)
+            yield from mentions.thresholded(settings.cutoffs).onto(chunk)
 
 
 class CheckpointTagger(Tagger):
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint, self.abilities = checkpoint, Abilities.of(checkpoint.network.config)
 
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
-        checkpoints.save(self.checkpoint, Path(folder).expanduser(), overwrite=overwrite)
+    def _save(self, folder: Path, *, overwrite: bool) -> None:
+        checkpoints.save(self.checkpoint, folder, overwrite=overwrite)
 
     def _decoder(self, sentences: Sequence[Sentence]) -> Decodes:
         return decoder_for(self.checkpoint.members, sentences)
@@ -89,10 +99,9 @@ class HubTagger(Tagger):
         self._card, self._classifier = card, hub.load(card, device)
         self.abilities = hub.abilities_of(card)
 
-    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+    def _save(self, folder: Path, *, overwrite: bool) -> None:
         """Saves where the model is and what its types become, and not its weights."""
-        folder = Path(folder).expanduser()
-        if not (overwrite and (folder / HUB_CARD_NAME).exists()):
+        if not (overwrite and (folder / HUB_CARD_NAME).exists()) or (folder / POINT_NAME).exists():
             checkpoints.prepare_destination(folder, overwrite=False)
         write_hub_card(folder, self._card)
 
@@ -101,11 +110,15 @@ class HubTagger(Tagger):
         return TagDecoder(logits, hub.tags_of(card), dict(card.renames), sentences)
 
 
-def load_tagger(found: Path | HubCard, device: str) -> Tagger:
-    """Of what `hub.located` returns."""
-    if isinstance(found, HubCard):
-        return HubTagger(found, choose_device(device))
-    return CheckpointTagger(checkpoints.load(found, choose_device(device)))
+def load_tagger(located: Located, device: str = "auto") -> Tagger:
+    source, chosen = located.source, choose_device(device)
+    tagger: Tagger = (
+        HubTagger(source, chosen)
+        if isinstance(source, HubCard)
+        else CheckpointTagger(checkpoints.load(source, chosen))
+    )
+    tagger.point = located.point
+    return tagger
 
 
 def _sentences_of(text: Text) -> list[tuple[int, Sentence]]:

@@ -12,12 +12,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from hpner.analysis.seen import Seen
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
 from hpner.models.neural import NeuralNetwork
 from hpner.store import checkpoints
 from hpner.store.card import Pass, Training
-from hpner.store.packed import Checkpoint
+from hpner.store.packed import Checkpoint, Packed, unpack_seen
 from hpner.store.progress import Progress, load_progress, progress_path, save_progress
 from hpner.training.evaluation import Evaluator
 from hpner.training.feature_trainers import FeatureRecipe, feature_trainer
@@ -74,7 +75,11 @@ def train(run: Run, watcher: Watcher | None = None, progress: Path | None = None
         network.scoring = fit_scoring(network.config, dev.decoder(), dev.gold)
     origin = data.corpus, data.fingerprints[0], run.key, options.seed, device.type, run.init
     method = (recipe.trainer, recipe.l2) if recipe else (None, None)
-    return Checkpoint((network.eval(),), Training(*origin, history, options.piece_length, *method))
+    seen = Seen.of(data.train, data.dev)
+    if isinstance(run.start, Packed) and (earlier := unpack_seen(run.start.seen)):
+        seen |= earlier
+    training = Training(*origin, history, options.piece_length, *method)
+    return Checkpoint((network.eval(),), training, seen)
 
 
 class _Trained(NamedTuple):

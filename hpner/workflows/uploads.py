@@ -3,8 +3,7 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -80,19 +79,6 @@ def read(path: Path, options: ReadOptions, role: Role = "gold") -> Read:
 def _read(path: Path, options: ReadOptions, role: Role, _content: str) -> Read:
     notes: list[Note] = []
     return Read(read_file(path, replace(options, hear=notes.append), role), tuple(notes))
-
-
-@contextmanager
-def new_folder(folder: Path) -> Iterator[Path]:
-    """Fill the folder that this yields. It then appears whole, or not at all."""
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=folder.parent) as scratch:
-            (partial := Path(scratch) / "new").mkdir()
-            yield partial
-            partial.rename(folder)
-    except OSError as error:
-        raise InputError.from_os(error, folder) from None
 
 
 def copy_splits(files: Mapping[str, Path], folder: Path) -> None:

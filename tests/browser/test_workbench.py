@@ -10,7 +10,7 @@ from tests.browser.driver import point_at, slider, wait_for_charts
 from tests.examples import ODD_TOKENS, ODD_TYPE
 
 PLOTTED = "[...document.querySelectorAll('.js-plotly-plot')].map(c => JSON.stringify(c.data))"
-SHAPES = """[...document.querySelectorAll('.cartesianlayer .trace path:not(.js-fill)')]
+SHAPES = """[...document.querySelectorAll('.cartesianlayer .trace path')]
     .map(path => path.getBoundingClientRect())
     .flatMap(box => box.height > 1.5 ? [box.left, box.right, box.top, box.bottom] : [0, 0, 0, 0])"""
 

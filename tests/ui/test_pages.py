@@ -175,3 +175,18 @@ def test_data_removes_what_was_added(add_corpus):
     choice(app, "From the workspace").select("mine (corpus)").run()
     next(button for button in app.button if button.label == "Delete it for good").click().run()
     assert not path.exists() and not [*app.exception, *app.warning]
+
+
+def test_export_gives_thresholds_for_predictions_and_asks_for_a_test_split(write):
+    test = splits(locations.SAMPLE_CORPUS)["test"]
+    adding.add_predictions("theirs", "sample", test, test.gold)
+    app = opened("export", model="theirs")
+    assert "ORG: at least 95% precision" in app.success[0].value and not app.text_area
+    write(TINY_CORPUS, "workspace/corpora/mine/train.conll")
+    assert "has no test split" in opened("export", corpus="mine").info[0].value
+
+
+def test_sentences_ranks_doubtful_gold():
+    app = opened("sentences")
+    next(toggle for toggle in app.toggle if "gold labels" in toggle.label).set_value(True).run()
+    assert not app.exception and "Gold says" in app.get("html")[-1].proto.body

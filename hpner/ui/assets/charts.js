@@ -83,7 +83,9 @@ function moveShapes(chart, drawn) {
     const { x, y } = data[index];
     if (data[index].mode === "lines+markers") continue; // part of the frame, so unchanged
     const at = (i) => `${across.c2p(x[i])},${up.c2p(y[i])}`;
-    group.querySelector(".js-line")?.setAttribute("d", `M${x.map((_, i) => at(i)).join("L")}`);
+    const outline = `M${x.map((_, i) => at(i)).join("L")}`;
+    group.querySelector(".js-line")?.setAttribute("d", outline);
+    if (data[index].fill) group.querySelector(".js-fill")?.setAttribute("d", `${outline}Z`);
     group.querySelectorAll("path.point").forEach((marker) => {
       const isInView = across.isPtWithinRange({ x: x[0] }) && up.isPtWithinRange({ y: y[0] });
       marker.setAttribute("transform", `translate(${at(0)})`);

@@ -10,7 +10,7 @@ from hpner.figures.palette import Palette
 from hpner.ui import show
 from hpner.workflows.uploads import Read
 
-_SENTENCES_SHOWN = 5
+_SENTENCES_SHOWN, _TOKENS_SHOWN = 5, 120
 _ORDER = ("train", "dev", "test")
 
 
@@ -29,4 +29,6 @@ def show_corpus(key: str, splits: Mapping[str, Read], shown: Callable[[object], 
     for name, read in splits.items():
         first = [s for s in read.sentences if s.mentions] or read.sentences
         st.caption(f"The first sentences with mentions in {name}")
-        st.html(census.marked(first[: max(2, _SENTENCES_SHOWN // len(splits))], palette))
+        st.html(
+            census.marked(first[: max(2, _SENTENCES_SHOWN // len(splits))], palette, _TOKENS_SHOWN)
+        )

@@ -1,0 +1,59 @@
+"""What is promised, and what an audit found."""
+
+from html import escape
+
+import pandas as pd
+
+from hpner.analysis.auditing import precision_interval
+from hpner.analysis.counts import percent
+from hpner.figures.palette import Palette
+from hpner.figures.tables import TYPE, frame
+from hpner.store.audits import Audit, Item
+from hpner.store.points import Point
+
+AUDIT_CONFIDENCE = 0.95
+
+
+def thresholds(point: Point) -> pd.DataFrame:
+    rows = []
+    for type_, own in point.promises.items():
+        rules = {
+            "promised, and exported": own.promised,
+            "face value, as in the paper": own.face_value,
+        }
+        for rule, choice in rules.items():
+            figures = {
+                "Threshold": choice.threshold if choice else "not reached",
+                "Precision here": percent(choice.precision) if choice else None,
+                "Recall here": percent(choice.recall) if choice else None,
+            }
+            rows.append({TYPE: type_, "Wanted": percent(own.wanted), "Rule": rule} | figures)
+    return frame(rows)
+
+
+def audit_result(audit: Audit) -> str:
+    right, marked = sum(audit.marks), len(audit.marks)
+    low, high = precision_interval(right, marked, audit.total, AUDIT_CONFIDENCE)
+    return (
+        f"{right} of {marked} are right. Over all {audit.total:,} mentions in this text, precision "
+        f"is from {low:.1%} to {high:.1%}, with {AUDIT_CONFIDENCE:.0%} confidence."
+    )
+
+
+def audit_marks(audit: Audit) -> pd.DataFrame:
+    marks = ["right" if mark else "wrong" for mark in audit.marks]
+    return frame(
+        [
+            {"Mark": mark, "Mention": item.mention, TYPE: item.type, "Score": item.score}
+            | {"Text": item.before + item.mention + item.after}
+            for item, mark in zip(audit.items, marks, strict=False)
+        ]
+    )
+
+
+def in_context(item: Item, palette: Palette) -> str:
+    """Without its score, which would sway the mark."""
+    style = f'class="hpner-type" style="--type:{palette.of_type(item.type)}"'
+    mention = f"<mark {style}>{escape(item.mention)} <small>{escape(item.type)}</small></mark>"
+    text = escape(item.before) + mention + escape(item.after)
+    return f'<div class="hpner-preview audit"><p>{text}</p></div>'

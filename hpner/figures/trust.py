@@ -1,0 +1,112 @@
+"""How far a comparison can be trusted: paired differences, slices, calibration and the gold."""
+
+from collections.abc import Mapping, Sequence
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+
+from hpner.analysis.calibration import Calibration, reliability
+from hpner.analysis.counts import count, percent
+from hpner.analysis.doubts import doubts
+from hpner.analysis.intervals import Resampler, interval
+from hpner.analysis.seen import Hashes
+from hpner.analysis.slices import sliced
+from hpner.figures.layout import Figure, axis, figure, marked_line
+from hpner.figures.palette import GREY, Palette
+from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, frame, ratios_with_intervals
+from hpner.workflows.points import Outcome
+
+
+def differences(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> pd.DataFrame:
+    """Of recall at equal precision, between each two, by a paired bootstrap over documents."""
+    resampler = Resampler(outcomes[0].split.sentences)
+    recalls = [resampler.recall_at(o.decoded.findings.of_type(type_), wanted) for o in outcomes]
+    ranked = sorted(zip(outcomes, recalls, strict=True), key=lambda pair: -pair[1][0])
+    rows = []
+    for (ahead, ours), (behind, theirs) in combinations(ranked, 2):
+        if lead := interval(100 * (ours - theirs)):
+            verdict = "real" if lead.excludes_zero else "could be chance"
+            if not (lead.low or lead.high):
+                verdict = "the same" if ours[0] else "neither reaches it"
+            names = {MODEL: ahead.name, "Recall": percent(ours[0]), "Against": behind.name}
+            figures = {
+                "Lead": round(lead.estimate, 2),
+                "95% interval": f"{lead.low:.1f} to {lead.high:.1f}",
+            }
+            rows.append(names | figures | {"The difference": verdict})
+    return frame(rows)
+
+
+def slices(
+    outcomes: Sequence[Outcome], type_: str | None, seen: Sequence[Hashes | None]
+) -> pd.DataFrame:
+    """`seen` is each outcome's training mentions, where those are known."""
+    rows: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for outcome, known in sorted(zip(outcomes, seen, strict=True), key=lambda p: p[1] is None):
+        for by, name, found in sliced(
+            outcome.findings.of_type(type_), outcome.split.sentences, known
+        ):
+            if len(found.kind):
+                counts, start = count(found), {"By": by, "Slice": name, MODEL: outcome.name}
+                ratios = ratios_with_intervals(found, outcome.split.document)
+                rows.setdefault((by, name), []).append(
+                    start | {"Gold": counts.tp + counts.fn} | ratios
+                )
+    return frame([row for group in rows.values() for row in group])
+
+
+def reliability_diagrams(
+    outcomes: Sequence[Outcome], calibrations: Mapping[str, Calibration], palette: Palette
+) -> list[Figure]:
+    """Of the scores as they are, and then of those that have a calibration. It takes all types."""
+
+    def diagram(title: str, claim: str, maps: Mapping[str, Calibration | None]) -> Figure:
+        traces = []
+        for outcome in (outcome for outcome in outcomes if outcome.name in maps):
+            claimed, observed, sizes = reliability(outcome.decoded.findings, maps[outcome.name])
+            x, y = ((100 * share).round(1).tolist() for share in (claimed, observed))
+            hover = "%{customdata} mentions<br>claimed %{x}%<br>right %{y}%"
+            traces.append(
+                marked_line(outcome.name, x, y, palette, hover) | {"customdata": sizes.tolist()}
+            )
+        diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": 100, "y1": 100}
+        axes = {"xaxis": axis(claim, range=[0, 102]), "yaxis": axis("Right (%)", range=[0, 104])}
+        return figure(
+            title,
+            traces,
+            shapes=[diagonal | {"line": {"color": GREY, "width": 1, "dash": "dash"}}],
+            **axes,
+        )
+
+    return [
+        diagram(
+            "Reliability of the scores", "Score × 100", dict.fromkeys(o.name for o in outcomes)
+        ),
+        diagram("After calibration on dev", "Chance claimed (%)", calibrations),
+    ]
+
+
+def doubted_gold(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
+    rows, sentences = [], outcomes[0].split.sentences
+    for doubt in doubts([outcome.decoded.findings for outcome in outcomes]):
+        if type_ not in (None, doubt.type, doubt.gold_type):
+            continue
+        sentence, stop = sentences[doubt.sentence], doubt.first + doubt.length
+        gold = [m for m in sentence.mentions if m.first < stop and m.last >= doubt.first]
+        rows.append(
+            {
+                "Sentence": doubt.sentence + 1,
+                "Line": sentence.line,
+                "Models say": " ".join(sentence.tokens[doubt.first : stop]),
+                TYPE: doubt.type,
+                "Gold says": " / ".join(
+                    " ".join(sentence.tokens[m.first : m.last + 1]) for m in gold
+                ),
+                GOLD_TYPE: doubt.gold_type,
+                "Support": round(100 * doubt.support, 2),
+                "From": ", ".join(outcomes[index].name for index in doubt.models),
+                "Text": sentence.text_and_offsets().text,
+            }
+        )
+    return frame(rows)

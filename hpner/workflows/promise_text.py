@@ -1,0 +1,76 @@
+"""A promise in plain words, for the command, the page and the exported tagger's card."""
+
+from hpner.store.points import Point, TypePromise
+from hpner.workflows.tuning import FEWEST_DOCUMENTS
+
+
+def about_types(point: Point) -> list[str]:
+    return [
+        about_type(type_, own, point.evidence.documents) for type_, own in point.promises.items()
+    ]
+
+
+def about_type(type_: str, own: TypePromise, documents: int) -> str:
+    wanted = _percent(own.wanted)
+    if choice := own.promised:
+        figures = f"precision {_percent(choice.precision)} and recall {_percent(choice.recall)}"
+        return (
+            f"{type_}: at least {wanted} precision, at the threshold {choice.threshold:g}. "
+            f"On the tuning text that gave {figures}."
+        )
+    parts = [f"{type_}: {wanted} precision cannot be promised, so the tagger leaves {type_} out."]
+    if documents < FEWEST_DOCUMENTS:
+        parts.append(f"A promise needs {FEWEST_DOCUMENTS} documents or more.")
+    elif own.highest:
+        parts.append(f"About {_percent(own.highest)} could be promised.")
+    if own.data_needed:
+        more = f"{own.data_needed:.3g} times as much labelled text"
+        count = f"{round(own.data_needed * documents):,} documents"
+        parts.append(f"If this text's figures held, {wanted} would take about {more}, {count}.")
+    else:
+        parts.append("More labelled text is unlikely to help; try a better model, or higher costs.")
+    return " ".join(parts)
+
+
+def about_cover(point: Point) -> str:
+    evidence, several = point.evidence, len(point.promises) > 1
+    sure = f"{_percent(point.confidence)} confidence{' for all the types together' * several}"
+    size = f"{evidence.documents:,} documents, {evidence.sentences:,} sentences"
+    parts = [
+        f"A promise holds with {sure}, on text like {evidence.name}",
+        f"({size}) that is labelled as it is.",
+        "It says nothing of text from another source, time or subject; an audit does.",
+    ]
+    if evidence.trained_on is None:
+        parts.append(
+            "What this model was trained on is not known here; make sure it was other text."
+        )
+    elif evidence.trained_on:
+        parts.append(f"Documents left out because it was trained on them: {evidence.trained_on:,}.")
+    return " ".join(parts)
+
+
+def warning(point: Point) -> str | None:
+    if not point.evidence.is_dev:
+        return None
+    return (
+        "This is the model's dev text. The promise is void if you chose the model or its costs "
+        "by it; tune on the test split, or on a fresh labelled file."
+    )
+
+
+def card(point: Point, usage: str) -> str:
+    """Plain text, so that no type's or file's name is read as markup."""
+    settings, lines = point.settings, [f"{point.model}, exported by hpner", "", *about_types(point)]
+    if costs := settings.costs:
+        lines.append(
+            f"Costs for {costs.target}: {', '.join(f'{value:g}' for value in costs.values)}."
+        )
+    if settings.o_bias:
+        lines.append(f"O bias: {settings.o_bias:g}.")
+    lines += ["Nothing is promised of any other type.", "", about_cover(point)]
+    return "\n".join([*lines, *filter(None, [warning(point)]), "", usage, ""])
+
+
+def _percent(fraction: float) -> str:
+    return f"{100 * fraction:.4g}%"

@@ -1,0 +1,87 @@
+"""`hpner tune` and `hpner.tune`: from a model and a labelled file to an export."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from hpner.analysis.pairing import Labelled, pair
+from hpner.corpus.files import read_file
+from hpner.corpus.intake import ReadOptions
+from hpner.corpus.sentences import types_of
+from hpner.corpus.table import MentionTable
+from hpner.errors import InputError
+from hpner.models.costs import Costs
+from hpner.models.settings import Abilities, Settings, check_scores
+from hpner.store.points import Point
+from hpner.workflows import exporting, tuning
+from hpner.workflows.locating import locate, settings_with
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str
+    labelled: Path
+    precision: float | Mapping[str, float]
+    types: Sequence[str] = ()
+    confidence: float = tuning.DEFAULT_CONFIDENCE
+    costs: Costs | None = None
+    o_bias: float = 0.0
+    renames: Mapping[str, str | None] = field(default_factory=dict)
+    device: str = "auto"
+
+
+def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite: bool) -> Point:
+    if out:
+        exporting.check_destination(out, overwrite=overwrite)
+    sentences = read_file(request.labelled, reading, "reference")
+    gold, file = Labelled(request.labelled.name, sentences), Path(request.model).expanduser()
+    located = None if file.is_file() else locate(request.model, request.renames)
+    if located:
+        abilities, point = located.abilities, located.point
+    else:
+        mentions = _predictions(request, file, reading, gold)
+        types = tuple(sorted({*mentions.type.tolist(), *types_of(sentences)}))
+        abilities, point = Abilities(types, "it is a file of predictions"), None
+    aim = tuning.aim_for(request.precision, request.types, abilities.types, request.confidence)
+    settings = settings_with(abilities, point, None, request.costs, request.o_bias)
+    if located:
+        from hpner.workflows.tagger import load_tagger
+
+        tagger, unfiltered = (
+            load_tagger(located, request.device),
+            Settings({}, settings.costs, settings.o_bias),
+        )
+        mentions = MentionTable.of(list(tagger.tag_sentences(sentences, unfiltered)))
+    name = Path(request.model).name if file.exists() else request.model
+    tuned = tuning.tune(name, mentions, settings, gold, aim, located.seen if located else None)
+    if out:
+        exporting.export(located.source if located else None, tuned, out, overwrite=overwrite)
+    return tuned
+
+
+def as_json(point: Point) -> dict[str, Any]:
+    def thresholds(key: str) -> dict[str, float | None]:
+        choices = {type_: getattr(own, key) for type_, own in point.promises.items()}
+        return {type_: choice and choice.threshold for type_, choice in choices.items()}
+
+    return {
+        "thresholds": thresholds("promised"),
+        "face_value_thresholds": thresholds("face_value"),
+        "confidence": point.confidence,
+        "by_type": {type_: asdict(own) for type_, own in point.promises.items()},
+        "data": asdict(point.evidence),
+    }
+
+
+def _predictions(
+    request: Request, file: Path, reading: ReadOptions, gold: Labelled
+) -> MentionTable:
+    if request.o_bias:
+        raise InputError("a file of predictions takes no O bias")
+    predicted = read_file(file, replace(reading, tag_column=None), "predictions")
+    mentions = pair(
+        gold._replace(name=str(request.labelled)), Labelled(str(file), predicted)
+    ).mentions
+    check_scores(file, mentions)
+    return mentions.renamed({old: new or "" for old, new in request.renames.items()})

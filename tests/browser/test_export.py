@@ -1,0 +1,53 @@
+import re
+import zipfile
+
+from playwright.sync_api import expect
+
+import hpner
+from hpner import locations
+from tests.browser.driver import wait_for_charts
+
+
+def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path):
+    page.goto(f"{server.url}/?corpus=sample&type=PER&precision=99.9")
+    page.get_by_role("link", name="Export a tagger that keeps this precision").click()
+    expect(page.get_by_text("99.9% precision cannot be promised")).to_be_visible()
+    page.get_by_role("button", name=re.compile("Ask for")).click()
+    expect(page.get_by_text(re.compile("PER: at least"))).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the tagger").click()
+    zipfile.ZipFile(download.value.path()).extractall(tmp_path)
+    assert hpner.load(tmp_path / "crf-tagger").point.promises["PER"].promised
+
+    page.get_by_label("Your text").fill("Rain fell in <b>Oslo</b> and Bergen on Monday.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".hpner-preview")).to_contain_text("b>Oslo")
+    dev = hpner.read(locations.SAMPLE_CORPUS / "dev.conll")
+    text = "\n".join(" ".join(sentence.tokens) for sentence in dev).encode()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "notes.txt", "mimeType": "text/plain", "buffer": text}
+    )
+    page.get_by_role("button", name="Start the audit").click()
+    for number in range(1, 51):
+        expect(page.get_by_text(f"Mention {number} of 50")).to_be_visible()
+        if number == 20:
+            page.reload()
+            expect(page.get_by_text("Mention 20 of 50")).to_be_visible()
+        page.locator('[data-test-script-state="notRunning"]').wait_for()
+        page.keyboard.press("w" if number <= 2 else "r")
+    expect(page.get_by_text(re.compile("48 of 50 are right.*precision is from"))).to_be_visible()
+
+
+def test_a_report_draws_its_charts_with_no_network(page, server, browser, tmp_path):
+    page.goto(f"{server.url}/compare?corpus=odd")
+    wait_for_charts(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as an HTML report").click()
+    download.value.save_as(tmp_path / "report.html")
+    context = browser.new_context(offline=True)
+    report = context.new_page()
+    report.goto((tmp_path / "report.html").as_uri())
+    expect(report.locator(".js-plotly-plot")).to_have_count(6)
+    expect(report.get_by_role("heading", level=1)).to_contain_text("<b>**T**")
+    expect(report.get_by_role("heading", name="Is the difference real?")).to_be_visible()
+    context.close()

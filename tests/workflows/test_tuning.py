@@ -1,0 +1,168 @@
+import io
+import json
+import random
+import subprocess
+import sys
+import zipfile
+
+import pytest
+
+import hpner
+from hpner import locations
+from hpner.analysis.pairing import Labelled
+from hpner.analysis.seen import mostly_known
+from hpner.corpus.writers import as_columns
+from hpner.errors import InputError
+from hpner.models.config import SHIPPED_MODELS
+from hpner.models.costs import Costs
+from hpner.models.settings import Settings
+from hpner.store import audits
+from hpner.workflows import adding, auditing, exporting, hub, tuning, workspace
+from hpner.workflows.locating import locate
+from hpner.workflows.points import evaluate
+from hpner.workflows.splits import splits
+from tests.classifiers import save_classifier
+from tests.cli.runner import run
+
+SAMPLE = locations.SAMPLE_CORPUS
+TEST = SAMPLE / "test.conll"
+TAG_EACH = """
+import json, sys, hpner
+tagged = (hpner.load(folder).tag(hpner.read(sys.argv[1])) for folder in sys.argv[2:])
+print(json.dumps([[[n, s["token_start"], s["token_end"], s["label"]]
+    for n, record in enumerate(records) for s in record["spans"]] for records in tagged]))
+"""
+
+
+def test_an_export_gives_in_a_new_process_the_mentions_that_the_app_showed(tmp_path):
+    models, split = locations.home() / "models", splits(SAMPLE)["test"]
+    hpner.train(SAMPLE, "feature-crf", epochs=3, out=models / "features")
+    voters = ["--model", "perceptron", "--epochs", 2, "--members", 4, "--workers", 1]
+    run("sweep", SAMPLE, *voters, "--out", models / "ensemble")
+    adding.add_hub_model("hub", hub.find(save_classifier(tmp_path / "bert")))
+    costly = Settings({"LOC": 0.9}, Costs("ORG", 3, 0.1), 0.5)
+    cases = {"crf": Settings(), "semi-ssvm": costly, "ensemble": Settings(), "features": Settings()}
+    shown = []
+    for name, settings in (cases | {"hub": Settings({"ORG": 0.5})}).items():
+        model, gold = workspace.models()[0][name], Labelled("test", split.sentences)
+        decoded = evaluate(name, model, split, settings).decoded.mentions
+        aim = tuning.Aim(
+            {"PER": 0.99} if name == "hub" else {"PER": 0.85, "ORG": 0.75, "MISC": 0.999}
+        )
+        point = tuning.tune(name, decoded, settings, gold, aim, model.seen)
+        zipfile.ZipFile(io.BytesIO(exporting.zipped(model.source, point, name))).extractall(
+            tmp_path
+        )
+        kept = evaluate(name, model, split, point.settings).findings
+        kept = kept.where(kept.is_predicted)
+        assert 0 < len(kept.kind) < len(decoded)
+        columns = (kept.sentence, kept.first, kept.first + kept.length - 1, kept.type)
+        shown.append([list(row) for row in zip(*(c.tolist() for c in columns), strict=True)])
+    (tmp_path / "bert").rename(tmp_path / "moved")
+    folders = [tmp_path / name for name in (*cases, "hub")]
+    command = [sys.executable, "-c", TAG_EACH, TEST, *folders]
+    assert json.loads(subprocess.run(command, capture_output=True, check=True).stdout) == shown
+
+
+def test_the_command_promises_what_it_can_and_says_what_it_cannot(tmp_path):
+    out, wanted = tmp_path / "out", ["--precision", "PER=0.85", "--precision", "ORG=0.995"]
+    result = run("tune", "crf", TEST, *wanted, "--out", out)
+    printed = json.loads(result.out)
+    assert printed["thresholds"]["ORG"] is None
+    assert printed["thresholds"]["PER"] > 0 and printed["face_value_thresholds"]["PER"] is not None
+    assert "ORG: 99.5% precision cannot be promised" in result.err
+    assert "on text like test.conll" in (out / "README.txt").read_text()
+
+    (tmp_path / "tagged.jsonl").write_text(run("tag", out, TEST).out)
+    scores = hpner.score(TEST, tmp_path / "tagged.jsonl")["by_type"]
+    assert scores["ORG"]["precision"] is None and scores["LOC"]["tp"]
+    assert scores["PER"]["precision"] == pytest.approx(
+        printed["by_type"]["PER"]["promised"]["precision"]
+    )
+    assert run("tag", out, TEST, "--threshold", 0).out == run("tag", out, TEST).out
+    assert "only at its own costs" in run("tag", out, TEST, "--o-bias", -1).err
+    assert "an export is here" in run("tune", "crf", TEST, *wanted, "--out", out).err
+    assert run("tune", "crf", TEST, *wanted, "--out", out, "--overwrite").status == 0
+
+
+def test_a_file_of_predictions_gets_the_thresholds_of_its_model(write, tmp_path):
+    predictions = write(run("tag", "crf", TEST).out, "predictions.jsonl")
+    direct, from_file = (
+        hpner.tune(m, TEST, 0.85, out=tmp_path / str(n)) for n, m in enumerate(("crf", predictions))
+    )
+    assert from_file["by_type"] == direct["by_type"] and len(direct["thresholds"]) == 4
+    with pytest.raises(InputError, match="and no model"):
+        hpner.load(tmp_path / "1")
+
+
+def test_several_promises_share_the_risk():
+    alone, together = (
+        hpner.tune("crf", TEST, 0.9, type=only)["by_type"]["PER"] for only in ("PER", ())
+    )
+    assert (together["promised"] or {"recall": 0})["recall"] < alone["promised"]["recall"]
+
+
+def test_training_documents_are_left_out_and_dev_is_pointed_out(write, tmp_path):
+    hpner.train(SAMPLE, "feature-crf", epochs=2, out=(model := tmp_path / "model"))
+    train, test = hpner.read(SAMPLE / "train.conll"), hpner.read(TEST)
+    mixed = write(as_columns(TEST, train) + as_columns(TEST, test))
+    fresh, with_training = (hpner.tune(model, file, 0.7) for file in (TEST, mixed))
+    assert with_training["by_type"] == fresh["by_type"]
+    assert (fresh["data"]["trained_on"], with_training["data"]["trained_on"]) == (0, 82)
+    with pytest.raises(InputError, match="trained on every document"):
+        hpner.tune(model, SAMPLE / "train.conll", 0.7)
+    with pytest.warns(match="dev text"):
+        hpner.tune(model, SAMPLE / "dev.conll", 0.7)
+
+
+def test_the_shipped_models_know_their_training_text(corpora):
+    train = hpner.read(corpora / "conll2003/eng.train")[:50]
+    assert all(mostly_known(train, locate(name).seen.train) for name in SHIPPED_MODELS)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--precision 95", "as a fraction"),
+        ("--precision 0.9 --type FIRM", "unknown type"),
+        ("--precision 0.9 --confidence 90", "confidence"),
+    ],
+)
+def test_a_bad_aim_is_refused(options, cause):
+    assert cause in run("tune", "crf", TEST, *options.split()).err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "🎉 Anna Berg 👩‍🔬 left\r\nOslo.\r\n\r\nAnna Berg stayed.",
+        "Anna Berg left and " * 5_300,
+        "(" * 100_000 + " Anna Berg",
+    ],
+    ids=["empty", "emoji and CRLF", "a long line", "a long word"],
+)
+def test_an_exports_offsets_index_the_original_text(write, tmp_path, text):
+    hpner.tune("crf", TEST, 0.5, type="PER", out=tmp_path / "out")
+    [record] = hpner.load(tmp_path / "out").tag([text])
+    found = [text[span["start"] : span["end"]] for span in record["spans"]]
+    assert found.count("Anna Berg") == text.count("Anna Berg")
+    result = run("tag", tmp_path / "out", write(text, "notes.txt"), "--text")
+    records = map(json.loads, result.out.splitlines())
+    places = [
+        (r["meta"]["start"] + s["start"], r["meta"]["start"] + s["end"])
+        for r in records
+        for s in r["spans"]
+    ]
+    assert result.status == 0 and [text[start:end] for start, end in places] == found
+
+
+def test_an_audit_draws_evenly_and_keeps_each_mark(sample_dev, monkeypatch):
+    monkeypatch.setattr("random.SystemRandom", lambda: random.Random(0))
+    name = auditing.start("crf", "notes", sample_dev, ["ORG", "PER"], 200)
+    audit = audits.read_audit(name)
+    assert (audit.total, len(audit.items)) == (170 + 169, 200)
+    assert sum(item.type == "ORG" for item in audit.items) == pytest.approx(100, abs=12)
+    for index, mark in [(0, True), (0, False), (1, False), (2, True), (3, None)]:
+        auditing.mark(name, index, mark)
+    assert audits.read_audit(name).marks == (True, False)
