@@ -8,7 +8,7 @@ from hpner.ui import choosing, comparison, controls, frame, state
 
 frame.enter()
 bench = controls.header("compare", with_pins=True)
-outcomes = controls.compared(bench, least=2)
+outcomes = controls.compared(bench, least=2, needs_precision=True)
 selection, palette, sections = state.current(), bench.palette, comparison.Sections(bench, outcomes)
 type_, wanted = selection.type or None, selection.precision / 100
 about = type_ or ALL_TYPES.lower()

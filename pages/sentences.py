@@ -20,7 +20,11 @@ only = names.index(selection.only) if selection.only else None
 hits = search(outcomes[0].split.sentences, [o.findings for o in outcomes], selection.query, only)
 with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(filters.summary(hits))
-    show.download("Download CSV", "mentions", lambda: tables.matched_mentions(outcomes, hits))
+    show.download(
+        "Download CSV",
+        "mentions",
+        lambda: tables.matched_mentions(outcomes, hits, bench.calibrations(outcomes)),
+    )
     shown = filters.one_page(hits)
 
 if shown:

@@ -42,7 +42,8 @@ def follow_the_sliders() -> None:
 
 follow_the_sliders()
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.page_link("pages/export.py", label="Export a tagger that keeps this precision")
+    if st.button("Export a tagger that keeps this precision", type="primary"):
+        st.switch_page("pages/export.py")
     st.caption(
         "Bands and small figures are 95% intervals. A threshold read off a curve often misses."
     )

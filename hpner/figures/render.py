@@ -39,13 +39,13 @@ def as_html(table: pd.DataFrame, palette: Palette) -> str:
         f'<th scope="col" class="{side}">{_named(column, palette)}</th>'
         for column, side in zip(columns, sides, strict=True)
     )
-    body = []
+    body, keys = [], {TYPE: 1, "By": 2}.get(columns[0], 0)  # the columns that name a group of rows
     for row, above in zip(rows, [None, *rows], strict=False):
         cells = "".join(
             f'<td class="{side}">{_cell(column, value, palette)}</td>'
             for column, side, value in zip(columns, sides, row, strict=True)
         )
-        starts_group = columns[0] == TYPE and above is not None and above[0] != row[0]
+        starts_group = above is not None and above[:keys] != row[:keys]
         body.append(f'<tr class="group">{cells}</tr>' if starts_group else f"<tr>{cells}</tr>")
     return (
         f'<div class="hpner-table"><table><thead><tr>{head}</tr></thead>'

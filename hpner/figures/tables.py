@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hpner.analysis import counts
+from hpner.analysis.calibration import Calibration
 from hpner.analysis.clusters import share_interval
 from hpner.analysis.counts import percent
 from hpner.analysis.findings import ERRORS, FALSE_NEGATIVES, FALSE_POSITIVES, Findings, Kind
@@ -105,9 +106,14 @@ def papers_rule(dev_and_test: Sequence[tuple[Outcome, Outcome]], type_: str | No
 
 
 def recall_by_length(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
-    each = [counts.recall_by_length(outcome.findings.of_type(type_)) for outcome in outcomes]
-    fixed = [[row.label, row.gold, percent(row.share)] for row in each[0]]
-    recalls = [[percent(row.recall) for row in rows] for rows in each]
+    def recalls_of(outcome: Outcome) -> list[Any]:
+        own, document = outcome.findings.of_type(type_), outcome.split.document
+        parts = (own.where(counts.length_class(own.length) == n) for n in range(len(lengths)))
+        return [ratios_with_intervals(part, document)["Recall"] for part in parts]
+
+    lengths = counts.recall_by_length(outcomes[0].findings.of_type(type_))
+    fixed = [[row.label, row.gold, percent(row.share)] for row in lengths]
+    recalls = [recalls_of(outcome) for outcome in outcomes]
     return _side_by_side(["Tokens", "Gold mentions", "Share"], fixed, outcomes, recalls)
 
 
@@ -124,18 +130,32 @@ def confusions(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
     return _side_by_side([GOLD_TYPE, TYPE], pairs, outcomes, columns)
 
 
-def matched_mentions(outcomes: Sequence[Outcome], hits: Hits) -> pd.DataFrame:
+def matched_mentions(
+    outcomes: Sequence[Outcome], hits: Hits, calibrations: Mapping[str, Calibration]
+) -> pd.DataFrame:
     rows = []
     for outcome, found in zip(outcomes, hits.matched, strict=True):
+        fit = calibrations.get(outcome.name)
+        chances = (100 * fit(found.score)).round(2) if fit else np.full(len(found.score), np.nan)
         for row, index in enumerate(found.sentence.tolist()):
             sentence, first = outcome.split.sentences[index], found.first[row]
             mention = " ".join(sentence.tokens[first : first + found.length[row]])
             judged = [Kind(found.kind[row]).label, found.type[row], found.gold_type[row]]
             text = sentence.text_and_offsets().text
             rows.append(
-                [index + 1, sentence.line, outcome.name, mention, *judged, found.score[row], text]
+                [
+                    index + 1,
+                    sentence.line,
+                    outcome.name,
+                    mention,
+                    *judged,
+                    found.score[row],
+                    chances[row],
+                    text,
+                ]
             )
-    columns = ["Sentence", "Line", MODEL, "Mention", "Kind", TYPE, GOLD_TYPE, "Score", "Text"]
+    columns = ["Sentence", "Line", MODEL, "Mention", "Kind", TYPE, GOLD_TYPE]
+    columns += ["Score", "Chance", "Text"]
     return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=columns, dtype=object)
 
 

@@ -1,6 +1,7 @@
 """How far a comparison can be trusted: paired differences, slices, calibration and the gold."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -9,6 +10,7 @@ import pandas as pd
 from hpner.analysis.calibration import Calibration, reliability
 from hpner.analysis.counts import count, percent
 from hpner.analysis.doubts import doubts
+from hpner.analysis.findings import Findings
 from hpner.analysis.intervals import Resampler, interval
 from hpner.analysis.seen import Hashes
 from hpner.analysis.slices import sliced
@@ -87,9 +89,15 @@ def reliability_diagrams(
     ]
 
 
-def doubted_gold(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
+def doubted_gold(
+    outcomes: Sequence[Outcome], type_: str | None, calibrations: Mapping[str, Calibration]
+) -> pd.DataFrame:
+    def calibrated(outcome: Outcome) -> Findings:
+        findings, fit = outcome.decoded.findings, calibrations.get(outcome.name)
+        return replace(findings, score=fit(findings.score)) if fit else findings
+
     rows, sentences = [], outcomes[0].split.sentences
-    for doubt in doubts([outcome.decoded.findings for outcome in outcomes]):
+    for doubt in doubts([*map(calibrated, outcomes)]):
         if type_ not in (None, doubt.type, doubt.gold_type):
             continue
         sentence, stop = sentences[doubt.sentence], doubt.first + doubt.length

@@ -56,7 +56,7 @@ def show_current() -> None:
         st.progress(done / len(audit.items), f"Mention {done + 1} of {len(audit.items)}. {_RULE}")
         st.html(promises.in_context(audit.items[done], palette))
     with st.container(horizontal=True, vertical_alignment="center"):
-        for label, key, mark in (("Right", "R", True), ("Wrong", "W", False), ("Undo", "U", None)):
+        for label, key, mark in (("Right", "Y", True), ("Wrong", "N", False), ("Undo", "U", None)):
             is_off = not done if mark is None else audit.is_done
             st.button(
                 label,

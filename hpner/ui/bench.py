@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from hpner.analysis.calibration import Calibration, calibration
 from hpner.errors import InputError, shorten
 from hpner.figures.palette import Palette
 from hpner.models.config import SHIPPED_MODELS
@@ -76,6 +77,12 @@ class Bench:
         at = self.splits[split]
         pins = (pin for pin in self.pins if self.models[pin.model].covers(at))
         return [evaluate(pin.name, self.models[pin.model], at, pin.settings) for pin in pins]
+
+    def calibrations(self, outcomes: Iterable[Outcome]) -> dict[str, Calibration]:
+        """Fitted on dev, at each outcome's costs and bias, for those that have scores there."""
+        dev = self.splits.get("dev")
+        on_dev = (outcome.on(dev) for outcome in outcomes if dev and outcome.model.covers(dev))
+        return {o.name: fit for o in on_dev if (fit := calibration(o.decoded.findings))}
 
     def compared(self, selection: Selection) -> list[Outcome]:
         outcomes = [*self.live(selection), *self.pinned(str(selection.split))]

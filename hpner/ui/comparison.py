@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from hpner.analysis.calibration import calibration
 from hpner.analysis.seen import Hashes
 from hpner.figures import render, report, trust
 from hpner.figures.layout import ALL_TYPES, Figure
@@ -39,8 +38,7 @@ class Sections:
             return
         dev, palette = self._bench.splits.get("dev"), self._bench.palette
         with st.spinner("Tagging dev"):
-            on_dev = [o.on(dev) for o in scored if dev and o.model.covers(dev)]
-        fits = {o.name: fit for o in on_dev if (fit := calibration(o.decoded.findings))}
+            fits = self._bench.calibrations(scored)
         st.subheader("Does a score of 0.9 mean right nine times in ten?", anchor=False)
         note = (
             "On the dashed line it does. Calibration keeps the mentions' order, and so every curve."

@@ -63,7 +63,7 @@ def corpus(page: str | None, place: DeltaGenerator) -> tuple[str, Path]:
     return str(selection.corpus), corpora[str(selection.corpus)]
 
 
-def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
+def compared(bench: Bench, *, least: int = 1, needs_precision: bool = False) -> list[Outcome]:
     """The models and pins, as set or matched, with the controls that say which."""
     selection = state.current()
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
@@ -72,7 +72,8 @@ def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
         st.segmented_control(
             "Thresholds", modes, format_func=modes.__getitem__, required=True, **hide
         )
-        state.number("Precision (%)", "precision", PRECISION_RANGE, step=0.5, width=170)
+        if selection.matched or needs_precision:
+            state.number("Precision (%)", "precision", PRECISION_RANGE, step=0.5, width=170)
         if selection.matched:
             st.caption(
                 "Each type's threshold is read off this split. That ranks models fairly, but "

@@ -68,12 +68,17 @@ def tuned() -> Tuned | None:
             name, model, split, pins[name].settings if name in pins else selection.settings
         )
     gold, seen = (
-        Labelled(f"{corpus} ({split.name})", split.sentences),
+        Labelled(f"{corpus} {split.name}", split.sentences),
         model.seen or split.corpus_seen,
     )
     point = tuning.tune(model.name, outcome.decoded.mentions, outcome.settings, gold, aim, seen)
     if model.seen is None:  # the corpus's training text is only a guess at this model's
         point = replace(point, evidence=replace(point.evidence, trained_on=None, is_dev=False))
+    if selection.split == split.name:
+        st.info(
+            f"The other pages are showing {split.name}, on which this tunes. If you chose the "
+            "model or its costs there, the promise flatters them; tune on a fresh labelled file."
+        )
     return Tuned(model, point, bench.palette)
 
 
@@ -93,7 +98,8 @@ def show_promise(tuned: Tuned) -> None:
     kept = f" It keeps these settings from Trade-off: {fixed}" * bool(fixed)
     st.caption(show.literal(promise_text.about_cover(point) + kept))
     name, source = names.free_name(f"{model.name}-tagger", lambda _: False), model.source
-    with show.table("thresholds", promises.thresholds(point), palette):
+    show.table("thresholds", promises.thresholds(point), palette)
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             "Download the tagger" if source else "Download the thresholds",
             lambda: exporting.zipped(source, point, name),
@@ -128,10 +134,8 @@ def _key(type_: str) -> str:
 
 def _wanted(type_: str) -> float:
     st.session_state.setdefault(_key(type_), min(state.current().precision, _HIGHEST_PERCENT))
-    label, limits = (
-        show.literal(f"Precision on {type_} (%)"),
-        (PRECISION_RANGE[0], _HIGHEST_PERCENT),
-    )
+    label = f"Precision on {show.literal(type_)} (%)"
+    limits = PRECISION_RANGE[0], _HIGHEST_PERCENT
     percent: float = st.number_input(
         label, *limits, step=0.5, format="%g", key=_key(type_), width=220
     )

@@ -31,9 +31,11 @@ def show(bench: Bench, names: Sequence[str]) -> None:
 
 
 def show_doubts(bench: Bench, outcomes: Sequence[Outcome]) -> None:
-    doubts = trust.doubted_gold(outcomes, state.current().type or None)
+    doubts = trust.doubted_gold(
+        outcomes, state.current().type or None, bench.calibrations(outcomes)
+    )
     st.caption(
-        "Mentions that the models agree on and the gold lacks. Support is their mean score, in "
+        "Mentions that the models agree on and the gold lacks. Support is their mean chance, in "
         f"percent. The page shows up to {_DOUBTS_SHOWN}, and the file all {len(doubts):,}."
     )
     download("Download the list", "doubted-gold", lambda: doubts)

@@ -11,7 +11,7 @@ from hpner.figures import render
 from hpner.figures.palette import Palette
 
 _PLAIN_WORD = re.compile(
-    r"""(?!www\.)[('"]*[^\W_]+(?:[-'.,_][^\W_]+)*[)'"%]*[.,;:]?""", re.IGNORECASE
+    r"""(?!www\.)[('"]*[^\W_]+(?:[-'.,_][^\W_]+)*[)'"%]*[.,;:?]?""", re.IGNORECASE
 )
 
 

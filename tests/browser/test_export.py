@@ -10,7 +10,7 @@ from tests.browser.driver import wait_for_charts
 
 def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path):
     page.goto(f"{server.url}/?corpus=sample&type=PER&precision=99.9")
-    page.get_by_role("link", name="Export a tagger that keeps this precision").click()
+    page.get_by_role("button", name="Export a tagger that keeps this precision").click()
     expect(page.get_by_text("99.9% precision cannot be promised")).to_be_visible()
     page.get_by_role("button", name=re.compile("Ask for")).click()
     expect(page.get_by_text(re.compile("PER: at least"))).to_be_visible()
@@ -21,7 +21,7 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
 
     page.get_by_label("Your text").fill("Rain fell in <b>Oslo</b> and Bergen on Monday.")
     page.keyboard.press("Control+Enter")
-    expect(page.locator(".hpner-preview")).to_contain_text("b>Oslo")
+    expect(page.locator(".hpner-preview")).to_contain_text("Oslo</b > and Bergen LOC")
     dev = hpner.read(locations.SAMPLE_CORPUS / "dev.conll")
     text = "\n".join(" ".join(sentence.tokens) for sentence in dev).encode()
     page.locator("input[type=file]").set_input_files(
@@ -34,7 +34,7 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
             page.reload()
             expect(page.get_by_text("Mention 20 of 50")).to_be_visible()
         page.locator('[data-test-script-state="notRunning"]').wait_for()
-        page.keyboard.press("w" if number <= 2 else "r")
+        page.keyboard.press("n" if number <= 2 else "y")
     expect(page.get_by_text(re.compile("48 of 50 are right.*precision is from"))).to_be_visible()
 
 

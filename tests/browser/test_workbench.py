@@ -26,7 +26,7 @@ def row(page, name):
 
 def downloaded(page):
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download CSV").first.click()
+        page.locator(".st-key-download_by-type button").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
