@@ -11,7 +11,7 @@ from hpner.analysis.findings import Findings, Kind
 
 _SUREST, _FEWEST_MENTIONS = 1 - 1e-6, 20
 _BIN_EDGES = np.array([0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
-_FEWEST_IN_A_BIN = 5
+_FEWEST_IN_A_BIN, _LEAST_SLOPE = 5, 0.01
 
 
 class Calibration(NamedTuple):
@@ -47,7 +47,7 @@ def calibration(findings: Findings) -> Calibration | None:
         gradient = np.array([(residuals * odds).mean(), residuals.mean()])
         return float((np.logaddexp(0, logits) - targets * logits).mean()), gradient
 
-    fit = optimize.minimize(loss, [1.0, 0.0], jac=True, bounds=[(0, None), (None, None)])
+    fit = optimize.minimize(loss, [1.0, 0.0], jac=True, bounds=[(_LEAST_SLOPE, None), (None, None)])
     return Calibration(*map(float, fit.x))
 
 

@@ -2,8 +2,10 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import special
 
 Floats = NDArray[np.float64]
+FEWEST_DOCUMENTS = 10  # that can show how errors cluster
 _Z_95 = 1.959964
 
 
@@ -42,7 +44,10 @@ def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
 def share_interval(
     is_hit: NDArray[np.bool_], document: NDArray[np.int64]
 ) -> tuple[float, float] | None:
+    """Few documents widen it further, by Student's t (Korn and Graubard 1998). One is one trial."""
     if not len(is_hit):
         return None
-    low, high = wilson(np.array([is_hit.mean()]), effective_sizes(is_hit, document)[-1:])
+    size, freedom = effective_sizes(is_hit, document)[-1:], len(np.unique(document)) - 1
+    size = np.maximum(1, size * (_Z_95 / special.stdtrit(freedom, 0.975)) ** 2 if freedom else [0])
+    low, high = wilson(np.array([is_hit.mean()]), size)
     return float(low[0]), float(high[0])

@@ -17,10 +17,12 @@ from hpner.analysis.clusters import Floats
 from hpner.analysis.curves import Curve, CurvePoint, curve
 from hpner.analysis.findings import Findings
 
-# The first test comes where a precision halfway from the one wanted to 1 would mostly pass.
-_START_SIZE, _LATEST_START = 8.0, 0.5
-# Scores move in their sixth decimal with the batch, so no threshold goes in a narrower gap.
-_NARROWEST_GAP = 1e-5
+# The first test comes where a precision halfway from the one wanted to 1 would mostly pass,
+# even with errors in clusters.
+_START_SIZE, _LATEST_START = 16.0, 0.5
+# Scores move in their sixth decimal with the batch, so a threshold goes in a wider gap if that
+# costs no more than this share of the mentions.
+_WIDE_GAP, _PRICE_OF_A_GAP = 1e-5, 0.02
 _NEIGHBOURS = 3
 _PRECISIONS, _MORE_DATA = np.arange(999, 0, -1) / 1000, (1.5, 2, 3, 5, 10, 20, 50, 100)
 
@@ -50,12 +52,14 @@ class Promiser:
         fewest = math.log(self.risk) / math.log(wanted)  # that could pass, with no error among them
         ample = _START_SIZE * special.ndtri(self.risk) ** 2 * wanted / (1 - wanted)
         start = max(fewest, min(ample, _LATEST_START * own.kept.max(initial=0)))
-        places = np.flatnonzero((own.threshold - below >= _NARROWEST_GAP) & (own.kept >= start))
+        places = np.flatnonzero(own.kept >= start)
         passed = places[: np.argmin(np.append(bounds[places] >= wanted, False))]
         if not len(passed := passed[wary_bounds[passed] >= wanted]):
             return None
-        threshold = _between(below[passed[-1]], own.threshold[passed[-1]])
-        return own.point(passed[-1])._replace(threshold=threshold)
+        is_near = own.kept[passed] >= (1 - _PRICE_OF_A_GAP) * own.kept[passed[-1]]
+        is_wide = own.threshold[passed] - below[passed] >= _WIDE_GAP
+        last = next(reversed(passed[is_near & is_wide].tolist()), passed[-1])
+        return own.point(last)._replace(threshold=_between(below[last], own.threshold[last]))
 
     def highest_under(self, wanted: float) -> float | None:
         """The highest precision that passes. Having been searched for, it is only a guide."""
@@ -88,5 +92,5 @@ def _between(dropped: float, kept: float) -> float:
     if dropped == -np.inf:
         return 0.0
     middle = float(dropped + kept) / 2
-    rounded = (round(middle, digits) for digits in range(1, 9))
-    return next(value for value in rounded if abs(value - middle) <= (kept - dropped) / 4)
+    rounded = (round(middle, digits) for digits in range(1, 16))
+    return next((v for v in rounded if abs(v - middle) <= (kept - dropped) / 4), float(kept))

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from hpner.corpus.sentences import Sentence
 
 Hashes = NDArray[np.uint32]
+RECURRING_SHARE = 0.05  # of the tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,9 +39,22 @@ def hashes(texts: Iterable[Sequence[str]]) -> Hashes:
     return np.array([*map(zlib.crc32, joined)], dtype=np.uint32)
 
 
-def mostly_known(document: Sequence[Sentence], known: Hashes) -> bool:
-    """By tokens, so that a few stock sentences do not make it so."""
-    lengths = np.array([len(sentence.tokens) for sentence in document])
-    own = hashes(sentence.tokens for sentence in document)
-    is_known = np.searchsorted(known, own, "right") > np.searchsorted(known, own)
-    return bool(2 * lengths[is_known].sum() > lengths.sum())
+def known_tokens(sentences: Sequence[Sentence], known: Hashes) -> NDArray[np.int64]:
+    """Each sentence's length if it is known, and 0 if not. Stock sentences are short."""
+    is_known = np.isin(hashes(sentence.tokens for sentence in sentences), known)
+    return np.where(is_known, [len(sentence.tokens) for sentence in sentences], 0)
+
+
+def are_fresh(
+    sentences: Sequence[Sentence], document: NDArray[np.int64], known: Hashes
+) -> tuple[NDArray[np.bool_], int]:
+    """Which sentences to keep, and how many documents were left out as mostly known.
+
+    A few sentences recur in any corpus. Beyond those, known ones go wherever they stand.
+    """
+    lengths, repeated = np.array([len(s.tokens) for s in sentences]), known_tokens(sentences, known)
+    is_known = 2 * np.bincount(document, repeated) > np.bincount(document, lengths)
+    keep = ~is_known[document]
+    if repeated[keep].sum() > RECURRING_SHARE * lengths[keep].sum():
+        keep &= repeated == 0
+    return keep, int(is_known.sum())

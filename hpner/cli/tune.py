@@ -22,7 +22,8 @@ def tune(
         Path | None, typer.Option(metavar="DIR", help="The exported tagger's folder.")
     ] = None,
     type_: Annotated[
-        list[str] | None, typer.Option("--type", help="Tune this type alone. Repeatable.")
+        list[str] | None,
+        typer.Option("--type", help="A type for the general precision. Repeatable."),
     ] = None,
     confidence: Annotated[float, typer.Option(help="How sure the promise must be.")] = 0.9,
     cost: common.Cost = None,

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from hpner.analysis.calibration import Calibration, reliability
+from hpner.analysis.clusters import FEWEST_DOCUMENTS
 from hpner.analysis.counts import count, percent
 from hpner.analysis.doubts import doubts
 from hpner.analysis.findings import Findings
@@ -31,6 +32,8 @@ def differences(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -
             verdict = "real" if lead.excludes_zero else "could be chance"
             if not (lead.low or lead.high):
                 verdict = "the same" if ours[0] else "neither reaches it"
+            if outcomes[0].split.document[-1] + 1 < FEWEST_DOCUMENTS:
+                verdict = "too few documents to say"
             names = {MODEL: ahead.name, "Recall": percent(ours[0]), "Against": behind.name}
             figures = {
                 "Lead": round(lead.estimate, 2),

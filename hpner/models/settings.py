@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +30,10 @@ class Settings:
         for threshold in self.thresholds.values():
             check_range("a threshold", threshold, THRESHOLD_RANGE)
         check_range("the O bias", self.o_bias, O_BIAS_RANGE)
+
+    def tightened(self, thresholds: Mapping[str, float]) -> "Settings":
+        stricter = {t: max(value, self.thresholds.get(t, 0)) for t, value in thresholds.items()}
+        return replace(self, thresholds={**self.thresholds, **stricter})
 
     @property
     def cutoffs(self) -> dict[str, float]:

@@ -12,6 +12,7 @@ from hpner.models.costs import Costs
 
 FORMAT_VERSION = 1
 CARD_NAME = "model.json"
+TENSOR_FILE = re.compile(r"(weights|vectors|seen)-[0-9a-f]{12}\.safetensors")
 MEMBERS_FOLDER = ".members"  # where a sweep keeps the runs that make up an ensemble
 
 

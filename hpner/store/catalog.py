@@ -31,6 +31,12 @@ def hub_models() -> dict[str, Path]:
     return _holding(locations.home() / "models", HUB_CARD_NAME)
 
 
+def hub_folder(model: str | Path) -> Path | None:
+    """A folder wins over a name here too."""
+    path = Path(model).expanduser()
+    return path if (path / HUB_CARD_NAME).is_file() else hub_models().get(str(model))
+
+
 def predictions() -> dict[str, Path]:
     return _holding(locations.home() / "predictions", PREDICTIONS_NAME)
 

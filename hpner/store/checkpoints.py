@@ -5,7 +5,6 @@ at any point leaves the old checkpoint or the new one.
 """
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -17,12 +16,10 @@ import torch
 from hpner import locations
 from hpner.analysis.seen import Seen
 from hpner.errors import InputError
-from hpner.store.card import CARD_NAME, Card, damaged, read_card
+from hpner.store.card import CARD_NAME, TENSOR_FILE, Card, damaged, read_card
 from hpner.store.files import write_whole
 from hpner.store.packed import Checkpoint, Packed, digest, pack, unpack, unpack_seen
 from hpner.store.points import POINT_NAME
-
-_TENSOR_FILE = re.compile(r"(weights|vectors|seen)-[0-9a-f]{12}\.safetensors")
 
 
 def prepare_destination(folder: Path, *, overwrite: bool) -> None:
@@ -36,9 +33,9 @@ def prepare_destination(folder: Path, *, overwrite: bool) -> None:
             if not overwrite:
                 cause = "a checkpoint is already here; choose another folder, or use --overwrite"
                 raise InputError.at(folder, None, cause)
-            if not any(_TENSOR_FILE.fullmatch(path.name) for path in folder.iterdir()):
+            if not any(TENSOR_FILE.fullmatch(path.name) for path in folder.iterdir()):
                 read_card(folder)  # another program's model.json is not ours to replace
-        elif any(not _TENSOR_FILE.fullmatch(path.name) for path in folder.glob("[!.]*")):
+        elif any(not TENSOR_FILE.fullmatch(path.name) for path in folder.glob("[!.]*")):
             raise InputError.at(folder, None, "the folder holds other files; choose a new one")
         nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -76,7 +73,7 @@ def write(
         write_whole(path, content)
     write_whole(folder / CARD_NAME, card.to_json().encode())
     for path in folder.iterdir():
-        if _TENSOR_FILE.fullmatch(path.name) and path not in files:
+        if TENSOR_FILE.fullmatch(path.name) and path not in files:
             path.unlink()
 
 

@@ -3,7 +3,7 @@
 import os
 import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,13 +27,25 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 @contextmanager
-def new_folder(folder: Path, *, replacing: bool = False) -> Iterator[Path]:
-    """Fill the folder that this yields. It then appears whole, or not at all."""
+def new_folder(
+    folder: Path, *, replacing: bool = False, last: Container[str] = ()
+) -> Iterator[Path]:
+    """Fill the folder that this yields. It then appears whole, or not at all.
+
+    An empty folder stays, since a shell may be in it, and the files named in `last` enter it last.
+    """
     try:
         (place := folder.resolve()).parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".", dir=place.parent) as scratch:
+        is_empty = place.is_dir() and not any(place.iterdir())
+        with tempfile.TemporaryDirectory(
+            prefix=".", dir=place if is_empty else place.parent
+        ) as scratch:
             (partial := Path(scratch) / "new").mkdir()
             yield partial
+            if is_empty:
+                for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
+                    path.rename(place / path.name)
+                return
             if replacing and place.exists():
                 place.rename(Path(scratch) / "old")
             partial.rename(place)

@@ -33,13 +33,14 @@ class TypePromise:
     face_value: Choice | None
     highest: float | None = None
     data_needed: float | None = None
+    has_mentions: bool = True  # both in the gold and from the model
 
 
 @dataclass(frozen=True)
 class Evidence:
     """`trained_on` counts the documents left out, and is None where training text is not known.
 
-    `is_dev` says that the text is mostly that on which the model was chosen.
+    `is_dev` says that some of the text is that on which the model was chosen.
     """
 
     name: str
@@ -47,6 +48,7 @@ class Evidence:
     documents: int
     sentences: int
     trained_on: int | None
+    sentences_left_out: int
     is_dev: bool
 
 

@@ -73,7 +73,12 @@ def tuned() -> Tuned | None:
     )
     point = tuning.tune(model.name, outcome.decoded.mentions, outcome.settings, gold, aim, seen)
     if model.seen is None:  # the corpus's training text is only a guess at this model's
-        point = replace(point, evidence=replace(point.evidence, trained_on=None, is_dev=False))
+        point = replace(
+            point,
+            evidence=replace(
+                point.evidence, is_dev=False, trained_on=point.evidence.trained_on or None
+            ),
+        )
     if selection.split == split.name:
         st.info(
             f"The other pages are showing {split.name}, on which this tunes. If you chose the "

@@ -18,7 +18,7 @@ _LABEL = "Fine-tune at these costs"
 
 def button(bench: Bench) -> None:
     """It stays outside the fragment that follows a drag, and reads the costs when pressed."""
-    names = [n for n in state.current().models or () if not bench.models[n].abilities.why_no_costs]
+    names = [n for n in state.current().models or () if not bench.models[n].why_no_costs]
     if not names:
         return
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -131,7 +131,7 @@ def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
     if not selection.type:
         return True, " ".join([*notes, "Costs need one target type. Choose a type above."])
     for name in selection.models or ():
-        model = bench.models[name].abilities
+        model = bench.models[name]
         if model.why_no_costs:
             notes.append(f"Costs do not move {name}: {model.why_no_costs}.")
         elif selection.type not in model.types:

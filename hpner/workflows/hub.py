@@ -16,7 +16,7 @@ from hpner.errors import InputError, check_type, shorten
 from hpner.models.settings import Abilities
 from hpner.store import catalog
 from hpner.store.card import CARD_NAME
-from hpner.store.hub import HUB_CARD_NAME, HubCard, read_hub_card
+from hpner.store.hub import HubCard, read_hub_card
 
 if TYPE_CHECKING:
     import torch
@@ -30,11 +30,11 @@ _MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
 
 def find(model: str | Path) -> HubCard | None:
     """None if `model` is not a Hugging Face model. Only OWNER/NAME is looked up on the hub."""
-    path, added = Path(model).expanduser(), catalog.hub_models()
+    path = Path(model).expanduser()
     if (path / CARD_NAME).is_file() or (str(model) in catalog.available() and not path.is_dir()):
         return None
-    if (path / HUB_CARD_NAME).is_file() or str(model) in added:
-        return read_hub_card(added.get(str(model), path))
+    if (folder := catalog.hub_folder(model)) is not None:
+        return read_hub_card(folder)
     if (path / _CONFIG_NAME).is_file():
         return _card(str(path.absolute()), None)
     if _HUB_NAME.fullmatch(str(model)) and not Path(path.parts[0]).exists():

@@ -1,7 +1,7 @@
 """From what a user calls a `MODEL` to where it is and what it takes, without loading it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from hpner.analysis.seen import Seen
@@ -36,17 +36,16 @@ class Located:
 
 
 def locate(model: str | Path, renames: Mapping[str, str | None] | None = None) -> Located:
-    card, folder = hub.find(model), catalog.hub_models().get(str(model), Path(model).expanduser())
-    if card is None:
-        folder = catalog.locate(model)
-    point = read_point(folder) if folder.is_dir() else None
-    if point and card is None and not (folder / CARD_NAME).exists():
+    card = hub.find(model)
+    folder = catalog.hub_folder(model) if card else catalog.locate(model)
+    point = read_point(folder) if folder else None
+    if folder and point and card is None and not (folder / CARD_NAME).exists():
         raise InputError.at(
             folder, None, "it holds thresholds for a system's predictions, and no model"
         )
     if renames and (card is None or point):
         raise InputError("only a Hugging Face model's types can be mapped, before it is exported")
-    return Located(hub.renamed(card, renames or {}) if card else folder, point)
+    return Located(hub.renamed(card, renames or {}) if card else catalog.locate(model), point)
 
 
 def settings_with(
@@ -63,5 +62,4 @@ def settings_with(
     own = point.settings
     if (costs and not costs.are_neutral and costs != own.costs) or o_bias not in (0, own.o_bias):
         raise InputError("an exported tagger's promise holds only at its own costs and O bias")
-    stricter = {t: max(value, own.thresholds.get(t, 0)) for t, value in asked.thresholds.items()}
-    return replace(own, thresholds={**own.thresholds, **stricter})
+    return own.tightened(asked.thresholds)

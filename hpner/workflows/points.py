@@ -68,6 +68,8 @@ def evaluate(
 ) -> Outcome:
     """With a `focus`, only that type has a curve, and decoding takes half the time."""
     settings = applicable(settings, model.abilities)
+    if model.exported:
+        settings = model.exported.tightened(settings.thresholds)
     scored = frozenset({focus, *settings.thresholds}) if focus else None
     decoded = _decoded(model, split, settings.costs, settings.o_bias, scored)
     return Outcome(name, model, split, settings, settings.cutoffs, decoded)

@@ -1,7 +1,7 @@
 """A promise in plain words, for the command, the page and the exported tagger's card."""
 
+from hpner.analysis.clusters import FEWEST_DOCUMENTS
 from hpner.store.points import Point, TypePromise
-from hpner.workflows.tuning import FEWEST_DOCUMENTS
 
 
 def about_types(point: Point) -> list[str]:
@@ -15,10 +15,12 @@ def about_type(type_: str, own: TypePromise, documents: int) -> str:
     if choice := own.promised:
         figures = f"precision {_percent(choice.precision)} and recall {_percent(choice.recall)}"
         return (
-            f"{type_}: at least {wanted} precision, at the threshold {choice.threshold:g}. "
+            f"{type_}: at least {wanted} precision, at the threshold {choice.threshold:.12g}. "
             f"On the tuning text that gave {figures}."
         )
     parts = [f"{type_}: {wanted} precision cannot be promised, so the tagger leaves {type_} out."]
+    if not own.has_mentions:
+        return f"{parts[0]} The text holds no {type_}, or the model finds none in it."
     if documents < FEWEST_DOCUMENTS:
         parts.append(f"A promise needs {FEWEST_DOCUMENTS} documents or more.")
     elif own.highest:
@@ -45,8 +47,10 @@ def about_cover(point: Point) -> str:
         parts.append(
             "What this model was trained on is not known here; make sure it was other text."
         )
-    elif evidence.trained_on:
-        parts.append(f"Documents left out because it was trained on them: {evidence.trained_on:,}.")
+    elif evidence.sentences_left_out:
+        sentences = f"{evidence.sentences_left_out:,} sentences"
+        documents = f"{evidence.trained_on:,} whole documents"
+        parts.append(f"Left out because it was trained on them: {sentences}, with {documents}.")
     return " ".join(parts)
 
 
@@ -54,7 +58,7 @@ def warning(point: Point) -> str | None:
     if not point.evidence.is_dev:
         return None
     return (
-        "This is the model's dev text. The promise is void if you chose the model or its costs "
+        "This holds the model's dev text. The promise is void if you chose the model or its costs "
         "by it; tune on the test split, or on a fresh labelled file."
     )
 
@@ -62,6 +66,8 @@ def warning(point: Point) -> str | None:
 def card(point: Point, usage: str) -> str:
     """Plain text, so that no type's or file's name is read as markup."""
     settings, lines = point.settings, [f"{point.model}, exported by hpner", "", *about_types(point)]
+    others = {t: value for t, value in settings.cutoffs.items() if t not in point.promises}
+    lines += [f"{t}: {f'threshold {v:g}' if v <= 1 else 'left out'}." for t, v in others.items()]
     if costs := settings.costs:
         lines.append(
             f"Costs for {costs.target}: {', '.join(f'{value:g}' for value in costs.values)}."

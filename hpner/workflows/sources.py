@@ -22,7 +22,7 @@ from hpner.models.costs import Costs
 from hpner.models.decoding import Decodes
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
-from hpner.models.settings import Abilities
+from hpner.models.settings import Abilities, Settings
 from hpner.models.templates import missing_columns
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
@@ -42,8 +42,11 @@ _CACHE_VERSION = 1
 
 @dataclass(frozen=True)
 class Model(ABC):
+    """An `exported` one keeps those settings, which a threshold can only make stricter."""
+
     name: str = field(compare=False)
     folder: Path = field(compare=False)
+    exported: Settings | None = field(default=None, compare=False, kw_only=True)
 
     @property
     @abstractmethod
@@ -72,6 +75,14 @@ class Model(ABC):
 
     def tagger(self) -> Tagger:
         return _tagger(self)
+
+    @property
+    def why_no_costs(self) -> str | None:
+        return (
+            "it is an export, whose settings are fixed"
+            if self.exported
+            else self.abilities.why_no_costs
+        )
 
     def covers(self, split: Split) -> bool:
         return True

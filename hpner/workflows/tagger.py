@@ -21,8 +21,8 @@ from hpner.models.voting import decoder_for
 from hpner.store import checkpoints
 from hpner.store.hub import HUB_CARD_NAME, HubCard, write_hub_card
 from hpner.store.packed import Checkpoint
-from hpner.store.points import POINT_NAME, Point, write_point
-from hpner.workflows import hub
+from hpner.store.points import POINT_NAME, Point
+from hpner.workflows import exporting, hub
 from hpner.workflows.locating import Located, settings_with
 
 _SENTENCES_AT_ONCE = 2_000
@@ -31,19 +31,24 @@ Text = str | Sequence[str] | Sentence
 
 
 class Tagger(ABC):
-    """One that was exported has its `point`, which it applies unasked."""
-
     abilities: Abilities
-    point: Point | None = None
+    located: Located | None = None
+
+    @property
+    def point(self) -> Point | None:
+        """An exported tagger's settings, which it applies unasked, and its promise."""
+        return self.located.point if self.located else None
 
     @property
     def types(self) -> tuple[str, ...]:
         return self.abilities.types
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
-        self._save(folder := Path(folder).expanduser(), overwrite=overwrite)
-        if self.point:
-            write_point(folder, self.point)
+        folder = Path(folder).expanduser()
+        if self.located and self.point:
+            exporting.export(self.located.source, self.point, folder, overwrite=overwrite)
+        else:
+            self._save(folder, overwrite=overwrite)
 
     @abstractmethod
     def _save(self, folder: Path, *, overwrite: bool) -> None: ...
@@ -117,7 +122,7 @@ def load_tagger(located: Located, device: str = "auto") -> Tagger:
         if isinstance(source, HubCard)
         else CheckpointTagger(checkpoints.load(source, chosen))
     )
-    tagger.point = located.point
+    tagger.located = located
     return tagger
 
 

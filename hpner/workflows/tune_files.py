@@ -77,11 +77,11 @@ def as_json(point: Point) -> dict[str, Any]:
 def _predictions(
     request: Request, file: Path, reading: ReadOptions, gold: Labelled
 ) -> MentionTable:
-    if request.o_bias:
-        raise InputError("a file of predictions takes no O bias")
+    if request.o_bias or request.renames:
+        raise InputError("a file of predictions takes no O bias and no --map")
     predicted = read_file(file, replace(reading, tag_column=None), "predictions")
     mentions = pair(
         gold._replace(name=str(request.labelled)), Labelled(str(file), predicted)
     ).mentions
     check_scores(file, mentions)
-    return mentions.renamed({old: new or "" for old, new in request.renames.items()})
+    return mentions

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from hpner.analysis.clusters import FEWEST_DOCUMENTS
 from hpner.analysis.curves import CurvePoint
 from hpner.analysis.findings import judge
 from hpner.analysis.pairing import Labelled
 from hpner.analysis.promises import Promiser
-from hpner.analysis.seen import Seen, mostly_known
-from hpner.corpus.documents import document_numbers, documents
+from hpner.analysis.seen import RECURRING_SHARE, Seen, are_fresh, known_tokens
+from hpner.corpus.documents import document_numbers
 from hpner.corpus.sentences import fingerprint
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError, check_range, check_type
@@ -20,7 +22,6 @@ from hpner.store.points import Choice, Evidence, Point, TypePromise
 
 DEFAULT_CONFIDENCE = 0.9
 PRECISION_RANGE, CONFIDENCE_RANGE = (0.01, 0.9999), (0.5, 0.9999)
-FEWEST_DOCUMENTS = 10
 
 
 class Aim(NamedTuple):
@@ -43,6 +44,8 @@ def aim_for(
         raise InputError("there is no type to tune")
     for type_, value in precision.items():
         check_type(type_, known, "the known")
+        if not isinstance(value, int | float):
+            raise InputError(f"a precision is a number such as 0.95, not {value!r}")
         check_range("a precision, as a fraction such as 0.95,", value, PRECISION_RANGE)
     check_range("the confidence, as a fraction,", confidence, CONFIDENCE_RANGE)
     return Aim(precision, confidence)
@@ -60,19 +63,19 @@ def tune(
 
     Other types than the aim's keep their settings. One that cannot be promised is left out.
     """
-    units, document = documents(gold.sentences), document_numbers(gold.sentences)
-    is_new = np.array([seen is None or not mostly_known(unit, seen.train) for unit in units])
-    fresh = [
-        sentence for unit, keep in zip(units, is_new, strict=True) if keep for sentence in unit
-    ]
+    document = document_numbers(gold.sentences)
+    keep, trained_on = np.ones(len(document), dtype=bool), None
+    if seen:
+        keep, trained_on = are_fresh(gold.sentences, document, seen.train)
+    fresh = list(compress(gold.sentences, keep))
     if not fresh:
         cause = "the model was trained on every document here; give labelled text that it never saw"
         raise InputError.at(gold.name, None, cause)
     findings = judge(MentionTable.of(gold.sentences), mentions)
-    findings = findings.where(is_new[document[findings.sentence]])
-    document = (np.cumsum(is_new) - 1)[document]
+    findings, kept = findings.where(keep[findings.sentence]), np.unique(document[keep])
+    document = np.searchsorted(kept, document)
     # Bonferroni's split of the risk makes the promises hold all together.
-    risk, count = (1 - aim.confidence) / len(aim.precisions), int(is_new.sum())
+    risk, count = (1 - aim.confidence) / len(aim.precisions), len(kept)
     made = {
         type_: _promise(Promiser.of(findings.of_type(type_), document, risk), wanted, count)
         for type_, wanted in aim.precisions.items()
@@ -80,16 +83,18 @@ def tune(
     thresholds = {t: value for t, value in settings.thresholds.items() if t not in made}
     thresholds |= {t: own.promised.threshold for t, own in made.items() if own.promised}
     left_out = {*settings.left_out} - {*made} | {t for t, own in made.items() if not own.promised}
-    trained_on, is_dev = (
-        (len(units) - count, mostly_known(fresh, seen.dev)) if seen else (None, False)
-    )
-    evidence = Evidence(gold.name, fingerprint(fresh), count, len(fresh), trained_on, is_dev)
+    chosen_on = known_tokens(fresh, seen.dev).sum() if seen else 0
+    is_dev = bool(chosen_on > RECURRING_SHARE * sum(len(sentence.tokens) for sentence in fresh))
+    sizes = count, len(fresh), trained_on, len(keep) - len(fresh)
+    evidence = Evidence(gold.name, fingerprint(fresh), *sizes, is_dev)
     tuned = replace(settings, thresholds=thresholds, left_out=tuple(sorted(left_out)))
     return Point(model, tuned, aim.confidence, made, evidence)
 
 
 def _promise(promiser: Promiser, wanted: float, documents: int) -> TypePromise:
     face_value = _choice(promiser.curve.at_best_f(least_precision=wanted))
+    if not len(promiser.curve.kept):
+        return TypePromise(wanted, None, None, has_mentions=False)
     if documents < FEWEST_DOCUMENTS:  # too few to tell how errors cluster
         times = promiser.data_needed(wanted)
         needed = times and max(times, FEWEST_DOCUMENTS / documents)
@@ -101,4 +106,4 @@ def _promise(promiser: Promiser, wanted: float, documents: int) -> TypePromise:
 
 
 def _choice(point: CurvePoint | None) -> Choice | None:
-    return Choice(*(round(value, 8) for value in point)) if point else None
+    return Choice(*point) if point else None

@@ -1,6 +1,7 @@
 """The corpora and models at hand."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from hpner.store import catalog, checkpoints
 from hpner.store.card import read_card
 from hpner.store.hub import read_hub_card
 from hpner.store.packed import digest
+from hpner.store.points import read_point
 from hpner.store.predictions import PREDICTIONS_NAME, Predicted, read_predictions
 from hpner.workflows import hub
 from hpner.workflows.sources import FromHub, Model, Predictions, Trained
@@ -45,7 +47,10 @@ def models() -> tuple[dict[str, Model], list[InputError]]:
         for name, folder in folders.items():
             listed = f"{folder.parent.name}/{name}" if name in found else name
             try:
-                found[listed] = opened(listed, folder)
+                point = read_point(folder)
+                found[listed] = replace(
+                    opened(listed, folder), exported=point.settings if point else None
+                )
             except InputError as fault:
                 faults.append(fault)
     return found, faults

@@ -6,12 +6,12 @@ from scipy import stats
 
 from hpner.analysis.auditing import precision_interval
 from hpner.analysis.calibration import calibration, reliability
-from hpner.analysis.clusters import effective_sizes, wilson
+from hpner.analysis.clusters import effective_sizes, share_interval, wilson
 from hpner.analysis.doubts import doubts
 from hpner.analysis.findings import Findings, Kind, judge
 from hpner.analysis.intervals import Resampler, interval
 from hpner.analysis.promises import Promiser
-from hpner.analysis.seen import Seen, mostly_known
+from hpner.analysis.seen import Seen, are_fresh
 from hpner.analysis.slices import sliced
 from hpner.corpus.sentences import Mention, Sentence
 from hpner.corpus.table import MentionTable
@@ -122,8 +122,31 @@ def test_a_stock_sentence_does_not_make_a_document_known_and_splitting_does_not_
         Sentence(("Reuters", "1996")),
         Sentence(("Something", "quite", "new", "here", ".")),
     )
-    assert not mostly_known([stock, stock, fresh], seen.train)
-    assert mostly_known([Sentence(("A", "T", "-", "cell", "grew")), stock], seen.train)
+    split = Sentence(("A", "T", "-", "cell", "grew"))
+
+    def kept(*documents):
+        numbers = np.repeat(np.arange(len(documents)), [*map(len, documents)])
+        keep, whole = are_fresh(
+            [s for document in documents for s in document], numbers, seen.train
+        )
+        return keep.sum(), whole
+
+    assert kept([stock, *[fresh] * 10], [split, stock]) == (11, 1)
+    assert kept([split, fresh, fresh]) == (2, 0)
+
+
+def test_closely_spaced_scores_can_still_be_promised():
+    rows = findings(np.arange(600) < 500, 1 - np.arange(600) * 1e-6)
+    point = Promiser.of(rows, np.arange(600) // 3, RISK).promised(0.95)
+    assert point.recall == 1 and 500 <= (rows.score >= point.threshold).sum() <= 526
+
+
+def test_one_document_is_one_trial():
+    is_hit = np.arange(200) % 4 > 0
+    (low, high), (least, most) = (
+        share_interval(is_hit, d) for d in (np.arange(200), np.zeros(200, int))
+    )
+    assert least < 0.2 < 0.68 < low < high < 0.81 < most
 
 
 def test_slices_part_the_mentions():

@@ -24,9 +24,9 @@ def row(page, name):
     return page.get_by_role("row").filter(has=page.get_by_role("cell", name=name, exact=True))
 
 
-def downloaded(page):
+def downloaded(page, table):
     with page.expect_download() as download:
-        page.locator(".st-key-download_by-type button").click()
+        page.locator(f".st-key-download_{table} button").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
@@ -54,7 +54,7 @@ def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
     page.get_by_text("Matched at a precision").click()
     expect(page).to_have_url(re.compile("matched=1"))
     wait_for_charts(page)
-    organizations = [entry for entry in downloaded(page) if entry["Type"] == "ORG"]
+    organizations = [entry for entry in downloaded(page, "by-type") if entry["Type"] == "ORG"]
     assert [entry["Model"] for entry in organizations] == [
         "crf",
         "ssvm",
@@ -136,7 +136,7 @@ def test_users_text_stays_text(page, server):
         " ".join(ODD_TOKENS), use_inner_text=True
     )
     expect(page.get_by_test_id("stMain").locator("img")).to_have_count(0)
-    assert "'=1+1" in {entry["Mention"] for entry in downloaded(page)}
+    assert "'=1+1" in {entry["Mention"] for entry in downloaded(page, "mentions")}
 
 
 def test_the_server_listens_on_loopback_only(server):

@@ -4,13 +4,14 @@ import random
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 
 import hpner
 from hpner import locations
 from hpner.analysis.pairing import Labelled
-from hpner.analysis.seen import mostly_known
+from hpner.analysis.seen import known_tokens
 from hpner.corpus.writers import as_columns
 from hpner.errors import InputError
 from hpner.models.config import SHIPPED_MODELS
@@ -117,7 +118,7 @@ def test_training_documents_are_left_out_and_dev_is_pointed_out(write, tmp_path)
 
 def test_the_shipped_models_know_their_training_text(corpora):
     train = hpner.read(corpora / "conll2003/eng.train")[:50]
-    assert all(mostly_known(train, locate(name).seen.train) for name in SHIPPED_MODELS)
+    assert all(known_tokens(train, locate(name).seen.train).all() for name in SHIPPED_MODELS)
 
 
 @pytest.mark.parametrize(
@@ -166,3 +167,37 @@ def test_an_audit_draws_evenly_and_keeps_each_mark(sample_dev, monkeypatch):
     for index, mark in [(0, True), (0, False), (1, False), (2, True), (3, None)]:
         auditing.mark(name, index, mark)
     assert audits.read_audit(name).marks == (True, False)
+
+
+def test_an_export_never_deletes_what_is_not_an_exports(write, tmp_path, monkeypatch):
+    predictions = write(run("convert", TEST).out, "predictions.jsonl")
+
+    def tune(out):
+        return hpner.tune(predictions, TEST, 0.5, out=out, overwrite=True)
+
+    tune(tmp_path / "a")
+    mine = [write("mine", name) for name in ("a/notes.txt", "b/notes.txt", "c/point.json")]
+    for out in ("a", "absent/../b", "c", "x" * 300):
+        with pytest.raises(InputError):
+            tune(tmp_path / out)
+    assert [path.read_text() for path in mine] == ["mine"] * 3
+    (tmp_path / "here").mkdir()
+    monkeypatch.chdir(tmp_path / "here")
+    tune(".")
+    assert sorted(path.name for path in Path().iterdir()) == ["README.txt", "point.json"]
+
+
+def test_an_export_keeps_its_thresholds_in_the_app_in_a_copy_and_under_a_taken_name(
+    tmp_path, monkeypatch
+):
+    hpner.tune("crf", TEST, 0.9, type="PER", out=locations.home() / "models/mine")
+    tagger, split = hpner.load("mine"), splits(SAMPLE)["test"]
+    shown = evaluate("mine", workspace.models()[0]["mine"], split, Settings(o_bias=3)).findings
+    assert shown.is_predicted.sum() == sum(len(r["spans"]) for r in tagger.tag(split.sentences))
+    tagger.save(tmp_path / "copy")
+    assert hpner.load(tmp_path / "copy").point == tagger.point
+
+    adding.add_hub_model("bert", hub.find(save_classifier(tmp_path / "source")))
+    monkeypatch.chdir(tmp_path)
+    hpner.tune("bert", TEST, 0.9, out="bert")
+    assert hpner.load("bert").point.settings.left_out == ("ORG", "PER")
