@@ -10,6 +10,7 @@ from torchcrf import CRF
 
 from hpner.corpus.sentences import Sentence
 from hpner.models.neural import NeuralNetwork
+from hpner.models.vectors import WordVectors
 
 _BATCH_SIZE = 10
 
@@ -67,6 +68,7 @@ class ConventionalTrainer:
                 sentences, labels.split([len(s.tokens) for s in sentences]), strict=True
             )
         ]
+        assert isinstance(like.vectors, WordVectors)
         self._tagger = _Tagger(like, like.vectors(list(words)), len(letters) + 1)
         self._optimizer = torch.optim.AdamW(self._tagger.parameters(), 3e-3, fused=True)
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from hpner.analysis.pairing import Labelled
     from hpner.corpus.intake import ReadOptions, Role
     from hpner.corpus.sentences import Sentence
-    from hpner.workflows.tagger import CheckpointTagger, Tagger
+    from hpner.workflows.tagger import Tagger
 
 __all__ = ["InputError", "load", "read", "score", "train", "tune"]
 
@@ -29,35 +29,44 @@ def read(path: str | Path, encoding: str | None = None, **options: Any) -> "list
 
 def train(
     corpus: str | Path,
-    model: str = "crf",
+    model: str = "semi-crf",
     *,
     out: str | Path | None = None,
     overwrite: bool = False,
     vectors: str | Path | None = None,
+    backbone: str | Path | None = None,
     init: str | Path | None = None,
     templates: str | Path | None = None,
     cost: Mapping[str, float] | None = None,
     other_cost: float = 1.0,
     missed_cost: float = 0.0,
     **more: Any,
-) -> "CheckpointTagger":
+) -> "Tagger":
     """`more` takes the command's other options, such as `epochs` and `piece_length`."""
     from hpner.corpus.folders import Corpus
     from hpner.corpus.intake import OPTION_NAMES
     from hpner.models.settings import costs_for
     from hpner.workflows import train as workflow
-    from hpner.workflows.options import Options, read_templates
+    from hpner.workflows.ensembles import train_best
+    from hpner.workflows.options import BEST, options_for, read_templates
     from hpner.workflows.runs import Run
     from hpner.workflows.tagger import CheckpointTagger
 
     reading = _reading({name: more.pop(name) for name in OPTION_NAMES if name in more})
-    more |= {name: str(path) for name, path in (("vectors", vectors), ("init", init)) if path}
+    starts = {"vectors": vectors, "backbone": backbone, "init": init}
+    more |= {name: str(path) for name, path in starts.items() if path}
     more["templates"] = None if templates is None else read_templates(templates)
-    options = Options(model, costs=costs_for(cost, other_cost, missed_cost), **more)
-    run = Run.prepare(Corpus.open(Path(corpus).expanduser(), reading), options)
+    options = options_for(model, costs=costs_for(cost, other_cost, missed_cost), **more)
+    if model == BEST and out is None:
+        raise InputError("the best recipe saves its members as it goes; give it a folder as out")
+    run = Run.prepare(opened := Corpus.open(Path(corpus).expanduser(), reading), options)
     if out is None:
         return CheckpointTagger(workflow.train(run))
-    return CheckpointTagger(workflow.train_into(Path(out).expanduser(), run, overwrite=overwrite))
+    folder = Path(out).expanduser()
+    if model != BEST:
+        return CheckpointTagger(workflow.train_into(folder, run, overwrite=overwrite))
+    train_best(opened, run, folder, workflow.Watcher(), overwrite=overwrite)
+    return load(folder, options.device)
 
 
 def load(

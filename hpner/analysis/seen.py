@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,10 +27,12 @@ class Seen:
         texts = ((s.tokens for s in train), (s.tokens for s in dev), names)
         return cls(*(np.unique(hashes(each)) for each in texts))
 
-    def __or__(self, other: "Seen") -> "Seen":
-        return Seen(
-            *(np.union1d(getattr(self, f.name), getattr(other, f.name)) for f in fields(self))
-        )
+    @classmethod
+    def union(cls, each: Iterable["Seen | None"]) -> "Seen | None":
+        """Of those that are known."""
+        known = [vars(seen).values() for seen in each if seen]
+        parts = (np.unique(np.concatenate(part)) for part in zip(*known, strict=True))
+        return cls(*parts) if known else None
 
 
 def hashes(texts: Iterable[Sequence[str]]) -> Hashes:

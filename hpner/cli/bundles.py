@@ -64,6 +64,21 @@ def reading(
     )
 
 
+def start(
+    vectors: Annotated[
+        str | None, _option("Word vectors, in place of the shipped table.", "FILE|HUB_NAME")
+    ] = None,
+    backbone: Annotated[
+        str | None, _option("A transformer, in place of word vectors.", "HUB_NAME|FOLDER")
+    ] = None,
+    fine_tune: Annotated[
+        bool, typer.Option("--fine-tune", help="Train the backbone too. Best on a GPU.")
+    ] = False,
+    init: Annotated[str | None, _option("A model to start from.", "MODEL")] = None,
+) -> dict[str, Any]:
+    return {"vectors": vectors, "backbone": backbone, "fine_tune": fine_tune or None, "init": init}
+
+
 def features(
     templates: Annotated[
         str | None, _option(f"Feature templates, or {', '.join(TEMPLATE_SETS)}.", "FILE|NAME")

@@ -13,9 +13,6 @@ from hpner.errors import InputError, shorten
 from hpner.models.config import DEFAULT_EPOCHS, PRESETS
 from hpner.models.costs import Costs
 from hpner.models.settings import costs_for
-from hpner.workflows.options import (
-    LBFGS_EPOCHS,
-)
 
 Device = Annotated[
     str, typer.Option(metavar="auto|cpu|cuda", help="auto takes a CUDA GPU if there is one.")
@@ -23,16 +20,14 @@ Device = Annotated[
 CorpusPath = Annotated[Path, typer.Argument(help="A folder of splits, or one file.")]
 Kind = Annotated[str, typer.Option("--model", metavar="|".join(PRESETS), help="What to train.")]
 Epochs = Annotated[
-    int | None,
-    typer.Option(help=f"All passes. By default, {DEFAULT_EPOCHS}, or {LBFGS_EPOCHS} of L-BFGS."),
+    int | None, typer.Option(help=f"All passes. By default, {DEFAULT_EPOCHS} for most models.")
 ]
 Vectors = Annotated[
     str | None,
     typer.Option(metavar="FILE|HUB_NAME", help="Word vectors, in place of the shipped table."),
 ]
-Init = Annotated[str | None, typer.Option(metavar="MODEL", help="A model to start from.")]
 MaxWidth = Annotated[
-    int | None, typer.Option(help="Cap semi-ssvm's segments. By default, the longest mention.")
+    int | None, typer.Option(help="Cap a segment's tokens. By default, the longest mention.")
 ]
 Cost = Annotated[
     list[str] | None,

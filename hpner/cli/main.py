@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from hpner.cli import app, convert, reproduce, score, sweep, tag, templates, train, tune
+from hpner.cli import app, convert, ensemble, reproduce, score, sweep, tag, templates, train, tune
 from hpner.cli.common import say
 from hpner.errors import InputError
 
@@ -24,6 +24,7 @@ for command in (
     tune.tune,
     score.score,
     convert.convert,
+    ensemble.ensemble,
     sweep.sweep,
     reproduce.reproduce,
 ):

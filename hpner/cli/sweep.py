@@ -19,6 +19,7 @@ from hpner.workflows.options import Options
 @bundles.taking(bundles.reading)
 @bundles.taking(bundles.features)
 @bundles.taking(bundles.method)
+@bundles.taking(bundles.start)
 def sweep(
     corpus: common.CorpusPath,
     model: common.Kind,
@@ -38,8 +39,6 @@ def sweep(
     ] = None,
     epochs: common.Epochs = None,
     device: common.Device = "auto",
-    vectors: common.Vectors = None,
-    init: common.Init = None,
     max_width: common.MaxWidth = None,
     workers: common.WorkerCount = None,
     scheduler: common.Scheduler = None,
@@ -47,24 +46,16 @@ def sweep(
     reading: ReadOptions,
     features: dict[str, Any],
     method: dict[str, Any],
+    start: dict[str, Any],
 ) -> None:
     """Train a grid of costs and seeds, or an ensemble. Finished runs are never repeated."""
     grid = _cost_grid(cost, other_cost, missed_cost)
     is_ensemble = bootstrap or members is not None
     if is_ensemble and (len(grid) > 1 or seeds != 1):
         raise InputError("an ensemble takes one setting of the costs, and no --seeds")
-    options = Options(
-        model,
-        epochs,
-        seed,
-        device,
-        vectors,
-        init,
-        max_width,
-        next(iter(grid), None),
-        **features,
-        **method,
-    )
+    given: dict[str, Any] = start | features | method
+    given |= {"max_width": max_width, "costs": next(iter(grid), None)}
+    options = Options(model, epochs, seed, device, **given)
     opened = Corpus.open(corpus, reading)
 
     from hpner.workflows import sweep as workflow

@@ -9,22 +9,24 @@ from hpner.cli import bundles, common
 from hpner.cli.common import say
 from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
+from hpner.models.config import PRESETS
 from hpner.store.card import Pass
-from hpner.workflows.options import Options
+from hpner.workflows.options import BEST, BEST_MEMBERS, options_for
 
 
 @bundles.taking(bundles.reading)
 @bundles.taking(bundles.features)
 @bundles.taking(bundles.method)
+@bundles.taking(bundles.start)
 def train(
     corpus: common.CorpusPath,
-    model: common.Kind,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The new checkpoint's folder.")],
+    model: Annotated[
+        str, typer.Option(metavar="|".join([BEST, *PRESETS]), help="What to train.")
+    ] = BEST,
     epochs: common.Epochs = None,
     seed: Annotated[int, typer.Option(help="Fixes every random choice.")] = 0,
     device: common.Device = "auto",
-    vectors: common.Vectors = None,
-    init: common.Init = None,
     max_width: common.MaxWidth = None,
     cost: common.Cost = None,
     other_cost: common.OtherCost = 1.0,
@@ -36,17 +38,21 @@ def train(
     reading: ReadOptions,
     features: dict[str, Any],
     method: dict[str, Any],
+    start: dict[str, Any],
 ) -> None:
     """Train a model, and save it as a checkpoint. Run it again to go on after a stop."""
     costs = common.parsed_costs(cost, other_cost, missed_cost)
-    options = Options(
-        model, epochs, seed, device, vectors, init, max_width, costs, **features, **method
-    )
+    plain = {"epochs": epochs, "seed": seed, "device": device, "max_width": max_width}
+    options = options_for(model, costs=costs, **plain, **start, **features, **method)
     opened = Corpus.open(corpus, reading)
 
+    from hpner.workflows.ensembles import train_best
     from hpner.workflows.runs import Run
     from hpner.workflows.train import Watcher, train_into
 
+    if model == BEST:
+        source = options.backbone or options.vectors or options.init
+        say(f"The best recipe is {BEST_MEMBERS} seeds of {options.model} on {source}")
     run = Run.prepare(opened, options)
 
     def started(device: str, done: tuple[Pass, ...]) -> None:
@@ -64,5 +70,8 @@ def train(
         watcher = Watcher(
             started, lambda done: bar.update(task, completed=done), finished_pass, say
         )
-        train_into(out, run, watcher, overwrite=overwrite)
+        if model == BEST:
+            train_best(opened, run, out, watcher, overwrite=overwrite)
+        else:
+            train_into(out, run, watcher, overwrite=overwrite)
     say(f"Saved to {out}")

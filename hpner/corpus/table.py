@@ -1,6 +1,6 @@
 """Scored mentions: the table in which every model ends and from which all analysis starts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -48,6 +48,31 @@ class MentionTable:
             np.array([m.score for _, m in rows], dtype=np.float64),
         )
 
+    @classmethod
+    def union(cls, tables: Sequence["MentionTable"]) -> tuple["MentionTable", NDArray[np.int64]]:
+        """Each mention once, unscored, and how many rows hold it. These may overlap."""
+        types, type_ids = np.unique(np.concatenate([t.type for t in tables]), return_inverse=True)
+        places = np.concatenate([(t.sentence, t.first, t.last) for t in tables], axis=1)
+        columns = np.vstack([places, type_ids])
+        columns = columns[:, np.lexsort(columns[::-1])]
+        starts = np.flatnonzero(np.diff(columns, prepend=-1).any(axis=0))
+        sentence, first, last, type_ids = columns[:, starts]
+        table = cls(sentence, first, last, types[type_ids], np.full(len(starts), np.nan))
+        return table, np.diff(starts, append=columns.shape[1])
+
+    def without_overlaps(self) -> "MentionTable":
+        """Of mentions that overlap, the one with the highest score stays, or on a tie the first."""
+        shift = self.sentence * (self.last.max(initial=0) + 1)
+        first, last = shift + self.first, shift + self.last
+        is_apart = np.append(first[1:] > np.maximum.accumulate(last)[:-1], True)[: len(self)]
+        keep, taken = is_apart & np.roll(is_apart, 1), set[int]()
+        contested = np.flatnonzero(~keep)
+        for row in contested[np.argsort(-self.score[contested], kind="stable")].tolist():
+            if taken.isdisjoint(tokens := range(first[row], last[row] + 1)):
+                taken.update(tokens)
+                keep[row] = True
+        return self.where(keep)
+
     def __len__(self) -> int:
         return len(self.sentence)
 
@@ -58,6 +83,14 @@ class MentionTable:
     @property
     def ragged(self) -> NDArray[np.bool_]:
         return np.zeros(len(self), dtype=bool) if self.is_ragged is None else self.is_ragged
+
+    def among(self, other: "MentionTable") -> NDArray[np.bool_]:
+        known = set(other._rows())
+        return np.array([row in known for row in self._rows()], dtype=bool)
+
+    def _rows(self) -> Iterator[tuple[object, ...]]:
+        columns = self.sentence, self.first, self.last, self.type
+        return zip(*(column.tolist() for column in columns), strict=True)
 
     def renamed(self, renames: Mapping[str, str]) -> "MentionTable":
         """A type that becomes "" is left out."""

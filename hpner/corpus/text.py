@@ -37,7 +37,10 @@ def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
 def read_raw_text(file: Path, encoding: str | None = None) -> list[Sentence]:
     """Line ends stay as they are, so that a sentence's start counts the file's own characters."""
     found = split_text(read_text(file, encoding, newline=""))
-    return [replace(s, source=replace(s.text_and_offsets(), start=start)) for start, s in found]
+    return [
+        replace(s, document=0, source=replace(s.text_and_offsets(), start=start))
+        for start, s in found
+    ]
 
 
 @cache

@@ -10,6 +10,8 @@ from jaxtyping import Float, Int
 from numpy.typing import NDArray
 from torch import Tensor
 
+from hpner.corpus.sentences import Sentence
+from hpner.models.contextual import InContext, Live
 from hpner.models.vectors import WordVectors
 from hpner.structs.packing import Packing, ranges
 
@@ -30,7 +32,7 @@ class Batch:
     """
 
     packing: Packing
-    vectors: Float[Tensor, "word size"]
+    vectors: Float[Tensor, "token size"]
     characters: Int[Tensor, "symbol 2"]
     centres: Int[Tensor, " character"]
     word_starts: Int[Tensor, " word"]
@@ -43,13 +45,17 @@ class IndexedText:
     """Sentences prepared once, from which any batch is a few array look-ups."""
 
     def __init__(
-        self, sentences: Sequence[Sequence[str]], vectors: WordVectors, device: torch.device
+        self, sentences: Sequence[Sentence], vectors: WordVectors | InContext, device: torch.device
     ) -> None:
+        every = [word for sentence in sentences for word in sentence.tokens]
         ids: dict[str, int] = {}
-        words = (unicodedata.normalize("NFC", word) for tokens in sentences for word in tokens)
-        self._words = np.array([ids.setdefault(word, len(ids)) for word in words])
-        self.packing = Packing(np.array([len(s) for s in sentences], dtype=np.int64), device)
-        self._vectors = vectors(list(ids)).to(device)
+        normal = {w: unicodedata.normalize("NFC", w) for w in dict.fromkeys(every)}
+        spellings = {word: ids.setdefault(own, len(ids)) for word, own in normal.items()}
+        self._words = np.fromiter(map(spellings.__getitem__, every), np.int64, len(every))
+        self.packing = Packing(np.array([len(s.tokens) for s in sentences], np.int64), device)
+        self._vectors = (
+            vectors(list(ids)).to(device) if isinstance(vectors, WordVectors) else vectors
+        )
         symbols = {character: _symbols(character) for character in set("".join(ids))}
         edge = [(_EDGE, _EDGE)]
         spelt = [pair for word in ids for pair in edge + [symbols[c] for c in word] + edge]
@@ -58,15 +64,24 @@ class IndexedText:
         self._word_starts = _starts(self._word_sizes + 2)
 
     def batch(self, sentences: NDArray[np.int64]) -> Batch:
-        packing = self.packing.take(sentences)
-        distinct, words = np.unique(
-            self._words[self.packing.tokens_of(sentences)], return_inverse=True
-        )
+        packing, tokens = self.packing.take(sentences), self.packing.tokens_of(sentences)
+        if isinstance(self._vectors, Tensor):
+            vectors = self._vectors.index_select(0, packing.tensor(self._words[tokens]))
+        else:
+            vectors = self._vectors.of(sentences, tokens)
+        distinct, words = np.unique(self._words[tokens], return_inverse=True)
         sizes = self._word_sizes[distinct]
         characters = self._characters[ranges(self._word_starts[distinct], sizes + 2)]
         centres = ranges(_starts(sizes + 2) + 1, sizes)
         arrays = (characters, centres, _starts(sizes), words, *_grid(packing))
-        return Batch(packing, self._vectors[packing.tensor(distinct)], *map(packing.tensor, arrays))
+        return Batch(packing, vectors, *map(packing.tensor, arrays))
+
+    def groups(
+        self, tokens_per_batch: int, generator: np.random.Generator | None = None
+    ) -> list[NDArray[np.int64]]:
+        if isinstance(self._vectors, Live):
+            return self._vectors.groups(tokens_per_batch, generator)
+        return self.packing.groups(tokens_per_batch, generator)
 
 
 def _symbols(character: str) -> tuple[int, int]:

@@ -8,7 +8,7 @@ from hpner.errors import InputError, shorten
 from hpner.models.costs import Costs
 from hpner.models.templates import parse_templates
 
-EncoderName = Literal["bilstm", "features"]
+EncoderName = Literal["neural", "features"]
 StructureName = Literal["chain", "semi-markov"]
 ObjectiveName = Literal["likelihood", "margin", "perceptron"]
 DEFAULT_EPOCHS = 20
@@ -22,11 +22,17 @@ class Preset(NamedTuple):
     structure: StructureName
     objective: ObjectiveName
 
+    @property
+    def has_costs(self) -> bool:
+        """Through the hinge or, over segments, through softmax-margin."""
+        return self.objective == "margin" or self.structure == "semi-markov"
+
 
 PRESETS = {
-    "crf": Preset("bilstm", "chain", "likelihood"),
-    "ssvm": Preset("bilstm", "chain", "margin"),
-    "semi-ssvm": Preset("bilstm", "semi-markov", "margin"),
+    "crf": Preset("neural", "chain", "likelihood"),
+    "ssvm": Preset("neural", "chain", "margin"),
+    "semi-ssvm": Preset("neural", "semi-markov", "margin"),
+    "semi-crf": Preset("neural", "semi-markov", "likelihood"),
     "feature-crf": Preset("features", "chain", "likelihood"),
     "perceptron": Preset("features", "chain", "perceptron"),
 }
@@ -58,6 +64,14 @@ class EncoderConfig:
 
 
 @dataclass(frozen=True)
+class TransformerConfig(EncoderConfig):
+    """A backbone's vectors, mapped to `projection` numbers, stand in for word vectors."""
+
+    backbone: str = ""
+    projection: int = 256
+
+
+@dataclass(frozen=True)
 class FeatureConfig:
     """With `rich_edges`, a feature has weights for pairs of tags as well as for tags."""
 
@@ -71,7 +85,7 @@ class FeatureConfig:
 
 @dataclass(frozen=True)
 class NetworkConfig:
-    """`max_width` caps a segment. A margin model with no `fixed_costs` is trained for all."""
+    """`max_width` caps a segment. A model with costs but no `fixed_costs` is trained for all."""
 
     structure: StructureName
     objective: ObjectiveName
@@ -89,7 +103,7 @@ class NetworkConfig:
 
     @property
     def preset(self) -> Preset:
-        return Preset("features" if self.templates else "bilstm", self.structure, self.objective)
+        return Preset("features" if self.templates else "neural", self.structure, self.objective)
 
     @property
     def templates(self) -> tuple[str, ...]:
@@ -97,7 +111,16 @@ class NetworkConfig:
 
     @property
     def takes_costs(self) -> bool:
-        return self.objective == "margin" and self.fixed_costs is None
+        return self.preset.has_costs and self.fixed_costs is None
+
+    @property
+    def has_bounds(self) -> bool:
+        """Whether a segment has begin and end scores."""
+        return self.preset == PRESETS["semi-crf"]
+
+    @property
+    def backbone(self) -> str | None:
+        return self.encoder.backbone if isinstance(self.encoder, TransformerConfig) else None
 
     @property
     def shifts_transitions(self) -> bool:
@@ -120,18 +143,22 @@ class NetworkConfig:
 
 @dataclass(frozen=True)
 class Scoring:
-    """How path scores are read as energies. It changes a mention's score, and never the path.
+    """How path scores are read as energies. That changes scores, and never the best path.
 
     The hinge keeps a segment only a fixed margin ahead of each way of splitting it, and a long
     one has many. `split_penalty`, on a segment that follows its own type, stops those draining it.
+    `echo` is the weight of equal strings in the passage, which can change the mentions too.
     """
 
     temperature: float = 1.0
     split_penalty: float = 0.0
+    echo: float = 0.0
 
     def __post_init__(self) -> None:
         if not (0 < self.temperature < math.inf and 0 <= self.split_penalty < math.inf):
             raise ValueError("the temperature or the split penalty is out of range")
+        if not 0 <= self.echo <= 1:
+            raise ValueError("the weight of equal strings is out of range")
 
 
 def why_no_costs(objective: ObjectiveName) -> str:

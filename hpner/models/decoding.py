@@ -6,13 +6,14 @@ from typing import Any, Protocol
 import numpy as np
 import torch
 from jaxtyping import Float
+from numpy.typing import NDArray
 from torch import Tensor
 
 from hpner.corpus.table import MentionTable
 from hpner.models.config import Scoring
 from hpner.models.costs import Costs
-from hpner.models.network import Network, Reading
-from hpner.structs import Edges, Lattice, Segmentation
+from hpner.models.network import Network
+from hpner.structs import Lattice, Segmentation
 
 
 class Decodes(Protocol):
@@ -25,6 +26,11 @@ class Decodes(Protocol):
         *,
         scored: Collection[str] | None = None,
     ) -> MentionTable: ...
+
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        """Of any mentions, decoded or not. One of a type that the model lacks gets NaN."""
 
 
 class Decoder:
@@ -40,7 +46,7 @@ class Decoder:
     def lattice(self, costs: Costs | None, o_bias: float) -> Lattice:
         reading = self._reading
         scores, transitions = reading.scores, reading.transitions
-        if costs and not costs.are_neutral:
+        if costs and not costs.are_neutral and costs.target in self._network.config.types:
             if reading.at_costs is None:
                 raise ValueError("this network takes no costs")
             scores, transitions = reading.at_costs(costs)
@@ -64,35 +70,44 @@ class Decoder:
         """
         network, packing = self._network, self._packing
         lattice = self.lattice(costs, o_bias)
-        path = lattice.best_path()
-        labels, widths = (column.cpu().numpy() for column in path)
+        labels, widths = (column.cpu().numpy() for column in lattice.best_path())
         first, last = network.structure.mention_edges(labels, widths)
         types = np.array(network.config.types)[network.structure.label_types[labels[first]]]
         unscored = np.full(len(first), np.nan)
         table = MentionTable.of_tokens(packing.offsets, first, last, types, unscored)
         needed = np.isin(types, list(network.config.types if scored is None else scored))
         if needed.any():
-            scoring = scoring or network.scoring
-            scores = self.marginals(table.where(needed), lattice, path, scoring)
+            scores = self.marginals(table.where(needed), lattice, scoring or network.scoring)
             # Rounded here, so that a threshold acts on the very score that is printed.
             table.score[needed] = scores.cpu().numpy().round(6)
         return table
 
+    @torch.no_grad()
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        network = self._network
+        possible = network.type_indices(candidates.type) >= 0
+        scores = np.where(possible, 0.0, np.nan)
+        if network.config.structure == "semi-markov":
+            possible &= candidates.length <= network.config.max_width
+        if possible.any():
+            lattice = self.lattice(costs, o_bias)
+            found = self.marginals(candidates.where(possible), lattice, network.scoring)
+            scores[possible] = found.cpu().numpy()
+        return scores
+
     def marginals(
-        self,
-        mentions: MentionTable,
-        whole: Lattice,
-        path: Segmentation,
-        scoring: Scoring,
+        self, mentions: MentionTable, lattice: Lattice, scoring: Scoring
     ) -> Float[Tensor, " mention"]:
-        """Of some mentions of a path, from only the sentences that hold them."""
-        sentences, places = np.unique(mentions.sentence, return_inverse=True)
-        packing = self._packing.take(sentences)
-        tokens = packing.tensor(self._packing.tokens_of(sentences))
-        scores, edges = whole.scores.index_select(0, tokens), whole.edges
-        edges = edges and Edges(edges.scores.index_select(0, tokens), edges.columns)
-        lattice = self._network.lattice(Reading(packing, scores, whole.transitions, edges), scoring)
-        bounds = (
-            packing.tensor(packing.offsets[places] + e) for e in (mentions.first, mentions.last)
+        network, packing = self._network, self._packing
+        if (scoring.temperature, scoring.split_penalty) != (1, 0):
+            repeats = np.diag([0, *[1] * (len(lattice.transitions) - 2), 0])  # not O, nor the edge
+            lattice = lattice.tempered(
+                scoring.temperature, -scoring.split_penalty * packing.tensor(repeats)
+            )
+        runs = network.structure.paths(network.type_indices(mentions.type), mentions.length)
+        firsts = packing.offsets[mentions.sentence] + mentions.first
+        return lattice.run_marginals(
+            firsts, mentions.length, Segmentation(*map(packing.tensor, runs))
         )
-        return lattice.run_marginals(path.take(tokens), *bounds)

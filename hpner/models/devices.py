@@ -20,6 +20,15 @@ def choose_device(name: str = "auto") -> torch.device:
     return torch.device("cpu")
 
 
+def fast_dtype(device: torch.device) -> torch.dtype:
+    """For a transformer: 16 bits where the hardware multiplies them itself."""
+    if device.type == "cuda":
+        return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
+    features = torch.cpu.get_capabilities()
+    is_native = device.type == "cpu" and (features.get("avx512_bf16") or features.get("amx_bf16"))
+    return torch.bfloat16 if is_native else torch.float32
+
+
 def hardware(device: torch.device) -> str:
     """Of this machine. A cluster's workers may differ."""
     gpu = f", {torch.cuda.get_device_name()}" if device.type == "cuda" else ""

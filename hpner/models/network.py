@@ -8,17 +8,23 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from jaxtyping import Float
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import MentionTable
 from hpner.models.config import NetworkConfig, Scoring
 from hpner.models.costs import Costs
 from hpner.models.structures import structure_for
 from hpner.structs import Edges, Lattice, Packing, Segmentation
+from hpner.structs.packing import ranges
 
 
 class Reading(NamedTuple):
-    """Some text's scores at neutral costs. `at_costs` gives scores and transitions at others."""
+    """Some text's scores at neutral costs. `at_costs` gives scores and transitions at others.
+
+    With bounds, the columns of `scores` are each label's inside, then begin, then end scores.
+    """
 
     packing: Packing
     scores: Float[Tensor, "token label"]
@@ -48,26 +54,26 @@ class Network(nn.Module, ABC):
     @abstractmethod
     def read(self, text: Any) -> Reading: ...
 
-    def lattice(self, reading: Reading, scoring: Scoring | None = None) -> Lattice:
-        scores, edges = reading.scores, reading.edges
+    def lattice(self, reading: Reading) -> Lattice:
+        scores, bounds, widths = reading.scores, None, self.structure.max_widths
+        if self.config.has_bounds:
+            by_role = scores.unflatten(1, (3, -1))
+            scores, bounds = by_role[:, 0], by_role[:, 1:]
         transitions = reading.transitions.masked_fill(self.forbidden, -math.inf)
-        if scoring:
-            repeats = torch.eye(len(transitions), device=self.device)
-            repeats[0], repeats[-1] = 0, 0  # O, and the sentence's edge
-            transitions = transitions / scoring.temperature - scoring.split_penalty * repeats
-            scores = scores / scoring.temperature
-            edges = edges and Edges(edges.scores / scoring.temperature, edges.columns)
-        return Lattice(scores, transitions, self.structure.max_widths, reading.packing, edges=edges)
+        return Lattice(scores, transitions, widths, reading.packing, None, reading.edges, bounds)
+
+    def type_indices(self, types: NDArray[np.str_]) -> NDArray[np.int64]:
+        """-1 for a type that this network lacks."""
+        indices = np.full(len(types), -1)
+        for index, type_ in enumerate(self.config.types):
+            indices[types == type_] = index
+        return indices
 
     def gold_path(self, sentences: Sequence[Sentence], packing: Packing) -> Segmentation:
-        labels = np.zeros(packing.offsets[-1], dtype=np.int64)
+        gold, labels = MentionTable.of(sentences), np.zeros(packing.offsets[-1], dtype=np.int64)
         widths = np.ones_like(labels)
-        type_index = {type_: index for index, type_ in enumerate(self.config.types)}
-        for offset, sentence in zip(packing.offsets[:-1].tolist(), sentences, strict=True):
-            for mention in sentence.mentions:
-                start, length = offset + mention.first, mention.last - mention.first + 1
-                for label, width in self.structure.segments(type_index[mention.type], length):
-                    labels[start : start + width], widths[start : start + width] = label, 0
-                    start += width
-                    widths[start - 1] = width
+        tokens = ranges(packing.offsets[gold.sentence] + gold.first, gold.length)
+        labels[tokens], widths[tokens] = self.structure.paths(
+            self.type_indices(gold.type), gold.length
+        )
         return Segmentation(packing.tensor(labels), packing.tensor(widths))

@@ -7,8 +7,10 @@ from jaxtyping import Float
 from torch import Tensor, nn
 
 from hpner.corpus.sentences import Sentence
+from hpner.models.backbone import Backbone
 from hpner.models.batches import IndexedText
 from hpner.models.config import EncoderConfig, NetworkConfig, Scoring
+from hpner.models.contextual import FeatureCache, Frozen, Live
 from hpner.models.costs import Costs
 from hpner.models.encoder import BiLstmEncoder
 from hpner.models.network import Network, Reading
@@ -22,28 +24,37 @@ _TRANSITION_SHIFT_GAIN = 8.0
 
 class NeuralNetwork(Network):
     def __init__(
-        self, config: NetworkConfig, vectors: WordVectors, scoring: Scoring | None = None
+        self, config: NetworkConfig, vectors: WordVectors | Backbone, scoring: Scoring | None = None
     ) -> None:
         super().__init__(config, scoring)
         assert isinstance(config.encoder, EncoderConfig)
         self.vectors = vectors
+        self.cache: FeatureCache | None = None
+        self.tuned: nn.Module | None = None  # the backbone, while it is fine-tuned
         labels = len(self.structure.label_types)
         targets = len(config.types) if config.takes_costs else 0
         self.encoder = BiLstmEncoder(config.encoder, vectors.size)
-        self.output = OutputLayer(self.encoder.size, labels, targets)
+        self.output = OutputLayer(
+            self.encoder.size, labels * (3 if config.has_bounds else 1), targets
+        )
         self.transitions = nn.Parameter(torch.zeros(labels + 1, labels + 1))
         if config.shifts_transitions:
             self.transition_shifts = nn.Parameter(torch.zeros(targets, 3, labels + 1, labels + 1))
 
     def index(self, sentences: Sequence[Sentence]) -> IndexedText:
-        return IndexedText([sentence.tokens for sentence in sentences], self.vectors, self.device)
+        source, device = self.vectors, self.device
+        if isinstance(source, WordVectors):
+            return IndexedText(sentences, source, device)
+        if self.tuned:
+            return IndexedText(sentences, Live(source, self.tuned, sentences, device), device)
+        return IndexedText(sentences, Frozen(source, sentences, device, self.cache), device)
 
     def read(self, text: IndexedText) -> Reading:
         packing = text.packing
         features = torch.empty(packing.offsets[-1], self.encoder.size, device=self.device)
         # cuDNN's default TF32 would move scores in the third digit, and with the batch.
         with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-            for group in packing.groups(_TOKENS_PER_BATCH):
+            for group in text.groups(_TOKENS_PER_BATCH):
                 features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
         scores = self.output.neutral(features)
         at_costs = _AtCosts(self, features, scores) if self.config.takes_costs else None

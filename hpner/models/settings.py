@@ -1,7 +1,7 @@
 """An operating point is a model plus these settings."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -54,6 +54,14 @@ class Abilities:
     def of(cls, config: NetworkConfig) -> "Abilities":
         why_no_costs = None if config.takes_costs else config.why_no_costs
         return cls(config.types, why_no_costs, templates=config.templates)
+
+    @classmethod
+    def pooled(cls, members: Sequence["Abilities"]) -> "Abilities":
+        types = tuple(sorted({type_ for member in members for type_ in member.types}))
+        templates = tuple(dict.fromkeys(t for member in members for t in member.templates))
+        lacks_costs = any(member.why_no_costs for member in members)
+        why_no_costs = "one of its members takes none" if lacks_costs else None
+        return cls(types, why_no_costs, templates=templates)
 
 
 def costs_for(cost: Mapping[str, float] | None, other: float, missed: float) -> Costs | None:

@@ -1,7 +1,7 @@
 """How mentions become a lattice's labels and back. Label 0 is always O."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,18 +13,13 @@ from hpner.structs.packing import ranges
 Ints = NDArray[np.int64]
 
 
-class Segment(NamedTuple):
-    label: int
-    width: int
-
-
 class Structure(Protocol):
     label_types: Ints  # each label's type, and -1 for O
     max_widths: tuple[int, ...]
     allowed: NDArray[np.bool_]  # transitions, with the sentence's edge as a last label
 
-    def segments(self, type_index: int, length: int) -> Iterator[Segment]:
-        """One mention as consecutive segments."""
+    def paths(self, types: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+        """The labels and widths of some mentions' tokens, end to end."""
 
     def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
         """The first and last tokens of a path's mentions."""
@@ -46,10 +41,11 @@ class Chain:
         self._starts = np.isin(roles, [self._BEGIN, self._SINGLE])
         self._ends = np.isin(roles, [self._END, self._SINGLE])
 
-    def segments(self, type_index: int, length: int) -> Iterator[Segment]:
-        longer = [self._BEGIN, *[self._INSIDE] * (length - 2), self._END]
-        for role in longer if length > 1 else [self._SINGLE]:
-            yield Segment(1 + 4 * type_index + role, 1)
+    def paths(self, types: Ints, lengths: Ints) -> tuple[Ints, Ints]:
+        places, are_last = _places(lengths)
+        firsts = np.where(are_last, self._SINGLE, self._BEGIN)
+        roles = np.where(places, np.where(are_last, self._END, self._INSIDE), firsts)
+        return 1 + 4 * np.repeat(types, lengths) + roles, np.ones_like(roles)
 
     def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
         return np.flatnonzero(self._starts[labels]), np.flatnonzero(self._ends[labels])
@@ -88,15 +84,21 @@ class SemiMarkov:
         self.max_widths: tuple[int, ...] = (1, *[max_width] * type_count)
         self.allowed = np.ones((type_count + 2, type_count + 2), dtype=bool)
 
-    def segments(self, type_index: int, length: int) -> Iterator[Segment]:
+    def paths(self, types: Ints, lengths: Ints) -> tuple[Ints, Ints]:
         """A mention over the cap is cut into several."""
-        cap = self.max_widths[1 + type_index]
-        for start in range(0, length, cap):
-            yield Segment(1 + type_index, min(cap, length - start))
+        (places, are_last), cap = _places(lengths), self.max_widths[1]
+        widths = places % cap + 1
+        return 1 + np.repeat(types, lengths), widths * (are_last | (widths == cap))
 
     def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
         last = np.flatnonzero((labels > 0) & (widths > 0))
         return last - widths[last] + 1, last
+
+
+def _places(lengths: Ints) -> tuple[Ints, NDArray[np.bool_]]:
+    """Each token's place in its mention, and whether that is the last."""
+    places = ranges(np.zeros_like(lengths), lengths)
+    return places, places == np.repeat(lengths - 1, lengths)
 
 
 def structure_for(config: NetworkConfig) -> Structure:

@@ -15,9 +15,10 @@ def transfer(source: NeuralNetwork, network: NeuralNetwork) -> None:
         return
     shared = [type_ for type_ in new.types if type_ in old.types]
     was, now = _labels(source, shared), _labels(network, shared)
+    was_edge, now_edge = torch.tensor([*was, -1]), torch.tensor([*now, -1])
+    was, now = _columns(source, was), _columns(network, now)
     network.output.neutral.weight[now] = source.output.neutral.weight[was]
     network.output.neutral.bias[now] = source.output.neutral.bias[was]
-    was_edge, now_edge = torch.tensor([*was, -1]), torch.tensor([*now, -1])
     network.transitions[now_edge[:, None], now_edge] = source.transitions[was_edge][:, was_edge]
     for type_ in shared if old.takes_costs and new.takes_costs else ():
         before, after = old.types.index(type_), new.types.index(type_)
@@ -32,3 +33,9 @@ def _labels(network: NeuralNetwork, types: list[str]) -> list[int]:
     """O, then the labels of each of `types`."""
     label_types, names = network.structure.label_types, network.config.types
     return [0, *(int(i) for t in types for i in np.flatnonzero(label_types == names.index(t)))]
+
+
+def _columns(network: NeuralNetwork, labels: list[int]) -> list[int]:
+    """Of the output layer, which may have begin and end scores after the labels' own."""
+    starts = range(0, network.output.neutral.out_features, len(network.structure.label_types))
+    return [start + label for start in starts for label in labels]

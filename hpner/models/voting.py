@@ -1,21 +1,24 @@
-"""An ensemble's mentions, each scored by the share of members that decode it."""
+"""A bootstrap ensemble's mentions, each scored by the share of members that decode it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.table import MentionTable
 from hpner.models.costs import Costs
-from hpner.models.decoding import Decoder
+from hpner.models.decoding import Decoder, Decodes
 from hpner.models.network import Network
+from hpner.models.pooling import Pool
 
 
 class Voter:
     """The members share their types and vectors."""
 
     def __init__(self, members: Sequence[Network], sentences: Sequence[Sentence]) -> None:
-        text = members[0].index(sentences)
+        text, self._types = members[0].index(sentences), members[0].config.types
         self._decoders = [Decoder(member, text) for member in members]
 
     def mentions(
@@ -28,32 +31,21 @@ class Voter:
         """Votes cost nothing more, so every type is scored whatever `scored` says."""
         return vote([decoder.mentions(costs, o_bias, scored=()) for decoder in self._decoders])
 
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        decoded = [decoder.mentions(costs, o_bias, scored=()) for decoder in self._decoders]
+        shares = np.mean([candidates.among(table) for table in decoded], axis=0)
+        return np.where(np.isin(candidates.type, self._types), shares, np.nan)
 
-def decoder_for(members: Sequence[Network], sentences: Sequence[Sentence]) -> Decoder | Voter:
+
+def decoder_for(members: Sequence[Network], sentences: Sequence[Sentence]) -> Decodes:
     if len(members) > 1:
         return Voter(members, sentences)
-    return Decoder(members[0], members[0].index(sentences))
+    decoder, echo = Decoder(members[0], members[0].index(sentences)), members[0].scoring.echo
+    return Pool([decoder], sentences, echo) if echo else decoder
 
 
 def vote(tables: Sequence[MentionTable]) -> MentionTable:
-    """Of mentions that overlap, the one with most votes stays, and on a tie the earliest."""
-    types, type_ids = np.unique(np.concatenate([t.type for t in tables]), return_inverse=True)
-    sentence, first, last = (
-        np.concatenate([getattr(table, column) for table in tables])
-        for column in ("sentence", "first", "last")
-    )
-    order = np.lexsort((type_ids, last, first, sentence))
-    rows = np.stack([sentence, first, last, type_ids], axis=1)[order]
-    starts = np.flatnonzero(np.diff(rows, axis=0, prepend=-1).any(axis=1))
-    rows, votes = rows[starts], np.diff(starts, append=len(rows))
-
-    taken: set[tuple[int, int]] = set()
-    keep, listed = np.zeros(len(rows), dtype=bool), rows.tolist()
-    for row in np.argsort(-votes, kind="stable").tolist():
-        index, left, right, _ = listed[row]
-        tokens = [(index, token) for token in range(left, right + 1)]
-        if taken.isdisjoint(tokens):
-            taken.update(tokens)
-            keep[row] = True
-    shares = (votes / len(tables)).round(6)
-    return MentionTable(rows[:, 0], rows[:, 1], rows[:, 2], types[rows[:, 3]], shares).where(keep)
+    mentions, votes = MentionTable.union(tables)
+    return replace(mentions, score=(votes / len(tables)).round(6)).without_overlaps()

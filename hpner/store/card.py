@@ -7,7 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from hpner.errors import InputError
-from hpner.models.config import EncoderConfig, FeatureConfig, NetworkConfig, Scoring
+from hpner.models.config import (
+    EncoderConfig,
+    FeatureConfig,
+    NetworkConfig,
+    Scoring,
+    TransformerConfig,
+)
 from hpner.models.costs import Costs
 
 FORMAT_VERSION = 1
@@ -116,4 +122,4 @@ def _card(stored: dict[str, Any]) -> Card:
 def _encoder(stored: dict[str, Any]) -> EncoderConfig | FeatureConfig:
     if "templates" in stored:
         return FeatureConfig(tuple(stored["templates"]), stored["rich_edges"])
-    return EncoderConfig(**stored)
+    return (TransformerConfig if "backbone" in stored else EncoderConfig)(**stored)

@@ -6,6 +6,7 @@ from hpner import locations
 from hpner.errors import InputError
 from hpner.models.config import SHIPPED_MODELS
 from hpner.store.card import CARD_NAME
+from hpner.store.ensembles import ENSEMBLE_NAME
 from hpner.store.hub import HUB_CARD_NAME
 from hpner.store.predictions import PREDICTIONS_NAME
 
@@ -31,10 +32,17 @@ def hub_models() -> dict[str, Path]:
     return _holding(locations.home() / "models", HUB_CARD_NAME)
 
 
-def hub_folder(model: str | Path) -> Path | None:
-    """A folder wins over a name here too."""
+def ensembles() -> dict[str, Path]:
+    return _holding(locations.home() / "models", ENSEMBLE_NAME)
+
+
+def folder_with(card_name: str, model: str | Path) -> Path | None:
+    """Of a Hugging Face model or an ensemble. A folder wins over a name here too."""
     path = Path(model).expanduser()
-    return path if (path / HUB_CARD_NAME).is_file() else hub_models().get(str(model))
+    if (path / card_name).is_file():
+        return path
+    own = _holding(locations.home() / "models", card_name)
+    return None if (path / CARD_NAME).is_file() else own.get(str(model))
 
 
 def predictions() -> dict[str, Path]:
@@ -49,7 +57,7 @@ def locate(model: str | Path) -> Path:
     if path.is_dir():
         return path
     cause = "a checkpoint is a folder, not a file" if path.exists() else "no such checkpoint"
-    names = ", ".join([*known, *hub_models()])
+    names = ", ".join([*known, *ensembles(), *hub_models()])
     advice = f"give a folder, OWNER/NAME on Hugging Face, or one of {names}"
     raise InputError.at(model, None, f"{cause}; {advice}")
 

@@ -70,7 +70,8 @@ def write(
     if card.seen and packed.seen:
         files[folder / _name("seen", card.seen)] = packed.seen
     for path, content in files.items():
-        write_whole(path, content)
+        if not _holds(path, content):  # a shared backbone is large
+            write_whole(path, content)
     write_whole(folder / CARD_NAME, card.to_json().encode())
     for path in folder.iterdir():
         if TENSOR_FILE.fullmatch(path.name) and path not in files:
@@ -108,6 +109,13 @@ def verify(folder: Path, card: Card) -> None:
 @lru_cache(maxsize=4096)
 def _verify_once(path: Path, sha256: str, *_written: int) -> None:
     _checked_bytes(path, sha256)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    try:
+        return path.read_bytes() == content
+    except OSError:
+        return False
 
 
 def _seen_bytes(folder: Path, card: Card) -> bytes | None:

@@ -1,9 +1,11 @@
 """A checkpoint as bytes, in which form it goes to disk or to another machine."""
 
 import hashlib
+import json
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import astuple, dataclass, fields
 from functools import partial
+from weakref import WeakValueDictionary
 
 import numpy as np
 import safetensors.numpy
@@ -11,13 +13,18 @@ import safetensors.torch
 import torch
 
 from hpner.analysis.seen import Seen
+from hpner.models.backbone import Backbone
 from hpner.models.config import FeatureConfig
 from hpner.models.feature_table import FeatureTable
 from hpner.models.linear import LinearNetwork
 from hpner.models.network import Network
 from hpner.models.neural import NeuralNetwork
 from hpner.models.vectors import WordVectors
+from hpner.models.word_pieces import WordPieces
 from hpner.store.card import Card, Training
+
+_FACTS = "hpner/facts"
+_BACKBONES = WeakValueDictionary[str, Backbone]()
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +42,7 @@ class Checkpoint:
 
 @dataclass(frozen=True, eq=False)
 class Packed:
-    """`vectors` is what turns words into vectors: word vectors, or a table of features."""
+    """`vectors` turns words into vectors: word vectors, a backbone or a table of features."""
 
     card: Card
     weights: tuple[bytes, ...]
@@ -67,7 +74,12 @@ def unpack(packed: Packed) -> Checkpoint:
         table = FeatureTable(**safetensors.numpy.load(packed.vectors))
         build = partial(LinearNetwork, card.network, table, card.scoring)
     else:
-        build = partial(NeuralNetwork, card.network, unpack_vectors(packed.vectors), card.scoring)
+        vectors = (
+            unpack_backbone(packed.vectors, card.vectors)
+            if card.network.backbone
+            else unpack_vectors(packed.vectors)
+        )
+        build = partial(NeuralNetwork, card.network, vectors, card.scoring)
     for weights in packed.weights:
         with torch.random.fork_rng(devices=[]):  # loading must not move the caller's draws
             network = build()
@@ -85,16 +97,39 @@ def _pack_table(network: Network) -> bytes:
         table = network.table
         return safetensors.numpy.save({f.name: getattr(table, f.name) for f in fields(table)})
     assert isinstance(network, NeuralNetwork)
-    return pack_vectors(network.vectors)
+    source = network.vectors
+    return pack_backbone(source) if isinstance(source, Backbone) else pack_vectors(source)
 
 
 def pack_vectors(vectors: WordVectors) -> bytes:
-    texts = {"tokenizer": vectors.tokenizer_json, "origin": vectors.origin}
-    encoded = {k: torch.tensor(np.frombuffer(t.encode(), np.uint8)) for k, t in texts.items()}
-    return safetensors.torch.save({"levels": vectors.levels, "scales": vectors.scales, **encoded})
+    texts = {"tokenizer": _encoded(vectors.tokenizer_json), "origin": _encoded(vectors.origin)}
+    return safetensors.torch.save({"levels": vectors.levels, "scales": vectors.scales, **texts})
 
 
 def unpack_vectors(content: bytes) -> WordVectors:
     tensors = safetensors.torch.load(content)
-    tokenizer, origin = (tensors[key].numpy().tobytes().decode() for key in ("tokenizer", "origin"))
+    tokenizer, origin = (_decoded(tensors[key]) for key in ("tokenizer", "origin"))
     return WordVectors(tokenizer, tensors["levels"], tensors["scales"], origin)
+
+
+def pack_backbone(backbone: Backbone) -> bytes:
+    facts = [backbone.config_json, backbone.width, astuple(backbone.pieces), backbone.origin]
+    return safetensors.torch.save({**backbone.weights, _FACTS: _encoded(json.dumps(facts))})
+
+
+def unpack_backbone(content: bytes, identity: str) -> Backbone:
+    """Networks on one backbone share it, and so its reading of their text."""
+    if (backbone := _BACKBONES.get(identity)) is None:
+        weights = safetensors.torch.load(content)
+        config, width, pieces, origin = json.loads(_decoded(weights.pop(_FACTS)))
+        backbone = Backbone(config, width, WordPieces(*pieces), weights, origin, identity)
+        _BACKBONES[identity] = backbone
+    return backbone
+
+
+def _encoded(text: str) -> torch.Tensor:
+    return torch.tensor(np.frombuffer(text.encode(), np.uint8))
+
+
+def _decoded(tensor: torch.Tensor) -> str:
+    return tensor.numpy().tobytes().decode()

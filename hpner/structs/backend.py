@@ -28,7 +28,8 @@ class Potentials(NamedTuple):
     """A segment scores the sum of its tokens' scores, and a transition joins two segments.
 
     The last row and column of `transitions` are the sentence's start and end, and -inf forbids
-    a transition. `max_widths` caps each label's segments.
+    a transition. `max_widths` caps each label's segments. With `bounds`, a segment also scores its
+    first token's [0] and its last token's [1].
     """
 
     scores: Float[Tensor, "token label"]
@@ -36,10 +37,14 @@ class Potentials(NamedTuple):
     max_widths: tuple[int, ...]
     packing: Packing
     edges: Edges | None = None
+    bounds: Float[Tensor, "token 2 label"] | None = None
 
 
 class Margin(NamedTuple):
-    """By label: what a segment that `gold` lacks costs, and what lacking one of gold's does."""
+    """By label: what a segment that `gold` lacks costs, and what lacking one of gold's does.
+
+    Back ends refund the second for each gold segment found, which is the same up to a constant.
+    """
 
     gold: Segmentation
     costs: Float[Tensor, "sentence 2 label"]
@@ -51,27 +56,23 @@ class Expectations(NamedTuple):
     log_partition: Float[Tensor, " sentence"]
     labels: Float[Tensor, "token label"]
     transitions: Float[Tensor, "sentence label+1 label+1"]
-    edges: Float[Tensor, "token column"]
-
-
-class Surroundings(NamedTuple):
-    """Log mass of all before a segment that starts at a token, and all after one that ends there.
-
-    Each includes the transition to or from the segment.
-    """
-
-    log_partition: Float[Tensor, " sentence"]
-    before: Float[Tensor, " token"]
-    after: Float[Tensor, " token"]
+    edges: Float[Tensor, "token column"] | None
+    bounds: Float[Tensor, "token 2 label"] | None
 
 
 class Backend(Protocol):
     """Works without gradients, and in float64, which a sentence of 1,000 tokens needs."""
 
-    def best_path(self, potentials: Potentials, margin: Margin) -> Segmentation:
+    def best_path(self, potentials: Potentials, margin: Margin | None) -> Segmentation:
         """Ties go to the lower label and then the shorter segment, from the end backwards."""
 
-    def expectations(self, potentials: Potentials) -> Expectations: ...
+    def expectations(self, potentials: Potentials, margin: Margin | None) -> Expectations: ...
 
-    def surroundings(self, potentials: Potentials, labels: Int[Tensor, " token"]) -> Surroundings:
-        """For a segment with the given label at each token."""
+    def surroundings(
+        self, potentials: Potentials, tokens: Int[Tensor, "2 query"], labels: Int[Tensor, "2 query"]
+    ) -> Float[Tensor, " query"]:
+        """The log mass of all before one segment and all after another, less the log partition.
+
+        Row 0 is where the one starts and row 1 where the other ends, in the same sentence. The
+        transitions to and from them count. Queries are in the order of their sentences.
+        """

@@ -1,255 +1,332 @@
-"""The recursions in numba, over arrays laid out as in `backend.Potentials`.
+"""The recursions in numba. They visit only the transitions that are allowed.
 
-Each kernel fills its outputs for the sentences between the `offsets` it is given, and releases
-the GIL, so threads can share a call. A row of `links` is a source, a target and their column of
-`edges`.
+Each kernel fills its outputs for the sentences from `begin` to `end`, and releases the GIL, so
+threads can share a call.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from hpner.structs.jit import Flags, Floats, Ints, kernel
 
 
-@kernel
-def best_path(
-    offsets: Ints,
-    is_cut: Flags,
-    costs: Floats,
-    scores: Floats,
-    transitions: Floats,
-    edges: Floats,
-    links: Ints,
-    max_widths: Ints,
-    gold_labels: Ints,
-    gold_widths: Ints,
-    labels: Ints,
-    widths: Ints,
-) -> None:
-    size = len(max_widths)
-    longest = np.diff(offsets).max()
-    best_width = np.ones((longest, size), np.int64)
-    running = np.empty((size, max_widths.max()))
-    entering, closed = np.empty(size), np.empty((longest, size))
-    local = transitions.copy()
+class Problem(NamedTuple):
+    """`backend.Potentials` and a `Margin` as arrays. One that is absent has no rows."""
 
-    for sentence in range(len(offsets) - 1):
+    offsets: Ints
+    is_cut: Flags
+    scores: Floats
+    transitions: Floats
+    max_widths: Ints
+    bounds: Floats
+    edges: Floats
+    columns: Ints
+    gold_labels: Ints
+    gold_widths: Ints
+    costs: Floats
+
+
+class _Links(NamedTuple):
+    """Transitions by the label that they reach, whose own run from `starts[label]` to the next."""
+
+    starts: Ints
+    origins: Ints
+    values: Floats
+    columns: Ints
+
+
+class _Tables(NamedTuple):
+    """Masses by [direction, position, label], and the logs of their units.
+
+    `entering` is all up to a segment that starts at a token, and `closed` all through one that
+    ends there. The rest are exponentials of a sentence's scores, and room to work.
+    """
+
+    entering: Floats
+    closed: Floats
+    entering_scale: Floats
+    closed_scale: Floats
+    emissions: Floats
+    peaks: Floats
+    bounds: Floats
+    boosts: Floats
+    gold_widths: Ints
+    running: Floats
+    joins: Floats
+
+
+@kernel
+def best_path(problem: Problem, begin: int, end: int, labels: Ints, widths: Ints) -> None:
+    offsets, is_cut, scores, transitions, max_widths, bounds, edges, columns = problem[:8]
+    gold_labels, gold_widths, costs = problem[8:]
+    size, longest = len(max_widths), np.diff(offsets[begin : end + 1]).max()
+    starts, origins, values, link_columns = _links(transitions, columns)
+    joins, is_plain = values.copy(), max_widths.max() == 1 and not len(bounds) and not len(costs)
+    closed, best_width = np.empty((longest, size)), np.ones((longest, size), np.int64)
+    entering, running = np.empty(size), np.empty((size, max_widths.max()))
+
+    for sentence in range(begin, end):
         start, length = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
-        for label in range(size):
-            local[size, label] = 0.0 if is_cut[sentence, 0] else transitions[size, label]
-            local[label, size] = 0.0 if is_cut[sentence, 1] else transitions[label, size]
         for position in range(length):
             token = start + position
-            for link in range(len(links)):
-                source, target = links[link, 0], links[link, 1]
-                local[source, target] = transitions[source, target] + edges[token, links[link, 2]]
+            for link in range(len(joins) if len(edges) else 0):
+                if link_columns[link] >= 0:
+                    joins[link] = values[link] + edges[token, link_columns[link]]
             for label in range(size):
-                entering[label] = -np.inf if position else local[size, label]
-            for source in range(size if position else 0):
-                before = closed[position - 1, source]
+                best = -np.inf
+                if position == 0:
+                    best = 0.0 if is_cut[sentence, 0] else transitions[size, label]
+                else:
+                    for link in range(starts[label], starts[label + 1]):
+                        best = max(
+                            best, closed[np.uint64(position - 1), origins[link]] + joins[link]
+                        )
+                entering[label] = best
+            if is_plain:  # the common case, spared the rest
                 for label in range(size):
-                    entering[label] = max(entering[label], before + local[source, label])
+                    closed[position, label] = entering[label] + scores[token, label]
+                continue
 
             for label in range(size):
-                gold_width = gold_widths[token] if gold_labels[token] == label else 0
-                # Paying for each missed segment is, up to a constant, a refund for each found one.
-                cost, refund = costs[sentence, 0, label], costs[sentence, 1, label]
-                if max_widths[label] == 1:  # the common case, spared the loop
-                    value = entering[label] + scores[token, label]
-                    closed[position, label] = value + (-refund if gold_width == 1 else cost)
-                    continue
+                opening, closing, cost, refund, gold_width = 0.0, 0.0, 0.0, 0.0, 0
+                if len(bounds):
+                    opening, closing = bounds[token, 0, label], bounds[token, 1, label]
+                if len(costs):
+                    cost, refund = costs[sentence, 0, label], costs[sentence, 1, label]
+                    gold_width = gold_widths[token] if gold_labels[token] == label else 0
                 best, choice = -np.inf, 1
                 for width in range(min(max_widths[label], position + 1), 0, -1):
-                    value = running[label, width - 2] if width > 1 else entering[label]
+                    value = running[label, width - 2] if width > 1 else entering[label] + opening
                     value += scores[token, label]
                     running[label, width - 1] = value
                     value += -refund if width == gold_width else cost
                     if value >= best:
                         best, choice = value, width
-                closed[position, label], best_width[position, label] = best, choice
+                closed[position, label], best_width[position, label] = best + closing, choice
 
-        # Finding each best source again here is cheaper than recording them all above.
-        label, position = size, length - 1
+        # Finding each best origin again here is cheaper than recording them all above.
+        label, best, position = 0, -np.inf, length - 1
+        for last in range(size):
+            ending = 0.0 if is_cut[sentence, 1] else transitions[last, size]
+            if closed[position, last] + ending > best:
+                best, label = closed[position, last] + ending, last
         while position >= 0:
-            following, label, best = label, 0, -np.inf
-            for link in range(len(links) if following < size else 0):
-                source, target = links[link, 0], links[link, 1]
-                if target == following:
-                    edge = edges[start + position + 1, links[link, 2]]
-                    local[source, target] = transitions[source, target] + edge
-            for source in range(size):
-                value = closed[position, source] + local[source, following]
-                if value > best:
-                    best, label = value, source
             width = best_width[position, label]
             for token in range(start + position - width + 1, start + position + 1):
                 labels[token], widths[token] = label, 0
             widths[start + position] = width
             position -= width
+            following, label, best = label, 0, -np.inf
+            for link in range(starts[following], starts[following + np.int64(position >= 0)]):
+                join = values[link]
+                if link_columns[link] >= 0:
+                    join += edges[start + position + 1, link_columns[link]]
+                if closed[position, origins[link]] + join > best:
+                    best, label = closed[position, origins[link]] + join, np.int64(origins[link])  # type: ignore[assignment]
 
 
 @kernel
 def expectations(
-    offsets: Ints,
-    is_cut: Flags,
+    problem: Problem,
+    begin: int,
+    end: int,
     log_partition: Floats,
-    counts: Floats,
-    scores: Floats,
-    transitions: Floats,
-    edges: Floats,
-    links: Ints,
-    max_widths: Ints,
     marginals: Floats,
+    counts: Floats,
     edge_marginals: Floats,
+    bound_marginals: Floats,
 ) -> None:
-    size = len(max_widths)
-    work = _workspace(offsets, transitions, edges, max_widths)
-    factors, boosts, tables, scales, _ = work
-    inside = np.empty(size)
-    for sentence in range(len(offsets) - 1):
-        start, stop = offsets[sentence], offsets[sentence + 1]
-        own = scores[start:stop], edges[start:stop], is_cut[sentence]
-        total = _both_sweeps(*own, links, max_widths, *work)
-        log_partition[sentence] = total
-        inside[:] = 0.0
+    size, tables, factors = len(problem.max_widths), *_workspace(problem, begin, end)
+    entering, closed, entering_scale, closed_scale = tables[:4]
+    starts, origins, values, columns = factors[0]
+    inside, by_link, boosts = np.empty(size), np.empty(len(values)), tables.boosts
+    for sentence in range(begin, end):
+        start, stop = problem.offsets[sentence], problem.offsets[sentence + 1]
+        total = log_partition[sentence] = _both_sweeps(problem, sentence, factors, tables)
+        inside[:], by_link[:], end_weight = 0.0, 0.0, 0.0
         for position in range(stop - start):
+            token = start + position
+            for label in range(size if position else 0):
+                onward = closed[1, position, label] * end_weight
+                for link in range(starts[label], starts[label + 1]):
+                    mass = closed[0, np.uint64(position - 1), origins[link]] * onward
+                    if columns[link] >= 0:
+                        mass *= boosts[position, columns[link]]
+                        edge_marginals[token, columns[link]] += mass * values[link]
+                    by_link[link] += mass
             # Each weight undoes the scales of a forward and a backward table that meet.
-            start_weight = np.exp(scales[0, position, 0] + scales[1, position, 1] - total)
-            end_weight = np.exp(scales[0, position, 1] + scales[1, position, 0] - total)
-            for link in range(len(links) if position < stop - start - 1 else 0):
-                source, target, column = links[link, 0], links[link, 1], links[link, 2]
-                factor = factors[2, source, target] * boosts[position + 1, column]
-                factors[0, source, target] = factor
-                around = tables[0, 1, position, source] * tables[1, 1, position + 1, target]
-                edge_marginals[start + position + 1, column] += around * factor * end_weight
+            start_weight = np.exp(entering_scale[0, position] + closed_scale[1, position] - total)
+            end_weight = np.exp(closed_scale[0, position] + entering_scale[1, position] - total)
             for label in range(size):
-                starts = tables[0, 0, position, label] * tables[1, 1, position, label]
-                closed = tables[0, 1, position, label] * end_weight
-                ends = closed * tables[1, 0, position, label]
-                inside[label] += starts * start_weight
-                marginals[start + position, label] = inside[label]
-                inside[label] -= ends
-                if position == 0:
-                    counts[sentence, size, label] = starts * start_weight
-                if position == stop - start - 1:
-                    counts[sentence, label, size] = ends
-                else:
-                    for target in range(size):
-                        following = tables[1, 1, position + 1, target]
-                        counts[sentence, label, target] += (
-                            closed * factors[0, label, target] * following
-                        )
+                opens = entering[0, position, label] * closed[1, position, label] * start_weight
+                closes = closed[0, position, label] * entering[1, position, label] * end_weight
+                marginals[token, label] = inside[label] + opens
+                inside[label] += opens - closes
+                if len(bound_marginals):
+                    bound_marginals[token, 0, label] = opens
+                    bound_marginals[token, 1, label] = closes
+                if position == 0 and not problem.is_cut[sentence, 0]:
+                    counts[sentence, size, label] = opens
+                if token == stop - 1 and not problem.is_cut[sentence, 1]:
+                    counts[sentence, label, size] = closes
+        for label in range(size):
+            for link in range(starts[label], starts[label + 1]):
+                counts[sentence, origins[link], label] = by_link[link] * values[link]
 
 
 @kernel
 def surroundings(
-    offsets: Ints,
-    is_cut: Flags,
-    log_partition: Floats,
-    scores: Floats,
-    transitions: Floats,
-    edges: Floats,
-    links: Ints,
-    max_widths: Ints,
-    labels: Ints,
-    before: Floats,
-    after: Floats,
+    problem: Problem, begin: int, end: int, starts: Ints, tokens: Ints, labels: Ints, logs: Floats
 ) -> None:
-    work = _workspace(offsets, transitions, edges, max_widths)
-    _, _, tables, scales, _ = work
-    for sentence in range(len(offsets) - 1):
-        start, stop = offsets[sentence], offsets[sentence + 1]
-        own = scores[start:stop], edges[start:stop], is_cut[sentence]
-        total = _both_sweeps(*own, links, max_widths, *work)
-        log_partition[sentence] = total
-        for position in range(stop - start):
-            label, token = labels[start + position], start + position
-            before[token] = np.log(tables[0, 0, position, label]) + scales[0, position, 0]
-            after[token] = np.log(tables[1, 0, position, label]) + scales[1, position, 0]
+    """`starts` is where each sentence's queries start. A sentence with none is passed over."""
+    tables, factors = _workspace(problem, begin, end)
+    entering, entering_scale = tables.entering, tables.entering_scale
+    for sentence in range(begin, end):
+        if starts[sentence] == starts[sentence + 1]:
+            continue
+        total = _both_sweeps(problem, sentence, factors, tables)
+        for query in range(starts[sentence], starts[sentence + 1]):
+            logs[query] = -total
+            for side in range(2):
+                position = tokens[side, query] - problem.offsets[sentence]
+                mass = entering[side, position, labels[side, query]]
+                logs[query] += np.log(mass) + entering_scale[side, position]
 
 
 @kernel
-def _workspace(
-    offsets: Ints, transitions: Floats, edges: Floats, max_widths: Ints
-) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-    """Tables are [direction, entering or closed, position, label]; scales are their logs' units.
+def _links(transitions: Floats, columns: Ints) -> _Links:
+    """Indices are unsigned, which spares numba a test for a negative one at each use."""
+    size, count = len(transitions) - 1, 0
+    starts, origins = np.zeros(size + 1, np.uint64), np.empty(size * size, np.uint64)
+    values, own_columns = np.empty(size * size), np.empty(size * size, np.int64)
+    for label in range(size):
+        for origin in range(size):
+            if transitions[origin, label] > -np.inf:
+                origins[count], values[count] = origin, transitions[origin, label]
+                own_columns[count] = columns[origin, label] if len(columns) else -1
+                count += 1
+        starts[label + 1] = count
+    return _Links(starts, origins[:count], values[:count], own_columns[:count])
 
-    Factors are each direction's at the token in hand, and then the transitions' own. Boosts are
-    what the edges multiply them by.
-    """
-    size, longest = len(max_widths), np.diff(offsets).max()
-    factors = np.empty((3, size + 1, size + 1))
-    for source in range(size + 1):
-        for target in range(size + 1):
-            factor = factors[2, source, target] = np.exp(transitions[source, target])
-            factors[0, source, target] = factors[1, target, source] = factor
-    tables, scales = np.empty((3, 2, longest, size)), np.empty((2, longest, 2))
-    boosts = np.empty((longest, edges.shape[1]))
-    return factors, boosts, tables, scales, np.empty((size, max_widths.max()))
+
+@kernel
+def _workspace(problem: Problem, begin: int, end: int) -> tuple[_Tables, tuple[_Links, _Links]]:
+    """With each direction's links, whose values are exponentials."""
+    size, longest = len(problem.max_widths), np.diff(problem.offsets[begin : end + 1]).max()
+    forward = _links(problem.transitions, problem.columns)
+    backward = _links(problem.transitions.T.copy(), problem.columns.T.copy())
+    for values in (forward.values, backward.values):
+        for link in range(len(values)):
+            values[link] = np.exp(values[link])
+    tables = _Tables(
+        np.empty((2, longest, size)),
+        np.empty((2, longest, size)),
+        np.empty((2, longest)),
+        np.empty((2, longest)),
+        np.empty((longest, size)),
+        np.empty(longest),
+        np.ones((2, longest, size)),
+        np.empty((longest, problem.edges.shape[1])),
+        np.zeros((2, longest), np.int64),
+        np.empty((size, problem.max_widths.max())),
+        np.empty(len(forward.values)),
+    )
+    return tables, (forward, backward)
+
+
+@kernel
+def _exponentiate(problem: Problem, sentence: int, tables: _Tables) -> None:
+    start, stop = problem.offsets[sentence], problem.offsets[sentence + 1]
+    scores, size = problem.scores, len(problem.max_widths)
+    emissions, peaks, bounds, boosts, gold_widths = tables[4:9]
+    for token in range(start, stop):
+        position, peak = token - start, scores[token, 0]
+        for label in range(1, size):
+            peak = max(peak, scores[token, label])
+        peaks[position] = peak
+        for label in range(size):
+            emissions[position, label] = np.exp(np.float64(scores[token, label]) - peak)
+        for column in range(boosts.shape[1]):
+            boosts[position, column] = np.exp(np.float64(problem.edges[token, column]))
+        for side in range(2 if len(problem.bounds) else 0):
+            for label in range(size):
+                bounds[side, position, label] = np.exp(
+                    np.float64(problem.bounds[token, side, label])
+                )
+        if len(problem.costs):  # going backward, a segment ends at its first token
+            width = gold_widths[0, position] = problem.gold_widths[token]
+            gold_widths[1, position] = 0
+            if 0 < width <= position + 1:
+                gold_widths[1, position + 1 - width] = width
 
 
 @kernel
 def _both_sweeps(
-    scores: Floats,
-    edges: Floats,
-    is_cut: Flags,
-    links: Ints,
-    max_widths: Ints,
-    factors: Floats,
-    boosts: Floats,
-    tables: Floats,
-    scales: Floats,
-    running: Floats,
+    problem: Problem, sentence: int, factors: tuple[_Links, _Links], tables: _Tables
 ) -> float:
     """Forward and backward in scaled probabilities, which need no logarithm for each cell."""
-    length, size = scores.shape
-    emissions, peaks = tables[2, 0], tables[2, 1, :, 0]
-    for position in range(length):
-        peak = scores[position, 0]
-        for label in range(1, size):
-            peak = max(peak, scores[position, label])
-        peaks[position] = peak
-        for label in range(size):
-            emissions[position, label] = np.exp(np.float64(scores[position, label]) - peak)
-        for column in range(edges.shape[1]):
-            boosts[position, column] = np.exp(np.float64(edges[position, column]))
-    for label in range(size):
-        factors[0, size, label] = 1.0 if is_cut[0] else factors[2, size, label]
-        factors[1, size, label] = 1.0 if is_cut[1] else factors[2, label, size]
+    _exponentiate(problem, sentence, tables)
+    entering, closed, entering_scale, closed_scale, emissions, peaks, bounds, boosts = tables[:8]
+    gold_widths, running, joins = tables[8:]
+    max_widths, transitions, has_costs = problem.max_widths, problem.transitions, len(problem.costs)
+    start, size = problem.offsets[sentence], len(max_widths)
+    length = problem.offsets[sentence + 1] - start
+    is_plain = running.shape[1] == 1 and not len(problem.bounds) and not has_costs
+    if has_costs:
+        false_factors = np.exp(problem.costs[sentence, 0])
+        gold_factors = np.exp(-problem.costs[sentence, 1])
+    else:
+        false_factors = gold_factors = np.ones(size)
 
     for direction in range(2):
-        entering, closed, factor = tables[direction, 0], tables[direction, 1], factors[direction]
-        scale, shrink, previous = 0.0, 1.0, 0
+        starts, origins, values, columns = factors[direction]
+        weights = joins if boosts.shape[1] else values
+        scale, shrink, previous = 0.0, 1.0, np.uint64(0)
         for step in range(length):
-            position = length - 1 - step if direction else step
-            for link in range(len(links) if step else 0):
-                boost = boosts[position + direction, links[link, 2]]
-                boosted = factors[2, links[link, 0], links[link, 1]] * boost
-                factor[links[link, direction], links[link, 1 - direction]] = boosted
-            for label in range(size):
-                entering[position, label] = 0.0 if step else factor[size, label]
-            for source in range(size if step else 0):
-                mass = closed[previous, source]
-                for label in range(size):
-                    entering[position, label] += mass * factor[source, label]
-
+            position = np.uint64(length - 1 - step if direction else step)
+            for link in range(len(values) if step and boosts.shape[1] else 0):
+                column, later = columns[link], max(position, previous)
+                joins[link] = values[link] * boosts[later, column] if column >= 0 else values[link]
             total = 0.0
             for label in range(size):
-                emission = emissions[position, label]
-                mass = entering[position, label] * emission
-                fresh, growth = mass, emission * shrink
-                for width in range(min(max_widths[label], step + 1) - 1, 0, -1):
-                    running[label, width] = running[label, width - 1] * growth
-                    mass += running[label, width]
-                running[label, 0], closed[position, label] = fresh, mass
+                mass = 0.0
+                if step:
+                    for link in range(starts[label], starts[label + 1]):
+                        mass += closed[direction, previous, origins[link]] * weights[link]
+                elif problem.is_cut[sentence, direction]:
+                    mass = 1.0
+                else:
+                    mass = np.exp(
+                        transitions[label, size] if direction else transitions[size, label]
+                    )
+                entering[direction, position, label] = mass
+                mass *= emissions[position, label]
+                if not is_plain:
+                    is_gold = has_costs and problem.gold_labels[start + np.int64(position)] == label
+                    gold_width = gold_widths[direction, position] if is_gold else 0
+                    fresh, growth = (
+                        mass * bounds[direction, position, label],
+                        emissions[position, label] * shrink,
+                    )
+                    mass = 0.0
+                    for width in range(min(max_widths[label], step + 1), 0, -1):
+                        grown = running[label, width - 2] * growth if width > 1 else fresh
+                        running[label, width - 1] = grown
+                        mass += grown * (
+                            gold_factors[label] if width == gold_width else false_factors[label]
+                        )
+                    mass *= bounds[1 - direction, position, label]
+                closed[direction, position, label] = mass
                 total += mass
             shrink, previous = 1.0 / total, position
             for label in range(size):
-                closed[position, label] *= shrink
-            scales[direction, position, 0] = scale
+                closed[direction, position, label] *= shrink
+            entering_scale[direction, position] = scale
             scale += peaks[position] + np.log(total)
-            scales[direction, position, 1] = scale
+            closed_scale[direction, position] = scale
 
     ending = 0.0
     for label in range(size):
-        ending += tables[0, 1, length - 1, label] * factors[1, size, label]
-    return scales[0, length - 1, 1] + np.log(ending)  # type: ignore[no-any-return]
+        ending += closed[0, length - 1, label] * entering[1, length - 1, label]
+    return closed_scale[0, length - 1] + np.log(ending)  # type: ignore[no-any-return]

@@ -1,15 +1,18 @@
 """The one interface to inference."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import torch
-from jaxtyping import Float, Int
+from jaxtyping import Float
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
 from hpner.structs import compiled, reference
-from hpner.structs.backend import Backend, Edges, Margin, Potentials
-from hpner.structs.packing import Packing, Segmentation
+from hpner.structs.backend import Backend, Edges, Expectations, Margin, Potentials
+from hpner.structs.packing import Packing, Segmentation, ranges
 
 
 class Lattice:
@@ -23,30 +26,27 @@ class Lattice:
         packing: Packing,
         backend: Backend | None = None,
         edges: Edges | None = None,
+        bounds: Float[Tensor, "token 2 label"] | None = None,
     ) -> None:
-        self.scores, self.transitions = scores, transitions
-        self.packing, self.edges = packing, edges
-        fixed = edges and Edges(edges.scores.detach(), edges.columns)
+        self.scores, self.transitions, self.packing = scores, transitions, packing
+        self.edges, self.bounds = edges, bounds
         self._potentials = Potentials(
-            scores.detach(), transitions.detach(), max_widths, packing, fixed
+            scores.detach(),
+            transitions.detach(),
+            max_widths,
+            packing,
+            edges and Edges(edges.scores.detach(), edges.columns),
+            None if bounds is None else bounds.detach(),
         )
-        self._backend = backend or (compiled if scores.device.type == "cpu" else reference)
+        self._backend = backend or (compiled if scores.is_cpu else reference)
 
-    def best_path(self) -> Segmentation:
-        nowhere = torch.zeros_like(self.packing.sentence)
-        no_costs = self.scores.new_zeros(len(self.packing.lengths), 2, self.scores.shape[1])
-        return self.loss_augmented_path(Segmentation(nowhere, nowhere), no_costs)
+    def best_path(self, margin: Margin | None = None) -> Segmentation:
+        """With a margin, the path with the highest score plus `cost`."""
+        return self._backend.best_path(self._potentials, margin)
 
-    def loss_augmented_path(
-        self, gold: Segmentation, costs: Float[Tensor, "sentence 2 label"]
-    ) -> Segmentation:
-        """The path with the highest score plus `cost`."""
-        return self._backend.best_path(self._potentials, Margin(gold, costs))
-
-    def cost(
-        self, path: Segmentation, gold: Segmentation, costs: Float[Tensor, "sentence 2 label"]
-    ) -> Float[Tensor, " sentence"]:
-        """The cost of the path's segments that `gold` lacks, and of gold's that the path lacks."""
+    def cost(self, path: Segmentation, margin: Margin) -> Float[Tensor, " sentence"]:
+        """The cost of the path's segments that the gold lacks, and of the gold's that it lacks."""
+        gold, costs = margin
         differs = (path.labels != gold.labels) | (path.widths != gold.widths)
         false, missed = (
             costs[self.packing.sentence, side, owner.labels] * (differs & (owner.widths > 0))
@@ -55,48 +55,70 @@ class Lattice:
         return self.packing.sum_by_sentence(false + missed)
 
     def score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
-        emitted, leaving = self._terms(path)
-        opening = self.transitions[-1, path.labels[self.packing.firsts]].double()
-        opening = opening.masked_fill(self.packing.tensor(self.packing.cut_ends)[:, 0], 0.0)
-        return (opening + self.packing.sum_by_sentence(emitted + leaving)).to(self.scores.dtype)
+        return self._score(path).to(self.scores.dtype)
 
-    def log_partition(self) -> Float[Tensor, " sentence"]:
-        edge_scores = self.edges.scores if self.edges else None
-        result: Tensor = _LogPartition.apply(  # type: ignore[no-untyped-call]
-            self.scores, self.transitions, edge_scores, self._potentials, self._backend
-        )
-        return result
+    def log_partition(self, margin: Margin | None = None) -> Float[Tensor, " sentence"]:
+        """With a margin, each path's score has its `cost` added."""
+        expected = self._backend.expectations(self._potentials, margin)
+        inputs = self.scores, self.transitions, self.edges and self.edges.scores, self.bounds
+        total: Tensor = _LogPartition.apply(*inputs, expected, self.packing)  # type: ignore[no-untyped-call]
+        if margin is None:
+            return total
+        gold, costs = margin
+        refunds = costs[self.packing.sentence, 1, gold.labels] * (gold.widths > 0)
+        return total + self.packing.sum_by_sentence(refunds)
 
     @torch.no_grad()
     def run_marginals(
-        self, path: Segmentation, first: Int[Tensor, " run"], last: Int[Tensor, " run"]
+        self, firsts: NDArray[np.int64], lengths: NDArray[np.int64], runs: Segmentation
     ) -> Float[Tensor, " run"]:
-        """How probable it is that tokens `first` to `last` are segmented exactly as in `path`.
+        """How probable it is that some runs of tokens are segmented exactly as in `runs`.
 
         A run is one or more whole segments of one sentence, so both its edges are constrained.
+        `runs` holds them end to end, in the order of their sentences, so they may overlap.
         """
-        around = self._backend.surroundings(self._potentials, path.labels)
-        emitted, leaving = self._terms(path)
-        terms = emitted + leaving
-        totals = terms.cumsum(dim=0)
-        within = totals[last] - totals[first] + terms[first] - leaving[last]
-        log_partition = around.log_partition[self.packing.sentence[first]]
-        log_marginals = around.before[first] + within + around.after[last] - log_partition
-        return log_marginals.exp().clamp(max=1.0)
+        packing, is_cut = self.packing, np.ones((len(firsts), 2), dtype=bool)
+        rows, own = (
+            packing.tensor(ranges(firsts, lengths)),
+            Packing(lengths, packing.device, is_cut),
+        )
+        alone = self._changed(lambda scores: scores.index_select(0, rows), self.transitions, own)
+        tokens = packing.tensor(np.stack([firsts, firsts + lengths - 1]))
+        labels = runs.labels[torch.stack([own.firsts, own.lasts])]
+        around = self._backend.surroundings(self._potentials, tokens, labels)
+        return (around + alone._score(runs)).exp().clamp(max=1.0)
 
-    def _terms(self, path: Segmentation) -> tuple[Float[Tensor, " token"], Float[Tensor, " token"]]:
-        """Each token's own score, and that of the transition after it if it ends a segment."""
-        size, packing = len(self.transitions), self.packing
-        following = path.labels.roll(-1).index_fill(0, packing.lasts, size - 1)
-        emitted = self.scores.gather(1, path.labels[:, None])[:, 0]
-        leaving = self.transitions.flatten().gather(0, path.labels * size + following).double()
+    def tempered(self, temperature: float, shifts: Float[Tensor, "label+1 label+1"]) -> "Lattice":
+        """Every score is divided by the temperature, and then the transitions are shifted."""
+        transitions = self.transitions / temperature + shifts
+        return self._changed(lambda scores: scores / temperature, transitions, self.packing)
+
+    def _changed(
+        self, change: Callable[[Tensor], Tensor], transitions: Tensor, packing: Packing
+    ) -> "Lattice":
+        edges = self.edges and Edges(change(self.edges.scores), self.edges.columns)
+        bounds = None if self.bounds is None else change(self.bounds)
+        widths = self._potentials.max_widths
+        return Lattice(
+            change(self.scores), transitions, widths, packing, self._backend, edges, bounds
+        )
+
+    def _score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
+        size, packing, labels = len(self.transitions), self.packing, path.labels
+        is_last = path.widths > 0
+        following = labels.roll(-1).index_fill_(0, packing.lasts, size - 1)
+        is_joined = is_last.index_put((packing.lasts,), ~packing.cuts[:, 1])
+        joins = self.transitions.flatten().gather(0, labels * size + following)
         if self.edges:
-            columns = functional.pad(self.edges.columns, (0, 1), value=-1)[path.labels, following]
+            columns = functional.pad(self.edges.columns, (0, 1), value=-1)[labels, following]
             entered = torch.arange(len(columns), device=columns.device).roll(-1)
-            leaving = leaving + self.edges.padded()[entered, columns]
-        is_joined = path.widths > 0
-        is_joined[packing.lasts] = ~packing.tensor(packing.cut_ends)[:, 1]
-        return emitted.double(), leaving.masked_fill(~is_joined, 0.0)
+            joins = joins + self.edges.padded()[entered, columns]
+        terms = self.scores.gather(1, labels[:, None])[:, 0].double() + joins.where(is_joined, 0.0)
+        if self.bounds is not None:
+            own = self.bounds.gather(2, labels[:, None, None].expand(-1, 2, 1))[:, :, 0]
+            terms = terms + (own * torch.stack([is_last.roll(1), is_last], dim=1)).sum(dim=1)
+        opening = self.transitions[-1].gather(0, labels[packing.firsts])
+        return packing.sum_by_sentence(terms) + opening.masked_fill(packing.cuts[:, 0], 0.0)
 
 
 class _LogPartition(torch.autograd.Function):
@@ -107,26 +129,23 @@ class _LogPartition(torch.autograd.Function):
         ctx: Any,
         scores: Tensor,
         transitions: Tensor,
-        edge_scores: Tensor | None,
-        potentials: Potentials,
-        backend: Backend,
+        edges: Tensor | None,
+        bounds: Tensor | None,
+        expected: Expectations,
+        packing: Packing,
     ) -> Tensor:
-        expected, packing = backend.expectations(potentials), potentials.packing
-        is_cut, counts = packing.tensor(packing.cut_ends), expected.transitions
-        counts[:, -1].masked_fill_(is_cut[:, :1], 0.0)
-        counts[:, :, -1].masked_fill_(is_cut[:, 1:], 0.0)
-        ctx.save_for_backward(
-            expected.labels.to(scores.dtype),
-            counts.to(transitions.dtype),
-            None if edge_scores is None else expected.edges.to(edge_scores.dtype),
-            packing.sentence,
-        )
-        return expected.log_partition.to(scores.dtype)
+        ctx.expected, ctx.packing = expected, packing
+        return expected.log_partition.to(scores.dtype, copy=True)
 
     @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor, Tensor, Tensor | None, None, None]:
-        labels, transitions, edges, sentence = ctx.saved_tensors
-        by_token = upstream[sentence, None]
-        by_transition = (upstream[:, None, None] * transitions).sum(dim=0)
-        by_edge = None if edges is None else by_token * edges
-        return by_token * labels, by_transition, by_edge, None, None
+    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
+        _, labels, transitions, edges, bounds = ctx.expected
+        by_token = upstream[ctx.packing.sentence, None]
+        return (
+            by_token * labels,
+            (upstream[:, None, None] * transitions).sum(dim=0),
+            None if edges is None else by_token * edges,
+            None if bounds is None else by_token[:, None] * bounds,
+            None,
+            None,
+        )

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from jaxtyping import Float, Int
+from jaxtyping import Bool, Float, Int
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
@@ -38,6 +38,10 @@ class Packing:
     @cached_property
     def cut_ends(self) -> NDArray[np.bool_]:
         return np.zeros((len(self.lengths), 2), dtype=bool) if self.is_cut is None else self.is_cut
+
+    @cached_property
+    def cuts(self) -> Bool[Tensor, "sentence 2"]:
+        return self.tensor(self.cut_ends)
 
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
@@ -72,8 +76,8 @@ class Packing:
         groups = np.split(order, cuts)
         return [groups[i] for i in generator.permutation(len(groups))] if generator else groups
 
-    def tensor(self, indices: NDArray[np.int64] | NDArray[np.bool_]) -> Tensor:
-        return torch.from_numpy(indices).to(self.device)
+    def tensor(self, array: NDArray[Any]) -> Tensor:
+        return torch.from_numpy(array).to(self.device, non_blocking=True)
 
     def sum_by_sentence(self, values: Float[Tensor, "token ..."]) -> Float[Tensor, "sentence ..."]:
         totals = values.new_zeros((len(self.lengths), *values.shape[1:]))
@@ -88,6 +92,11 @@ class Segmentation(NamedTuple):
 
     def take(self, tokens: Int[Tensor, " taken"]) -> "Segmentation":
         return Segmentation(self.labels[tokens], self.widths[tokens])
+
+    def widths_at_firsts(self) -> Int[Tensor, " token"]:
+        tokens = torch.arange(len(self.widths), device=self.widths.device)
+        firsts = tokens - (self.widths - 1).clamp(min=0)
+        return torch.zeros_like(self.widths).index_add_(0, firsts, self.widths)
 
     def within(self, pieces: Packing) -> "Segmentation":
         """A segment that crosses a cut becomes one on each side of it."""

@@ -9,24 +9,21 @@ import torch
 from jaxtyping import Float, Int
 from torch import Tensor
 
-from hpner.structs.backend import Expectations, Margin, Potentials, Surroundings
+from hpner.structs.backend import Expectations, Margin, Potentials
 from hpner.structs.packing import Packing, Segmentation
 
 
-class _Sweep(NamedTuple):
+class Sweep(NamedTuple):
     """Log mass up to a segment that starts at a token, and through one that ends there."""
 
     entering: Float[Tensor, "token label"]
     closed: Float[Tensor, "token label"]
 
 
-def best_path(potentials: Potentials, margin: Margin) -> Segmentation:
-    scores, packing, gold = potentials.scores.double(), potentials.packing, margin.gold
-    transitions_into = _transitions_into(potentials)
-    too_wide = _too_wide(potentials)
-    label = torch.arange(scores.shape[1], device=scores.device)[:, None]
-    width = torch.arange(1, too_wide.shape[1] + 1, device=scores.device)
-    costs = margin.costs.double()[packing.sentence]
+def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
+    scores, packing = potentials.scores.double(), potentials.packing
+    transitions_into, too_wide = _transitions_into(potentials), _too_wide(potentials)
+    (opening, closing), earned = _bounds(potentials), _earned(potentials, margin, direction=1)
     closed = torch.empty_like(scores)
     best_width = torch.empty_like(scores, dtype=torch.long)
     best_previous = torch.zeros_like(best_width)
@@ -38,22 +35,27 @@ def best_path(potentials: Potentials, margin: Margin) -> Segmentation:
         if position:
             arriving = closed[rows - 1, :, None] + transitions_into(rows)
             entering, best_previous[rows] = arriving.max(dim=1)
-        running = _extend(running, entering, scores[rows], too_wide)
-        is_gold = (gold.labels[rows, None, None] == label) & (
-            gold.widths[rows, None, None] == width
-        )
-        # Paying for each missed segment is, up to a constant, a refund for each found one.
-        earned = torch.where(is_gold, -costs[rows, 1, :, None], costs[rows, 0, :, None])
-        closed[rows], widest = (running + earned).max(dim=2)
-        best_width[rows] = widest + 1
+        running = _extend(running, entering + opening[rows], scores[rows], too_wide)
+        best, widest = (running + earned(rows)).max(dim=2)
+        closed[rows], best_width[rows] = best + closing[rows], widest + 1
 
     last_labels = (closed[packing.lasts] + _ends(potentials, 1)).argmax(dim=1)
     return _trace_back(packing, steps, last_labels, best_width, best_previous)
 
 
-def expectations(potentials: Potentials) -> Expectations:
+def expectations(potentials: Potentials, margin: Margin | None) -> Expectations:
+    return expectations_from(potentials, *_both_sweeps(potentials, margin))
+
+
+def surroundings(
+    potentials: Potentials, tokens: Int[Tensor, "2 query"], labels: Int[Tensor, "2 query"]
+) -> Float[Tensor, " query"]:
+    return surroundings_from(potentials, *_both_sweeps(potentials, None), tokens, labels)
+
+
+def expectations_from(potentials: Potentials, forward: Sweep, backward: Sweep) -> Expectations:
     packing, edges = potentials.packing, potentials.edges
-    forward, backward, log_partition = _both_sweeps(potentials)
+    log_partition = _log_partition(potentials, forward)
     normalizer = log_partition[packing.sentence, None]
     starts = (forward.entering + backward.closed - normalizer).exp()
     ends = (forward.closed + backward.entering - normalizer).exp()
@@ -63,51 +65,88 @@ def expectations(potentials: Potentials) -> Expectations:
     )
     transitions = _transitions_into(potentials)(slice(None))
     pairs = (previous[:, :, None] + transitions + backward.closed[:, None]).exp()
-    by_edge = pairs.new_zeros(len(pairs), edges.scores.shape[1] + 1 if edges else 1)
+    by_edge = None
     if edges:
+        by_edge = pairs.new_zeros(len(pairs), edges.scores.shape[1] + 1)
         by_edge.index_add_(1, edges.columns.flatten() % by_edge.shape[1], pairs.flatten(1))
+        by_edge = by_edge[:, :-1]
     counts = pairs.new_zeros((len(log_partition), *potentials.transitions.shape))
     counts[:, :-1, :-1] = packing.sum_by_sentence(pairs)
-    counts[:, -1, :-1] = starts[packing.firsts]
-    counts[:, :-1, -1] = ends[packing.lasts]
+    counts[:, -1, :-1] = starts[packing.firsts] * ~packing.cuts[:, :1]
+    counts[:, :-1, -1] = ends[packing.lasts] * ~packing.cuts[:, 1:]
+    bounds = None if potentials.bounds is None else torch.stack([starts, ends], dim=1)
     # A token has a label when more of that label's segments have started than ended before it.
-    return Expectations(
-        log_partition, (starts - ends).cumsum(dim=0) + ends, counts, by_edge[:, :-1]
-    )
+    labels = (starts - ends).cumsum(dim=0) + ends
+    return Expectations(log_partition, labels, counts, by_edge, bounds)
 
 
-def surroundings(potentials: Potentials, labels: Int[Tensor, " token"]) -> Surroundings:
-    forward, backward, log_partition = _both_sweeps(potentials)
-    before, after = (s.entering.gather(1, labels[:, None])[:, 0] for s in (forward, backward))
-    return Surroundings(log_partition, before, after)
+def surroundings_from(
+    potentials: Potentials,
+    forward: Sweep,
+    backward: Sweep,
+    tokens: Int[Tensor, "2 query"],
+    labels: Int[Tensor, "2 query"],
+) -> Float[Tensor, " query"]:
+    around = forward.entering[tokens[0], labels[0]] + backward.entering[tokens[1], labels[1]]
+    return around - _log_partition(potentials, forward)[potentials.packing.sentence[tokens[0]]]
 
 
-def _both_sweeps(potentials: Potentials) -> tuple[_Sweep, _Sweep, Float[Tensor, " sentence"]]:
-    forward, backward = _sweep(potentials, direction=1), _sweep(potentials, direction=-1)
-    ending = forward.closed[potentials.packing.lasts] + _ends(potentials, 1)
-    return forward, backward, ending.logsumexp(dim=1)
+def _log_partition(potentials: Potentials, forward: Sweep) -> Float[Tensor, " sentence"]:
+    return (forward.closed[potentials.packing.lasts] + _ends(potentials, 1)).logsumexp(dim=1)
 
 
-def _sweep(potentials: Potentials, direction: int) -> _Sweep:
+def _both_sweeps(potentials: Potentials, margin: Margin | None) -> tuple[Sweep, Sweep]:
+    return _sweep(potentials, margin, direction=1), _sweep(potentials, margin, direction=-1)
+
+
+def _sweep(potentials: Potentials, margin: Margin | None, direction: int) -> Sweep:
     scores, too_wide = potentials.scores.double(), _too_wide(potentials)
-    sweep = _Sweep(torch.empty_like(scores), torch.empty_like(scores))
+    sweep = Sweep(torch.empty_like(scores), torch.empty_like(scores))
     steps, transitions_into = _steps(potentials.packing, direction), _transitions_into(potentials)
+    opening, closing = _bounds(potentials)[::direction]
+    earned = _earned(potentials, margin, direction)
     running = scores.new_full((len(steps[0]), *too_wide.shape), -math.inf)
     entering = _ends(potentials, int(direction < 0))[potentials.packing.sentence[steps[0]]]
     for position, rows in enumerate(steps):
         if position:
             joins = transitions_into(rows) if direction > 0 else transitions_into(rows + 1).mT
             entering = (sweep.closed[rows - direction, :, None] + joins).logsumexp(dim=1)
-        running = _extend(running, entering, scores[rows], too_wide)
-        sweep.entering[rows], sweep.closed[rows] = entering, running.logsumexp(dim=2)
+        running = _extend(running, entering + opening[rows], scores[rows], too_wide)
+        sweep.entering[rows] = entering
+        sweep.closed[rows] = (running + earned(rows)).logsumexp(dim=2) + closing[rows]
     return sweep
+
+
+def _bounds(potentials: Potentials) -> tuple[Float[Tensor, "token label"], ...]:
+    if potentials.bounds is None:
+        return (torch.zeros_like(potentials.scores),) * 2
+    return potentials.bounds.unbind(dim=1)
+
+
+def _earned(
+    potentials: Potentials, margin: Margin | None, direction: int
+) -> Callable[[Tensor], Float[Tensor, "token label width"] | float]:
+    """What the margin adds to each segment that ends at some tokens, going this way."""
+    if margin is None:
+        return lambda _: 0.0
+    gold, device = margin.gold, potentials.scores.device
+    widths = gold.widths if direction > 0 else gold.widths_at_firsts()
+    label = torch.arange(potentials.scores.shape[1], device=device)[:, None]
+    width = torch.arange(1, max(potentials.max_widths) + 1, device=device)
+    costs = margin.costs.double()[potentials.packing.sentence]
+
+    def earned(rows: Tensor) -> Tensor:
+        is_gold = (gold.labels[rows, None, None] == label) & (widths[rows, None, None] == width)
+        return torch.where(is_gold, -costs[rows, 1, :, None], costs[rows, 0, :, None])
+
+    return earned
 
 
 def _ends(potentials: Potentials, side: int) -> Float[Tensor, "sentence label"]:
     """The transitions from each sentence's start (side 0) or to its end (side 1)."""
     packing, transitions = potentials.packing, potentials.transitions.double()
     ends = transitions[:-1, -1] if side else transitions[-1, :-1]
-    return torch.where(packing.tensor(packing.cut_ends)[:, side, None], 0.0, ends)
+    return torch.where(packing.cuts[:, side, None], 0.0, ends)
 
 
 def _transitions_into(

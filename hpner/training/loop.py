@@ -16,6 +16,7 @@ from hpner.training.objectives import losses
 from hpner.training.pieces import draw_cuts
 
 FINE_TUNING_RATE = 2e-3
+_BACKBONE_RATE, _WARM_UP_SHARE = 3e-5, 0.1
 _LARGEST_BATCH, _SMALLEST_BATCH = 500, 50
 _FEWEST_STEPS_PER_PASS = 100
 # The gradient clip acts on the loss of about one sentence, whatever a batch holds.
@@ -24,7 +25,7 @@ _TOKENS_PER_LOSS = 15
 
 @dataclass(frozen=True)
 class Recipe:
-    """`neutral_share` of the steps train a margin model at (1, 1), and the rest at drawn costs."""
+    """`neutral_share` of the steps train at costs (1, 1), and the rest at drawn costs."""
 
     epochs: int
     seed: int
@@ -50,8 +51,10 @@ class Trainer:
         self._text = network.index(sentences)
         self._gold = network.gold_path(sentences, self._text.packing)
         self._generator = np.random.default_rng(recipe.seed)
+        named = list(network.named_parameters())
+        own, tuned = ([p for n, p in named if n.startswith("tuned.") == is_] for is_ in (0, 1))
         self._optimizer = torch.optim.AdamW(
-            network.parameters(),
+            [{"params": group} for group in (own, tuned) if group],
             recipe.learning_rate,
             weight_decay=recipe.weight_decay,
             fused=network.device.type in ("cpu", "cuda"),
@@ -65,7 +68,7 @@ class Trainer:
         """The mean loss of a token. `epoch` counts from 0, and `advance` hears the share done."""
         self._network.train()
         recipe, packing = self._recipe, self._text.packing
-        groups = packing.groups(self._batch_tokens, self._generator)
+        groups = self._text.groups(self._batch_tokens, self._generator)
         cuts = draw_cuts(packing, recipe.piece_length, recipe.seed, epoch)
         total = torch.zeros((), device=self._network.device)
         for index, group in enumerate(groups):
@@ -117,7 +120,9 @@ class Trainer:
             each if self._weights is None else each * packing.tensor(self._weights[group])
         ).sum()
 
-        self._optimizer.param_groups[0]["lr"] = recipe.learning_rate * (1 - share_done)
+        rates = recipe.learning_rate, _BACKBONE_RATE * min(1, share_done / _WARM_UP_SHARE)
+        for parameters, rate in zip(self._optimizer.param_groups, rates, strict=False):
+            parameters["lr"] = rate * (1 - share_done)
         self._optimizer.zero_grad()
         (loss * _TOKENS_PER_LOSS / self._batch_tokens).backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), recipe.gradient_clip)

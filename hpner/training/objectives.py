@@ -8,7 +8,7 @@ from hpner.models.costs import Costs
 from hpner.models.network import Reading
 from hpner.models.neural import NeuralNetwork
 from hpner.models.output import shifted
-from hpner.structs import Lattice, Packing, Segmentation
+from hpner.structs import Lattice, Margin, Packing, Segmentation
 from hpner.training.drawn_costs import BatchCosts
 
 
@@ -16,12 +16,15 @@ def negative_log_likelihood(lattice: Lattice, gold: Segmentation) -> Float[Tenso
     return lattice.log_partition() - lattice.score(gold)
 
 
-def structured_hinge(
-    lattice: Lattice, gold: Segmentation, costs: Float[Tensor, "sentence 2 label"]
-) -> Float[Tensor, " sentence"]:
+def softmax_margin(lattice: Lattice, margin: Margin) -> Float[Tensor, " sentence"]:
+    """The likelihood, with each rival path raised by its cost (Gimpel and Smith 2010)."""
+    return lattice.log_partition(margin) - lattice.score(margin.gold)
+
+
+def structured_hinge(lattice: Lattice, margin: Margin) -> Float[Tensor, " sentence"]:
     """By how much the gold fails to beat every other path by that path's cost."""
-    rival = lattice.loss_augmented_path(gold, costs)
-    return lattice.score(rival) + lattice.cost(rival, gold, costs) - lattice.score(gold)
+    rival = lattice.best_path(margin)
+    return lattice.score(rival) + lattice.cost(rival, margin) - lattice.score(margin.gold)
 
 
 def perceptron_loss(lattice: Lattice, gold: Segmentation) -> Float[Tensor, " sentence"]:
@@ -36,7 +39,7 @@ def losses(
     costs: BatchCosts | None = None,
     pieces: Packing | None = None,
 ) -> Float[Tensor, " sentence"]:
-    """The network's own objective. Costs enter the hinge and, if it takes them, its output.
+    """The network's own objective. Costs enter the loss and, if it takes them, its output.
 
     The encoder reads whole sentences. Only then are they cut into `pieces`.
     """
@@ -50,10 +53,11 @@ def losses(
     pieces = pieces or sentences
     lattice, gold = network.lattice(Reading(pieces, scores, transitions)), gold.within(pieces)
     owners = sentences.sentence[pieces.firsts]
-    if network.config.objective == "likelihood":
+    if not network.config.preset.has_costs:
         each = negative_log_likelihood(lattice, gold)
     else:
         neutral = scores.new_tensor([Costs("").values]).expand(len(sentences.lengths), -1)
         by_label = (costs or BatchCosts(0, neutral)).by_label(network.structure.label_types)
-        each = structured_hinge(lattice, gold, by_label[owners])
+        objective = structured_hinge if network.config.objective == "margin" else softmax_margin
+        each = objective(lattice, Margin(gold, by_label[owners]))
     return each.new_zeros(len(sentences.lengths)).index_add(0, owners, each)

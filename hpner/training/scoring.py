@@ -1,4 +1,4 @@
-"""A margin model or a perceptron has no probabilities: how its scores are read is fitted on dev."""
+"""How a model's scores are read, where that is fitted on dev."""
 
 from itertools import product
 
@@ -6,12 +6,14 @@ import numpy as np
 
 from hpner.analysis.findings import Kind, judge
 from hpner.corpus.table import MentionTable
-from hpner.models.config import NetworkConfig, Scoring
+from hpner.models.config import PRESETS, NetworkConfig, Scoring
 from hpner.models.decoding import Decoder
+from hpner.models.pooling import Pool
 
 # Ties go to the first of each.
 _TEMPERATURES = (1.0, 0.8, 1.25, 0.65, 1.6, 0.5, 2.0, 0.4, 2.5, 0.32, 3.2, 4.0)
 _SPLIT_PENALTIES = (0.0, 1.0, 2.0, 3.0, 4.0, 6.0)
+_ECHOES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
 _SUREST = 1 - 1e-6
 
 
@@ -24,5 +26,17 @@ def fit_scoring(config: NetworkConfig, decoder: Decoder, gold: MentionTable) -> 
         likelihood = np.where(rows.kind == Kind.CORRECT, rows.score, 1 - rows.score)
         return float(-np.log(likelihood.clip(1 - _SUREST, _SUREST)).sum())
 
-    penalties = _SPLIT_PENALTIES if config.structure == "semi-markov" else (0.0,)
+    penalties = _SPLIT_PENALTIES if config.preset == PRESETS["semi-ssvm"] else (0.0,)
     return min((Scoring(*pair) for pair in product(_TEMPERATURES, penalties)), key=log_loss)
+
+
+def fit_echo(pool: Pool, gold: MentionTable) -> float:
+    """The weight of equal strings that gives most area under the precision-recall curve."""
+
+    def area(echo: float) -> float:
+        findings = judge(gold, pool.mentions(echo=echo))
+        rows = findings.where(findings.is_predicted)
+        is_right = (rows.kind == Kind.CORRECT)[np.argsort(-rows.score, kind="stable")]
+        return float((is_right * is_right.cumsum() / np.arange(1, len(is_right) + 1)).sum())
+
+    return max(_ECHOES, key=area)

@@ -13,7 +13,7 @@ from hpner.models.config import SHIPPED_MODELS
 from hpner.ui.selection import ALL, Pin, Selection
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome, evaluate
-from hpner.workflows.sources import FromHub, Model
+from hpner.workflows.sources import Model
 from hpner.workflows.splits import Split, splits
 
 MOST_MODELS, MOST_PINS = 6, 8
@@ -180,7 +180,7 @@ def settle(
 def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:
     """This corpus's own come first. Never one that knows none of its types, or takes minutes."""
     usable = (bench.models[name] for name in bench.usable)
-    models = [m for m in usable if m.corpus == corpus or not isinstance(m, FromHub)]
+    models = [m for m in usable if m.corpus == corpus or not m.is_slow]
     fitting = [m for m in models if set(m.types) & set(bench.gold_types)]
     ranked = sorted(fitting or models, key=lambda m: m.corpus != corpus)
     return tuple(model.name for model in ranked[:_MODELS_AT_FIRST])

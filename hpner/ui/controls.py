@@ -16,7 +16,7 @@ from hpner.ui.bench import MOST_MODELS, Bench
 from hpner.ui.selection import ALL, PRECISION_RANGE
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome
-from hpner.workflows.sources import Trained
+from hpner.workflows.sources import Pooled, Trained
 from hpner.workflows.splits import splits as splits_of
 
 
@@ -157,7 +157,9 @@ def _note_on_training_text(bench: Bench) -> None:
     selection = state.current()
     names = [*(selection.models or ()), *(pin.model for pin in bench.pins)]
     corpus = bench.splits[str(selection.split)].corpus.name
-    trained = (m for m in map(bench.models.get, dict.fromkeys(names)) if isinstance(m, Trained))
+    trained = (
+        m for m in map(bench.models.get, dict.fromkeys(names)) if isinstance(m, Trained | Pooled)
+    )
     seen = [model.name for model in trained if model.corpus == corpus]
     if selection.split == WHOLE and seen:
         show.warning(

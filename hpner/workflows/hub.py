@@ -2,21 +2,21 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING
 
 from hpner.corpus.schemes import Tag, parse_tag
 from hpner.corpus.tags import bare_type, has_bare_types
 from hpner.errors import InputError, check_type, shorten
+from hpner.models.extras import import_transformers
 from hpner.models.settings import Abilities
 from hpner.store import catalog
 from hpner.store.card import CARD_NAME
-from hpner.store.hub import HubCard, read_hub_card
+from hpner.store.hub import HUB_CARD_NAME, HubCard, read_hub_card
 
 if TYPE_CHECKING:
     import torch
@@ -33,7 +33,7 @@ def find(model: str | Path) -> HubCard | None:
     path = Path(model).expanduser()
     if (path / CARD_NAME).is_file() or (str(model) in catalog.available() and not path.is_dir()):
         return None
-    if (folder := catalog.hub_folder(model)) is not None:
+    if (folder := catalog.folder_with(HUB_CARD_NAME, model)) is not None:
         return read_hub_card(folder)
     if (path / _CONFIG_NAME).is_file():
         return _card(str(path.absolute()), None)
@@ -95,29 +95,38 @@ def load(card: HubCard, device: "torch.device") -> "TokenClassifier":
 
     from hpner.models.token_classifier import TokenClassifier
 
-    transformers, where = _transformers(), {"revision": card.revision, "trust_remote_code": False}
-    with _loading(card.source):
+    transformers, where = (
+        import_transformers(),
+        {"revision": card.revision, "trust_remote_code": False},
+    )
+    with loading(card.source):
         model, found = transformers.AutoModelForTokenClassification.from_pretrained(
             card.source, dtype=torch.float32, output_loading_info=True, **where
         )
-        tokenizer = transformers.AutoTokenizer.from_pretrained(
-            card.source, add_prefix_space=True, **where
-        )
-        classifier = TokenClassifier(model.to(device), tokenizer)
-    if found["missing_keys"]:  # transformers would fill them at random
-        raise InputError.at(
-            card.source, None, f"it has no weights for {min(found['missing_keys'])}"
-        )
-    if len(tokenizer) <= len(tokenizer.all_special_ids):
-        raise InputError.at(card.source, None, "its tokenizer's files are missing")
+        classifier = TokenClassifier(model.to(device), tokenizer_of(card.source, card.revision))
+    check_whole(card.source, found["missing_keys"])
     if _labels(model.config) != card.labels:
         raise InputError.at(card.source, None, "its labels have changed; add it again")
     return classifier
 
 
+def tokenizer_of(source: str, revision: str | None) -> object:
+    tokenizer = import_transformers().AutoTokenizer.from_pretrained(
+        source, add_prefix_space=True, revision=revision, trust_remote_code=False
+    )
+    if len(tokenizer) <= len(tokenizer.all_special_ids):
+        raise InputError.at(source, None, "its tokenizer's files are missing")
+    return tokenizer
+
+
+def check_whole(source: str, missing: Collection[str]) -> None:
+    if missing:  # transformers would fill them at random
+        raise InputError.at(source, None, f"it has no weights for {min(missing)}")
+
+
 def _card(source: str, revision: str | None) -> HubCard:
-    with _loading(source):
-        load_config = _transformers().AutoConfig.from_pretrained
+    with loading(source):
+        load_config = import_transformers().AutoConfig.from_pretrained
         config = load_config(source, revision=revision, trust_remote_code=False)
     kinds = config.architectures or []
     if kinds and not any("TokenClassification" in kind for kind in kinds):
@@ -135,7 +144,7 @@ def _labels(config: object) -> tuple[str, ...]:
 def _latest_commit(name: str) -> str:
     from huggingface_hub import hf_hub_download
 
-    _transformers()
+    import_transformers()
     try:
         return Path(hf_hub_download(name, _CONFIG_NAME)).parent.name
     except Exception as error:  # the client raises its own, its HTTP library's and the system's
@@ -152,19 +161,8 @@ def _digest_of(files: tuple[tuple[Path, int, int], ...]) -> str:
     return digest.hexdigest()
 
 
-def _transformers() -> ModuleType:
-    try:
-        import transformers
-    except ImportError:
-        cause = "Hugging Face models need transformers: pip install '.[hf]' in hpner's folder"
-        raise InputError(cause) from None
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    return transformers
-
-
 @contextmanager
-def _loading(source: str) -> Iterator[None]:
+def loading(source: str) -> Iterator[None]:
     try:
         yield
     except InputError:

@@ -10,20 +10,24 @@ from hpner.models.costs import Costs
 from hpner.models.settings import Abilities, Settings, settings_for
 from hpner.store import catalog
 from hpner.store.card import CARD_NAME, read_card
-from hpner.store.hub import HubCard
+from hpner.store.ensembles import ENSEMBLE_NAME, Ensemble, read_ensemble
+from hpner.store.hub import HUB_CARD_NAME, HubCard
 from hpner.store.points import Point, read_point
 from hpner.workflows import hub
+from hpner.workflows.copying import Source
 
 
 @dataclass(frozen=True)
 class Located:
-    """`source` is a checkpoint's folder or a Hugging Face model. An exported one has a `point`."""
+    """`source` is a checkpoint's folder, or another kind of model. An export has a `point`."""
 
-    source: Path | HubCard
+    source: Source
     point: Point | None = None
 
     @property
     def abilities(self) -> Abilities:
+        if isinstance(self.source, Ensemble):
+            return Abilities.pooled([Located(member).abilities for member in self.source.members])
         if isinstance(self.source, HubCard):
             return hub.abilities_of(self.source)
         return Abilities.of(read_card(self.source).network)
@@ -32,20 +36,28 @@ class Located:
     def seen(self) -> Seen | None:
         from hpner.store import checkpoints  # it loads torch
 
+        if isinstance(self.source, Ensemble):
+            return Seen.union(Located(member).seen for member in self.source.members)
         return None if isinstance(self.source, HubCard) else checkpoints.read_seen(self.source)
 
 
 def locate(model: str | Path, renames: Mapping[str, str | None] | None = None) -> Located:
-    card = hub.find(model)
-    folder = catalog.hub_folder(model) if card else catalog.locate(model)
+    source: Source
+    if folder := catalog.folder_with(ENSEMBLE_NAME, model):
+        source = read_ensemble(folder)
+    elif card := hub.find(model):
+        source, folder = card, catalog.folder_with(HUB_CARD_NAME, model)
+    else:
+        source = folder = catalog.locate(model)
     point = read_point(folder) if folder else None
-    if folder and point and card is None and not (folder / CARD_NAME).exists():
-        raise InputError.at(
-            folder, None, "it holds thresholds for a system's predictions, and no model"
-        )
-    if renames and (card is None or point):
+    if point and isinstance(source, Path) and not (source / CARD_NAME).exists():
+        cause = "it holds thresholds for a system's predictions, and no model"
+        raise InputError.at(source, None, cause)
+    if not renames:
+        return Located(source, point)
+    if point or not isinstance(source, HubCard):
         raise InputError("only a Hugging Face model's types can be mapped, before it is exported")
-    return Located(hub.renamed(card, renames or {}) if card else catalog.locate(model), point)
+    return Located(hub.renamed(source, renames))
 
 
 def settings_with(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from hpner import locations
 from hpner.corpus.plain import read_text
@@ -14,7 +14,8 @@ from hpner.models.templates import parse_templates
 WIDEST_SEGMENT = 100
 TEMPLATE_SETS = ("default", "conll2002", "biomedical")
 TRAINERS = {"feature-crf": ("sgd", "lbfgs"), "perceptron": ("averaged", "plain")}  # defaults first
-LBFGS_EPOCHS = 100
+LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS = 100, 10, 5
+BEST, BEST_MODEL, BEST_BACKBONE, BEST_MEMBERS = "best", "semi-crf", "FacebookAI/roberta-large", 5
 CURVE_SEEDS = 10
 CROSS_VALIDATED = "cv"
 PAPERS_L2_VALUES = (0.005, 0.01, 0.05, 0.1)
@@ -28,7 +29,7 @@ _FOR_FEATURE_MODELS = ("templates", "rich_edges", "trainer", "l2", "dropout", "m
 class Options:
     """None is an option's default: see docs/commands.md.
 
-    A margin model with `costs` is trained at those alone, as in the paper, and without them for
+    A model with `costs` is trained at those alone, as in the paper, and without them for
     all costs. `resample` trains on a bootstrap sample of the sentences, which the seed draws.
     `templates` are parsed ones, and `memory` is in GB.
     """
@@ -49,6 +50,8 @@ class Options:
     l2: float | Literal["cv"] | None = None
     dropout: float | None = None
     memory: float | None = None
+    backbone: str | None = None
+    fine_tune: bool | None = None
 
     def __post_init__(self) -> None:
         _, structure, objective = preset(self.model)
@@ -56,7 +59,7 @@ class Options:
             raise InputError(f"the epochs must be 1 or more, not {self.epochs}")
         if not 0 <= self.seed < 2**63:
             raise InputError(f"the seed must be from 0 to 2^63 - 1, not {self.seed}")
-        if self.costs and objective != "margin":
+        if self.costs and not preset(self.model).has_costs:
             raise InputError(f"{self.model} is trained {why_no_costs(objective)}")
         if self.max_width is not None and structure == "chain":
             raise InputError(f"--max-width caps a segment, and {self.model} has no segments")
@@ -77,12 +80,18 @@ class Options:
 
     @property
     def passes(self) -> int:
-        usual = LBFGS_EPOCHS if self.trainer == "lbfgs" else DEFAULT_EPOCHS
-        return usual if self.epochs is None else self.epochs
+        if self.epochs is not None:
+            return self.epochs
+        if self.fine_tune or self.backbone:
+            return FINE_TUNING_EPOCHS if self.fine_tune else BACKBONE_EPOCHS
+        return LBFGS_EPOCHS if self.trainer == "lbfgs" else DEFAULT_EPOCHS
 
     def _check_neural(self) -> None:
-        if self.vectors and self.init:
-            raise InputError("a model given to --init brings its own vectors; drop --vectors")
+        given = [f"--{name}" for name in ("init", "backbone", "vectors") if getattr(self, name)]
+        if len(given) > 1:
+            raise InputError(f"a model given to {given[0]} brings its own vectors; drop {given[1]}")
+        if self.fine_tune and not (self.backbone or self.init):
+            raise InputError("--fine-tune trains a backbone; name one with --backbone")
         for field in fields(self):
             if field.name in _FOR_FEATURE_MODELS and getattr(self, field.name) is not None:
                 option = field.name.replace("_", "-")
@@ -91,6 +100,8 @@ class Options:
     def _check_features(self) -> None:
         if self.vectors:
             raise InputError(f"{self.model} takes no word vectors; drop --vectors")
+        if self.backbone or self.fine_tune:
+            raise InputError(f"{self.model} takes no backbone; take a neural model, such as crf")
         if self.init and (self.templates or self.rich_edges is not None):
             raise InputError("a model given to --init brings its own templates and edges")
         if self.trainer not in (None, *TRAINERS[self.model]):
@@ -111,6 +122,15 @@ class Options:
         check_range("the dropout", self.dropout or 0, DROPOUT_RANGE)
         if self.memory is not None and not self.memory > 0:
             raise InputError(f"--memory must be above 0, not {self.memory:g}")
+
+
+def options_for(model: str, **given: Any) -> Options:
+    """For the best recipe, these are each member's."""
+    if model != BEST:
+        return Options(model, **given)
+    if not any(given.get(name) for name in ("backbone", "vectors", "init")):
+        given["backbone"] = BEST_BACKBONE
+    return Options(BEST_MODEL, **given)
 
 
 @dataclass(frozen=True)

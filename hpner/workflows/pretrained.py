@@ -1,5 +1,6 @@
-"""Word vectors from elsewhere: a text file, or a Hugging Face model's input embeddings."""
+"""What turns words into vectors, from elsewhere: a text file, or a Hugging Face model."""
 
+import json
 import re
 from pathlib import Path
 
@@ -11,8 +12,13 @@ from tokenizers import Tokenizer, models, normalizers
 from torch import Tensor
 
 from hpner.corpus.plain import read_text
+from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
+from hpner.models.backbone import Backbone, stored_weights
+from hpner.models.extras import import_transformers
 from hpner.models.vectors import WordVectors
+from hpner.models.word_pieces import WordPieces
+from hpner.workflows import hub
 
 _COMPONENTS = 256
 _SPREAD = 0.5  # the standard deviation that the encoder's initial weights suit
@@ -26,6 +32,33 @@ def pretrained_vectors(source: str) -> WordVectors:
     if path.exists() or source.startswith(".") or not _HUB_NAME.fullmatch(source):
         return file_vectors(path)
     return hub_vectors(source)
+
+
+def pretrained_backbone(source: str) -> Backbone:
+    """By hub name or folder. It reads a word here, so that one which cannot fails at once."""
+    transformers, path = import_transformers(), Path(source).expanduser()
+    place, origin = (str(path), path.resolve().name) if path.is_dir() else (source, source)
+    with hub.loading(source):
+        try:
+            config = transformers.AutoConfig.from_pretrained(place, trust_remote_code=False)
+        except OSError as error:
+            cause = "no such folder, and no Hugging Face model of this name could be fetched"
+            raise InputError.at(source, None, f"{cause}; check the name and the network") from error
+        if config.is_encoder_decoder:
+            raise InputError.at(source, None, "it is an encoder with a decoder; take an encoder")
+        model, found = transformers.AutoModel.from_pretrained(
+            place, dtype=torch.half, trust_remote_code=False, output_loading_info=True
+        )
+        tokenizer = hub.tokenizer_of(place, None)
+        hub.check_whole(source, [key for key in found["missing_keys"] if "pooler" not in key])
+        weights = {k: w for k, w in stored_weights(model).items() if k not in found["missing_keys"]}
+        pieces, described = WordPieces.of(tokenizer, config), config.to_dict()
+        for key in ("_name_or_path", "transformers_version"):  # neither changes the model
+            described.pop(key, None)
+        described_json = json.dumps(described, sort_keys=True)
+        backbone = Backbone(described_json, config.hidden_size, pieces, weights, origin)
+        backbone.frozen([Sentence(("a",))], torch.device("cpu"))
+    return backbone
 
 
 def hub_vectors(name: str) -> WordVectors:

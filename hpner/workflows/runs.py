@@ -6,16 +6,25 @@ from functools import cached_property
 
 from hpner.corpus.compounds import in_both_styles
 from hpner.corpus.folders import Corpus
+from hpner.corpus.passages import passage_numbers
 from hpner.corpus.sentences import Sentence, fingerprint, types_of
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError, check_type
-from hpner.models.config import EncoderConfig, NetworkConfig, preset
+from hpner.models.config import EncoderConfig, NetworkConfig, TransformerConfig, preset
 from hpner.models.neural import NeuralNetwork
 from hpner.models.transfer import transfer
 from hpner.store import catalog, checkpoints
-from hpner.store.packed import Packed, digest, pack_vectors, unpack, unpack_vectors
+from hpner.store.packed import (
+    Packed,
+    digest,
+    pack_backbone,
+    pack_vectors,
+    unpack,
+    unpack_backbone,
+    unpack_vectors,
+)
 from hpner.workflows.options import WIDEST_SEGMENT, Options
-from hpner.workflows.pretrained import pretrained_vectors
+from hpner.workflows.pretrained import pretrained_backbone, pretrained_vectors
 
 MOST_TYPES = 100
 _ALWAYS_IN_A_KEY = ("vectors", "init", "max_width", "costs")
@@ -55,7 +64,7 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`start` is a model to start from or, for a new neural one, packed word vectors."""
+    """`start` is a model to start from or, for a new neural one, packed vectors or a backbone."""
 
     data: Data
     options: Options
@@ -69,12 +78,16 @@ class Run:
             if source.preset.encoder != preset(model).encoder:
                 cause = "a feature model and a neural one have no weights in common"
                 raise InputError(f"{model} cannot start from a {source.preset_name}: {cause}")
+            if self.options.fine_tune and not source.backbone:
+                raise InputError("--fine-tune trains a backbone, and the --init model has none")
 
     @classmethod
     def prepare(cls, corpus: Corpus, options: Options) -> "Run":
         data = Data.of(corpus)
         if options.init:
             return cls(data, options, checkpoints.read(catalog.locate(options.init)))
+        if options.backbone:
+            return cls(data, options, pack_backbone(pretrained_backbone(options.backbone)))
         if options.vectors:
             return cls(data, options, pack_vectors(pretrained_vectors(options.vectors)))
         return cls(data, options, None if options.has_features else checkpoints.shipped_vectors())
@@ -83,12 +96,25 @@ class Run:
     def init(self) -> str | None:
         return self.start.card.weights[0] if isinstance(self.start, Packed) else None
 
+    @property
+    def has_backbone(self) -> bool:
+        start = self.start
+        return bool(
+            start.card.network.backbone if isinstance(start, Packed) else self.options.backbone
+        )
+
     @cached_property
     def key(self) -> str:
         """A digest of all that decides the model, by content. Where it runs is left out."""
         options = self.options
         plain = replace(
-            options, epochs=options.passes, device="", vectors=None, init=None, costs=None
+            options,
+            epochs=options.passes,
+            device="",
+            vectors=None,
+            init=None,
+            costs=None,
+            backbone=None,
         )
         # An option added later leaves the keys of the runs that do not use it as they were.
         chosen = {
@@ -101,9 +127,16 @@ class Run:
         parts: list[object] = [chosen, costs, start, self.data.fingerprints]
         if options.has_features:
             parts.append([(s.pos, s.chunk) for s in (*self.data.train, *self.data.dev)])
+        if self.has_backbone:
+            parts.append([passage_numbers(s).tolist() for s in (self.data.train, self.data.dev)])
         return digest(json.dumps(parts).encode())
 
     def initial_network(self) -> NeuralNetwork:
+        if isinstance(self.start, bytes) and self.options.backbone:
+            backbone = unpack_backbone(self.start, digest(self.start))
+            return NeuralNetwork(
+                self._config(TransformerConfig(backbone=backbone.origin)), backbone
+            )
         if isinstance(self.start, bytes):
             vectors = unpack_vectors(self.start)
             return NeuralNetwork(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)

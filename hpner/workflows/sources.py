@@ -1,4 +1,4 @@
-"""Whatever gives scored mentions for a split: a checkpoint, a Hugging Face model, or predictions.
+"""Whatever gives scored mentions for a split: a checkpoint, an ensemble, a hub model, predictions.
 
 Two are equal if their content is, so that caches never go by a name.
 """
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import safetensors.torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from hpner import locations
@@ -22,17 +23,21 @@ from hpner.models.costs import Costs
 from hpner.models.decoding import Decodes
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
+from hpner.models.pooling import Pool
 from hpner.models.settings import Abilities, Settings
 from hpner.models.templates import missing_columns
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
-from hpner.store import checkpoints
+from hpner.store import checkpoints, vector_cache
 from hpner.store.card import Card
+from hpner.store.ensembles import Ensemble
 from hpner.store.files import write_whole
 from hpner.store.hub import HubCard
 from hpner.store.packed import digest
 from hpner.store.predictions import Predicted
 from hpner.workflows import hub
+from hpner.workflows.copying import Source
 from hpner.workflows.locating import Located
 from hpner.workflows.splits import Split
 from hpner.workflows.tagger import Tagger, load_tagger
@@ -65,13 +70,18 @@ class Model(ABC):
         return self.abilities.types
 
     @property
-    def source(self) -> Path | HubCard | None:
+    def source(self) -> Source | None:
         """What runs it. Predictions have nothing."""
         return None
 
     @property
     def seen(self) -> Seen | None:
         return None
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether its first reading of a split may take minutes."""
+        return False
 
     def tagger(self) -> Tagger:
         return _tagger(self)
@@ -112,6 +122,10 @@ class Trained(Model):
     def seen(self) -> Seen | None:
         return checkpoints.read_seen(self.folder)
 
+    @property
+    def is_slow(self) -> bool:
+        return bool(self.card.network.backbone)
+
     def decoder(self, split: Split) -> Decodes:
         return _network_decoder(self, split)
 
@@ -141,6 +155,10 @@ class FromHub(Model):
     def source(self) -> HubCard:
         return self.card
 
+    @property
+    def is_slow(self) -> bool:
+        return True
+
     def decoder(self, split: Split) -> Decodes:
         return _hub_decoder(self, split)
 
@@ -154,6 +172,40 @@ class FromHub(Model):
         with suppress(InputError):  # a full disk costs only time
             write_whole(path, safetensors.torch.save({"logits": logits}))
         return logits
+
+
+@dataclass(frozen=True)
+class Pooled(Model):
+    members: tuple[Model, ...]
+    echo: float
+    ensemble: Ensemble = field(compare=False)
+
+    @cached_property
+    def abilities(self) -> Abilities:
+        return Abilities.pooled([member.abilities for member in self.members])
+
+    @property
+    def corpus(self) -> str | None:
+        return self.ensemble.corpus or self.members[0].corpus
+
+    @property
+    def source(self) -> Ensemble:
+        return self.ensemble
+
+    @cached_property
+    def seen(self) -> Seen | None:
+        return Seen.union(member.seen for member in self.members)
+
+    @property
+    def is_slow(self) -> bool:
+        return any(member.is_slow for member in self.members)
+
+    def decoder(self, split: Split) -> Pool:
+        return _pool(self, split)
+
+    def why_unfit(self, splits: Iterable[Split]) -> str | None:
+        splits = list(splits)
+        return next(filter(None, (member.why_unfit(splits) for member in self.members)), None)
 
 
 @dataclass(frozen=True)
@@ -195,6 +247,11 @@ class _Fixed:
     ) -> MentionTable:
         return self.table
 
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        return candidates.among(self.table).astype(float)
+
 
 @lru_cache(maxsize=2)
 def _tagger(model: Model) -> Tagger:
@@ -205,7 +262,16 @@ def _tagger(model: Model) -> Tagger:
 
 @lru_cache(maxsize=8)
 def _members(model: Trained) -> tuple[Network, ...]:
-    return checkpoints.load(model.folder, choose_device()).members
+    members = checkpoints.load(model.folder, choose_device()).members
+    for member in members:
+        if isinstance(member, NeuralNetwork):
+            member.cache = vector_cache.cached
+    return members
+
+
+@lru_cache(maxsize=8)
+def _pool(model: Pooled, split: Split) -> Pool:
+    return Pool([member.decoder(split) for member in model.members], split.sentences, model.echo)
 
 
 @lru_cache(maxsize=16)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -55,8 +56,12 @@ class Split:
 
 def splits(path: Path) -> dict[str, Split]:
     corpus = Corpus.open(path)
+    return splits_of(corpus, corpus.evaluation_splits)
+
+
+def splits_of(corpus: Corpus, names: Iterable[str]) -> dict[str, Split]:
     found = {}
-    for name in corpus.evaluation_splits:
+    for name in names:
         digest = content_digest(corpus.files.get(name) or corpus.files["train"])
         found[name] = Split(name, f"{digest} {name in corpus.files}", corpus)
     return found

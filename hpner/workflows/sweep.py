@@ -46,7 +46,7 @@ def bootstrap(base: Run, folder: Path, members: int) -> Plan:
     if base.options.has_features:
         feature_runs.set_up(base, base.data.train, torch.device("cpu"), members)
     options = replace(base.options, resample=True)
-    if preset(options.model).objective == "margin" and not options.costs:
+    if preset(options.model).has_costs and not options.costs:
         # For live costs, every member would keep its encoder's whole output in memory.
         options = replace(options, costs=Costs(base.data.types[0]))
     seeds = range(options.seed, options.seed + members)

@@ -3,29 +3,30 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import torch
 
+from hpner.corpus.passages import chunks
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
 from hpner.corpus.writers import as_record
 from hpner.errors import InputError
 from hpner.models.decoding import Decodes
 from hpner.models.devices import choose_device
+from hpner.models.pooling import Pool
 from hpner.models.settings import Abilities, Settings, costs_for
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
 from hpner.store import checkpoints
+from hpner.store.ensembles import Ensemble
 from hpner.store.hub import HUB_CARD_NAME, HubCard, write_hub_card
 from hpner.store.packed import Checkpoint
 from hpner.store.points import POINT_NAME, Point
 from hpner.workflows import exporting, hub
+from hpner.workflows.copying import check_ensemble_folder, save_ensemble
 from hpner.workflows.locating import Located, settings_with
-
-_SENTENCES_AT_ONCE = 2_000
 
 Text = str | Sequence[str] | Sentence
 
@@ -70,7 +71,7 @@ class Tagger(ABC):
         costs = costs_for(cost, other_cost, missed_cost)
         settings = settings_with(self.abilities, self.point, threshold, costs, o_bias)
         texts = [texts] if isinstance(texts, str) else list(texts)
-        parts = [_sentences_of(text) for text in texts]
+        parts = [_sentences_of(text, -1 - index) for index, text in enumerate(texts)]
         tagged = self.tag_sentences((s for part in parts for _, s in part), settings)
         records = []
         for text, part in zip(texts, parts, strict=True):
@@ -82,8 +83,7 @@ class Tagger(ABC):
         self, sentences: Iterable[Sentence], settings: Settings
     ) -> Iterator[Sentence]:
         """A chunk at a time, so that the network's memory does not grow with the input."""
-        remaining = iter(sentences)
-        while chunk := list(islice(remaining, _SENTENCES_AT_ONCE)):
+        for chunk in chunks(sentences):
             mentions = self._decoder(chunk).mentions(settings.costs, settings.o_bias)
             yield from mentions.thresholded(settings.cutoffs).onto(chunk)
 
@@ -115,20 +115,38 @@ class HubTagger(Tagger):
         return TagDecoder(logits, hub.tags_of(card), dict(card.renames), sentences)
 
 
+class EnsembleTagger(Tagger):
+    def __init__(self, ensemble: Ensemble, device: str) -> None:
+        self._ensemble = ensemble
+        self._members = [load_tagger(Located(member), device) for member in ensemble.members]
+        self.abilities = Abilities.pooled([member.abilities for member in self._members])
+
+    def _save(self, folder: Path, *, overwrite: bool) -> None:
+        check_ensemble_folder(folder, overwrite=overwrite)
+        save_ensemble(self._ensemble, folder)
+
+    def _decoder(self, sentences: Sequence[Sentence]) -> Decodes:
+        decoders = [member._decoder(sentences) for member in self._members]
+        return Pool(decoders, sentences, self._ensemble.echo)
+
+
 def load_tagger(located: Located, device: str = "auto") -> Tagger:
     source, chosen = located.source, choose_device(device)
-    tagger: Tagger = (
-        HubTagger(source, chosen)
-        if isinstance(source, HubCard)
-        else CheckpointTagger(checkpoints.load(source, chosen))
-    )
+    tagger: Tagger
+    if isinstance(source, Ensemble):
+        tagger = EnsembleTagger(source, device)
+    elif isinstance(source, HubCard):
+        tagger = HubTagger(source, chosen)
+    else:
+        tagger = CheckpointTagger(checkpoints.load(source, chosen))
     tagger.located = located
     return tagger
 
 
-def _sentences_of(text: Text) -> list[tuple[int, Sentence]]:
+def _sentences_of(text: Text, document: int) -> list[tuple[int, Sentence]]:
+    """A string is a document of its own, under a number that no read sentence has."""
     if isinstance(text, str):
-        return list(split_text(text))
+        return [(start, replace(s, document=document)) for start, s in split_text(text)]
     tokens = text.tokens if isinstance(text, Sentence) else text
     if (
         isinstance(tokens, list | tuple)

@@ -16,15 +16,16 @@ from hpner.analysis.seen import Seen
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
 from hpner.models.neural import NeuralNetwork
+from hpner.models.pooling import Pool
 from hpner.store import checkpoints
 from hpner.store.card import Pass, Training
-from hpner.store.packed import Checkpoint, Packed, unpack_seen
+from hpner.store.packed import Checkpoint, Packed, pack, unpack_seen
 from hpner.store.progress import Progress, load_progress, progress_path, save_progress
 from hpner.training.evaluation import Evaluator
 from hpner.training.feature_trainers import FeatureRecipe, feature_trainer
 from hpner.training.loop import FINE_TUNING_RATE, Recipe, Trainer
-from hpner.training.scoring import fit_scoring
-from hpner.workflows import feature_runs
+from hpner.training.scoring import fit_echo, fit_scoring
+from hpner.workflows import backbone_runs, feature_runs
 from hpner.workflows.options import CROSS_VALIDATED
 from hpner.workflows.runs import Run
 
@@ -43,13 +44,18 @@ class Watcher:
 
 
 def train_into(
-    folder: Path, run: Run, watcher: Watcher | None = None, *, overwrite: bool = False
+    folder: Path,
+    run: Run,
+    watcher: Watcher | None = None,
+    *,
+    overwrite: bool = False,
+    share_vectors: bool = False,
 ) -> Checkpoint:
     """Goes on from where the same run stopped in this folder, if it did."""
     checkpoints.prepare_destination(folder, overwrite=overwrite)
     progress = progress_path(folder, run.key)
     checkpoint = train(run, watcher, progress)
-    checkpoints.save(checkpoint, folder, overwrite=overwrite)
+    checkpoints.write(pack(checkpoint), folder, overwrite=overwrite, share_vectors=share_vectors)
     for path in folder.glob(f"*{progress.name}*"):  # with what a kill left half written
         path.unlink()
     return checkpoint
@@ -71,13 +77,18 @@ def train(run: Run, watcher: Watcher | None = None, progress: Path | None = None
             torch.manual_seed(options.seed)
             trained = _train_neural(run, device, watcher, progress)
     network, dev, history, recipe = trained
-    if network.config.objective != "likelihood":
-        network.scoring = fit_scoring(network.config, dev.decoder(), dev.gold)
+    config = network.config
+    if config.objective != "likelihood" or config.preset.has_costs:
+        network.scoring = fit_scoring(config, dev.decoder(), dev.gold)
+    if config.has_bounds:  # the papers' models stay as the papers have them
+        echo = fit_echo(Pool([dev.decoder()], data.dev, 0.0), dev.gold)
+        network.scoring = replace(network.scoring, echo=echo)
+    if isinstance(network, NeuralNetwork):
+        backbone_runs.finish(network)
     origin = data.corpus, data.fingerprints[0], run.key, options.seed, device.type, run.init
     method = (recipe.trainer, recipe.l2) if recipe else (None, None)
-    seen = Seen.of(data.train, data.dev)
-    if isinstance(run.start, Packed) and (earlier := unpack_seen(run.start.seen)):
-        seen |= earlier
+    earlier = unpack_seen(run.start.seen) if isinstance(run.start, Packed) else None
+    seen = Seen.union([Seen.of(data.train, data.dev), earlier])
     training = Training(*origin, history, options.piece_length, *method)
     return Checkpoint((network.eval(),), training, seen)
 
@@ -115,6 +126,7 @@ def _train_features(run: Run, device: torch.device, watcher: Watcher) -> _Traine
 
 def _train_neural(run: Run, device: torch.device, watcher: Watcher, path: Path | None) -> _Trained:
     network = run.initial_network().to(device)
+    advance = backbone_runs.set_up(network, run, watcher.advanced, watcher.noted)
     trainer, history = _neural_trainer(network, run), tuple[Pass, ...]()
     if saved := path and load_progress(path):
         trainer.restore(saved.tensors, saved.generator)
@@ -123,7 +135,7 @@ def _train_neural(run: Run, device: torch.device, watcher: Watcher, path: Path |
     start = time.perf_counter() - (history[-1].seconds if history else 0)
     dev = Evaluator(network, run.data.dev)
     for epoch in range(len(history), run.options.passes):
-        history += (_measured(epoch, trainer.run_pass(epoch, watcher.advanced), dev, start),)
+        history += (_measured(epoch, trainer.run_pass(epoch, advance), dev, start),)
         if path:
             save_progress(path, Progress(history, *trainer.state()))
         watcher.finished_pass(history[-1])
@@ -139,10 +151,13 @@ def _measured(epoch: int, loss: Tensor, dev: Evaluator, start: float) -> Pass:
 def _neural_trainer(network: NeuralNetwork, run: Run) -> Trainer:
     options, sentences = run.options, run.data.train
     recipe = Recipe(options.passes, options.seed, options.piece_length)
-    if run.init and options.costs:
+    if run.has_backbone or (run.init and options.costs):
         recipe = replace(recipe, learning_rate=FINE_TUNING_RATE)
     if not options.resample:
         return Trainer(network, sentences, recipe)
+    if run.has_backbone:  # a sentence that is not drawn is still its neighbours' context
+        weights = np.bincount(_resampled(run), minlength=len(sentences))
+        return Trainer(network, sentences, recipe, weights)
     # A sentence drawn twice is read once at twice the weight, which saves a third of the time.
     drawn, weights = np.unique(_resampled(run), return_counts=True)
     return Trainer(network, [sentences[index] for index in drawn], recipe, weights)

@@ -9,12 +9,13 @@ from hpner import locations
 from hpner.errors import InputError
 from hpner.store import catalog, checkpoints
 from hpner.store.card import read_card
-from hpner.store.hub import read_hub_card
+from hpner.store.ensembles import Ensemble, read_ensemble
+from hpner.store.hub import HubCard, read_hub_card
 from hpner.store.packed import digest
 from hpner.store.points import read_point
 from hpner.store.predictions import PREDICTIONS_NAME, Predicted, read_predictions
 from hpner.workflows import hub
-from hpner.workflows.sources import FromHub, Model, Predictions, Trained
+from hpner.workflows.sources import FromHub, Model, Pooled, Predictions, Trained
 
 SAMPLE = "sample"
 _NOT_CORPORA = (".", "readme", "license", "licence", "reading.json")
@@ -40,7 +41,8 @@ def models() -> tuple[dict[str, Model], list[InputError]]:
     found, faults = dict[str, Model](), []
     kinds: list[tuple[dict[str, Path], Callable[[str, Path], Model]]] = [
         (catalog.available(), _trained),
-        (catalog.hub_models(), _from_hub),
+        (catalog.ensembles(), lambda name, folder: pooled(name, folder, read_ensemble(folder))),
+        (catalog.hub_models(), lambda name, folder: _from_hub(name, folder, read_hub_card(folder))),
         (catalog.predictions(), _predictions),
     ]
     for folders, opened in kinds:
@@ -60,14 +62,21 @@ def trained() -> dict[str, Trained]:
     return {name: model for name, model in models()[0].items() if isinstance(model, Trained)}
 
 
+def pooled(name: str, folder: Path, ensemble: Ensemble) -> Pooled:
+    members = tuple(
+        _trained(name, member) if isinstance(member, Path) else _from_hub(name, folder, member)
+        for member in ensemble.members
+    )
+    return Pooled(name, folder, members, ensemble.echo, ensemble)
+
+
 def _trained(name: str, folder: Path) -> Model:
     card = read_card(folder)
     checkpoints.verify(folder, card)
     return Trained(name, folder, card)
 
 
-def _from_hub(name: str, folder: Path) -> Model:
-    card = read_hub_card(folder)
+def _from_hub(name: str, folder: Path, card: HubCard) -> Model:
     hub.tags_of(card)
     return FromHub(name, folder, card, hub.content_digest(card))
 

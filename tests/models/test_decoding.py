@@ -68,7 +68,8 @@ def test_gold_mentions_survive_the_trip_through_a_path(model, sample_dev):
 
 def test_a_mention_over_the_cap_is_cut_for_training(sample_dev):
     network = initial_network(sample_dev, Options("semi-ssvm", max_width=3))
-    assert [segment.width for segment in network.structure.segments(0, 7)] == [3, 3, 1]
+    _, widths = network.structure.paths(np.array([0]), np.array([7]))
+    assert widths.tolist() == [0, 0, 3, 0, 0, 3, 1]
 
 
 @pytest.mark.parametrize("model", ["ssvm", "semi-ssvm"])

@@ -57,9 +57,7 @@ def test_decoding_leaves_no_tensor_behind(network, sentences):
         text = network.index(sentences)
         decoder = Decoder(network, text)
         lattice = decoder.lattice(costs, o_bias=1.0)
-        marginals = decoder.marginals(
-            table((0, 1, "ORG")), lattice, lattice.best_path(), Scoring(0.5, 2.0)
-        )
+        marginals = decoder.marginals(table((0, 1, "ORG")), lattice, Scoring(0.5, 2.0))
     assert marginals.device == ELSEWHERE
 
 
@@ -71,7 +69,7 @@ def test_a_feature_model_trains_and_decodes_with_no_tensor_left_behind(sentences
         loss = OnlineTrainer(network, examples, recipe).run_pass(0)
         decoder = Decoder(network, network.index(sentences))
         lattice = decoder.lattice(None, o_bias=1.0)
-        marginals = decoder.marginals(table((0, 1, "ORG")), lattice, lattice.best_path(), Scoring())
+        marginals = decoder.marginals(table((0, 1, "ORG")), lattice, Scoring())
     assert loss.device == marginals.device == ELSEWHERE
 
 

@@ -15,10 +15,13 @@ def segmentations(length, max_widths, start=0):
                 yield ((start, stop - 1, label), *rest)
 
 
-def score(segments, scores, transitions, edge=lambda token, source, target: 0):
+def score(
+    segments, scores, transitions, edge=lambda token, source, target: 0, bonus=lambda segment: 0
+):
     labels = [-1, *(label for _, _, label in segments), -1]
     joins = sum(transitions[labels[i]][labels[i + 1]] for i in range(len(labels) - 1))
     joins += sum(edge(after[0], before[2], after[2]) for before, after in pairwise(segments))
+    joins += sum(map(bonus, segments))
     return joins + sum(scores[t][label] for a, b, label in segments for t in range(a, b + 1))
 
 

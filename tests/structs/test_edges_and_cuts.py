@@ -2,13 +2,14 @@ import numpy as np
 import torch
 from hypothesis import given, settings
 
-from hpner.structs import Edges, Lattice, Packing, Segmentation
+from hpner.structs import Edges, Lattice, Margin, Packing, Segmentation
+from hpner.training.objectives import softmax_margin, structured_hinge
 from tests.structs import oracle
 from tests.structs.test_lattice import assert_near, cases, on_every_backend, segment_marginals
 
 
 class Enriched:
-    """A case whose ends are cut at random, with two columns of edge scores."""
+    """A case whose ends are cut at random, with two columns of edge scores, and with bounds."""
 
     def __init__(self, case, backend):
         random, size = np.random.default_rng(case.seed), len(case.max_widths)
@@ -16,13 +17,16 @@ class Enriched:
         self.is_cut = random.random((len(case.lengths), 2)) < 0.5
         self.edges = random.normal(0, 2, (len(case.scores), 2))
         self.columns = random.integers(-1, 2, (size, size))
-        arrays = case.scores, case.transitions, self.edges
+        self.bounds = random.normal(0, 2, (len(case.scores), 2, size))
+        arrays = case.scores, case.transitions, self.edges, self.bounds
         self.inputs = [torch.tensor(a, device=self.device, requires_grad=True) for a in arrays]
 
-    def lattice(self, scores, transitions, edges):
+    def lattice(self, scores, transitions, edges, bounds):
         packing = Packing(np.array(self.case.lengths), torch.device(self.device), self.is_cut)
         edges = Edges(edges, packing.tensor(self.columns))
-        return Lattice(scores, transitions, self.case.max_widths, packing, self.module, edges)
+        return Lattice(
+            scores, transitions, self.case.max_widths, packing, self.module, edges, bounds
+        )
 
     def distributions(self):
         for (start, stop), (is_open, stays_open) in zip(self.case.spans, self.is_cut, strict=True):
@@ -34,8 +38,16 @@ class Enriched:
                 column = self.columns[source, target]
                 return self.edges[start + token, column] if column >= 0 else 0
 
+            def bonus(segment, bounds=self.bounds[start:stop]):
+                first, last, label = segment
+                return bounds[first, 0, label] + bounds[last, 1, label]
+
             scores = self.case.scores[start:stop]
-            yield oracle.distribution(scores, transitions, self.case.max_widths, edge)
+            yield oracle.distribution(scores, transitions, self.case.max_widths, edge, bonus)
+
+    def margin(self):
+        costs = torch.tensor(self.case.costs, device=self.device)
+        return Margin(self.case.as_path(self.case.some_gold(), self.device), costs)
 
 
 @on_every_backend
@@ -54,15 +66,31 @@ def test_partitions_best_paths_and_marginals_match_enumeration(backend, case):
 
 
 @on_every_backend
+@given(cases())
+def test_softmax_margin_and_the_hinge_match_enumeration(backend, case):
+    rich, soft, hard = Enriched(case, backend), [], []
+    for (_, each), gold, costs in zip(
+        rich.distributions(), case.some_gold(), case.costs, strict=True
+    ):
+        raised = [
+            p * np.exp(oracle.cost(path, gold, costs)) / each[gold] for path, p in each.items()
+        ]
+        soft.append(np.log(sum(raised)))
+        hard.append(np.log(max(raised)))
+    assert_near(softmax_margin(rich.lattice(*rich.inputs), rich.margin()), soft)
+    assert_near(structured_hinge(rich.lattice(*rich.inputs), rich.margin()), hard)
+
+
+@on_every_backend
 @settings(max_examples=10)
 @given(cases(spreads=(1.0,)))
 def test_gradients_match_finite_differences(backend, case):
     rich = Enriched(case, backend)
-    path = rich.lattice(*rich.inputs).best_path()
+    path, margin = rich.lattice(*rich.inputs).best_path(), rich.margin()
 
     def loss(*inputs):
         lattice = rich.lattice(*inputs)
-        return lattice.log_partition() - lattice.score(path)
+        return lattice.log_partition() - lattice.score(path) + softmax_margin(lattice, margin)
 
     assert torch.autograd.gradcheck(loss, rich.inputs, fast_mode=True, nondet_tol=1e-9)
 

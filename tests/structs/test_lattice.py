@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from hpner.models.structures import Chain, SemiMarkov
-from hpner.structs import Lattice, Packing, Segmentation, compiled, reference
+from hpner.structs import Lattice, Margin, Packing, Segmentation, compiled, reference
+from hpner.structs.packing import ranges
 from hpner.training.objectives import structured_hinge
 from tests.structs import oracle
 
@@ -96,7 +97,13 @@ def assert_near(tensor, expected, tolerance=1e-8):
 def segment_marginals(lattice):
     path = lattice.best_path()
     last = path.widths.nonzero()[:, 0]
-    return lattice.run_marginals(path, last - path.widths[last] + 1, last)
+    return run_marginals(lattice, path, (last - path.widths[last] + 1).tolist(), last.tolist())
+
+
+def run_marginals(lattice, path, firsts, lasts):
+    firsts, lengths = np.array(firsts), np.subtract(lasts, firsts) + 1
+    tokens = lattice.packing.tensor(ranges(firsts, lengths))
+    return lattice.run_marginals(firsts, lengths, path.take(tokens))
 
 
 @on_every_backend
@@ -129,7 +136,7 @@ def test_the_hinge_and_its_gradient_are_those_of_the_worst_rival(backend, case):
         gradients.append(np.subtract(*emitted))
 
     costs = torch.tensor(case.costs, device=backend[1])
-    hinge = structured_hinge(lattice, case.as_path(golds, backend[1]), costs)
+    hinge = structured_hinge(lattice, Margin(case.as_path(golds, backend[1]), costs))
     hinge.sum().backward()
     assert_near(hinge, losses)
     assert_near(lattice.scores.grad, np.concatenate(gradients))
@@ -167,8 +174,7 @@ def test_a_runs_marginal_is_the_mass_of_the_paths_that_hold_it(backend, case):
             firsts.append(start + run[0][0])
             lasts.append(start + run[-1][1])
             expected.append(sum(p for segments, p in each.items() if set(run) <= set(segments)))
-    edges = (torch.tensor(edge, device=backend[1]) for edge in (firsts, lasts))
-    marginals = case.lattice(backend).run_marginals(case.as_path(golds, backend[1]), *edges)
+    marginals = run_marginals(case.lattice(backend), case.as_path(golds, backend[1]), firsts, lasts)
     assert_near(marginals, expected)
 
 

@@ -1,0 +1,33 @@
+"""`hpner ensemble`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from hpner.cli import bundles
+from hpner.corpus.folders import Corpus
+from hpner.corpus.intake import ReadOptions
+
+
+@bundles.taking(bundles.reading)
+def ensemble(
+    models: Annotated[list[str], typer.Argument(help="Any models that hpner can run.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The ensemble's folder.")],
+    corpus: Annotated[
+        Path | None, typer.Option(help="Its dev split sets the weight of equal strings.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace an ensemble that is in DIR.")
+    ] = False,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Make one model of several, which gives each mention their mean score."""
+    opened = Corpus.open(corpus, reading) if corpus else None
+
+    from hpner.workflows.ensembles import combine
+
+    made = combine(models, out, opened, overwrite=overwrite)
+    print(json.dumps({"checkpoint": str(out), "members": len(made.members), "echo": made.echo}))

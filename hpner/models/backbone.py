@@ -1,0 +1,97 @@
+"""A pretrained transformer, which gives each word a vector from its whole passage."""
+
+import json
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import torch
+from jaxtyping import Float
+from torch import Tensor, nn
+from torch.nn import functional
+
+from hpner.corpus.passages import passages
+from hpner.corpus.sentences import Sentence
+from hpner.models.devices import fast_dtype
+from hpner.models.extras import import_transformers
+from hpner.models.word_pieces import WordPieces
+
+BANDS = 4
+
+Advance = Callable[[float], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Backbone:
+    """A word's vector holds, for each band of layers, the mean over those layers and its pieces.
+
+    `identity` is a digest of the stored backbone, and None for one that is not stored yet.
+    """
+
+    config_json: str
+    width: int
+    pieces: WordPieces
+    weights: dict[str, Tensor]
+    origin: str
+    identity: str | None = None
+    _kept: dict[object, Any] = field(default_factory=dict, init=False)
+    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
+
+    @property
+    def size(self) -> int:
+        return BANDS * self.width
+
+    def with_weights_of(self, model: nn.Module) -> "Backbone":
+        return replace(self, weights=stored_weights(model), identity=None)
+
+    def build(self, device: torch.device, dtype: torch.dtype) -> nn.Module:
+        transformers, stored = import_transformers(), json.loads(self.config_json)
+        config = transformers.CONFIG_MAPPING[stored["model_type"]].from_dict(stored)
+        with torch.random.fork_rng(devices=[]):  # an unused layer may be filled at random
+            model = transformers.MODEL_MAPPING[type(config)].from_pretrained(
+                None, config=config, state_dict=self.weights, dtype=dtype
+            )
+        built: nn.Module = model.to(device).eval()
+        return built
+
+    def read(
+        self, model: nn.Module, sentences: Sequence[Sentence], advance: Advance = lambda _: None
+    ) -> Float[Tensor, "token size"]:
+        def forward(ids: Tensor, mask: Tensor) -> Tensor:
+            layers = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+            return _bands(layers.hidden_states[1:])
+
+        runs = [[word for s in passage for word in s.tokens] for passage in passages(sentences)]
+        return self.pieces.read(runs, forward, "mean", next(model.parameters()).device, advance)
+
+    @torch.no_grad()
+    def frozen(
+        self, sentences: Sequence[Sentence], device: torch.device, advance: Advance = lambda _: None
+    ) -> Float[Tensor, "token size"]:
+        """The latest answer is kept, since an ensemble's members ask the same in turn."""
+        asked = device, [(s.tokens, s.document) for s in sentences]
+        with self._lock:
+            if device not in self._kept:
+                self._kept[device] = self.build(device, fast_dtype(device))
+            if self._kept.get("asked") != asked:
+                answer = self.read(self._kept[device], sentences, advance).half()
+                self._kept.update(asked=asked, answer=answer)
+            found: Tensor = self._kept["answer"]
+        return found
+
+
+def stored_weights(model: nn.Module) -> dict[str, Tensor]:
+    """In 16 bits, and each in memory of its own."""
+    return {
+        name: tensor.to("cpu", torch.half if tensor.is_floating_point() else None, copy=True)
+        for name, tensor in model.state_dict().items()
+    }
+
+
+def _bands(layers: Sequence[Tensor]) -> Tensor:
+    """Each layer is normalized first, because in some models the last dwarf the rest."""
+    normal = torch.stack([functional.layer_norm(layer, layer.shape[-1:]) for layer in layers])
+    if len(normal) < BANDS:
+        normal = normal.repeat_interleave(BANDS, dim=0)
+    return torch.cat([band.float().mean(dim=0) for band in normal.tensor_split(BANDS)], dim=-1)

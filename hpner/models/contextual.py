@@ -1,0 +1,103 @@
+"""A backbone's vectors for some text, batch by batch, and the layer that takes them in."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from jaxtyping import Float
+from numpy.typing import NDArray
+from torch import Tensor, nn
+
+from hpner.corpus.passages import chunks, passage_numbers
+from hpner.corpus.sentences import Sentence
+from hpner.models.backbone import BANDS, Backbone
+from hpner.models.devices import fast_dtype
+from hpner.structs.packing import Packing
+
+Ints = NDArray[np.int64]
+# Gives what `Backbone.frozen` would for each chunk, in order.
+FeatureCache = Callable[[Backbone, list[list[Sentence]], torch.device], Iterable[Tensor]]
+_DROPOUT = 0.1
+
+
+class Frozen:
+    """Read once, in the chunks that tagging uses, so that both round alike."""
+
+    def __init__(
+        self,
+        backbone: Backbone,
+        sentences: Sequence[Sentence],
+        device: torch.device,
+        cache: FeatureCache | None,
+    ) -> None:
+        parts, start = list(chunks(sentences)), 0
+        tokens = sum(len(sentence.tokens) for sentence in sentences)
+        self._vectors = torch.empty(tokens, backbone.size, dtype=torch.half, device=device)
+        fresh = (backbone.frozen(part, device) for part in parts)
+        for vectors in cache(backbone, parts, device) if cache else fresh:
+            self._vectors[start : (start := start + len(vectors))] = vectors
+
+    def of(self, _sentences: Ints, tokens: Ints) -> Float[Tensor, "token size"]:
+        rows = torch.from_numpy(tokens).to(self._vectors.device, non_blocking=True)
+        return self._vectors.index_select(0, rows).float()
+
+
+class Live:
+    """Read anew for each batch, which therefore holds whole passages. Gradients pass through."""
+
+    def __init__(
+        self,
+        backbone: Backbone,
+        model: nn.Module,
+        sentences: Sequence[Sentence],
+        device: torch.device,
+    ) -> None:
+        self._backbone, self._model, self._sentences = backbone, model, sentences
+        numbers = passage_numbers(sentences)
+        tokens = np.bincount(numbers, [len(sentence.tokens) for sentence in sentences])
+        self._by_token = Packing(tokens.astype(np.int64), device)
+        self._by_sentence = Packing(np.bincount(numbers), device)
+        self._numbers = numbers
+
+    def groups(self, tokens_per_batch: int, generator: np.random.Generator | None) -> list[Ints]:
+        return [
+            *map(self._by_sentence.tokens_of, self._by_token.groups(tokens_per_batch, generator))
+        ]
+
+    def of(self, sentences: Ints, _tokens: Ints) -> Float[Tensor, "token size"]:
+        device = self._by_token.device
+        own = [replace(self._sentences[at], document=int(self._numbers[at])) for at in sentences]
+        dtype = fast_dtype(device)
+        with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
+            return self._backbone.read(self._model, own)
+
+
+InContext = Frozen | Live
+
+
+class Mixer(nn.Module):
+    """Standardizes each number, weighs the bands, and projects. A few numbers dwarf the rest."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, size: int, projection: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(size))
+        self.register_buffer("scale", torch.ones(size))
+        self.band_weights = nn.Parameter(torch.full((BANDS, size // BANDS), 1 / BANDS))
+        self.projection = nn.Linear(size // BANDS, projection)
+
+    @torch.no_grad()
+    def standardize_on(self, vectors: Float[Tensor, "token size"]) -> None:
+        self.mean.copy_(vectors.mean(dim=0))
+        self.scale.copy_(1 / (vectors.std(dim=0, correction=0) + 0.01))
+
+    def forward(self, vectors: Float[Tensor, "token size"]) -> Float[Tensor, "token projection"]:
+        standard = torch.addcmul(-self.mean * self.scale, vectors, self.scale)
+        mixed = (standard.unflatten(1, self.band_weights.shape) * self.band_weights).sum(dim=1)
+        if self.training:
+            mixed = mixed * torch.rand_like(mixed).ge_(_DROPOUT).div_(1 - _DROPOUT)
+        projected: Tensor = self.projection(mixed)
+        return projected

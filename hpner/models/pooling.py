@@ -1,0 +1,90 @@
+"""Several models' mentions as one table, with evidence from equal strings in the passage."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.corpus.passages import passage_numbers
+from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import MentionTable
+from hpner.models.costs import Costs
+from hpner.models.decoding import Decodes
+
+LEAST_SCORE = 0.4
+
+
+class Pool:
+    """Each member scores every mention that any member decodes, and the mean is the score.
+
+    `echo` is the weight of the same type's scores at the string's other places in the passage.
+    """
+
+    def __init__(self, members: Sequence[Decodes], sentences: Sequence[Sentence], echo: float):
+        self._members, self._echo, self._strings = members, echo, Strings(sentences)
+
+    def mentions(
+        self,
+        costs: Costs | None = None,
+        o_bias: float = 0.0,
+        *,
+        scored: Collection[str] | None = None,
+        echo: float | None = None,
+    ) -> MentionTable:
+        """Scores decide between mentions that overlap, so all have one whatever `scored` says."""
+        echo = self._echo if echo is None else echo
+        decoded = [member.mentions(costs, o_bias, scored=()) for member in self._members]
+        candidates, _ = MentionTable.union(decoded)
+        if echo and len(candidates):
+            candidates = self._strings.with_every_type(candidates)
+        scores = self.scores_of(candidates, costs, o_bias)
+        if echo and len(candidates):
+            scores += echo * (self._strings.elsewhere(candidates, scores) - scores)
+        candidates.score[:] = scores.round(6)
+        return candidates.where(candidates.score >= LEAST_SCORE).without_overlaps()
+
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        """A member has no say on a type that it does not know."""
+        each = [member.scores_of(candidates, costs, o_bias) for member in self._members]
+        return np.asarray(np.nanmean(each, axis=0))
+
+
+class Strings:
+    """Finds the spans of one passage that are spelt alike, whatever their case."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        ids: dict[str, int] = {}
+        words = [ids.setdefault(w.casefold(), len(ids)) for s in sentences for w in s.tokens]
+        self._words, self._passages = np.array(words), passage_numbers(sentences)
+        self._offsets = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
+
+    def with_every_type(self, candidates: MentionTable) -> MentionTable:
+        """Each span gains the types that its string has anywhere in the passage."""
+        strings, tables = self._numbers(candidates), []
+        for type_ in np.unique(candidates.type):
+            spans = candidates.where(np.isin(strings, strings[candidates.type == type_]))
+            spans.type[:] = type_
+            tables.append(spans)
+        return MentionTable.union(tables)[0]
+
+    def elsewhere(
+        self, candidates: MentionTable, scores: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """The mean score of the same string and type at its other places, or else its own."""
+        types, type_ids = np.unique(candidates.type, return_inverse=True)
+        groups = self._numbers(candidates) * len(types) + type_ids
+        others = np.bincount(groups)[groups] - 1
+        means = (np.bincount(groups, scores)[groups] - scores) / others.clip(min=1)
+        return np.where(others > 0, means, scores)
+
+    def _numbers(self, spans: MentionTable) -> NDArray[np.int64]:
+        """Told apart one word at a time, among the spans that are so long."""
+        numbers, lengths = self._passages[spans.sentence], spans.length
+        firsts, base = self._offsets[spans.sentence] + spans.first, len(self._words)
+        for place in range(lengths.max()):
+            longer = np.flatnonzero(lengths > place)
+            keys = numbers[longer] * base + self._words[firsts[longer] + place]
+            numbers[longer] = numbers.max() + 1 + np.unique(keys, return_inverse=True)[1]
+        return numbers

@@ -1,0 +1,123 @@
+"""Reading words with a transformer: its pieces, in overlapping windows, and back to words."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import torch
+from jaxtyping import Float, Int
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from hpner.structs.packing import Packing, ranges
+
+_LONGEST_WINDOW = 512
+_PIECES_PER_BATCH = {"cpu": 1_000, "cuda": 16_000}
+
+Forward = Callable[[Int[Tensor, "window place"], Int[Tensor, "window place"]], Tensor]
+
+
+class Window(NamedTuple):
+    """It reads from `start` to `stop`, and answers for the pieces from `first` to `beyond`."""
+
+    start: int
+    stop: int
+    first: int
+    beyond: int
+
+
+def windows_over(start: int, stop: int, size: int) -> list[Window]:
+    """They overlap by a quarter or more, and a piece takes the one whose centre is nearest."""
+    count = 1 + max(0, -((size - (stop - start)) // max(1, size - size // 4)))
+    starts = np.linspace(start, max(start, stop - size), count).round().astype(int)
+    edges = [start, *((starts[:-1] + starts[1:] + size) // 2).tolist(), stop]
+    return [
+        Window(at, min(at + size, stop), edges[index], edges[index + 1])
+        for index, at in enumerate(starts.tolist())
+    ]
+
+
+@dataclass(frozen=True)
+class WordPieces:
+    """`longest` is how many pieces the model takes at once, its special ones included."""
+
+    tokenizer_json: str
+    longest: int
+    unknown: int
+    padding: int
+
+    @classmethod
+    def of(cls, tokenizer: Any, config: Any) -> "WordPieces":
+        """From the objects of transformers."""
+        # Some models, such as RoBERTa, start counting their positions at 2.
+        positions = (getattr(config, "max_position_embeddings", None) or _LONGEST_WINDOW) - 2
+        longest = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
+        special = tokenizer.unk_token_id or 0, tokenizer.pad_token_id or 0
+        return cls(tokenizer.backend_tokenizer.to_str(), longest, *special)
+
+    def read(
+        self,
+        runs: Sequence[Sequence[str]],
+        forward: Forward,
+        pooling: Literal["first", "mean"],
+        device: torch.device,
+        advance: Callable[[float], object] = lambda _: None,
+    ) -> Float[Tensor, "word output"]:
+        """Each run of words is read on its own. `forward` takes pieces and their mask."""
+        ids, sizes = self._pieces([word for run in runs for word in run])
+        word_of, word_starts = np.repeat(np.arange(len(sizes)), sizes), np.append(0, sizes.cumsum())
+        is_first = np.arange(len(ids)) == word_starts[word_of]
+        weights = (is_first if pooling == "first" else 1 / sizes[word_of]).astype(np.float32)
+        bounds = word_starts[np.cumsum([0, *map(len, runs)])].tolist()
+        before, after = self._frame
+        size = self.longest - len(before) - len(after)
+        windows = np.array(
+            [w for start, stop in pairwise(bounds) for w in windows_over(start, stop, size)]
+        )
+        packing = Packing(windows[:, 1] - windows[:, 0] + len(before) + len(after), device)
+        groups = packing.groups(_PIECES_PER_BATCH.get(device.type, 1_000))
+        words: Tensor | None = None
+        for done, group in enumerate(groups, start=1):
+            starts, stops, firsts, beyonds = windows[group].T
+            mask = np.arange(packing.lengths[group].max()) < packing.lengths[group, None]
+            padded = np.full(mask.shape, self.padding)
+            spans = zip(starts, stops, strict=True)
+            padded[mask] = np.concatenate([p for a, b in spans for p in (before, ids[a:b], after)])
+            found = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
+            rows = np.arange(len(group)) * mask.shape[1] + len(before)
+            places, own = (ranges(at, beyonds - firsts) for at in (rows + firsts - starts, firsts))
+            shares = found[packing.tensor(places)].float() * packing.tensor(weights[own, None])
+            words = shares.new_zeros(len(sizes), shares.shape[1]) if words is None else words
+            words.index_add_(0, packing.tensor(word_of[own]), shares)
+            advance(done / len(groups))
+        assert words is not None
+        return words
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = Tokenizer.from_str(self.tokenizer_json)
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        tokenizer.encode_special_tokens = True  # a user's "[SEP]" is text
+        return tokenizer
+
+    @cached_property
+    def _frame(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The special pieces before a window's own, and after them."""
+        probe = self._tokenizer.encode(["a"], is_pretokenized=True)
+        ids, own = np.array(probe.ids), np.flatnonzero([word == 0 for word in probe.word_ids])
+        return ids[: own[0]], ids[own[-1] + 1 :]
+
+    def _pieces(self, words: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """All the pieces, and how many each word has. A word with none stands as unknown."""
+        distinct = list(dict.fromkeys(words))
+        encodings = self._tokenizer.encode_batch_fast(
+            [[word] for word in distinct], is_pretokenized=True, add_special_tokens=False
+        )
+        pieces = {w: e.ids or [self.unknown] for w, e in zip(distinct, encodings, strict=True)}
+        sizes = np.array([len(pieces[word]) for word in words])
+        return np.array([piece for word in words for piece in pieces[word]]), sizes

@@ -1,0 +1,44 @@
+"""An ensemble of any models: `ensemble.json`, and a folder for each member under `members`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from hpner import versioned
+from hpner.errors import check_range
+from hpner.store.files import write_whole
+from hpner.store.hub import HUB_CARD_NAME, HubCard, read_hub_card
+
+FORMAT_VERSION = 1
+ENSEMBLE_NAME, MEMBERS = "ensemble.json", "members"
+RECIPE_FOLDER = ".recipe"  # where the best recipe keeps its members until all are trained
+
+Member = Path | HubCard
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    """`echo` is the weight of equal strings, which was chosen on the dev split of `corpus`."""
+
+    members: tuple[Member, ...]
+    echo: float
+    corpus: str | None
+
+
+def member_folder(folder: Path, index: int) -> Path:
+    return folder / MEMBERS / str(index + 1)
+
+
+def write_ensemble(folder: Path, size: int, echo: float, corpus: str | None) -> None:
+    """Call it last, when the members are in their folders."""
+    stored = {"size": size, "echo": echo, "corpus": corpus}
+    write_whole(folder / ENSEMBLE_NAME, versioned.dumped(FORMAT_VERSION, stored, indent=1))
+
+
+def read_ensemble(folder: Path) -> Ensemble:
+    with versioned.loaded(folder / ENSEMBLE_NAME, FORMAT_VERSION, "make it again") as stored:
+        check_range("its size", stored["size"], (1, 10_000))
+        check_range("the weight of equal strings", stored["echo"], (0, 1))
+        places = [member_folder(folder, index) for index in range(stored["size"])]
+        echo, corpus = stored["echo"], stored["corpus"] and str(stored["corpus"])
+    members = (read_hub_card(p) if (p / HUB_CARD_NAME).exists() else p for p in places)
+    return Ensemble(tuple(members), echo, corpus)

@@ -1,0 +1,63 @@
+"""Copying a model of any kind into a folder that then stands alone."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+from hpner.errors import InputError
+from hpner.store.ensembles import (
+    ENSEMBLE_NAME,
+    MEMBERS,
+    RECIPE_FOLDER,
+    Ensemble,
+    member_folder,
+    write_ensemble,
+)
+from hpner.store.files import new_folder
+from hpner.store.hub import HubCard, write_hub_card
+from hpner.workflows import hub
+
+HUB_FILES = "model"
+
+Source = Path | HubCard | Ensemble
+
+
+def copy_model(source: Source, folder: Path, *, share_vectors: bool = False) -> None:
+    if isinstance(source, Ensemble):
+        for index, member in enumerate(source.members):
+            copy_model(member, member_folder(folder, index), share_vectors=True)
+        write_ensemble(folder, len(source.members), source.echo, source.corpus)
+    elif isinstance(source, HubCard):
+        write_hub_card(folder, source if source.revision else _with_files(source, folder))
+    else:
+        from hpner.store import checkpoints  # it loads torch
+
+        checkpoints.write(checkpoints.read(source), folder, share_vectors=share_vectors)
+
+
+def check_ensemble_folder(folder: Path, *, overwrite: bool, resuming: bool = False) -> None:
+    try:
+        names = {path.name for path in folder.iterdir()} if folder.exists() else set()
+    except OSError as error:
+        raise InputError.from_os(error, folder) from None
+    own = {*[RECIPE_FOLDER] * resuming, *[ENSEMBLE_NAME, MEMBERS] * (ENSEMBLE_NAME in names)}
+    if others := names - own:
+        cause = f"it holds {min(others)}, which is no ensemble's; choose a new folder"
+        raise InputError.at(folder, None, cause)
+    if ENSEMBLE_NAME in names and not overwrite:
+        cause = "an ensemble is already here; choose another folder, or use --overwrite"
+        raise InputError.at(folder, None, cause)
+
+
+def save_ensemble(ensemble: Ensemble, folder: Path) -> None:
+    """Check the folder first: all that it holds is replaced."""
+    with new_folder(folder, replacing=True, last=(ENSEMBLE_NAME,)) as partial:
+        copy_model(ensemble, partial)
+
+
+def _with_files(card: HubCard, folder: Path) -> HubCard:
+    """A commit on the hub never changes. A folder may, so it is copied."""
+    (folder / HUB_FILES).mkdir(parents=True)
+    for path in hub.files_of(card):
+        shutil.copyfile(path, folder / HUB_FILES / path.name)
+    return replace(card, source=HUB_FILES)

@@ -1,0 +1,70 @@
+"""Making an ensemble: of any models, or by hpner's best recipe."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from hpner.corpus.folders import Corpus
+from hpner.errors import InputError
+from hpner.store.ensembles import RECIPE_FOLDER, Ensemble, Member
+from hpner.training.scoring import fit_echo
+from hpner.workflows import sweep, workspace
+from hpner.workflows.copying import check_ensemble_folder, save_ensemble
+from hpner.workflows.locating import locate
+from hpner.workflows.options import BEST_MEMBERS
+from hpner.workflows.runs import Run
+from hpner.workflows.splits import splits_of
+from hpner.workflows.train import Watcher, train_into
+
+_FIRST_MEMBERS_SHARE = 0.7  # it waits for the backbone to read the corpus
+
+
+def combine(
+    models: Sequence[str | Path], out: Path, corpus: Corpus | None, *, overwrite: bool = False
+) -> Ensemble:
+    """An ensemble among `models` brings in each of its members."""
+    check_ensemble_folder(out, overwrite=overwrite)
+    members: list[Member] = []
+    for model in models:
+        located = locate(model)
+        if located.point:
+            cause = "an export's thresholds would be lost; give the model that it was made from"
+            raise InputError.at(model, None, cause)
+        source = located.source
+        members += source.members if isinstance(source, Ensemble) else [source]
+    if not members:
+        raise InputError("an ensemble needs one model or more")
+    return _write(members, out, corpus)
+
+
+def train_best(
+    corpus: Corpus, base: Run, out: Path, watcher: Watcher, *, overwrite: bool = False
+) -> Ensemble:
+    """Several seeds, which go on from where they stopped."""
+    check_ensemble_folder(out, overwrite=overwrite, resuming=True)
+    folders, done = [], 0.0
+    for index in range(BEST_MEMBERS):
+        run = replace(base, options=replace(base.options, seed=base.options.seed + index))
+        folders.append(out / RECIPE_FOLDER / run.key[:12])
+        share = (1 - done) / (BEST_MEMBERS - index) if index else _FIRST_MEMBERS_SHARE
+
+        def advanced(own: float, done: float = done, share: float = share) -> None:
+            watcher.advanced(done + share * own)
+
+        if not sweep.is_finished(folders[-1], run):
+            own = replace(
+                watcher, advanced=advanced, noted=Watcher().noted if index else watcher.noted
+            )
+            train_into(folders[-1], run, own, share_vectors=True)
+        done += share
+    return _write(folders, out, corpus)
+
+
+def _write(members: Sequence[Member], out: Path, corpus: Corpus | None) -> Ensemble:
+    ensemble = Ensemble(tuple(members), 0.0, corpus.name if corpus else None)
+    model = workspace.pooled(out.name, out, ensemble)
+    if corpus:
+        dev = splits_of(corpus, ["dev"])["dev"]
+        ensemble = replace(ensemble, echo=fit_echo(model.decoder(dev), dev.gold))
+    save_ensemble(ensemble, out)
+    return ensemble
