@@ -5,7 +5,7 @@ from typing import Any
 import hpner
 from benchmarks.common import conclude, corpus_path
 from hpner.corpus.folders import Corpus
-from hpner.models.config import SHIPPED_MODELS
+from hpner.models.config import PAPERS_MODELS
 
 LEAST_F1, LEAST_GAIN, LEAST_RECALL = 0.875, 0.04, 0.6
 WARY = {"cost": {"ORG": 5}, "other_cost": 0.01}
@@ -14,7 +14,7 @@ MOVES: dict[str, dict[str, Any]] = {"crf": {"threshold": 0.9}, "ssvm": WARY, "se
 
 def main() -> None:
     test, targets = Corpus.open(corpus_path("conll2003")).split("test"), {}
-    for model in SHIPPED_MODELS:
+    for model in PAPERS_MODELS:
         tagger = hpner.load(model)
         neutral = hpner.score(test, tagger.tag(test))
         before = neutral["by_type"]["ORG"]

@@ -82,7 +82,7 @@ def compare(model: str, device: torch.device, epochs: int) -> dict[str, bool]:
         for name in ("cpu", device.type):
             start = time.perf_counter()
             tagger = hpner.train(locations.SAMPLE_CORPUS, model, epochs=epochs, device=name)
-            f1s.append(tagger.checkpoint.training.history[-1].dev_f1 or 0.0)
+            f1s.append(hpner.score(dev, tagger.tag(dev))["overall"]["f1"] or 0.0)
             print(f"{model} on {name}: {time.perf_counter() - start:.1f} s, dev F1 {f1s[-1]:.1%}")
         tagger.save(folder)
         here, there = (scores(folder, name, dev) for name in ("cpu", device.type))

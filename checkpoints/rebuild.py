@@ -8,7 +8,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from hpner.models.config import SHIPPED_MODELS
+from hpner.models.config import PAPERS_MODELS
 
 HERE = Path(__file__).parent
 OPTIONS = ["--vectors", "google-bert/bert-base-uncased", "--seed", "0"]
@@ -24,9 +24,9 @@ def train(corpus: str, model: str, scratch: Path) -> None:
 
 def install(scratch: Path) -> None:
     """Each new checkpoint holds the same vector table; one copy stays, beside them all."""
-    for old in [*HERE.glob("vectors-*"), *(p for m in SHIPPED_MODELS for p in HERE.glob(f"{m}/*"))]:
+    for old in [*HERE.glob("vectors-*"), *(p for m in PAPERS_MODELS for p in HERE.glob(f"{m}/*"))]:
         old.unlink()
-    for model in SHIPPED_MODELS:
+    for model in PAPERS_MODELS:
         (HERE / model).mkdir(exist_ok=True)
         for path in (scratch / model).iterdir():
             shutil.copy(path, HERE if path.name.startswith("vectors-") else HERE / model)
@@ -34,7 +34,7 @@ def install(scratch: Path) -> None:
 
 def main(corpus: str) -> None:
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        list(pool.map(lambda model: train(corpus, model, Path(scratch)), SHIPPED_MODELS))
+        list(pool.map(lambda model: train(corpus, model, Path(scratch)), PAPERS_MODELS))
         install(Path(scratch))
 
 

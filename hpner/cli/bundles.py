@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from hpner.cli.common import say
+from hpner.cli.common import Vectors, say
 from hpner.corpus.intake import Fragments, Offsets, Overlaps, ReadOptions
 from hpner.workflows.options import (
     DEFAULT_DROPOUT,
@@ -65,9 +65,7 @@ def reading(
 
 
 def start(
-    vectors: Annotated[
-        str | None, _option("Word vectors, in place of the shipped table.", "FILE|HUB_NAME")
-    ] = None,
+    vectors: Vectors = None,
     backbone: Annotated[
         str | None, _option("A transformer, in place of word vectors.", "HUB_NAME|FOLDER")
     ] = None,

@@ -18,6 +18,9 @@ Device = Annotated[
     str, typer.Option(metavar="auto|cpu|cuda", help="auto takes a CUDA GPU if there is one.")
 ]
 CorpusPath = Annotated[Path, typer.Argument(help="A folder of splits, or one file.")]
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The new model's folder.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the model that is in DIR.")]
+Seed = Annotated[int, typer.Option(help="Fixes every random choice.")]
 Kind = Annotated[str, typer.Option("--model", metavar="|".join(PRESETS), help="What to train.")]
 Epochs = Annotated[
     int | None, typer.Option(help=f"All passes. By default, {DEFAULT_EPOCHS} for most models.")

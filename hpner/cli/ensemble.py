@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hpner.cli import bundles
+from hpner.cli import bundles, common
 from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
 
@@ -14,13 +14,11 @@ from hpner.corpus.intake import ReadOptions
 @bundles.taking(bundles.reading)
 def ensemble(
     models: Annotated[list[str], typer.Argument(help="Any models that hpner can run.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The ensemble's folder.")],
+    out: common.Out,
     corpus: Annotated[
         Path | None, typer.Option(help="Its dev split sets the weight of equal strings.")
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace an ensemble that is in DIR.")
-    ] = False,
+    overwrite: common.Overwrite = False,
     *,
     reading: ReadOptions,
 ) -> None:

@@ -5,7 +5,19 @@ import sys
 
 import typer
 
-from hpner.cli import app, convert, ensemble, reproduce, score, sweep, tag, templates, train, tune
+from hpner.cli import (
+    app,
+    convert,
+    distill,
+    ensemble,
+    reproduce,
+    score,
+    sweep,
+    tag,
+    templates,
+    train,
+    tune,
+)
 from hpner.cli.common import say
 from hpner.errors import InputError
 
@@ -25,6 +37,7 @@ for command in (
     score.score,
     convert.convert,
     ensemble.ensemble,
+    distill.distill,
     sweep.sweep,
     reproduce.reproduce,
 ):

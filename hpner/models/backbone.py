@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
 from typing import Any
 
 import torch
@@ -17,30 +18,24 @@ from hpner.models.devices import fast_dtype
 from hpner.models.extras import import_transformers
 from hpner.models.word_pieces import WordPieces
 
-BANDS = 4
-
 Advance = Callable[[float], object]
 
 
 @dataclass(frozen=True, eq=False)
 class Backbone:
-    """A word's vector holds, for each band of layers, the mean over those layers and its pieces.
+    """A word's vector is the mean over all layers and all its pieces.
 
     `identity` is a digest of the stored backbone, and None for one that is not stored yet.
     """
 
     config_json: str
-    width: int
+    size: int
     pieces: WordPieces
     weights: dict[str, Tensor]
     origin: str
     identity: str | None = None
     _kept: dict[object, Any] = field(default_factory=dict, init=False)
     _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
-
-    @property
-    def size(self) -> int:
-        return BANDS * self.width
 
     def with_weights_of(self, model: nn.Module) -> "Backbone":
         return replace(self, weights=stored_weights(model), identity=None)
@@ -60,7 +55,7 @@ class Backbone:
     ) -> Float[Tensor, "token size"]:
         def forward(ids: Tensor, mask: Tensor) -> Tensor:
             layers = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-            return _bands(layers.hidden_states[1:])
+            return _mean_of(layers.hidden_states[1:])
 
         runs = [[word for s in passage for word in s.tokens] for passage in passages(sentences)]
         return self.pieces.read(runs, forward, "mean", next(model.parameters()).device, advance)
@@ -89,9 +84,7 @@ def stored_weights(model: nn.Module) -> dict[str, Tensor]:
     }
 
 
-def _bands(layers: Sequence[Tensor]) -> Tensor:
+def _mean_of(layers: Sequence[Tensor]) -> Tensor:
     """Each layer is normalized first, because in some models the last dwarf the rest."""
-    normal = torch.stack([functional.layer_norm(layer, layer.shape[-1:]) for layer in layers])
-    if len(normal) < BANDS:
-        normal = normal.repeat_interleave(BANDS, dim=0)
-    return torch.cat([band.float().mean(dim=0) for band in normal.tensor_split(BANDS)], dim=-1)
+    normal = (functional.layer_norm(layer, layer.shape[-1:]).float() for layer in layers)
+    return reduce(torch.add, normal) / len(layers)

@@ -36,7 +36,9 @@ PRESETS = {
     "feature-crf": Preset("features", "chain", "likelihood"),
     "perceptron": Preset("features", "chain", "perceptron"),
 }
-SHIPPED_MODELS = ("crf", "ssvm", "semi-ssvm")
+NEURAL_MODELS = tuple(name for name, own in PRESETS.items() if own.encoder == "neural")
+PAPERS_MODELS = ("crf", "ssvm", "semi-ssvm")
+SHIPPED_MODELS = (*PAPERS_MODELS, "distilled")
 
 
 def preset(name: str) -> Preset:

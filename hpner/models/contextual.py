@@ -11,14 +11,13 @@ from torch import Tensor, nn
 
 from hpner.corpus.passages import chunks, passage_numbers
 from hpner.corpus.sentences import Sentence
-from hpner.models.backbone import BANDS, Backbone
+from hpner.models.backbone import Backbone
 from hpner.models.devices import fast_dtype
 from hpner.structs.packing import Packing
 
 Ints = NDArray[np.int64]
 # Gives what `Backbone.frozen` would for each chunk, in order.
 FeatureCache = Callable[[Backbone, list[list[Sentence]], torch.device], Iterable[Tensor]]
-_DROPOUT = 0.1
 
 
 class Frozen:
@@ -76,28 +75,23 @@ class Live:
 InContext = Frozen | Live
 
 
-class Mixer(nn.Module):
-    """Standardizes each number, weighs the bands, and projects. A few numbers dwarf the rest."""
+class Projection(nn.Module):
+    """It standardizes each number first, because a few of a backbone's dwarf the rest."""
 
     mean: Tensor
     scale: Tensor
 
-    def __init__(self, size: int, projection: int) -> None:
+    def __init__(self, size: int, projected: int) -> None:
         super().__init__()
         self.register_buffer("mean", torch.zeros(size))
         self.register_buffer("scale", torch.ones(size))
-        self.band_weights = nn.Parameter(torch.full((BANDS, size // BANDS), 1 / BANDS))
-        self.projection = nn.Linear(size // BANDS, projection)
+        self.linear = nn.Linear(size, projected)
 
     @torch.no_grad()
     def standardize_on(self, vectors: Float[Tensor, "token size"]) -> None:
         self.mean.copy_(vectors.mean(dim=0))
         self.scale.copy_(1 / (vectors.std(dim=0, correction=0) + 0.01))
 
-    def forward(self, vectors: Float[Tensor, "token size"]) -> Float[Tensor, "token projection"]:
-        standard = torch.addcmul(-self.mean * self.scale, vectors, self.scale)
-        mixed = (standard.unflatten(1, self.band_weights.shape) * self.band_weights).sum(dim=1)
-        if self.training:
-            mixed = mixed * torch.rand_like(mixed).ge_(_DROPOUT).div_(1 - _DROPOUT)
-        projected: Tensor = self.projection(mixed)
+    def forward(self, vectors: Float[Tensor, "token size"]) -> Float[Tensor, "token projected"]:
+        projected: Tensor = self.linear(torch.addcmul(-self.mean * self.scale, vectors, self.scale))
         return projected

@@ -7,7 +7,7 @@ from torch.nn import functional
 
 from hpner.models.batches import CHARACTER_SYMBOLS, Batch
 from hpner.models.config import EncoderConfig, TransformerConfig
-from hpner.models.contextual import Mixer
+from hpner.models.contextual import Projection
 
 _WINDOW = 3
 
@@ -20,16 +20,19 @@ class BiLstmEncoder(nn.Module):
         self.characters = nn.Embedding(CHARACTER_SYMBOLS, config.character_size)
         nn.init.normal_(self.characters.weight, std=0.3)
         self.filters = nn.Linear(_WINDOW * config.character_size, config.character_filters)
-        self.mixer = None
+        self.projection = None
         if isinstance(config, TransformerConfig):
-            self.mixer, vector_size = Mixer(vector_size, config.projection), config.projection
+            self.projection, vector_size = (
+                Projection(vector_size, config.projection),
+                config.projection,
+            )
         # Two one-way LSTMs over text padded at the end never read padding, and are much
         # faster on a CPU than one two-way LSTM over a packed sequence.
         input_size = vector_size + config.character_filters
         self.directions = nn.ModuleList(nn.LSTM(input_size, config.hidden_size) for _ in range(2))
 
     def forward(self, batch: Batch) -> Float[Tensor, "token feature"]:
-        vectors = self.mixer(batch.vectors) if self.mixer else batch.vectors
+        vectors = self.projection(batch.vectors) if self.projection else batch.vectors
         parts = vectors, self._spelling(batch).index_select(0, batch.words)
         words = torch.cat([self._word_dropout(part) for part in parts], dim=1)
         inputs = self._dropout(words, self.config.input_dropout)

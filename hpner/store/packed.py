@@ -2,10 +2,11 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, fields
-from functools import partial
-from weakref import WeakValueDictionary
+from functools import lru_cache, partial
+from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 import safetensors.numpy
@@ -19,11 +20,12 @@ from hpner.models.feature_table import FeatureTable
 from hpner.models.linear import LinearNetwork
 from hpner.models.network import Network
 from hpner.models.neural import NeuralNetwork
-from hpner.models.vectors import WordVectors
+from hpner.models.vectors import PieceTable, WordVectors
 from hpner.models.word_pieces import WordPieces
 from hpner.store.card import Card, Training
 
 _FACTS = "hpner/facts"
+_PACKED_VECTORS = WeakKeyDictionary[WordVectors, bytes]()
 _BACKBONES = WeakValueDictionary[str, Backbone]()
 
 
@@ -102,18 +104,40 @@ def _pack_table(network: Network) -> bytes:
 
 
 def pack_vectors(vectors: WordVectors) -> bytes:
-    texts = {"tokenizer": _encoded(vectors.tokenizer_json), "origin": _encoded(vectors.origin)}
-    return safetensors.torch.save({"levels": vectors.levels, "scales": vectors.scales, **texts})
+    """Deflated, so that a table with few levels takes few bits."""
+    if vectors not in _PACKED_VECTORS:
+        tensors = {"origin": _encoded(vectors.origin)}
+        for index, table in enumerate(vectors.tables):
+            parts = {
+                "levels": table.levels.numpy().tobytes(),
+                "tokenizer": table.tokenizer_json.encode(),
+            }
+            tensors |= {
+                f"{index}/{k}": _as_tensor(zlib.compress(part)) for k, part in parts.items()
+            }
+            tensors[f"{index}/scales"] = table.scales
+        _PACKED_VECTORS[vectors] = safetensors.torch.save(tensors)
+    return _PACKED_VECTORS[vectors]
 
 
+@lru_cache(maxsize=2)  # the shipped models share a table
 def unpack_vectors(content: bytes) -> WordVectors:
-    tensors = safetensors.torch.load(content)
-    tokenizer, origin = (_decoded(tensors[key]) for key in ("tokenizer", "origin"))
-    return WordVectors(tokenizer, tensors["levels"], tensors["scales"], origin)
+    tensors, tables = safetensors.torch.load(content), []
+    for index in range(sum(name.endswith("/scales") for name in tensors)):
+        levels, tokenizer = (
+            zlib.decompress(tensors[f"{index}/{name}"].numpy().data)
+            for name in ("levels", "tokenizer")
+        )
+        scales = tensors[f"{index}/scales"]
+        rows = _as_tensor(levels).view(torch.int8).view(len(scales), -1)
+        tables.append(PieceTable(tokenizer.decode(), rows, scales))
+    vectors = WordVectors(tuple(tables), _decoded(tensors["origin"]))
+    _PACKED_VECTORS[vectors] = content
+    return vectors
 
 
 def pack_backbone(backbone: Backbone) -> bytes:
-    facts = [backbone.config_json, backbone.width, astuple(backbone.pieces), backbone.origin]
+    facts = [backbone.config_json, backbone.size, astuple(backbone.pieces), backbone.origin]
     return safetensors.torch.save({**backbone.weights, _FACTS: _encoded(json.dumps(facts))})
 
 
@@ -121,14 +145,18 @@ def unpack_backbone(content: bytes, identity: str) -> Backbone:
     """Networks on one backbone share it, and so its reading of their text."""
     if (backbone := _BACKBONES.get(identity)) is None:
         weights = safetensors.torch.load(content)
-        config, width, pieces, origin = json.loads(_decoded(weights.pop(_FACTS)))
-        backbone = Backbone(config, width, WordPieces(*pieces), weights, origin, identity)
+        config, size, pieces, origin = json.loads(_decoded(weights.pop(_FACTS)))
+        backbone = Backbone(config, size, WordPieces(*pieces), weights, origin, identity)
         _BACKBONES[identity] = backbone
     return backbone
 
 
 def _encoded(text: str) -> torch.Tensor:
-    return torch.tensor(np.frombuffer(text.encode(), np.uint8))
+    return _as_tensor(text.encode())
+
+
+def _as_tensor(content: bytes) -> torch.Tensor:
+    return torch.tensor(np.frombuffer(content, np.uint8))
 
 
 def _decoded(tensor: torch.Tensor) -> str:

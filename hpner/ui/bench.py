@@ -17,7 +17,7 @@ from hpner.workflows.sources import Model
 from hpner.workflows.splits import Split, splits
 
 MOST_MODELS, MOST_PINS = 6, 8
-_USUAL_TYPE, _MODELS_AT_FIRST = "ORG", 3
+_USUAL_TYPE, _MODELS_AT_FIRST = "ORG", 4
 
 
 @dataclass(frozen=True, eq=False)

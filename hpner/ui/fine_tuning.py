@@ -12,13 +12,15 @@ from hpner.workflows import jobs, workspace
 from hpner.workflows.jobs import Request
 from hpner.workflows.names import free_name
 from hpner.workflows.options import Options, Scale
+from hpner.workflows.sources import Trained
 
 _LABEL = "Fine-tune at these costs"
 
 
 def button(bench: Bench) -> None:
     """It stays outside the fragment that follows a drag, and reads the costs when pressed."""
-    names = [n for n in state.current().models or () if not bench.models[n].why_no_costs]
+    shown = (bench.models[name] for name in state.current().models or ())
+    names = [m.name for m in shown if isinstance(m, Trained) and not m.why_no_costs]
     if not names:
         return
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -82,6 +82,7 @@ def _summary(job: Job) -> str:
     request, history = job.request, job.status.history
     what = {
         "model": request.options.model,
+        "best": "the best recipe",
         "ensemble": f"{request.scale.members} resampled {request.options.model} models",
         "experiments": "the high-precision paper's experiments",
         "curves": "the structure regularization paper's experiments",

@@ -37,8 +37,8 @@ def set_up(
             vector_cache.fill(backbone, missing, device, lambda share: advance(before * share))
         network.cache = vector_cache.cached
         sample = next(vector_cache.cached(backbone, parts, device))
-    if network.encoder.mixer and not run.init:
-        network.encoder.mixer.standardize_on(sample.float())
+    if network.encoder.projection and not run.init:
+        network.encoder.projection.standardize_on(sample.float())
     return lambda share: advance(before + (1 - before) * share)
 
 

@@ -11,6 +11,7 @@ from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.store.card import Pass
+from hpner.store.ensembles import ENSEMBLE_NAME
 from hpner.store.jobs import JobFolder, State
 from hpner.workflows.jobs import Request
 
@@ -63,6 +64,7 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
     import torch
 
     from hpner.workflows import sweep
+    from hpner.workflows.ensembles import train_best
     from hpner.workflows.executors import open_workers
     from hpner.workflows.regularization.results import reproduce_curves
     from hpner.workflows.reproduction.results import reproduce
@@ -74,11 +76,15 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
         Corpus.open(Path(request.corpus), ReadOptions(hear=lambda note: reporter.noted(str(note)))),
         request.options,
     )
+    watcher = Watcher(reporter.started, reporter.advanced, reporter.finished_pass, reporter.noted)
+    # In both of these, a kill may have come just after the save.
     if request.task == "model":
-        run = Run.prepare(corpus, options)
-        if not sweep.is_finished(out, run):  # a kill may have come just after the save
-            events = reporter.started, reporter.advanced, reporter.finished_pass, reporter.noted
-            train_into(out, run, Watcher(*events))
+        if not sweep.is_finished(out, run := Run.prepare(corpus, options)):
+            train_into(out, run, watcher)
+        return
+    if request.task == "best":
+        if not (out / ENSEMBLE_NAME).exists():
+            train_best(corpus, Run.prepare(corpus, options), out, watcher)
         return
     with open_workers(None, None, options.training_device) as workers:
         if request.task == "ensemble":

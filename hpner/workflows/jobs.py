@@ -14,11 +14,12 @@ from hpner import locations
 from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.store.card import CARD_NAME, MEMBERS_FOLDER
+from hpner.store.ensembles import RECIPE_FOLDER
 from hpner.store.jobs import JobFolder, Status
 from hpner.workflows import names
 from hpner.workflows.options import Options, Paper, Scale
 
-Task = Literal["model", "ensemble", "experiments", "curves"]
+Task = Literal["model", "best", "ensemble", "experiments", "curves"]
 PAPER_TASKS: dict[Task, Paper] = {
     "experiments": "high-precision",
     "curves": "structure-regularization",
@@ -105,6 +106,7 @@ def forget(name: str) -> None:
         progress.unlink()
     if request.task == "ensemble" and not (made / CARD_NAME).exists():
         shutil.rmtree(made / MEMBERS_FOLDER, ignore_errors=True)
+    shutil.rmtree(made / RECIPE_FOLDER, ignore_errors=True)
     with suppress(OSError):
         made.rmdir()
     shutil.rmtree(folder.path)

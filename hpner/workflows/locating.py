@@ -33,6 +33,17 @@ class Located:
         return Abilities.of(read_card(self.source).network)
 
     @property
+    def content(self) -> object:
+        """Equal for equal models, wherever they are, and fit for JSON."""
+        source = self.source
+        if isinstance(source, Ensemble):
+            return [source.echo, *(Located(member).content for member in source.members)]
+        if isinstance(source, HubCard):
+            return [hub.content_digest(source), source.renames]
+        card = read_card(source)
+        return [card.weights, card.vectors, vars(card.scoring)]
+
+    @property
     def seen(self) -> Seen | None:
         from hpner.store import checkpoints  # it loads torch
 

@@ -14,8 +14,9 @@ from hpner.models.templates import parse_templates
 WIDEST_SEGMENT = 100
 TEMPLATE_SETS = ("default", "conll2002", "biomedical")
 TRAINERS = {"feature-crf": ("sgd", "lbfgs"), "perceptron": ("averaged", "plain")}  # defaults first
-LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS = 100, 10, 5
-BEST, BEST_MODEL, BEST_BACKBONE, BEST_MEMBERS = "best", "semi-crf", "FacebookAI/roberta-large", 5
+LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS = 100, 8, 5
+BEST, BEST_MODEL, BEST_BACKBONE, BEST_MEMBERS = "best", "semi-crf", "FacebookAI/roberta-large", 3
+DEFAULT_COPIES, COPIES_RANGE, STUDENT_EPOCHS = 2, (1, 100), 10
 CURVE_SEEDS = 10
 CROSS_VALIDATED = "cv"
 PAPERS_L2_VALUES = (0.005, 0.01, 0.05, 0.1)

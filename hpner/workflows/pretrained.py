@@ -16,7 +16,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
 from hpner.models.backbone import Backbone, stored_weights
 from hpner.models.extras import import_transformers
-from hpner.models.vectors import WordVectors
+from hpner.models.vectors import PieceTable, WordVectors
 from hpner.models.word_pieces import WordPieces
 from hpner.workflows import hub
 
@@ -62,6 +62,11 @@ def pretrained_backbone(source: str) -> Backbone:
 
 
 def hub_vectors(name: str) -> WordVectors:
+    return WordVectors((PieceTable.quantized(*hub_table(name)),), name)
+
+
+def hub_table(name: str) -> tuple[str, Float[Tensor, "piece size"]]:
+    """A model's tokenizer, and the principal components of its input embeddings."""
     from huggingface_hub import hf_hub_download  # training needs it for nothing else
 
     try:
@@ -74,7 +79,7 @@ def hub_vectors(name: str) -> WordVectors:
         if not keys:
             raise InputError.at(name, None, "this model has no table of word embeddings")
         table = _principal_components(weights.get_tensor(keys[0]))
-    return WordVectors.quantized(Tokenizer.from_file(files[0]).to_str(), table, name)
+    return Tokenizer.from_file(files[0]).to_str(), table
 
 
 def file_vectors(path: Path) -> WordVectors:
@@ -95,7 +100,7 @@ def file_vectors(path: Path) -> WordVectors:
     if not any(word.istitle() and word.isalpha() for word in vectors):
         tokenizer.normalizer = normalizers.Lowercase()
     table = torch.from_numpy(np.stack(list(vectors.values())))
-    return WordVectors.quantized(tokenizer.to_str(), _rescaled(table), path.name)
+    return WordVectors((PieceTable.quantized(tokenizer.to_str(), _rescaled(table)),), path.name)
 
 
 def _word_and_vector(path: Path, number: int, line: str, size: int) -> tuple[str, np.ndarray]:

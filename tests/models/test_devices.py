@@ -7,7 +7,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 from hpner.errors import InputError
-from hpner.models.config import SHIPPED_MODELS, Scoring
+from hpner.models.config import NEURAL_MODELS, Scoring
 from hpner.models.costs import Costs
 from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
@@ -28,7 +28,7 @@ class OneDeviceAtATime(TorchFunctionMode):
         return function(*args, **kwargs or {})
 
 
-@pytest.fixture(params=SHIPPED_MODELS)
+@pytest.fixture(params=NEURAL_MODELS)
 def network(request, sample_dev):
     return initial_network(sample_dev, Options(request.param)).to(ELSEWHERE)
 

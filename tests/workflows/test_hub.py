@@ -11,7 +11,8 @@ import hpner
 from hpner.corpus.schemes import mentions_from_tags, parse_tag
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
-from hpner.models.token_classifier import TagDecoder, windows_over
+from hpner.models.token_classifier import TagDecoder
+from hpner.models.word_pieces import windows_over
 from hpner.workflows import hub
 from tests.classifiers import LABELS, save_classifier
 from tests.cli.runner import run
@@ -42,15 +43,14 @@ def test_a_long_sentence_is_tagged_to_its_end(folder):
     assert len(record["tokens"]) == 708 and record["spans"][-1]["token_end"] > 700
 
 
-@given(st.lists(st.integers(1, 12), min_size=1, max_size=40), st.integers(4, 20))
-def test_each_word_lies_in_one_window_with_context_on_both_sides(sizes, size):
-    firsts, pieces = [sum(sizes[:n]) for n in range(len(sizes))], sum(sizes)
-    windows = windows_over(pieces, firsts, size)
-    assert [word for _, words in windows for word in words] == [*range(len(sizes))]
-    for start, words in windows:
-        for first in (firsts[word] for word in words):
-            assert first - start >= min(first, size // 4)
-            assert start + size - 1 - first >= min(pieces - 1 - first, size // 4 - 1)
+@given(st.integers(1, 300), st.integers(4, 40))
+def test_each_piece_has_one_window_with_context_on_both_sides(pieces, size):
+    windows = windows_over(5, 5 + pieces, size)
+    assert [p for w in windows for p in range(w.first, w.beyond)] == [*range(5, 5 + pieces)]
+    for start, stop, first, beyond in windows:
+        assert stop - start == min(size, pieces)
+        assert first - start >= min(first - 5, size // 8)
+        assert stop - beyond >= min(5 + pieces - beyond, size // 8)
 
 
 @given(st.lists(st.lists(st.integers(0, 6), min_size=1, max_size=6), min_size=1, max_size=3))

@@ -5,7 +5,7 @@ import torch
 
 import hpner
 from hpner.errors import InputError
-from hpner.models.config import PRESETS, SHIPPED_MODELS
+from hpner.models.config import NEURAL_MODELS, PRESETS
 from hpner.workflows.options import Options
 from hpner.workflows.pretrained import file_vectors
 from tests.examples import TINY_CORPUS, initial_network
@@ -43,7 +43,7 @@ def test_training_never_reads_the_test_split(write, tmp_path):
     assert hpner.train(tmp_path, epochs=1).types == ("FIRM", "PER")
 
 
-@pytest.mark.parametrize("model", SHIPPED_MODELS)
+@pytest.mark.parametrize("model", NEURAL_MODELS)
 def test_init_keeps_what_the_model_knew_of_shared_types(write, model):
     source = hpner.load(model, "cpu").checkpoint.network
     network = initial_network(hpner.read(write(TINY_CORPUS)), Options(model, init=model))

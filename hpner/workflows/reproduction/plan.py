@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from hpner.models.config import SHIPPED_MODELS
+from hpner.models.config import PAPERS_MODELS
 from hpner.models.costs import Costs
 from hpner.store import checkpoints
 from hpner.workflows import sweep
@@ -48,7 +48,7 @@ def train_all(base: Run, scale: Scale, out: Path, workers: Workers, listener: Li
     neutral, ensemble = [Costs(base.data.types[0])], out / "bootstrap-crf"
     untuned = {
         model: sweep.grid(of(model), out / "untuned", scale.seeds, neutral * (model != "crf"))
-        for model in SHIPPED_MODELS
+        for model in PAPERS_MODELS
     }
     conditioned = {
         model: sweep.grid(of(model), out / "conditioned", 1) for model in paper.FINE_TUNED

@@ -1,0 +1,39 @@
+"""`hpner distill`."""
+
+from typing import Annotated
+
+import typer
+
+from hpner.cli import bundles, common
+from hpner.cli.watching import watching
+from hpner.corpus.folders import Corpus
+from hpner.corpus.intake import ReadOptions
+from hpner.workflows.options import BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
+
+
+@bundles.taking(bundles.reading)
+def distill(
+    teacher: Annotated[str, typer.Argument(help="A model that tags the corpus's types.")],
+    corpus: common.CorpusPath,
+    out: common.Out,
+    copies: Annotated[int, typer.Option(help="Varied copies to label.")] = DEFAULT_COPIES,
+    epochs: Annotated[int, typer.Option(help="Passes over them all.")] = STUDENT_EPOCHS,
+    seed: common.Seed = 0,
+    device: common.Device = "auto",
+    vectors: common.Vectors = None,
+    overwrite: common.Overwrite = False,
+    *,
+    reading: ReadOptions,
+) -> None:
+    """Train a small, fast model from a large one. Run it again to go on after a stop."""
+    options, opened = (
+        Options(BEST_MODEL, epochs, seed, device, vectors),
+        Corpus.open(corpus, reading),
+    )
+
+    from hpner.workflows import distillation
+
+    student = distillation.prepare(opened, options)
+    with watching("Distilling", options.passes) as watcher:
+        distillation.distill(teacher, opened, student, copies, out, watcher, overwrite=overwrite)
+    common.say(f"Saved to {out}")

@@ -1,0 +1,97 @@
+"""Training a small model on the corpus and on varied copies of it that a teacher labels."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from hpner import locations
+from hpner.analysis.seen import hashes
+from hpner.corpus.folders import WHOLE, Corpus
+from hpner.corpus.passages import chunks
+from hpner.corpus.sentences import Mention, Sentence, fingerprint
+from hpner.corpus.variation import varied
+from hpner.errors import InputError, check_range
+from hpner.models.settings import Settings
+from hpner.store import checkpoints
+from hpner.store.files import write_whole
+from hpner.store.packed import Checkpoint, digest, unpack_vectors
+from hpner.workflows.locating import Located, locate
+from hpner.workflows.options import COPIES_RANGE, Options
+from hpner.workflows.runs import Data, Run
+from hpner.workflows.tagger import load_tagger
+from hpner.workflows.train import Watcher, train_into
+
+_LABELLING_SHARE = 0.7
+_LEAST_SCORE = 0.5
+
+
+def prepare(corpus: Corpus, options: Options) -> Run:
+    """Unless it is given other vectors, a student takes those of the shipped `distilled`."""
+    if options.vectors or options.init:
+        return Run.prepare(corpus, options)
+    return Run(Data.of(corpus), options, checkpoints.shipped_vectors("distilled"))
+
+
+def distill(
+    teacher: str | Path,
+    corpus: Corpus,
+    student: Run,
+    copies: int,
+    out: Path,
+    watcher: Watcher,
+    *,
+    overwrite: bool = False,
+) -> Checkpoint:
+    check_range("the number of copies", copies, COPIES_RANGE)
+    checkpoints.prepare_destination(out, overwrite=overwrite)
+    located, data = locate(teacher), student.data
+    if lacking := sorted(set(data.types) - set(located.abilities.types)):
+        raise InputError.at(teacher, None, f"it does not tag {lacking[0]}, so it cannot teach it")
+    if located.abilities.templates:
+        raise InputError.at(teacher, None, "a feature model is faster than any student of it")
+    table = student.start if isinstance(student.start, bytes) else None
+    names = unpack_vectors(table).names() if table else []
+    text = list(varied(data.train, names, copies, student.options.seed))
+    watcher.noted(f"The teacher labels {len(text):,} varied sentences")
+    labelled: list[Sentence] = []
+    for chunk in _labelled(located, text, data.types, student.options.device):
+        labelled += chunk
+        watcher.advanced(_LABELLING_SHARE * len(labelled) / len(text))
+    run = replace(student, data=replace(data, train=[*data.train, *_unseen(labelled, corpus)]))
+    rest = 1 - _LABELLING_SHARE
+    later = replace(watcher, advanced=lambda own: watcher.advanced(_LABELLING_SHARE + rest * own))
+    return train_into(out, run, later, overwrite=overwrite)
+
+
+def _labelled(
+    teacher: Located, text: Sequence[Sentence], types: Sequence[str], device: str
+) -> Iterator[list[Sentence]]:
+    """Each chunk's labels are cached, so a run that is stopped goes on from there."""
+    tagger, content = load_tagger(teacher, device), teacher.content
+    others = tuple(type_ for type_ in tagger.types if type_ not in types)
+    settings = Settings(dict.fromkeys(types, _LEAST_SCORE), left_out=others)
+    for chunk in chunks(text):
+        key = digest(json.dumps([content, types, fingerprint(chunk), _LEAST_SCORE]).encode())
+        path = locations.home() / "cache" / f"labels-{key[:24]}.json"
+        try:
+            spans = json.loads(path.read_bytes())
+        except (OSError, ValueError):
+            tagged = tagger.tag_sentences(chunk, settings)
+            spans = [[(m.first, m.last, m.type) for m in s.mentions] for s in tagged]
+            with suppress(InputError):  # a full disk costs only time
+                write_whole(path, json.dumps(spans).encode())
+        mentions = (tuple(Mention(*span) for span in own) for own in spans)
+        yield [replace(s, mentions=own) for s, own in zip(chunk, mentions, strict=True)]
+
+
+def _unseen(sentences: Sequence[Sentence], corpus: Corpus) -> list[Sentence]:
+    """A swap can spell a dev or test sentence by chance, and stock lines recur in every split."""
+    held_out = [
+        s.tokens for name in corpus.evaluation_splits if name != WHOLE for s in corpus.split(name)
+    ]
+    is_held_out = np.isin(hashes(s.tokens for s in sentences), hashes(held_out))
+    return [s for s, is_out in zip(sentences, is_held_out, strict=True) if not is_out]
