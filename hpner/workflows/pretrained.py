@@ -65,7 +65,7 @@ def hub_vectors(name: str) -> WordVectors:
     return WordVectors((PieceTable.quantized(*hub_table(name)),), name)
 
 
-def hub_table(name: str) -> tuple[str, Float[Tensor, "piece size"]]:
+def hub_table(name: str, components: int = _COMPONENTS) -> tuple[str, Float[Tensor, "piece size"]]:
     """A model's tokenizer, and the principal components of its input embeddings."""
     from huggingface_hub import hf_hub_download  # training needs it for nothing else
 
@@ -78,7 +78,7 @@ def hub_table(name: str) -> tuple[str, Float[Tensor, "piece size"]]:
         keys = [key for key in weights.keys() if key.endswith(_EMBEDDING_NAMES)]  # noqa: SIM118
         if not keys:
             raise InputError.at(name, None, "this model has no table of word embeddings")
-        table = _principal_components(weights.get_tensor(keys[0]))
+        table = _principal_components(weights.get_tensor(keys[0]), components)
     return Tokenizer.from_file(files[0]).to_str(), table
 
 
@@ -115,10 +115,10 @@ def _word_and_vector(path: Path, number: int, line: str, size: int) -> tuple[str
     raise InputError.at(path, number, f"expected a word and {size} numbers, not {shorten(line)}")
 
 
-def _principal_components(table: Float[Tensor, "piece wide"]) -> Float[Tensor, "piece size"]:
+def _principal_components(table: Float[Tensor, "piece wide"], size: int) -> Float[Tensor, "piece size"]:
     centred = table.double() - table.double().mean(dim=0)
     _, axes = torch.linalg.eigh(centred.T @ centred)
-    return _rescaled(centred @ axes.flip(1)[:, :_COMPONENTS])
+    return _rescaled(centred @ axes.flip(1)[:, :size])
 
 
 def _rescaled(table: Tensor) -> Tensor:
