@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import torch
 
@@ -21,18 +22,25 @@ def corpus_path(name: str) -> Path:
     return (folder / name).resolve()
 
 
-def measured(*arguments: str | Path) -> tuple[float, int]:
-    """The seconds and peak bytes of a new Python process, from its start to its end."""
-    start = time.perf_counter()
-    with subprocess.Popen([sys.executable, *arguments]) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("The measured command failed.")
-    return time.perf_counter() - start, 1024 * usage.ru_maxrss
+class Use(NamedTuple):
+    """`peak` is in bytes, and `messages` is the standard error."""
+
+    seconds: float
+    peak: int
+    messages: str
+
+
+def measured(*arguments: str | Path) -> Use:
+    """Of a new Python process, from its start to its end."""
+    start, command = time.perf_counter(), [sys.executable, "-m", "benchmarks.peak", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"The measured command failed:\n{done.stderr}")
+    return Use(time.perf_counter() - start, int(done.stdout), done.stderr)
 
 
 def measured_training(*arguments: str | Path) -> tuple[float, int]:
-    return measured("-m", "hpner", "train", *arguments, "--device", "cpu")
+    return measured("-m", "hpner", "train", *arguments, "--device", "cpu")[:2]
 
 
 def machine() -> str:

@@ -79,7 +79,7 @@ def main() -> None:
             for size in SIZES:
                 write(path, list(repeated(train, size)))
                 found.append(measured("-c", "import sys, hpner; hpner.read(sys.argv[1])", path))
-            (short, _), (long, peak) = found
+            (short, _, _), (long, peak, _) = found
             figures = f"{short:.1f} s and {long:.1f} s, {peak / 10**9:.2f} GB"
             print(f"{name}, {path.stat().st_size / 10**6:.0f} MB: {figures}", flush=True)
             targets[f"{name}: linear, in 1 GB"] = long < MOST_GROWTH * short and peak < MOST_BYTES

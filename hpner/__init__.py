@@ -152,5 +152,5 @@ def _labelled(
             raise InputError(f"the {name} mix sentences from read() with records; give one kind")
         return Labelled(name, sentences)
     return Labelled(
-        name, read_records(Intake(Path(name), _reading(options), role), enumerate(items, 1))
+        name, [*read_records(Intake(Path(name), _reading(options), role), enumerate(items, 1))]
     )

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+import torch
 from hypothesis import settings
 
 from hpner import locations
@@ -9,6 +10,9 @@ from hpner.corpus.files import read_file
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+if not torch.cuda.is_available():
+    os.environ["TRITON_INTERPRET"] = "1"  # Triton reads it when it is imported
 
 _CORPORA = os.environ.get("HPNER_CORPORA") and Path(os.environ["HPNER_CORPORA"]).resolve()
 

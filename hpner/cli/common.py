@@ -71,16 +71,16 @@ def progress_bar(*, hidden: bool = False) -> Progress:
 
 
 @contextmanager
-def counting_runs() -> Iterator[Callable[[int, int], None]]:
+def counting_runs(doing: str = "Training", what: str = "runs") -> Iterator[Callable[[int, int], None]]:
     """A bar for a sweep, and a line whenever the number of finished runs changes."""
     with progress_bar() as bar:
-        task, said = bar.add_task("Training", total=None), set()
+        task, said = bar.add_task(doing, total=None), set()
 
         def listener(finished: int, total: int) -> None:
             bar.update(task, completed=finished, total=total)
             if (finished, total) not in said:
                 said.add((finished, total))
-                say(f"{finished} of {total} runs are finished")
+                say(f"{finished} of {total} {what} are finished")
 
         yield listener
 

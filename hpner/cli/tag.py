@@ -7,20 +7,19 @@ from typing import Annotated
 import typer
 
 from hpner.cli import bundles, common
-from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.text import read_raw_text
-from hpner.corpus.writers import as_line
 from hpner.errors import InputError
-from hpner.models.templates import check_columns
+from hpner.workflows.executors import open_workers
 from hpner.workflows.locating import locate, settings_with
+from hpner.workflows.tag_files import Tagging, results_for, tag_files
 
 
 @bundles.taking(bundles.reading)
 def tag(
     model: Annotated[str, typer.Argument(help="A checkpoint, an export or a Hugging Face model.")],
-    file: Annotated[Path, typer.Argument(help="A corpus file; its labels are ignored.")],
+    files: Annotated[
+        list[Path], typer.Argument(metavar="FILE...", help="Corpus files; labels are ignored.")
+    ],
     threshold: Annotated[
         list[str] | None,
         typer.Option(metavar="[TYPE=]SCORE", help="Drop mentions scored under this. Repeatable."),
@@ -32,6 +31,12 @@ def tag(
     map_: common.Renames = None,
     text: Annotated[bool, typer.Option("--text", help="FILE is raw text.")] = False,
     device: common.Device = "auto",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write each FILE's result there.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace results in DIR.")] = False,
+    workers: common.WorkerCount = None,
+    scheduler: common.Scheduler = None,
     *,
     reading: ReadOptions,
 ) -> None:
@@ -43,27 +48,33 @@ def tag(
         thresholds = dict.fromkeys(abilities.types, thresholds.pop("")) | thresholds
     costs = common.parsed_costs(cost, other_cost, missed_cost)
     settings = settings_with(abilities, located.point, thresholds, costs, o_bias)
-    sentences = read_raw_text(file, reading.encoding) if text else _corpus_file(file, reading)
-    if not sentences:
-        common.say(f"{file} holds no text")
-        return
-    try:
-        check_columns(abilities.templates, sentences)
-    except InputError as error:
-        raise InputError.at(file, None, str(error)) from None
+    task = Tagging(located.source, settings, reading, text, device)
+    if out:
+        _into_files(task, results_for(files, out, overwrite=overwrite), workers, scheduler)
+    elif len(files) > 1 or workers or scheduler:
+        raise InputError("several files, --workers and --scheduler need --out DIR for the results")
+    else:
+        _onto_standard_output(task, files[0])
 
-    from hpner.workflows.tagger import load_tagger
 
-    tagged = load_tagger(located, device).tag_sentences(sentences, settings)
+def _onto_standard_output(task: Tagging, file: Path) -> None:
+    done = 0
     with common.progress_bar(hidden=sys.stdout.isatty()) as bar:
-        for sentence in bar.track(tagged, len(sentences), description="Tagging"):
-            print(as_line(sentence))
+        shown = bar.add_task("Tagging", total=None)
+        for lines in task.lines(file):
+            sys.stdout.write("".join(lines))
+            bar.update(shown, description=f"Tagged {(done := done + len(lines)):,} sentences")
+    if not done:
+        common.say(f"{file} holds no text")
 
 
-def _corpus_file(file: Path, options: ReadOptions) -> list[Sentence]:
-    try:
-        return read_file(file, options, "text")
-    except InputError as error:
-        if not file.is_file():
-            raise
-        raise InputError(f"{error}. If this is raw text, add --text") from None
+def _into_files(
+    task: Tagging, results: dict[Path, Path], workers: int | None, scheduler: str | None
+) -> None:
+    with (
+        open_workers(workers, scheduler, task.device) as pool,
+        common.counting_runs("Tagging", "files") as listener,
+    ):
+        failed = tag_files(task, results, pool, listener, common.say)
+    if failed:
+        raise InputError(f"{failed:,} of {len(results):,} files could not be tagged")

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
 from hpner.corpus.intake import MOST_TOKENS, Intake
@@ -14,14 +13,15 @@ from hpner.corpus.tags import TagReader, number_in
 from hpner.errors import InputError, shorten
 
 _FEWEST_LONE_TOKENS = 6
+_UNMARKED = (0, "")
 
 
-def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> list[Sentence]:
+def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> Iterator[Sentence]:
     head = list(islice(rows, SAMPLE_ROWS))
     while head and not any(row.cells for row in head) and (more := list(islice(rows, SAMPLE_ROWS))):
         head = more
     if not (sample := [row for row in head if row.cells]):
-        return []
+        return
     layout = find_layout(intake, heading, head)
     if layout.tag is None and intake.role != "text":
         cause = (
@@ -29,47 +29,41 @@ def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> li
         )
         raise intake.fault(sample[0].line, cause)
 
-    tags, sentences = TagReader(intake), []
-    checked = (
-        _checked(intake, layout, row, has_heading=bool(heading)) for row in chain(head, rows)
-    )
-    documents = dict[object, int]()
+    checked = _checked(intake, layout, chain(head, rows), has_heading=bool(heading))
+    tags, count, longest = TagReader(intake), 0, tuple[str, ...]()
+    has_marks, documents = any(row.is_mark for row in head), dict[object, int]()
     for document, block in _blocks(intake, layout, checked):
-        number = documents.setdefault(document, len(documents))
-        sentences.append(_sentence(intake, layout, tags, block, number))
+        is_known = has_marks or document != _UNMARKED
+        number = documents.setdefault(document, len(documents)) if is_known else None
+        sentence = _sentence(intake, layout, tags, block, number)
+        count, longest = count + 1, max(longest, sentence.tokens, key=len)
+        yield sentence
     tags.finish()
-    if len(sentences) == 1 and "." in sentences[0].tokens[:-1]:
-        intake.note(
-            "no empty row or id marks a sentence's end, so all rows form one sentence",
-            None,
-            len(sentences[0].tokens),
-        )
-    if len(sentences) >= _FEWEST_LONE_TOKENS and tags.repaired and _are_lone_tokens(sentences):
-        raise intake.fault(
-            sentences[0].line,
-            "an empty line follows every token; keep only those that end sentences",
-        )
-    return sentences if documents.keys() != {(0, "")} else [_unmarked(s) for s in sentences]
+    if count == 1 and "." in longest[:-1]:
+        what = "no empty row or id marks a sentence's end, so all rows form one sentence"
+        intake.note(what, None, len(longest))
+    if count >= _FEWEST_LONE_TOKENS and tags.repaired and len(longest) == 1:
+        cause = "an empty line follows every token; keep only those that end sentences"
+        raise intake.fault(sample[0].line, cause)
 
 
-def _checked(intake: Intake, layout: Layout, row: Row, *, has_heading: bool) -> Row:
-    cells, width = row.cells, layout.width
-    if not cells:
-        return row
-    # An O may have no confidence, and a row's last cells are left out if they are empty.
-    if len(cells) > (layout.tag or 0) and (
-        has_heading or len(cells) in (layout.score, layout.type)
-    ):
-        cells += [""] * (width - len(cells))
-    if len(cells) != width:
-        raise _width_fault(intake, row, width)
-    if not cells[layout.token]:
-        raise intake.fault(row.line, "the token column is empty")
-    if "\n" in cells[layout.token]:
-        raise intake.fault(
-            row.line, 'a quotation mark is not closed; in CSV, the token " is written """"'
-        )
-    return row
+def _checked(
+    intake: Intake, layout: Layout, rows: Iterable[Row], *, has_heading: bool
+) -> Iterator[Row]:
+    width, token = layout.width, layout.token
+    for row in rows:
+        if (cells := row.cells) and len(cells) != width:
+            # An O may have no confidence, and a row's last cells are left out if they are empty.
+            may_be_short = has_heading or len(cells) in (layout.score, layout.type)
+            if not (may_be_short and (layout.tag or 0) < len(cells) < width):
+                raise _width_fault(intake, row, width)
+            cells += [""] * (width - len(cells))
+        if cells and not cells[token]:
+            raise intake.fault(row.line, "the token column is empty")
+        if cells and "\n" in cells[token]:
+            cause = 'a quotation mark is not closed; in CSV, the token " is written """"'
+            raise intake.fault(row.line, cause)
+        yield row
 
 
 def _width_fault(intake: Intake, row: Row, width: int) -> InputError:
@@ -88,9 +82,13 @@ def _blocks(
     block: list[Row] = []
     marks, ids, position, has_break = 0, ["", ""], -1, False
     place = marks, ids[0]
+    has_ids = {layout.document, layout.sentence, layout.number} != {None}
     for row in rows:
         if not row.cells:
             marks, has_break = marks + row.is_mark, True
+            continue
+        if not (has_ids or has_break) and len(block) < MOST_TOKENS:  # most rows of most files
+            block.append(row)
             continue
         # Where sentences have ids, an empty row is only spacing.
         starts = (has_break and layout.sentence is None) or marks != place[0]
@@ -113,14 +111,16 @@ def _blocks(
 
 
 def _sentence(
-    intake: Intake, layout: Layout, reader: TagReader, rows: list[Row], document: int
+    intake: Intake, layout: Layout, reader: TagReader, rows: list[Row], document: int | None
 ) -> Sentence:
+    columns = list(zip(*[row.cells for row in rows], strict=True))
+
     def column(index: int | None) -> tuple[str, ...] | None:
-        return None if index is None else tuple([sys.intern(row.cells[index]) for row in rows])
+        return None if index is None else tuple(map(sys.intern, columns[index]))
 
     line, mentions = rows[0].line, tuple[Mention, ...]()
     if layout.tag is not None:
-        texts = [row.cells[layout.tag] for row in rows]
+        texts = list(columns[layout.tag])
         if types := column(layout.type):
             texts = [r if r == "O" else f"{r}-{t}" for r, t in zip(texts, types, strict=True)]
         tags = [reader.parse(text, row.line) for text, row in zip(texts, rows, strict=True)]
@@ -143,11 +143,3 @@ def _scores(intake: Intake, layout: Layout, rows: list[Row], tags: list[Tag]) ->
                 row.line, f"the confidence {shorten(row.cells[layout.score])} is not a number"
             )
     return [score or 0.0 for score in scores]
-
-
-def _are_lone_tokens(sentences: list[Sentence]) -> bool:
-    return all(len(sentence.tokens) == 1 for sentence in sentences)
-
-
-def _unmarked(sentence: Sentence) -> Sentence:
-    return replace(sentence, document=None)

@@ -30,16 +30,33 @@ def read_file(
     path: Path, options: ReadOptions | None = None, role: Role = "gold"
 ) -> list[Sentence]:
     """In any format of docs/formats.md. The options hear of all that was left out or changed."""
+    return list(_read(_intake(path, options, role, is_held=True)))
+
+
+def stream_file(path: Path, options: ReadOptions | None = None) -> Iterator[Sentence]:
+    """A file's text, sentence by sentence. One that is read line by line may be of any size."""
+    return _read(_intake(path, options, "text", is_held=False))
+
+
+def _intake(path: Path, options: ReadOptions | None, role: Role, *, is_held: bool) -> Intake:
     stored = stored_options(path)
     if role == "predictions":  # a corpus's own column of tags is its gold
         stored = replace(stored, tag_column=None)
-    options = (options or ReadOptions()).over(stored)
-    intake = Intake(path, options, role)
+    intake = Intake(path, (options or ReadOptions()).over(stored), role)
+    if is_held:
+        intake.check_file_size()
+    return intake
+
+
+def _read(intake: Intake) -> Iterator[Sentence]:
+    is_empty = True
     try:
-        sentences = _read_folder(intake) if path.is_dir() else _read_one(intake)
+        for sentence in _read_folder(intake) if intake.path.is_dir() else _read_one(intake):
+            is_empty = False
+            yield sentence
     except OSError as error:
-        raise InputError.from_os(error, path) from None
-    if not sentences:
+        raise InputError.from_os(error, intake.path) from None
+    if is_empty:
         left_out = "".join(f"; {note.what}: {note.count:,}" for note in intake.notes.values())
         raise intake.fault(None, f"the file is empty: it holds no sentences{left_out}")
     alike = Counter(type_.lower() for type_ in intake.types)
@@ -48,11 +65,10 @@ def read_file(
         f"types that differ only in case ({', '.join(twins)}), kept apart", None, len(twins)
     )
     for note in intake.notes.values():
-        options.hear(note)
-    return sentences
+        intake.options.hear(note)
 
 
-def read_text_lines(intake: Intake, lines: Iterator[str]) -> list[Sentence]:
+def read_text_lines(intake: Intake, lines: Iterator[str]) -> Iterator[Sentence]:
     start = list(islice(lines, 20))
     lines, opening = chain(start, lines), "".join(line[:10_000] for line in start)
     if "\0" in opening:
@@ -84,12 +100,11 @@ def content_digest(path: Path) -> str:
     return digest.hexdigest()
 
 
-def _read_one(intake: Intake) -> list[Sentence]:
+def _read_one(intake: Intake) -> Iterator[Sentence]:
     path, start = intake.path, b""
     if path.suffix.lower() == ".ann":
         raise intake.fault(None, "brat files are read together; give their folder")
     if path.is_file():  # a pipe can be read only once
-        intake.check_size(path.stat().st_size)
         with path.open("rb") as file:
             start = file.read(4)
     if cause := next(
@@ -102,8 +117,8 @@ def _read_one(intake: Intake) -> list[Sentence]:
     return read_text_lines(intake, read_lines(path, intake.options.encoding))
 
 
-def _read_folder(intake: Intake) -> list[Sentence]:
+def _read_folder(intake: Intake) -> Iterator[Sentence]:
     if not holds_brat(intake.path):
         raise intake.fault(None, "this folder holds no brat files; give one file of it")
     intake.check_size(sum(file.stat().st_size for file in brat_files(intake.path)))
-    return read_brat(intake)
+    return iter(read_brat(intake))

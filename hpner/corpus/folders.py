@@ -58,11 +58,15 @@ class Corpus:
             raise InputError.at(self.path, None, "the experiments need a corpus with a test split")
         return self.split("test")
 
-    def train_and_dev(self) -> tuple[list[Sentence], list[Sentence]]:
+    @property
+    def training_split(self) -> str:
         name = WHOLE if WHOLE in self.files else "train"
         if name not in self.files:
             raise InputError.at(self.path, None, 'no file here has "train" in its name')
-        sentences = self.split(name)
+        return name
+
+    def train_and_dev(self) -> tuple[list[Sentence], list[Sentence]]:
+        sentences = self.split(self.training_split)
         return hold_out(sentences) if self.holds_dev_out else (sentences, self.split("dev"))
 
 

@@ -1,6 +1,7 @@
 """One file being read: what the user said about it, its limits, and what they should hear."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Literal, get_args
@@ -92,6 +93,10 @@ class Intake:
             raise self.fault(line, f"{cause}; are the breaks between sentences missing?")
         if len(self.types) > MOST_TYPES:
             raise self.fault(line, f"there are over {MOST_TYPES:,} types, which is the limit")
+
+    def check_file_size(self) -> None:
+        with suppress(OSError):  # reading it will say why
+            self.check_size(self.path.stat().st_size)
 
     def check_size(self, size: int) -> None:
         if size > MOST_BYTES:

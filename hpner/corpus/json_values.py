@@ -25,6 +25,7 @@ def json_values(intake: Intake, lines: Iterator[str]) -> Iterator[Value]:
     numbered = ((n, line) for n, line in enumerate(lines, start=1) if line.strip())
     number, first = next(numbered, (1, ""))
     if _OPENS_A_LIST.match(first.strip()) or first.strip() == "{" or _runs_on(intake, first):
+        intake.check_file_size()
         yield from _whole(intake, "".join(chain(["\n" * (number - 1), first], lines)))
     elif first:
         for number, line in chain([(number, first)], numbered):  # noqa: B020

@@ -1,7 +1,9 @@
 """A file as text: UTF-8, with or without a byte order mark, unless the user names an encoding."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from hpner.errors import InputError
 
@@ -24,9 +26,15 @@ def read_text(path: Path, encoding: str | None = None, newline: str | None = Non
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """One at a time, with their ends. Files that were joined have a mark at each one's start."""
+    with opened(path, encoding) as file:
+        yield from (line.removeprefix("\ufeff") for line in file)
+
+
+@contextmanager
+def opened(path: Path, encoding: str | None, newline: str | None = None) -> Iterator[TextIO]:
     try:
-        with path.open(encoding=encoding or "utf-8") as file:
-            yield from (line.removeprefix("\ufeff") for line in file)
+        with path.open(encoding=encoding or "utf-8", newline=newline) as file:
+            yield file
     except (LookupError, OSError, ValueError) as error:
         read_text(path, encoding)  # it finds the line at fault
         raise InputError.at(path, None, str(error)) from None

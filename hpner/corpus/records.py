@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 
 from hpner.corpus import units
 from hpner.corpus.entries import Entry
@@ -15,28 +16,38 @@ from hpner.corpus.tags import TagReader
 from hpner.errors import InputError
 
 _BY_ORDER = {"first": 0, "last": -1}
+_RECORDS_AT_ONCE = 1_000
+_FURTHER = "further annotations of the same text, left out"
 
 
 def read_records(
     intake: Intake, values: Iterable[Value], names: Sequence[str] = ()
-) -> list[Sentence]:
+) -> Iterator[Sentence]:
     """`names` are the file's own for its integer tags. A record of raw text is one document."""
-    tags, entries = TagReader(intake, names), list[Entry]()
-    for count, (line, value) in enumerate(values, start=1):
-        with _placed(intake, line, count):
-            entries += entries_of(intake, tags, value, line, count)
-    tags.finish()
-    _settle_units(intake, [entry for entry in entries if entry.spans])
-    sentences = []
-    for document, entry in enumerate(_one_for_each_task(intake, entries)):
+    for document, entry in enumerate(_settled(intake, values, TagReader(intake, names))):
         if entry.sentence:
-            sentences.append(entry.sentence)
+            yield entry.sentence
             continue
         with _placed(intake, entry.line, entry.record):
             found = sentences_with(entry.text, flat(intake, entry.spans), document, entry.tokens)
         intake.check_limits(entry.line, max(len(sentence.tokens) for sentence in found))
-        sentences += (replace(sentence, line=entry.line) for sentence in found)
-    return sentences
+        yield from (replace(sentence, line=entry.line) for sentence in found)
+
+
+def _settled(intake: Intake, values: Iterable[Value], tags: TagReader) -> Iterator[Entry]:
+    """Labels are settled over the whole file, and text that is only to be tagged part by part."""
+    size, count, shown, done = _RECORDS_AT_ONCE * (intake.role == "text"), 0, set[Offsets](), set[int]()
+    values, is_last = iter(values), False
+    while not is_last:
+        entries, before = list[Entry](), count
+        for line, value in islice(values, size or None):
+            count += 1
+            with _placed(intake, line, count):
+                entries += entries_of(intake, tags, value, line, count)
+        is_last = count - before != size or not size
+        tags.finish()
+        _settle_units(intake, [entry for entry in entries if entry.spans], shown)
+        yield from _one_for_each_task(intake, entries, done)
 
 
 @contextmanager
@@ -53,9 +64,9 @@ def _placed(intake: Intake, line: int, record: int) -> Iterator[None]:
         ) from None
 
 
-def _settle_units(intake: Intake, entries: Sequence[Entry]) -> None:
+def _settle_units(intake: Intake, entries: Sequence[Entry], shown: set[Offsets]) -> None:
     """A record that could be read either way follows the file's others, if they agree."""
-    asked, shown = intake.options.offsets, set[Offsets]()
+    asked = intake.options.offsets
     open_ones: list[tuple[Entry, dict[Offsets, list[Span]]]] = []
     for entry in entries:
         with _placed(intake, entry.line, entry.record):
@@ -91,13 +102,19 @@ def _adopt(intake: Intake, entry: Entry, each: dict[Offsets, list[Span]], unit: 
     intake.note("spans that start or end inside a word, which is split there", entry.line, cutting)
 
 
-def _one_for_each_task(intake: Intake, entries: Sequence[Entry]) -> Iterator[Entry]:
+def _one_for_each_task(intake: Intake, entries: Sequence[Entry], done: set[int]) -> Iterator[Entry]:
+    """`done` holds the hashes of the tasks in the file's earlier parts."""
     tasks: dict[object, list[Entry]] = {}
     for index, entry in enumerate(entries):
         words = entry.sentence.tokens if entry.sentence else entry.text
         tasks.setdefault(index if entry.task is None else (entry.task, words), []).append(entry)
     asked = "first" if intake.role == "text" else intake.options.annotator
-    for work in tasks.values():
+    for task, work in tasks.items():
+        if hash(task) in done:
+            intake.note(_FURTHER, work[0].line, len(work))
+            continue
+        if work[0].task is not None:
+            done.add(hash(task))
         if len(work) > 1 and len({_marks(entry) for entry in work}) > 1:
             named = [entry for entry in work if entry.annotator == asked]
             if not named and asked not in _BY_ORDER:
@@ -108,7 +125,7 @@ def _one_for_each_task(intake: Intake, entries: Sequence[Entry]) -> Iterator[Ent
                         f"several annotators disagree on this text ({names}); {advice}"
                     )
             work = [named[-1] if named else work[_BY_ORDER[asked or ""]], *work[1:]]
-        intake.note("further annotations of the same text, left out", work[0].line, len(work) - 1)
+        intake.note(_FURTHER, work[0].line, len(work) - 1)
         yield work[0]
 
 

@@ -3,8 +3,8 @@
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NamedTuple
 
 from hpner.corpus.headings import is_heading
 from hpner.corpus.intake import MOST_BYTES, Intake
@@ -14,12 +14,14 @@ from hpner.corpus.tags import bare_type
 SAMPLE_ROWS = 20_000
 _LINES_ABOVE_A_HEADING = 20
 _DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
+_MARK_OPENERS = ' \t"-#'
 _KEY_VALUE_COMMENT = re.compile(r"# ?[\w.:-]+( \w+)? =(\s|$)|# id[ \t]")
 _QUOTED = re.compile('"([^"]|"")*"')
 _SEPARATORS = ",;|"
 
 
-class Row(NamedTuple):
+@dataclass(slots=True)
+class Row:
     """No cells is a break between sentences, and with `is_mark` between documents."""
 
     line: int
@@ -77,8 +79,9 @@ def _splitter(separator: str, head: list[str], *, is_exact: bool) -> Callable[[s
         """Tabs part the columns where there are any, so that a token may hold a space."""
         line = line.rstrip(" \t\n")
         if "\t" not in line and not (is_exact and separator == "\t"):
-            return [cell for cell in line.split(" ") if cell]
-        cells = _trimmed(line.split("\t") if is_exact else re.split("\t+", line))
+            return [*filter(None, line.split(" "))]
+        cells = line.split("\t") if is_exact or "\t\t" not in line else re.split("\t+", line)
+        cells = _trimmed(cells) if " " in line or not line else cells
         if '"' in line and (is_quoted or all(map(_QUOTED.fullmatch, filter(None, cells)))):
             return [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
         return cells
@@ -106,7 +109,7 @@ def _rows(
     is_between = True
     for number, line in enumerate(lines, start=done + 1):
         cells = split(line)
-        if _DOCUMENT_MARK.match(line):
+        if line[:1] in _MARK_OPENERS and _DOCUMENT_MARK.match(line):
             yield Row(number, cells := [], is_mark=True)
         elif is_between and _is_comment(line, cells):
             continue

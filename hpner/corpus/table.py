@@ -1,7 +1,9 @@
 """Scored mentions: the table in which every model ends and from which all analysis starts."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,7 +126,10 @@ class MentionTable:
 
     def onto(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The same sentences with these mentions in place of their own."""
+        scores = [None if math.isnan(score) else score for score in self.score.tolist()]
+        mentions = [*map(Mention, self.first.tolist(), self.last.tolist(), self.type.tolist(), scores)]
+        starts = np.searchsorted(self.sentence, np.arange(len(sentences) + 1)).tolist()
         return [
-            replace(sentence, mentions=tuple(map(self.mention, self.rows_in(index))))
-            for index, sentence in enumerate(sentences)
+            replace(s, mentions=tuple(mentions[start:stop])) if start < stop or s.mentions else s
+            for s, (start, stop) in zip(sentences, pairwise(starts), strict=True)
         ]

@@ -1,18 +1,19 @@
 """Raw text to sentences, by spaCy's English rules."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hpner.corpus.plain import read_text
+from hpner.corpus.plain import opened
 from hpner.corpus.sentences import Sentence, Source
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
+_CHARACTERS_AT_ONCE = 100_000
 _PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n|\r *\r).)*", re.DOTALL)
 _COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
 _OVERLONG_WORD = re.compile(r"(?<!\S)\S{2000,}")
@@ -34,13 +35,30 @@ def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
                 yield paragraph.start() + start, Sentence(words, source=source)
 
 
-def read_raw_text(file: Path, encoding: str | None = None) -> list[Sentence]:
+def read_raw_text(file: Path, encoding: str | None = None) -> Iterator[Sentence]:
     """Line ends stay as they are, so that a sentence's start counts the file's own characters."""
-    found = split_text(read_text(file, encoding, newline=""))
-    return [
-        replace(s, document=0, source=replace(s.text_and_offsets(), start=start))
-        for start, s in found
-    ]
+    for start, sentence in _split_in_parts(_parts(file, encoding)):
+        yield replace(sentence, document=0, source=replace(sentence.text_and_offsets(), start=start))
+
+
+def _parts(file: Path, encoding: str | None) -> Iterator[str]:
+    with opened(file, encoding, newline="") as text:
+        yield text.read(1).removeprefix("\ufeff")
+        yield from iter(partial(text.read, _CHARACTERS_AT_ONCE), "")
+
+
+def _split_in_parts(parts: Iterable[str]) -> Iterator[tuple[int, Sentence]]:
+    """What `split_text` gives for the whole. The last sentences of a part wait for the next."""
+    text, done, tried = "", 0, 0
+    for part in parts:
+        text += part
+        if len(text) < 2 * tried:  # or one endless sentence would take quadratic time
+            continue
+        found = list(split_text(text[: max(text.rfind(" "), text.rfind("\n"), 0)]))
+        cut = next((at for at, _ in reversed(found) if at and text[at - 1].isspace()), 0)
+        yield from ((done + start, sentence) for start, sentence in found if start < cut)
+        text, done, tried = text[cut:], done + cut, len(text) - cut
+    yield from ((done + start, sentence) for start, sentence in split_text(text))
 
 
 @cache

@@ -1,41 +1,48 @@
 """Training text with other names in it, for a teacher to label."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count
 
 from hpner.corpus.passages import passages
 from hpner.corpus.sentences import Mention, Sentence
 
-_SWAPPED_SHARE = 0.7
-_NEW_WORD_SHARE = 0.4
+_SWAPPED_SHARE, _NEW_WORD_SHARE = 0.3, 0.7
+_RARE, _SHORTEST_HALVED = 4, 5
 
 Words = tuple[str, ...]
 
 
-def varied(
-    sentences: Sequence[Sentence], names: Sequence[str], copies: int, seed: int
-) -> Iterator[Sentence]:
-    """Copies of the passages that hold a mention, with most mentions swapped.
+def varied(sentences: Sequence[Sentence], copies: int, seed: int) -> Iterator[Sentence]:
+    """Copies of the passages that hold a mention, with other names in them.
 
-    A mention becomes another of its type, and a capitalized word of that may become one of
-    `names`. Equal mentions of a passage stay equal, and one in capitals stays in capitals.
+    A mention may become another of its type. A rare capitalized word of it may then take its end
+    from another, which makes a name that no model has seen. Equal mentions of a passage stay equal,
+    and one in capitals stays in capitals.
     """
     generator, by_type, numbers = random.Random(seed), dict[str, dict[Words, None]](), count()
     for sentence in sentences:
         for mention in sentence.mentions:
             by_type.setdefault(mention.type, {})[_words(sentence, mention)] = None
     pools = {type_: list(distinct) for type_, distinct in by_type.items()}
+    uses = Counter(word for sentence in sentences for word in sentence.tokens)
+
+    def is_rare(word: str) -> bool:
+        return uses[word] <= _RARE and word.istitle() and len(word) >= _SHORTEST_HALVED
+
+    rare = {t: [w for words in pool for w in words if is_rare(w)] for t, pool in pools.items()}
+
+    def coined(word: str, type_: str) -> str:
+        if not is_rare(word) or generator.random() >= _NEW_WORD_SHARE:
+            return word
+        other = generator.choice(rare[type_])
+        return word[: len(word) // 2] + other[len(other) // 2 :]
 
     def replacement(words: Words, type_: str) -> Words:
-        if generator.random() >= _SWAPPED_SHARE:
-            return words
-        return tuple(
-            generator.choice(names)
-            if names and word.istitle() and generator.random() < _NEW_WORD_SHARE
-            else word
-            for word in generator.choice(pools[type_])
-        )
+        if generator.random() < _SWAPPED_SHARE:
+            words = generator.choice(pools[type_])
+        return tuple(coined(word, type_) for word in words)
 
     with_mentions = [p for p in passages(sentences) if any(s.mentions for s in p)]
     for passage in with_mentions * copies:

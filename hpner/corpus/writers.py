@@ -1,10 +1,12 @@
 """Sentences as JSON Lines in Prodigy's shape, and as columns."""
 
 import io
-import json
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from hpner.corpus.files import read_text_lines
 from hpner.corpus.intake import Intake, ReadOptions
@@ -13,7 +15,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
 
 # Legal inside a JSON string, but many readers of lines break at them.
-_LINE_BREAKS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 
 def as_record(sentence: Sentence) -> dict[str, Any]:
@@ -42,7 +44,8 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
 
 
 def as_line(sentence: Sentence) -> str:
-    return json.dumps(as_record(sentence), ensure_ascii=False).translate(_LINE_BREAKS)
+    line = msgspec.json.encode(as_record(sentence)).decode()
+    return line if line.isascii() else _LINE_BREAK.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
 
 
 def as_columns(path: Path, sentences: Sequence[Sentence]) -> str:

@@ -56,11 +56,12 @@ class IndexedText:
         self._vectors = (
             vectors(list(ids)).to(device) if isinstance(vectors, WordVectors) else vectors
         )
-        symbols = {character: _symbols(character) for character in set("".join(ids))}
-        edge = [(_EDGE, _EDGE)]
-        spelt = [pair for word in ids for pair in edge + [symbols[c] for c in word] + edge]
-        self._characters = np.array(spelt, dtype=np.int64)
-        self._word_sizes = np.array([len(word) for word in ids])
+        self._word_sizes = np.fromiter(map(len, ids), np.int64, len(ids))
+        spelt = "".join(ids).encode("utf-32-le", "surrogatepass")
+        codes, places = np.unique(np.frombuffer(spelt, np.uint32), return_inverse=True)
+        self._characters = np.full((len(places) + 2 * len(ids), 2), _EDGE)
+        inside = ranges(_starts(self._word_sizes + 2) + 1, self._word_sizes)
+        self._characters[inside] = np.array([_symbols(chr(code)) for code in codes])[places]
         self._word_starts = _starts(self._word_sizes + 2)
 
     def batch(self, sentences: NDArray[np.int64]) -> Batch:

@@ -57,8 +57,8 @@ class Network(nn.Module, ABC):
     def lattice(self, reading: Reading) -> Lattice:
         scores, bounds, widths = reading.scores, None, self.structure.max_widths
         if self.config.has_bounds:
-            by_role = scores.unflatten(1, (3, -1))
-            scores, bounds = by_role[:, 0], by_role[:, 1:]
+            scores, bounds = scores.split([len(widths), 2 * len(widths)], dim=1)
+            bounds = bounds.unflatten(1, (2, -1))
         transitions = reading.transitions.masked_fill(self.forbidden, -math.inf)
         return Lattice(scores, transitions, widths, reading.packing, None, reading.edges, bounds)
 

@@ -17,7 +17,7 @@ from hpner.models.network import Network, Reading
 from hpner.models.output import OutputLayer, cost_features, shifted
 from hpner.models.vectors import WordVectors
 
-_TOKENS_PER_BATCH = 4_000
+_TOKENS_PER_BATCH = {"cpu": 4_000, "cuda": 40_000}
 # Adam moves a parameter little in the few steps that each target type gets.
 _TRANSITION_SHIFT_GAIN = 8.0
 
@@ -54,7 +54,7 @@ class NeuralNetwork(Network):
         features = torch.empty(packing.offsets[-1], self.encoder.size, device=self.device)
         # cuDNN's default TF32 would move scores in the third digit, and with the batch.
         with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-            for group in text.groups(_TOKENS_PER_BATCH):
+            for group in text.groups(_TOKENS_PER_BATCH.get(self.device.type, 4_000)):
                 features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
         scores = self.output.neutral(features)
         at_costs = _AtCosts(self, features, scores) if self.config.takes_costs else None

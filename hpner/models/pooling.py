@@ -55,9 +55,10 @@ class Strings:
     """Finds the spans of one passage that are spelt alike, whatever their case."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        ids: dict[str, int] = {}
-        words = [ids.setdefault(w.casefold(), len(ids)) for s in sentences for w in s.tokens]
-        self._words, self._passages = np.array(words), passage_numbers(sentences)
+        words, ids = [word for s in sentences for word in s.tokens], dict[str, int]()
+        folded = {word: ids.setdefault(word.casefold(), len(ids)) for word in dict.fromkeys(words)}
+        self._words = np.fromiter(map(folded.__getitem__, words), np.int64, len(words))
+        self._passages = passage_numbers(sentences)
         self._offsets = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
 
     def with_every_type(self, candidates: MentionTable) -> MentionTable:

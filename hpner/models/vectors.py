@@ -1,16 +1,18 @@
 """Frozen word vectors. A word's vector is the mean of its pieces', so unseen words have one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate
+from functools import cached_property, lru_cache
+from itertools import chain
 
+import numpy as np
 import torch
 from jaxtyping import Float, Int8
 from tokenizers import Tokenizer
 from torch import Tensor
 
-_SHORTEST_NAME = 3
+_WORDS_KEPT = 2**16
+
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +31,6 @@ class PieceTable:
         levels = (table / scales[:, None]).round().to(torch.int8)
         return cls(tokenizer_json, levels.contiguous(), scales)
 
-    def whole_words(self) -> list[str]:
-        """Those that are one piece."""
-        pieces = [[piece] for piece in range(self._tokenizer.get_vocab_size())]
-        words = [word.strip() for word in self._tokenizer.decode_batch(pieces)]
-        encodings = self._tokenizer.encode_batch_fast(words, add_special_tokens=False)
-        return [w for w, own, e in zip(words, pieces, encodings, strict=True) if e.ids == own]
-
     @cached_property
     def _tokenizer(self) -> Tokenizer:
         tokenizer = Tokenizer.from_str(self.tokenizer_json)
@@ -43,13 +38,17 @@ class PieceTable:
         tokenizer.no_truncation()
         return tokenizer
 
+    @cached_property
+    def _pieces(self) -> Callable[[str], list[int]]:
+        encode = self._tokenizer.encode
+        return lru_cache(_WORDS_KEPT)(lambda word: encode(word, add_special_tokens=False).ids)
+
     def __call__(self, words: Sequence[str]) -> Float[Tensor, "word size"]:
-        encodings = self._tokenizer.encode_batch_fast(list(words), add_special_tokens=False)
-        pieces = [encoding.ids for encoding in encodings]
-        flat = torch.tensor([piece for word in pieces for piece in word], dtype=torch.long)
+        pieces = [*map(self._pieces, words)]
+        flat = torch.from_numpy(np.fromiter(chain.from_iterable(pieces), np.int64))
+        offsets = torch.from_numpy(np.cumsum([0, *map(len, pieces[:-1])]))
         used, positions = flat.unique(return_inverse=True)
-        offsets = torch.tensor([0, *accumulate(map(len, pieces[:-1]))])
-        rows = self.levels[used] * self.scales[used, None]
+        rows = self.levels.index_select(0, used).float().mul_(self.scales[used, None])
         return torch.nn.functional.embedding_bag(positions, rows, offsets, mode="mean")
 
 
@@ -66,8 +65,3 @@ class WordVectors:
 
     def __call__(self, words: Sequence[str]) -> Float[Tensor, "word size"]:
         return torch.cat([table(words) for table in self.tables], dim=1)
-
-    def names(self) -> list[str]:
-        """The capitalized words that have a row of their own."""
-        words = {word for table in self.tables for word in table.whole_words()}
-        return sorted(w for w in words if w.istitle() and w.isalpha() and len(w) >= _SHORTEST_NAME)

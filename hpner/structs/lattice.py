@@ -1,6 +1,12 @@
 """The one interface to inference."""
 
+import os
+import sysconfig
 from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from shutil import which
 from typing import Any
 
 import numpy as np
@@ -13,6 +19,21 @@ from torch.nn import functional
 from hpner.structs import compiled, reference
 from hpner.structs.backend import Backend, Edges, Expectations, Margin, Potentials
 from hpner.structs.packing import Packing, Segmentation, ranges
+
+
+@cache
+def fastest_backend(device_type: str) -> Backend:
+    if device_type == "cuda" and find_spec("triton") and _has_c_compiler():
+        from hpner.structs import gpu
+
+        return gpu
+    return compiled if device_type == "cpu" else reference
+
+
+def _has_c_compiler() -> bool:
+    """Triton builds its launcher with one, against Python's headers. Slim images lack both."""
+    headers = Path(sysconfig.get_path("include"), "Python.h")
+    return headers.exists() and bool(os.environ.get("CC") or which("gcc") or which("clang"))
 
 
 class Lattice:
@@ -38,7 +59,7 @@ class Lattice:
             edges and Edges(edges.scores.detach(), edges.columns),
             None if bounds is None else bounds.detach(),
         )
-        self._backend = backend or (compiled if scores.is_cpu else reference)
+        self._backend = backend or fastest_backend(scores.device.type)
 
     def best_path(self, margin: Margin | None = None) -> Segmentation:
         """With a margin, the path with the highest score plus `cost`."""
@@ -105,20 +126,22 @@ class Lattice:
 
     def _score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
         size, packing, labels = len(self.transitions), self.packing, path.labels
-        is_last = path.widths > 0
+        is_joined = is_last = path.widths > 0
         following = labels.roll(-1).index_fill_(0, packing.lasts, size - 1)
-        is_joined = is_last.index_put((packing.lasts,), ~packing.cuts[:, 1])
-        joins = self.transitions.flatten().gather(0, labels * size + following)
+        opening = self.transitions[-1].gather(0, labels.index_select(0, packing.firsts))
+        if packing.is_cut is not None:
+            is_joined = is_last.index_put((packing.lasts,), ~packing.cuts[:, 1])
+            opening = opening.masked_fill(packing.cuts[:, 0], 0.0)
+        joins = self.transitions.flatten().gather(0, following.add(labels, alpha=size))
         if self.edges:
             columns = functional.pad(self.edges.columns, (0, 1), value=-1)[labels, following]
             entered = torch.arange(len(columns), device=columns.device).roll(-1)
             joins = joins + self.edges.padded()[entered, columns]
-        terms = self.scores.gather(1, labels[:, None])[:, 0].double() + joins.where(is_joined, 0.0)
+        terms = self.scores.gather(1, labels[:, None]).view(-1).double() + joins.where(is_joined, 0)
         if self.bounds is not None:
-            own = self.bounds.gather(2, labels[:, None, None].expand(-1, 2, 1))[:, :, 0]
+            own = self.bounds.gather(2, labels.view(-1, 1, 1).expand(-1, 2, 1)).view(-1, 2)
             terms = terms + (own * torch.stack([is_last.roll(1), is_last], dim=1)).sum(dim=1)
-        opening = self.transitions[-1].gather(0, labels[packing.firsts])
-        return packing.sum_by_sentence(terms) + opening.masked_fill(packing.cuts[:, 0], 0.0)
+        return opening.double().index_add(0, packing.sentence, terms)
 
 
 class _LogPartition(torch.autograd.Function):
@@ -140,7 +163,7 @@ class _LogPartition(torch.autograd.Function):
     @staticmethod
     def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
         _, labels, transitions, edges, bounds = ctx.expected
-        by_token = upstream[ctx.packing.sentence, None]
+        by_token = upstream.index_select(0, ctx.packing.sentence)[:, None]
         return (
             by_token * labels,
             (upstream[:, None, None] * transitions).sum(dim=0),

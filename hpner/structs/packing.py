@@ -33,7 +33,8 @@ class Packing:
         return Packing(np.diff(bounds), self.device, is_cut)
 
     def take(self, sentences: NDArray[np.int64]) -> "Packing":
-        return Packing(self.lengths[sentences], self.device, self.cut_ends[sentences])
+        is_cut = None if self.is_cut is None else self.is_cut[sentences]
+        return Packing(self.lengths[sentences], self.device, is_cut)
 
     @cached_property
     def cut_ends(self) -> NDArray[np.bool_]:
@@ -109,5 +110,5 @@ class Segmentation(NamedTuple):
 def ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
     """Runs of consecutive numbers, end to end."""
     numbers = np.arange(sizes.sum(), dtype=np.int64)
-    numbers += np.repeat(starts + sizes - np.cumsum(sizes), sizes)
+    numbers += (starts + sizes - sizes.cumsum()).repeat(sizes)
     return numbers

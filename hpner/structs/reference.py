@@ -39,8 +39,13 @@ def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
         best, widest = (running + earned(rows)).max(dim=2)
         closed[rows], best_width[rows] = best + closing[rows], widest + 1
 
-    last_labels = (closed[packing.lasts] + _ends(potentials, 1)).argmax(dim=1)
-    return _trace_back(packing, steps, last_labels, best_width, best_previous)
+    return _trace_back(packing, steps, last_labels(potentials, closed), best_width, best_previous)
+
+
+def last_labels(
+    potentials: Potentials, closed: Float[Tensor, "token label"]
+) -> Int[Tensor, " sentence"]:
+    return (closed[potentials.packing.lasts] + _ends(potentials, 1)).argmax(dim=1)
 
 
 def expectations(potentials: Potentials, margin: Margin | None) -> Expectations:
@@ -173,12 +178,12 @@ def _extend(
 def _trace_back(
     packing: Packing,
     steps: list[Tensor],
-    last_labels: Int[Tensor, " sentence"],
+    final_labels: Int[Tensor, " sentence"],
     best_width: Int[Tensor, "token label"],
     best_previous: Int[Tensor, "token label"],
 ) -> Segmentation:
     path = Segmentation(torch.empty_like(packing.sentence), torch.empty_like(packing.sentence))
-    labels = last_labels[packing.sentence[steps[0]]]
+    labels = final_labels[packing.sentence[steps[0]]]
     unvisited = torch.zeros_like(labels)  # tokens of the current segment still to the left
     for rows in reversed(steps):
         count = len(rows)

@@ -21,7 +21,8 @@ class BatchCosts(NamedTuple):
     values: Float[Tensor, "sentence 3"]
 
     def by_label(self, label_types: NDArray[np.int64]) -> Float[Tensor, "sentence 2 label"]:
-        is_target = torch.from_numpy(label_types == self.target).to(self.values.device)
+        is_target = torch.from_numpy(label_types == self.target)
+        is_target = is_target.to(self.values.device, non_blocking=True)
         false = torch.where(is_target, self.values[:, :1], self.values[:, 1:2])
         return torch.stack([false, self.values[:, 2:] * is_target], dim=1)
 
@@ -35,4 +36,5 @@ def draw_costs(
     values = np.exp(generator.uniform(low, high, size=(sentences, 3))) - lift
     values[generator.random(sentences) >= _SHARE_WITH_A_MISSED_COST, 2] = 0
     values[generator.random(sentences) < _NEUTRAL_SHARE] = 1, 1, 0
-    return BatchCosts(int(generator.integers(types)), torch.from_numpy(values).float().to(device))
+    drawn = torch.from_numpy(values).float().to(device, non_blocking=True)
+    return BatchCosts(int(generator.integers(types)), drawn)

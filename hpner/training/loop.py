@@ -52,6 +52,7 @@ class Trainer:
         self._gold = network.gold_path(sentences, self._text.packing)
         self._generator = np.random.default_rng(recipe.seed)
         named = list(network.named_parameters())
+        self._parameters = [parameter for _, parameter in named]
         own, tuned = ([p for n, p in named if n.startswith("tuned.") == is_] for is_ in (0, 1))
         self._optimizer = torch.optim.AdamW(
             [{"params": group} for group in (own, tuned) if group],
@@ -115,7 +116,8 @@ class Trainer:
         network, recipe, packing = self._network, self._recipe, self._text.packing
         tokens, batch = packing.tokens_of(group), self._text.batch(group)
         gold, costs = self._gold.take(packing.tensor(tokens)), self._costs(len(group), share_done)
-        each = losses(network, batch, gold, costs, batch.packing.cut_before(cuts[tokens]))
+        pieces = batch.packing.cut_before(cuts[tokens]) if recipe.piece_length else None
+        each = losses(network, batch, gold, costs, pieces)
         loss = (
             each if self._weights is None else each * packing.tensor(self._weights[group])
         ).sum()
@@ -125,6 +127,6 @@ class Trainer:
             parameters["lr"] = rate * (1 - share_done)
         self._optimizer.zero_grad()
         (loss * _TOKENS_PER_LOSS / self._batch_tokens).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), recipe.gradient_clip)
+        torch.nn.utils.clip_grad_norm_(self._parameters, recipe.gradient_clip)
         self._optimizer.step()
         return loss.detach()

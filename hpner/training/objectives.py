@@ -50,14 +50,13 @@ def losses(
         shifts = network.output.shifts(features, costs.target)
         scores = shifted(scores, shifts, costs.values[sentences.sentence])
         transitions = network.transitions_at(costs.target, costs.values[0])
-    pieces = pieces or sentences
-    lattice, gold = network.lattice(Reading(pieces, scores, transitions)), gold.within(pieces)
-    owners = sentences.sentence[pieces.firsts]
+    lattice = network.lattice(Reading(pieces or sentences, scores, transitions))
+    gold, owners = (gold.within(pieces), sentences.sentence[pieces.firsts]) if pieces else (gold, None)
     if not network.config.preset.has_costs:
         each = negative_log_likelihood(lattice, gold)
     else:
         neutral = scores.new_tensor([Costs("").values]).expand(len(sentences.lengths), -1)
         by_label = (costs or BatchCosts(0, neutral)).by_label(network.structure.label_types)
         objective = structured_hinge if network.config.objective == "margin" else softmax_margin
-        each = objective(lattice, Margin(gold, by_label[owners]))
-    return each.new_zeros(len(sentences.lengths)).index_add(0, owners, each)
+        each = objective(lattice, Margin(gold, by_label if owners is None else by_label[owners]))
+    return each if owners is None else each.new_zeros(len(sentences.lengths)).index_add(0, owners, each)

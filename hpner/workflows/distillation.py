@@ -18,7 +18,7 @@ from hpner.errors import InputError, check_range
 from hpner.models.settings import Settings
 from hpner.store import checkpoints
 from hpner.store.files import write_whole
-from hpner.store.packed import Checkpoint, digest, unpack_vectors
+from hpner.store.packed import Checkpoint, digest
 from hpner.workflows.locating import Located, locate
 from hpner.workflows.options import COPIES_RANGE, Options
 from hpner.workflows.runs import Data, Run
@@ -53,9 +53,7 @@ def distill(
         raise InputError.at(teacher, None, f"it does not tag {lacking[0]}, so it cannot teach it")
     if located.abilities.templates:
         raise InputError.at(teacher, None, "a feature model is faster than any student of it")
-    table = student.start if isinstance(student.start, bytes) else None
-    names = unpack_vectors(table).names() if table else []
-    text = list(varied(data.train, names, copies, student.options.seed))
+    text = list(varied(data.train, copies, student.options.seed))
     watcher.noted(f"The teacher labels {len(text):,} varied sentences")
     labelled: list[Sentence] = []
     for chunk in _labelled(located, text, data.types, student.options.device):

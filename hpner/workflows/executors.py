@@ -21,14 +21,13 @@ from functools import partial
 from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
-import torch
-
 from hpner.errors import InputError
 
 Result = TypeVar("Result")
 Key = TypeVar("Key")
 _TRIES = 3
 _POLL_SECONDS = 1
+_GPU_BYTES_PER_RUN, _MOST_RUNS_ON_A_GPU = 6 * 10**9, 8
 _CONNECTION_SECONDS = 10
 
 
@@ -107,21 +106,30 @@ def _end_with(lifeline: Connection) -> None:
 
 @contextmanager
 def open_workers(count: int | None, scheduler: str | None, device: str) -> Iterator[Workers]:
-    """By default, a local process for each core, or one if runs will share a GPU."""
+    """By default, a local process for each core, or as many as share a GPU's memory."""
     if count is not None and (scheduler or count < 1):
         raise InputError("--workers counts local processes: give 1 or more, and no --scheduler")
     if scheduler:
         with _cluster(scheduler) as workers:
             yield workers
         return
-    has_gpu = device != "cpu" and torch.cuda.is_available()
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    processes = count or (1 if has_gpu else cores or 1)
+    processes = count or _default_count(device)
     executor = LocalExecutor(processes)
     try:
         yield Workers(executor, lambda: processes)
     finally:
         executor.shutdown(cancel_futures=True)
+
+
+def _default_count(device: str) -> int:
+    """One run's small batches leave a GPU mostly idle, so several share it."""
+    import torch
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if device == "cpu" or not torch.cuda.is_available():
+        return cores or 1
+    fitting: int = torch.cuda.get_device_properties(0).total_memory // _GPU_BYTES_PER_RUN
+    return max(1, min(cores or 1, fitting, _MOST_RUNS_ON_A_GPU))
 
 
 @contextmanager

@@ -1,7 +1,7 @@
 """A training run with all that it needs inside it, so that any machine can do it."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import cached_property
 
 from hpner.corpus.compounds import in_both_styles
@@ -107,19 +107,12 @@ class Run:
     def key(self) -> str:
         """A digest of all that decides the model, by content. Where it runs is left out."""
         options = self.options
-        plain = replace(
-            options,
-            epochs=options.passes,
-            device="",
-            vectors=None,
-            init=None,
-            costs=None,
-            backbone=None,
-        )
+        by_content = dict.fromkeys(("vectors", "init", "costs", "backbone"))
+        plain = asdict(options) | by_content | {"epochs": options.passes, "device": ""}
         # An option added later leaves the keys of the runs that do not use it as they were.
         chosen = {
             name: value
-            for name, value in asdict(plain).items()
+            for name, value in plain.items()
             if name != "memory" and (value is not None or name in _ALWAYS_IN_A_KEY)
         }
         costs = options.costs and [options.costs.target, options.costs.values]

@@ -62,7 +62,7 @@ def splits(path: Path) -> dict[str, Split]:
 def splits_of(corpus: Corpus, names: Iterable[str]) -> dict[str, Split]:
     found = {}
     for name in names:
-        digest = content_digest(corpus.files.get(name) or corpus.files["train"])
+        digest = content_digest(corpus.files.get(name) or corpus.files[corpus.training_split])
         found[name] = Split(name, f"{digest} {name in corpus.files}", corpus)
     return found
 

@@ -1,11 +1,11 @@
 import numpy as np
 import torch
-from hypothesis import given, settings
 
 from hpner.structs import Edges, Lattice, Margin, Packing, Segmentation
 from hpner.training.objectives import softmax_margin, structured_hinge
 from tests.structs import oracle
-from tests.structs.test_lattice import assert_near, cases, on_every_backend, segment_marginals
+from tests.structs.backends import for_each
+from tests.structs.test_lattice import assert_near, cases, segment_marginals
 
 
 class Enriched:
@@ -13,7 +13,7 @@ class Enriched:
 
     def __init__(self, case, backend):
         random, size = np.random.default_rng(case.seed), len(case.max_widths)
-        self.case, (self.module, self.device) = case, backend
+        self.case, (self.module, self.device, _) = case, backend
         self.is_cut = random.random((len(case.lengths), 2)) < 0.5
         self.edges = random.normal(0, 2, (len(case.scores), 2))
         self.columns = random.integers(-1, 2, (size, size))
@@ -50,8 +50,7 @@ class Enriched:
         return Margin(self.case.as_path(self.case.some_gold(), self.device), costs)
 
 
-@on_every_backend
-@given(cases())
+@for_each(cases())
 def test_partitions_best_paths_and_marginals_match_enumeration(backend, case):
     rich = Enriched(case, backend)
     lattice, totals, tops, marginals = rich.lattice(*rich.inputs), [], [], []
@@ -65,8 +64,7 @@ def test_partitions_best_paths_and_marginals_match_enumeration(backend, case):
     assert_near(segment_marginals(lattice), marginals)
 
 
-@on_every_backend
-@given(cases())
+@for_each(cases())
 def test_softmax_margin_and_the_hinge_match_enumeration(backend, case):
     rich, soft, hard = Enriched(case, backend), [], []
     for (_, each), gold, costs in zip(
@@ -81,9 +79,7 @@ def test_softmax_margin_and_the_hinge_match_enumeration(backend, case):
     assert_near(structured_hinge(rich.lattice(*rich.inputs), rich.margin()), hard)
 
 
-@on_every_backend
-@settings(max_examples=10)
-@given(cases(spreads=(1.0,)))
+@for_each(cases(spreads=(1.0,)), share=0.2)
 def test_gradients_match_finite_differences(backend, case):
     rich = Enriched(case, backend)
     path, margin = rich.lattice(*rich.inputs).best_path(), rich.margin()

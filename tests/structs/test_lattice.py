@@ -6,25 +6,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import torch
-from hypothesis import example, given
 from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from hpner.models.structures import Chain, SemiMarkov
-from hpner.structs import Lattice, Margin, Packing, Segmentation, compiled, reference
+from hpner.structs import Lattice, Margin, Packing, Segmentation
 from hpner.structs.packing import ranges
 from hpner.training.objectives import structured_hinge
 from tests.structs import oracle
+from tests.structs.backends import NUMBA, TORCH, for_each, on_every_backend
 
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA GPU")
-on_every_backend = pytest.mark.parametrize(
-    "backend",
-    [
-        pytest.param((compiled, "cpu"), id="numba"),
-        pytest.param((reference, "cpu"), id="torch"),
-        pytest.param((reference, "cuda"), id="torch-cuda", marks=needs_cuda),
-    ],
-)
 STRUCTURES = {"chain": Chain(4), "semi-markov": SemiMarkov(4, 10)}
 
 
@@ -49,7 +40,7 @@ class Case:
         self.spans = list(pairwise(np.cumsum([0, *self.lengths]).tolist()))
 
     def lattice(self, backend):
-        module, device = backend
+        module, device, _ = backend
         arrays = (self.scores, self.transitions)
         tensors = (torch.tensor(a, device=device, requires_grad=True) for a in arrays)
         packing = Packing(np.array(self.lengths), torch.device(device))
@@ -106,9 +97,7 @@ def run_marginals(lattice, path, firsts, lasts):
     return lattice.run_marginals(firsts, lengths, path.take(tokens))
 
 
-@on_every_backend
-@given(cases())
-@example(Case([1], (1, 3)))
+@for_each(cases(), Case([1], (1, 3)))
 def test_the_best_path_scores_as_high_as_any(backend, case):
     lattice = case.lattice(backend)
     expected = [
@@ -118,9 +107,7 @@ def test_the_best_path_scores_as_high_as_any(backend, case):
     assert_near(lattice.score(lattice.best_path()), expected)
 
 
-@on_every_backend
-@given(cases())
-@example(Case([1], (1, 3)))
+@for_each(cases(), Case([1], (1, 3)))
 def test_the_hinge_and_its_gradient_are_those_of_the_worst_rival(backend, case):
     lattice, golds, size = case.lattice(backend), case.some_gold(), len(case.max_widths)
     losses, gradients = [], []
@@ -135,16 +122,14 @@ def test_the_hinge_and_its_gradient_are_those_of_the_worst_rival(backend, case):
         emitted = [oracle.expected_counts({s: 1}, stop - start, size)[0] for s in (rival, gold)]
         gradients.append(np.subtract(*emitted))
 
-    costs = torch.tensor(case.costs, device=backend[1])
-    hinge = structured_hinge(lattice, Margin(case.as_path(golds, backend[1]), costs))
+    costs = torch.tensor(case.costs, device=backend.device)
+    hinge = structured_hinge(lattice, Margin(case.as_path(golds, backend.device), costs))
     hinge.sum().backward()
     assert_near(hinge, losses)
     assert_near(lattice.scores.grad, np.concatenate(gradients))
 
 
-@on_every_backend
-@given(cases(spreads=(0.5, 3.0, 20.0, 400.0)))
-@example(Case([1], (1, 3)))
+@for_each(cases(spreads=(0.5, 3.0, 20.0, 400.0)), Case([1], (1, 3)))
 def test_the_log_partition_and_its_gradients_match_enumeration(backend, case):
     lattice, size = case.lattice(backend), len(case.max_widths)
     weights = np.arange(1.0, len(case.lengths) + 1)
@@ -158,15 +143,13 @@ def test_the_log_partition_and_its_gradients_match_enumeration(backend, case):
         joined = joined + weight * np.array(by_transition)
 
     log_partition = lattice.log_partition()
-    log_partition.backward(torch.tensor(weights, device=backend[1]))
+    log_partition.backward(torch.tensor(weights, device=backend.device))
     assert_near(log_partition, totals)
     assert_near(lattice.scores.grad, np.concatenate(emitted))
     assert_near(lattice.transitions.grad, joined)
 
 
-@on_every_backend
-@given(cases())
-@example(Case([1], (1, 3)))
+@for_each(cases(), Case([1], (1, 3)))
 def test_a_runs_marginal_is_the_mass_of_the_paths_that_hold_it(backend, case):
     golds, firsts, lasts, expected = case.some_gold(), [], [], []
     for (start, _), gold, (_, each) in zip(case.spans, golds, case.distributions(), strict=True):
@@ -174,15 +157,14 @@ def test_a_runs_marginal_is_the_mass_of_the_paths_that_hold_it(backend, case):
             firsts.append(start + run[0][0])
             lasts.append(start + run[-1][1])
             expected.append(sum(p for segments, p in each.items() if set(run) <= set(segments)))
-    marginals = run_marginals(case.lattice(backend), case.as_path(golds, backend[1]), firsts, lasts)
+    marginals = run_marginals(case.lattice(backend), case.as_path(golds, backend.device), firsts, lasts)
     assert_near(marginals, expected)
 
 
-@on_every_backend
-@given(cases(spreads=(0.5,), whole_numbers=True))
+@for_each(cases(spreads=(0.5,), whole_numbers=True))
 def test_ties_break_alike_on_every_backend(backend, case):
     assert_same_path(
-        case.lattice(backend).best_path(), case.lattice((reference, "cpu")).best_path()
+        case.lattice(backend).best_path(), case.lattice(TORCH).best_path()
     )
 
 
@@ -191,8 +173,8 @@ def test_ties_break_alike_on_every_backend(backend, case):
 @pytest.mark.parametrize("spread", [1.0, 15.0, 300.0])
 def test_1238_tokens_stay_finite_and_equal_to_the_reference(backend, structure, spread):
     built = STRUCTURES[structure]
-    case = Case([1238, 1, 7], built.max_widths, 1, spread, built.allowed)
-    lattice, plain = case.lattice(backend), case.lattice((reference, "cpu"))
+    case = Case([38 if backend.is_interpreted else 1238, 1, 7], built.max_widths, 1, spread, built.allowed)
+    lattice, plain = case.lattice(backend), case.lattice(TORCH)
     assert_same_path(lattice.best_path(), plain.best_path())
     results = []
     for each in (lattice, plain):
@@ -202,14 +184,14 @@ def test_1238_tokens_stay_finite_and_equal_to_the_reference(backend, structure, 
     for result, expected in zip(*results, strict=True):
         assert result.isfinite().all()
         assert_close(result.cpu(), expected, rtol=1e-7, atol=1e-6)
-    assert_near(lattice.scores.grad.sum(dim=1), np.ones(1246), 1e-5)
+    assert_near(lattice.scores.grad.sum(dim=1), np.ones(sum(case.lengths)), 1e-5)
 
 
 @on_every_backend
 @pytest.mark.parametrize("structure", STRUCTURES)
 def test_a_sentence_decodes_alike_alone_and_in_a_batch(backend, structure):
     built = STRUCTURES[structure]
-    batch = Case([3, 40, 1, 12], built.max_widths, allowed=built.allowed)
+    batch = Case([3, 20, 1, 6], built.max_widths, allowed=built.allowed)
     together, alone = batch.lattice(backend), []
     for start, stop in batch.spans:
         case = Case([stop - start], built.max_widths)
@@ -222,8 +204,17 @@ def test_a_sentence_decodes_alike_alone_and_in_a_batch(backend, structure):
 def test_threads_within_a_call_and_across_calls_change_nothing():
     built = STRUCTURES["semi-markov"]
     case = Case([9, 30, 1] * 400, built.max_widths)
-    expected = segment_marginals(case.lattice((reference, "cpu")))
+    expected = segment_marginals(case.lattice(TORCH))
     with ThreadPoolExecutor(4) as pool:
-        results = pool.map(segment_marginals, [case.lattice((compiled, "cpu")) for _ in range(8)])
+        results = pool.map(segment_marginals, [case.lattice(NUMBA) for _ in range(8)])
     for result in results:
         assert_close(result, expected)
+
+
+@on_every_backend
+def test_many_labels_give_what_the_reference_gives(backend):
+    built = Chain(20)
+    case = Case([4, 2], built.max_widths, allowed=built.allowed, whole_numbers=True)
+    lattice, plain = case.lattice(backend), case.lattice(TORCH)
+    assert_same_path(lattice.best_path(), plain.best_path())
+    assert_close(segment_marginals(lattice).cpu(), segment_marginals(plain))

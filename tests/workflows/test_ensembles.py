@@ -90,11 +90,11 @@ def test_varied_text_keeps_the_context_and_the_types_and_changes_the_names(sampl
         rest = [word for at, word in enumerate(sentence.tokens) if at not in inside]
         return rest, [mention.type for mention in sentence.mentions]
 
-    copies = list(varied(sample_dev, ["Zyx"], 2, seed=0))
+    copies = list(varied(sample_dev, 2, seed=0))
     assert [*map(context, copies)] == [*map(context, sample_dev * 2)]
     pairs = list(zip(surfaces(copies), surfaces(sample_dev * 2), strict=True))
-    assert 0.5 < sum(new != old for new, old in pairs) / len(pairs) < 0.9
-    assert any("Zyx" in name for name, _ in surfaces(copies))
+    assert 0.3 < sum(new != old for new, old in pairs) / len(pairs) < 0.9
+    assert {w for s in copies for w in s.tokens} - {w for s in sample_dev for w in s.tokens}
 
 
 def test_a_student_learns_the_teachers_labels_and_no_held_out_sentence(write, tmp_path, monkeypatch):

@@ -1,0 +1,141 @@
+"""Inference beside pytorch-crf and torch-struct: python -m benchmarks.peers [--device cuda]"""
+
+import argparse
+import statistics
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.testing import assert_close
+from torch_struct import MaxSemiring, SemiMarkov
+from torchcrf import CRF
+
+from benchmarks.common import conclude, machine
+from hpner.models.devices import choose_device
+from hpner.structs import Lattice, Packing, Segmentation
+from hpner.training.objectives import negative_log_likelihood
+
+SENTENCES, TOKENS, TAGS = 32, 30, 17
+SEGMENT_LABELS, WIDEST = 5, 7
+_ROUNDS, _SECONDS_A_ROUND = 3, 0.3
+
+Task = Callable[[], Any]
+
+
+def seconds(task: Task, device: torch.device) -> float:
+    start, calls = time.perf_counter(), 0
+    while not calls or time.perf_counter() - start < _SECONDS_A_ROUND:
+        task()
+        calls += 1
+        if device.type == "cuda":
+            torch.cuda.synchronize()
+    return (time.perf_counter() - start) / calls
+
+
+def speed_up(name: str, ours: Task, theirs: Task, device: torch.device) -> float:
+    """The two take turns, after a first call of each whose results must agree."""
+    assert_close(ours(), theirs(), rtol=1e-3, atol=1e-3)
+    rounds = [(seconds(ours, device), seconds(theirs, device)) for _ in range(_ROUNDS)]
+    own, other = map(statistics.median, zip(*rounds, strict=True))
+    print(f"{name}: {1e3 * own:.3f} ms against {1e3 * other:.1f} ms, {other / own:.1f} times")
+    return float(other / own)
+
+
+def packing(device: torch.device) -> Packing:
+    return Packing(np.full(SENTENCES, TOKENS), device)
+
+
+def chain(device: torch.device) -> dict[str, float]:
+    """Every transition is allowed, so hpner gains nothing from passing over forbidden ones."""
+    crf = CRF(TAGS, batch_first=True).to(device)
+    scores = torch.randn(SENTENCES, TOKENS, TAGS, device=device, requires_grad=True)
+    tags = torch.randint(TAGS, (SENTENCES, TOKENS), device=device)
+    joined = torch.zeros(TAGS + 1, TAGS + 1, device=device)
+    joined[:-1, :-1], joined[-1, :-1], joined[:-1, -1] = (
+        parameter.detach()
+        for parameter in (crf.transitions, crf.start_transitions, crf.end_transitions)
+    )
+    joined.requires_grad_()
+
+    def lattice() -> Lattice:
+        return Lattice(scores.flatten(0, 1), joined, (1,) * TAGS, packing(device))
+
+    def our_loss() -> tuple[Tensor, ...]:
+        gold = Segmentation(tags.flatten(), torch.ones_like(tags).flatten())
+        loss = negative_log_likelihood(lattice(), gold).sum()
+        by_score, by_transition = torch.autograd.grad(loss, [scores, joined])
+        return loss, by_score, by_transition[:-1, :-1]
+
+    def their_loss() -> tuple[Tensor, ...]:
+        loss = -crf(scores, tags)
+        inputs = [scores, crf.transitions, crf.start_transitions, crf.end_transitions]
+        return loss, *torch.autograd.grad(loss, inputs)[:2]
+
+    @torch.no_grad()
+    def our_paths() -> Any:
+        return lattice().best_path().labels.view(SENTENCES, TOKENS).tolist()
+
+    their_paths = torch.no_grad()(lambda: crf.decode(scores))
+    return {
+        "chain decoding": speed_up("chain decoding", our_paths, their_paths, device),
+        "chain loss": speed_up("chain loss with gradient", our_loss, their_loss, device),
+    }
+
+
+def semi_markov(device: torch.device) -> dict[str, float]:
+    """torch-struct's table of segment scores is built off the clock."""
+    size = SEGMENT_LABELS
+    scores = torch.randn(SENTENCES, TOKENS, size, device=device)
+    transitions = torch.randn(size + 1, size + 1, device=device)
+    # Its first segment follows any label, where ours follows the sentence's start.
+    table = torch.full((SENTENCES, TOKENS, WIDEST + 1, size, size), -1e5, device=device)
+    for first in range(TOKENS):
+        for width in range(1, min(WIDEST, TOKENS - first) + 1):
+            own = scores[:, first : first + width].sum(dim=1)
+            own += transitions[:-1, -1] * (first + width == TOKENS)
+            if first:
+                table[:, first, width] = own[:, :, None] + transitions[:-1, :-1].T
+            else:
+                table[:, first, width, :, 0] = own + transitions[-1, :-1]
+    start, width = (torch.arange(n, device=device) for n in (TOKENS, WIDEST + 1))
+    token = start[:, None, None]
+    covers = ((start[:, None] <= token) & (token < start[:, None] + width)).float()
+
+    def by_token(struct: Any) -> Tensor:
+        return torch.einsum("tsw,bswlp->btl", covers, struct.marginals(table).detach())
+
+    def lattice(own: Tensor) -> Lattice:
+        return Lattice(own.flatten(0, 1), transitions, (WIDEST,) * size, packing(device))
+
+    def our_marginals() -> Tensor:
+        own = scores.detach().requires_grad_()
+        return torch.autograd.grad(lattice(own).log_partition().sum(), own)[0]
+
+    tasks: dict[str, tuple[Task, Task]] = {
+        "semi-Markov best path": (
+            lambda: lattice(scores).best_path().labels,
+            lambda: by_token(SemiMarkov(MaxSemiring)).argmax(dim=2).flatten(),
+        ),
+        "semi-Markov marginals": (our_marginals, lambda: by_token(SemiMarkov())),
+    }
+    return {name: speed_up(name, *pair, device) for name, pair in tasks.items()}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--device", default="cpu")
+    device = choose_device(parser.parse_args().device)
+    print(machine(), device)
+    torch.manual_seed(0)
+    found = chain(device) | semi_markov(device)
+    least = {"chain decoding": 15, "chain loss": 5}
+    if device.type == "cuda":
+        least = dict.fromkeys(least, 10)
+    conclude({f"{n}: {least.get(n, 500)} times": r >= least.get(n, 500) for n, r in found.items()})
+
+
+if __name__ == "__main__":
+    main()

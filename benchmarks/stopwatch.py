@@ -1,0 +1,52 @@
+"""The seconds that encoders take. As a program, it runs an hpner command and then prints them."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from torch import Tensor
+from torch.optim.optimizer import register_optimizer_step_post_hook
+
+from hpner.cli import main
+from hpner.models.batches import Batch
+from hpner.models.encoder import BiLstmEncoder
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        self.seconds = 0.0
+
+    def start(self, *_: Any) -> None:
+        self.seconds -= time.perf_counter()
+
+    def stop(self, *_: Any) -> None:
+        self.seconds += time.perf_counter()
+
+
+@contextmanager
+def timing_encoders() -> Iterator[Stopwatch]:
+    """Each forward pass, and all from when the gradient reaches the encoder to the update's end."""
+    watch, plain = Stopwatch(), BiLstmEncoder.forward
+
+    def forward(encoder: BiLstmEncoder, batch: Batch) -> Tensor:
+        watch.start()
+        features = plain(encoder, batch)
+        watch.stop()
+        if features.requires_grad:
+            features.register_hook(watch.start)
+        return features
+
+    BiLstmEncoder.forward = forward  # type: ignore[assignment, method-assign]
+    with register_optimizer_step_post_hook(watch.stop):
+        yield watch
+    BiLstmEncoder.forward = plain  # type: ignore[method-assign]
+
+
+if __name__ == "__main__":
+    with timing_encoders() as timed:
+        try:
+            main.run()
+        finally:
+            print(timed.seconds, file=sys.stderr)

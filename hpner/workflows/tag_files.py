@@ -1,0 +1,128 @@
+"""Tagging files of any size, a chunk at a time, and many of them at once."""
+
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hpner.corpus.files import stream_file
+from hpner.corpus.intake import ReadOptions
+from hpner.corpus.passages import chunks
+from hpner.corpus.sentences import Sentence
+from hpner.corpus.text import read_raw_text
+from hpner.corpus.writers import as_line
+from hpner.errors import InputError
+from hpner.models.settings import Settings
+from hpner.models.templates import check_columns
+from hpner.store.ensembles import Ensemble
+from hpner.store.files import write_whole
+from hpner.workflows.copying import Source
+from hpner.workflows.executors import Workers
+from hpner.workflows.locating import Located
+
+if TYPE_CHECKING:
+    from hpner.workflows.tagger import Tagger
+
+
+@dataclass(frozen=True)
+class Tagging:
+    model: Source
+    settings: Settings
+    reading: ReadOptions
+    is_raw_text: bool
+    device: str
+
+    def lines(self, file: Path) -> Iterator[list[str]]:
+        """The model loads after the first chunk is read, so that a bad file is refused at once."""
+        located = Located(self.model)
+        templates, content = located.abilities.templates, repr(located.content)
+        for chunk in chunks(self._sentences(file)):
+            try:
+                check_columns(templates, chunk)
+            except InputError as error:
+                raise InputError.at(file, None, str(error)) from None
+            tagged = _tagger(self.model, self.device, content).tag_sentences(chunk, self.settings)
+            yield [f"{as_line(sentence)}\n" for sentence in tagged]
+
+    def _sentences(self, file: Path) -> Iterator[Sentence]:
+        if self.is_raw_text:
+            yield from read_raw_text(file, self.reading.encoding)
+            return
+        try:
+            yield from stream_file(file, self.reading)
+        except InputError as error:
+            if not file.is_file():
+                raise
+            raise InputError(f"{error}. If this is raw text, add --text") from None
+
+
+def results_for(files: Sequence[Path], folder: Path, *, overwrite: bool) -> dict[Path, Path]:
+    """Each file's result is its name with .jsonl added."""
+    by_name, inputs = dict[str, Path](), {file.resolve() for file in files}
+    results = {file: folder / f"{file.absolute().name}.jsonl" for file in files}
+    for file, result in results.items():
+        if not file.exists():
+            raise InputError.at(file, None, "no such file or folder")
+        if (other := by_name.setdefault(result.name.casefold(), file)) != file:
+            raise InputError(f"{other} and {file} would share the result {result}; rename one")
+        if result.resolve() in inputs:
+            raise InputError.at(result, None, "it is both a file to tag and another's result")
+        if result.exists() and not overwrite:
+            cause = "a result is already here; choose another folder, or use --overwrite"
+            raise InputError.at(result, None, cause)
+    return results
+
+
+def tag_files(
+    task: Tagging,
+    results: Mapping[Path, Path],
+    workers: Workers,
+    listener: Callable[[int, int], None],
+    say: Callable[[str], object],
+) -> int:
+    """Returns how many files failed. One that does stops no other, and leaves no result."""
+    failures = []
+
+    def finished(_file: Path, outcome: tuple[list[str], bool]) -> None:
+        messages, has_failed = outcome
+        failures.append(has_failed)
+        for message in messages:
+            say(message)
+
+    portable = replace(task, model=_absolute(task.model), reading=ReadOptions(**task.reading.given))
+    tasks = {f: partial(_work, portable, f.absolute(), r.absolute()) for f, r in results.items()}
+    workers.complete(tasks, finished, lambda left: listener(len(tasks) - left, len(tasks)))
+    return sum(failures)
+
+
+def _work(task: Tagging, file: Path, result: Path) -> tuple[list[str], bool]:
+    import torch
+
+    torch.set_num_threads(1)
+    messages: list[str] = []
+    task = replace(task, reading=replace(task.reading, hear=lambda n: messages.append(str(n))))
+    try:
+        write_whole(result, ("".join(part).encode() for part in task.lines(file)))
+    except InputError as error:
+        return [*messages, str(error)], True
+    return messages, False
+
+
+def _absolute(model: Source) -> Source:
+    """A cluster's worker may be in another folder."""
+    if isinstance(model, Ensemble):
+        members = (m.absolute() if isinstance(m, Path) else m for m in model.members)
+        return replace(model, members=tuple(members))
+    return model.absolute() if isinstance(model, Path) else model
+
+
+@lru_cache(maxsize=1)
+def _tagger(model: Source, device: str, _content: str) -> "Tagger":
+    """A worker loads a model once for all its files."""
+    from hpner.workflows.tagger import load_tagger  # it loads torch
+
+    tagger = load_tagger(Located(model), device)
+    gc.freeze()  # or each collection would visit all of torch's objects again
+    return tagger
