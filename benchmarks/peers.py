@@ -100,9 +100,9 @@ def semi_markov(device: torch.device) -> dict[str, float]:
                 table[:, first, width] = own[:, :, None] + transitions[:-1, :-1].T
             else:
                 table[:, first, width, :, 0] = own + transitions[-1, :-1]
-    start, width = (torch.arange(n, device=device) for n in (TOKENS, WIDEST + 1))
+    start, widths = (torch.arange(n, device=device) for n in (TOKENS, WIDEST + 1))
     token = start[:, None, None]
-    covers = ((start[:, None] <= token) & (token < start[:, None] + width)).float()
+    covers = ((start[:, None] <= token) & (token < start[:, None] + widths)).float()
 
     def by_token(struct: Any) -> Tensor:
         return torch.einsum("tsw,bswlp->btl", covers, struct.marginals(table).detach())

@@ -42,9 +42,13 @@ def main() -> None:
         path = Path(folder) / "text.tsv"
         for step in (len(text), 10, 1):  # the first only fills numba's cache
             tokens = write(path, text[::step])
-            used = measured("-m", "benchmarks.stopwatch", "tag", "distilled", path, "--device", "cpu")
+            used = measured(
+                "-m", "benchmarks.stopwatch", "tag", "distilled", path, "--device", "cpu"
+            )
             share = 1 - float(used.messages.split()[-1]) / used.seconds
-            figures = f"{used.seconds:.1f} s, {used.peak / 10**9:.2f} GB, {share:.1%} not the encoder"
+            figures = (
+                f"{used.seconds:.1f} s, {used.peak / 10**9:.2f} GB, {share:.1%} not the encoder"
+            )
             print(f"{tokens:,} tokens: {figures}", flush=True)
             found.append(used)
     time, memory = found[2].seconds / found[1].seconds, found[2].peak / found[1].peak

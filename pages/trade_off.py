@@ -4,6 +4,7 @@ import streamlit as st
 
 from hpner.figures import bars, curves, render, tables
 from hpner.ui import charts, choosing, controls, fine_tuning, frame, pins, show, sliders, state
+from hpner.workflows import mentions
 
 frame.enter()
 bench = controls.header("trade_off")
@@ -51,3 +52,4 @@ fine_tuning.button(bench)
 fine_tuning.awaited()
 choosing.pin_by_f_beta(bench)
 pins.table(bench)
+mentions.warm_up([outcome.model for outcome in neutral], neutral[0].split)

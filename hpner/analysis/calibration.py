@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, special
+from scipy import special
 
 from hpner.analysis.clusters import Floats
 from hpner.analysis.findings import Findings, Kind
@@ -34,6 +34,8 @@ class Reliability(NamedTuple):
 
 def calibration(findings: Findings) -> Calibration | None:
     """None where there are too few scored mentions to fit it."""
+    from scipy import optimize  # slow to load, and the first page does not need it
+
     scores, is_right = _scored(findings)
     if len(scores) < _FEWEST_MENTIONS:
         return None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,7 +55,13 @@ class Findings:
 
     def of_type(self, type_: str | None) -> "Findings":
         """None stands for all types, here and wherever analysis takes a type."""
-        return self if type_ is None else self.where(self.type == type_)
+        if type_ is not None and type_ not in self._by_type:
+            self._by_type[type_] = self.where(self.type == type_)
+        return self if type_ is None else self._by_type[type_]
+
+    @cached_property
+    def _by_type(self) -> dict[str, "Findings"]:
+        return {}
 
     @property
     def is_predicted(self) -> NDArray[np.bool_]:

@@ -71,7 +71,9 @@ def progress_bar(*, hidden: bool = False) -> Progress:
 
 
 @contextmanager
-def counting_runs(doing: str = "Training", what: str = "runs") -> Iterator[Callable[[int, int], None]]:
+def counting_runs(
+    doing: str = "Training", what: str = "runs"
+) -> Iterator[Callable[[int, int], None]]:
     """A bar for a sweep, and a line whenever the number of finished runs changes."""
     with progress_bar() as bar:
         task, said = bar.add_task(doing, total=None), set()

@@ -36,7 +36,12 @@ def read_records(
 
 def _settled(intake: Intake, values: Iterable[Value], tags: TagReader) -> Iterator[Entry]:
     """Labels are settled over the whole file, and text that is only to be tagged part by part."""
-    size, count, shown, done = _RECORDS_AT_ONCE * (intake.role == "text"), 0, set[Offsets](), set[int]()
+    size, count, shown, done = (
+        _RECORDS_AT_ONCE * (intake.role == "text"),
+        0,
+        set[Offsets](),
+        set[int](),
+    )
     values, is_last = iter(values), False
     while not is_last:
         entries, before = list[Entry](), count

@@ -127,7 +127,9 @@ class MentionTable:
     def onto(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The same sentences with these mentions in place of their own."""
         scores = [None if math.isnan(score) else score for score in self.score.tolist()]
-        mentions = [*map(Mention, self.first.tolist(), self.last.tolist(), self.type.tolist(), scores)]
+        mentions = [
+            *map(Mention, self.first.tolist(), self.last.tolist(), self.type.tolist(), scores)
+        ]
         starts = np.searchsorted(self.sentence, np.arange(len(sentences) + 1)).tolist()
         return [
             replace(s, mentions=tuple(mentions[start:stop])) if start < stop or s.mentions else s

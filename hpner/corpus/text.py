@@ -38,7 +38,9 @@ def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
 def read_raw_text(file: Path, encoding: str | None = None) -> Iterator[Sentence]:
     """Line ends stay as they are, so that a sentence's start counts the file's own characters."""
     for start, sentence in _split_in_parts(_parts(file, encoding)):
-        yield replace(sentence, document=0, source=replace(sentence.text_and_offsets(), start=start))
+        yield replace(
+            sentence, document=0, source=replace(sentence.text_and_offsets(), start=start)
+        )
 
 
 def _parts(file: Path, encoding: str | None) -> Iterator[str]:

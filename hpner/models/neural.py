@@ -14,7 +14,7 @@ from hpner.models.contextual import FeatureCache, Frozen, Live
 from hpner.models.costs import Costs
 from hpner.models.encoder import BiLstmEncoder
 from hpner.models.network import Network, Reading
-from hpner.models.output import OutputLayer, cost_features, shifted
+from hpner.models.output import OutputLayer, cost_features
 from hpner.models.vectors import WordVectors
 
 _TOKENS_PER_BATCH = {"cpu": 4_000, "cuda": 40_000}
@@ -73,7 +73,7 @@ class _AtCosts:
 
     def __init__(self, network: NeuralNetwork, features: Tensor, neutral: Tensor) -> None:
         self._network, self._features, self._neutral = network, features, neutral
-        self._latest: tuple[int, Float[Tensor, "token 3 label"]] | None = None
+        self._latest: tuple[int, Float[Tensor, "3 cell"]] | None = None
 
     def __call__(self, costs: Costs) -> tuple[Tensor, Tensor]:
         network, latest = self._network, self._latest
@@ -82,7 +82,7 @@ class _AtCosts:
             self._neutral.new_tensor(costs.values),
         )
         if latest is None or latest[0] != target:
-            latest = self._latest = target, network.output.shifts(self._features, target)
-        return shifted(self._neutral, latest[1], values[None]), network.transitions_at(
-            target, values
-        )
+            shifts = network.output.shifts(self._features, target)
+            latest = self._latest = target, shifts.transpose(0, 1).flatten(1)
+        scores = self._neutral.flatten().addmv(latest[1].T, cost_features(values))
+        return scores.view_as(self._neutral), network.transitions_at(target, values)

@@ -14,7 +14,6 @@ from torch import Tensor
 _WORDS_KEPT = 2**16
 
 
-
 @dataclass(frozen=True, eq=False)
 class PieceTable:
     """Whole numbers with a scale for each row, and the tokenizer that picks its rows."""

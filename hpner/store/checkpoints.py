@@ -1,4 +1,4 @@
-"""Saving and loading a trained network.
+"""A checkpoint's files. Free of torch, so that pages can list models quickly.
 
 Tensor files are named by their content and `model.json` is renamed into place last, so a crash
 at any point leaves the old checkpoint or the new one.
@@ -7,18 +7,15 @@ at any point leaves the old checkpoint or the new one.
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-
-import torch
 
 from hpner import locations
 from hpner.analysis.seen import Seen
 from hpner.errors import InputError
 from hpner.store.card import CARD_NAME, TENSOR_FILE, Card, damaged, read_card
 from hpner.store.files import write_whole
-from hpner.store.packed import Checkpoint, Packed, digest, pack, unpack, unpack_seen
+from hpner.store.packed import Packed, digest, unpack_seen
 from hpner.store.points import POINT_NAME
 
 
@@ -42,19 +39,6 @@ def prepare_destination(folder: Path, *, overwrite: bool) -> None:
             raise InputError.at(folder, None, f"{nearest} is not a folder that you can write to")
     except OSError as error:
         raise InputError.from_os(error, folder) from None
-
-
-def save(checkpoint: Checkpoint, folder: Path, *, overwrite: bool = False) -> None:
-    write(pack(checkpoint), folder, overwrite=overwrite)
-
-
-def load(folder: Path, device: torch.device) -> Checkpoint:
-    packed = read(folder)
-    try:
-        checkpoint = unpack(packed)
-    except (KeyError, RuntimeError, TypeError):
-        raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
-    return replace(checkpoint, members=tuple(m.to(device) for m in checkpoint.members))
 
 
 def write(

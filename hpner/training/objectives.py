@@ -51,7 +51,9 @@ def losses(
         scores = shifted(scores, shifts, costs.values[sentences.sentence])
         transitions = network.transitions_at(costs.target, costs.values[0])
     lattice = network.lattice(Reading(pieces or sentences, scores, transitions))
-    gold, owners = (gold.within(pieces), sentences.sentence[pieces.firsts]) if pieces else (gold, None)
+    gold, owners = (
+        (gold.within(pieces), sentences.sentence[pieces.firsts]) if pieces else (gold, None)
+    )
     if not network.config.preset.has_costs:
         each = negative_log_likelihood(lattice, gold)
     else:
@@ -59,4 +61,8 @@ def losses(
         by_label = (costs or BatchCosts(0, neutral)).by_label(network.structure.label_types)
         objective = structured_hinge if network.config.objective == "margin" else softmax_margin
         each = objective(lattice, Margin(gold, by_label if owners is None else by_label[owners]))
-    return each if owners is None else each.new_zeros(len(sentences.lengths)).index_add(0, owners, each)
+    return (
+        each
+        if owners is None
+        else each.new_zeros(len(sentences.lengths)).index_add(0, owners, each)
+    )

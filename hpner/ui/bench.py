@@ -12,7 +12,7 @@ from hpner.figures.palette import Palette
 from hpner.models.config import SHIPPED_MODELS
 from hpner.ui.selection import ALL, Pin, Selection
 from hpner.workflows import workspace
-from hpner.workflows.points import Outcome, evaluate
+from hpner.workflows.points import Outcome, evaluate, side_by_side
 from hpner.workflows.sources import Model
 from hpner.workflows.splits import Split, splits
 
@@ -68,7 +68,7 @@ class Bench:
         """The selected models at the sliders' settings."""
         split, settings = self.splits[str(selection.split)], selection.settings
         names = self.covering(selection.models or (), selection.split)
-        return [evaluate(name, self.models[name], split, settings, focus) for name in names]
+        return side_by_side({name: self.models[name] for name in names}, split, settings, focus)
 
     def neutral(self, selection: Selection, focus: str | None) -> list[Outcome]:
         return self.live(replace(selection.with_costs(None), thresholds={}, o_bias=0), focus)

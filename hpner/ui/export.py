@@ -15,7 +15,7 @@ from hpner.store.points import Point
 from hpner.ui import bench as benches
 from hpner.ui import controls, show, state
 from hpner.ui.selection import PRECISION_RANGE
-from hpner.workflows import exporting, names, promise_text, tuning, workspace
+from hpner.workflows import exporting, names, promise_text, running, tuning, workspace
 from hpner.workflows.points import evaluate, tag_options
 from hpner.workflows.sources import Model
 from hpner.workflows.splits import splits
@@ -30,7 +30,7 @@ class Tuned(NamedTuple):
     palette: Palette
 
     def tag(self, sentences: list[Sentence]) -> list[Sentence]:
-        return list(self.model.tagger().tag_sentences(sentences, self.point.settings))
+        return list(running.tagger(self.model).tag_sentences(sentences, self.point.settings))
 
 
 def tuned() -> Tuned | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from hpner.errors import InputError
+from hpner.store import checkpoints
 from hpner.store.ensembles import (
     ENSEMBLE_NAME,
     MEMBERS,
@@ -30,8 +31,6 @@ def copy_model(source: Source, folder: Path, *, share_vectors: bool = False) -> 
     elif isinstance(source, HubCard):
         write_hub_card(folder, source if source.revision else _with_files(source, folder))
     else:
-        from hpner.store import checkpoints  # it loads torch
-
         checkpoints.write(checkpoints.read(source), folder, share_vectors=share_vectors)
 
 

@@ -18,7 +18,8 @@ from hpner.errors import InputError, check_range
 from hpner.models.settings import Settings
 from hpner.store import checkpoints
 from hpner.store.files import write_whole
-from hpner.store.packed import Checkpoint, digest
+from hpner.store.networks import Checkpoint
+from hpner.store.packed import digest
 from hpner.workflows.locating import Located, locate
 from hpner.workflows.options import COPIES_RANGE, Options
 from hpner.workflows.runs import Data, Run

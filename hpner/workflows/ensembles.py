@@ -6,9 +6,10 @@ from pathlib import Path
 
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
+from hpner.models.pooling import Pool
 from hpner.store.ensembles import RECIPE_FOLDER, Ensemble, Member
 from hpner.training.scoring import fit_echo
-from hpner.workflows import sweep, workspace
+from hpner.workflows import running, sweep, workspace
 from hpner.workflows.copying import check_ensemble_folder, save_ensemble
 from hpner.workflows.locating import locate
 from hpner.workflows.options import BEST_MEMBERS
@@ -62,9 +63,10 @@ def train_best(
 
 def _write(members: Sequence[Member], out: Path, corpus: Corpus | None) -> Ensemble:
     ensemble = Ensemble(tuple(members), 0.0, corpus.name if corpus else None)
-    model = workspace.pooled(out.name, out, ensemble)
+    models = workspace.pooled(out.name, out, ensemble).members
     if corpus:
         dev = splits_of(corpus, ["dev"])["dev"]
-        ensemble = replace(ensemble, echo=fit_echo(model.decoder(dev), dev.gold))
+        pool = Pool([running.decoder(model, dev) for model in models], dev.sentences, 0.0)
+        ensemble = replace(ensemble, echo=fit_echo(pool, dev.gold))
     save_ensemble(ensemble, out)
     return ensemble

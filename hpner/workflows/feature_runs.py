@@ -14,7 +14,8 @@ from hpner.models.config import FeatureConfig, NetworkConfig, preset
 from hpner.models.feature_table import FeatureTable
 from hpner.models.linear import LinearNetwork
 from hpner.models.templates import missing_columns
-from hpner.store.packed import Packed, unpack
+from hpner.store.networks import unpack
+from hpner.store.packed import Packed
 from hpner.training import feature_setup
 from hpner.training.descent import Examples
 from hpner.training.evaluation import Evaluator

@@ -8,7 +8,7 @@ from hpner.analysis.seen import Seen
 from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.models.settings import Abilities, Settings, settings_for
-from hpner.store import catalog
+from hpner.store import catalog, checkpoints
 from hpner.store.card import CARD_NAME, read_card
 from hpner.store.ensembles import ENSEMBLE_NAME, Ensemble, read_ensemble
 from hpner.store.hub import HUB_CARD_NAME, HubCard
@@ -45,8 +45,6 @@ class Located:
 
     @property
     def seen(self) -> Seen | None:
-        from hpner.store import checkpoints  # it loads torch
-
         if isinstance(self.source, Ensemble):
             return Seen.union(Located(member).seen for member in self.source.members)
         return None if isinstance(self.source, HubCard) else checkpoints.read_seen(self.source)

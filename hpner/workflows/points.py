@@ -1,6 +1,8 @@
 """Operating points, and what they do on a split."""
 
 import shlex
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 
@@ -10,6 +12,7 @@ from hpner.analysis.findings import Findings, judge
 from hpner.corpus.table import MentionTable
 from hpner.models.costs import Costs
 from hpner.models.settings import UNREACHED, Abilities, Settings
+from hpner.workflows.mentions import mentions_of
 from hpner.workflows.sources import Model
 from hpner.workflows.splits import Split
 
@@ -70,9 +73,24 @@ def evaluate(
     settings = applicable(settings, model.abilities)
     if model.exported:
         settings = model.exported.tightened(settings.thresholds)
-    scored = frozenset({focus, *settings.thresholds}) if focus else None
+    is_moved = settings.costs or settings.o_bias
+    scored = frozenset({focus, *settings.thresholds}) if focus and is_moved else None
     decoded = _decoded(model, split, settings.costs, settings.o_bias, scored)
     return Outcome(name, model, split, settings, settings.cutoffs, decoded)
+
+
+def side_by_side(
+    models: Mapping[str, Model], split: Split, settings: Settings, focus: str | None
+) -> list[Outcome]:
+    """Decoding leaves Python's lock, so models that must decode again do it at the same time."""
+
+    def outcome(name: str) -> Outcome:
+        return evaluate(name, models[name], split, settings, focus)
+
+    if not (settings.costs or settings.o_bias):
+        return [*map(outcome, models)]
+    with ThreadPoolExecutor() as threads:
+        return [*threads.map(outcome, models)]
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:
@@ -108,7 +126,7 @@ def tag_command(outcome: Outcome) -> str:
 def _decoded(
     model: Model, split: Split, costs: Costs | None, o_bias: float, scored: frozenset[str] | None
 ) -> Decoded:
-    mentions = model.decoder(split).mentions(costs, o_bias, scored=scored)
+    mentions = mentions_of(model, split, costs, o_bias, scored)
     return Decoded(mentions, judge(split.gold, mentions))
 
 
@@ -116,5 +134,5 @@ def _decoded(
 def _count_at(
     model: Model, split: Split, costs: Costs | None, o_bias: float, type_: str | None
 ) -> Counts:
-    mentions = model.decoder(split).mentions(costs, o_bias, scored=())
+    mentions = mentions_of(model, split, costs, o_bias, ())
     return count(judge(split.gold, mentions).of_type(type_))

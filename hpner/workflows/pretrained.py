@@ -115,7 +115,9 @@ def _word_and_vector(path: Path, number: int, line: str, size: int) -> tuple[str
     raise InputError.at(path, number, f"expected a word and {size} numbers, not {shorten(line)}")
 
 
-def _principal_components(table: Float[Tensor, "piece wide"], size: int) -> Float[Tensor, "piece size"]:
+def _principal_components(
+    table: Float[Tensor, "piece wide"], size: int
+) -> Float[Tensor, "piece size"]:
     centred = table.double() - table.double().mean(dim=0)
     _, axes = torch.linalg.eigh(centred.T @ centred)
     return _rescaled(centred @ axes.flip(1)[:, :size])

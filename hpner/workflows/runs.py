@@ -14,15 +14,14 @@ from hpner.models.config import EncoderConfig, NetworkConfig, TransformerConfig,
 from hpner.models.neural import NeuralNetwork
 from hpner.models.transfer import transfer
 from hpner.store import catalog, checkpoints
-from hpner.store.packed import (
-    Packed,
-    digest,
+from hpner.store.networks import (
     pack_backbone,
     pack_vectors,
     unpack,
     unpack_backbone,
     unpack_vectors,
 )
+from hpner.store.packed import Packed, digest
 from hpner.workflows.options import WIDEST_SEGMENT, Options
 from hpner.workflows.pretrained import pretrained_backbone, pretrained_vectors
 

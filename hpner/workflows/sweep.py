@@ -12,7 +12,8 @@ from hpner.models.config import preset
 from hpner.models.costs import Costs
 from hpner.store import checkpoints
 from hpner.store.card import CARD_NAME, MEMBERS_FOLDER, Card, read_card
-from hpner.store.packed import Packed, pack
+from hpner.store.networks import pack
+from hpner.store.packed import Packed
 from hpner.workflows import feature_runs
 from hpner.workflows.executors import Workers
 from hpner.workflows.runs import Run

@@ -19,10 +19,10 @@ from hpner.models.pooling import Pool
 from hpner.models.settings import Abilities, Settings, costs_for
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
-from hpner.store import checkpoints
+from hpner.store import checkpoints, networks
 from hpner.store.ensembles import Ensemble
 from hpner.store.hub import HUB_CARD_NAME, HubCard, write_hub_card
-from hpner.store.packed import Checkpoint
+from hpner.store.networks import Checkpoint
 from hpner.store.points import POINT_NAME, Point
 from hpner.workflows import exporting, hub
 from hpner.workflows.copying import check_ensemble_folder, save_ensemble
@@ -93,7 +93,7 @@ class CheckpointTagger(Tagger):
         self.checkpoint, self.abilities = checkpoint, Abilities.of(checkpoint.network.config)
 
     def _save(self, folder: Path, *, overwrite: bool) -> None:
-        checkpoints.save(self.checkpoint, folder, overwrite=overwrite)
+        networks.save(self.checkpoint, folder, overwrite=overwrite)
 
     def _decoder(self, sentences: Sequence[Sentence]) -> Decodes:
         return decoder_for(self.checkpoint.members, sentences)
@@ -138,7 +138,7 @@ def load_tagger(located: Located, device: str = "auto") -> Tagger:
     elif isinstance(source, HubCard):
         tagger = HubTagger(source, chosen)
     else:
-        tagger = CheckpointTagger(checkpoints.load(source, chosen))
+        tagger = CheckpointTagger(networks.load(source, chosen))
     tagger.located = located
     return tagger
 

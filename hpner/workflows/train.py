@@ -19,7 +19,8 @@ from hpner.models.neural import NeuralNetwork
 from hpner.models.pooling import Pool
 from hpner.store import checkpoints
 from hpner.store.card import Pass, Training
-from hpner.store.packed import Checkpoint, Packed, pack, unpack_seen
+from hpner.store.networks import Checkpoint, pack
+from hpner.store.packed import Packed, unpack_seen
 from hpner.store.progress import Progress, load_progress, progress_path, save_progress
 from hpner.training.evaluation import Evaluator
 from hpner.training.feature_trainers import FeatureRecipe, feature_trainer

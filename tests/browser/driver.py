@@ -39,11 +39,13 @@ def chromium() -> Iterator[Browser]:
 
 
 @contextmanager
-def serve(folder: Path, environment: Mapping[str, str]) -> Iterator[Server]:
+def serve(
+    folder: Path, environment: Mapping[str, str], app: Path = locations.APP
+) -> Iterator[Server]:
     """`streamlit run app.py` from `folder`, where the workspace then is."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", str(locations.APP)]
+    command = [sys.executable, "-m", "streamlit", "run", str(app)]
     command += [f"--server.port={port}", "--server.headless=true"]
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("HPNER_")}
     with subprocess.Popen(command, cwd=folder, env=inherited | dict(environment)) as process:
@@ -51,7 +53,7 @@ def serve(folder: Path, environment: Mapping[str, str]) -> Iterator[Server]:
             while not _listens(port):
                 if process.poll() is not None:
                     raise RuntimeError("the server ended before it listened")
-                time.sleep(0.1)
+                time.sleep(0.02)
             yield Server(f"http://127.0.0.1:{port}", process.pid)
         finally:
             process.kill()

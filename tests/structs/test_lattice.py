@@ -157,15 +157,15 @@ def test_a_runs_marginal_is_the_mass_of_the_paths_that_hold_it(backend, case):
             firsts.append(start + run[0][0])
             lasts.append(start + run[-1][1])
             expected.append(sum(p for segments, p in each.items() if set(run) <= set(segments)))
-    marginals = run_marginals(case.lattice(backend), case.as_path(golds, backend.device), firsts, lasts)
+    marginals = run_marginals(
+        case.lattice(backend), case.as_path(golds, backend.device), firsts, lasts
+    )
     assert_near(marginals, expected)
 
 
 @for_each(cases(spreads=(0.5,), whole_numbers=True))
 def test_ties_break_alike_on_every_backend(backend, case):
-    assert_same_path(
-        case.lattice(backend).best_path(), case.lattice(TORCH).best_path()
-    )
+    assert_same_path(case.lattice(backend).best_path(), case.lattice(TORCH).best_path())
 
 
 @on_every_backend
@@ -173,7 +173,9 @@ def test_ties_break_alike_on_every_backend(backend, case):
 @pytest.mark.parametrize("spread", [1.0, 15.0, 300.0])
 def test_1238_tokens_stay_finite_and_equal_to_the_reference(backend, structure, spread):
     built = STRUCTURES[structure]
-    case = Case([38 if backend.is_interpreted else 1238, 1, 7], built.max_widths, 1, spread, built.allowed)
+    case = Case(
+        [38 if backend.is_interpreted else 1238, 1, 7], built.max_widths, 1, spread, built.allowed
+    )
     lattice, plain = case.lattice(backend), case.lattice(TORCH)
     assert_same_path(lattice.best_path(), plain.best_path())
     results = []

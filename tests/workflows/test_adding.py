@@ -13,7 +13,7 @@ from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.figures import census
 from hpner.models.settings import Settings
-from hpner.workflows import adding, hub, public, uploads, workspace
+from hpner.workflows import adding, hub, public, running, uploads, workspace
 from hpner.workflows.points import evaluate
 from hpner.workflows.splits import splits
 from tests.classifiers import save_classifier
@@ -114,12 +114,12 @@ def test_predictions_that_cannot_be_shown_are_refused(add, text, cause):
 def test_a_hub_models_logits_are_kept_until_its_weights_change(write, tmp_path, monkeypatch):
     folder, split = save_classifier(tmp_path / "model"), splits(write(GOLD))["all"]
     adding.add_hub_model("mine", hub.find(folder))
-    first = workspace.models()[0]["mine"].logits(split)
+    first = running.logits(workspace.models()[0]["mine"], split)
     monkeypatch.setattr(hub, "load", lambda *_: pytest.fail("loaded"))
-    assert workspace.models()[0]["mine"].logits(split).equal(first)
+    assert running.logits(workspace.models()[0]["mine"], split).equal(first)
     (folder / "model.safetensors").write_bytes(b"retrained")
     with pytest.raises(pytest.fail.Exception, match="loaded"):
-        workspace.models()[0]["mine"].logits(split)
+        running.logits(workspace.models()[0]["mine"], split)
 
 
 def test_types_find_their_namesakes():

@@ -23,7 +23,10 @@ SAMPLE = locations.SAMPLE_CORPUS
 
 
 def spans(records):
-    return [[(s["token_start"], s["token_end"], s["label"], s["score"]) for s in r["spans"]] for r in records]
+    return [
+        [(s["token_start"], s["token_end"], s["label"], s["score"]) for s in r["spans"]]
+        for r in records
+    ]
 
 
 def test_an_ensemble_of_any_models_is_the_same_in_the_app_and_when_exported(tmp_path, sample_dev):
@@ -97,7 +100,9 @@ def test_varied_text_keeps_the_context_and_the_types_and_changes_the_names(sampl
     assert {w for s in copies for w in s.tokens} - {w for s in sample_dev for w in s.tokens}
 
 
-def test_a_student_learns_the_teachers_labels_and_no_held_out_sentence(write, tmp_path, monkeypatch):
+def test_a_student_learns_the_teachers_labels_and_no_held_out_sentence(
+    write, tmp_path, monkeypatch
+):
     train = "Oslo B-LOC\nwon O\n. O\n\nAnna B-PER\nBerg I-PER\nleft O\n. O\n\nParis B-LOC\n\n" * 20
     write(train + "Germany B-LOC\nsaid O\nno O\n", "c/train.conll")
     write("Germany B-LOC\n\n", "c/dev.conll"), write("Oslo B-LOC\n\n", "c/test.conll")
@@ -115,4 +120,7 @@ def test_a_student_learns_the_teachers_labels_and_no_held_out_sentence(write, tm
 def test_distill_makes_a_small_model_and_refuses_a_teacher_that_lacks_a_type(write, tmp_path):
     run("distill", "crf", SAMPLE, "--copies", "1", "--epochs", "1", "--out", tmp_path / "small")
     assert read_card(tmp_path / "small").training.history[-1].dev_f1 > 0.5
-    assert "does not tag FIRM" in run("distill", "crf", write(TINY_CORPUS), "--out", tmp_path / "o").err
+    assert (
+        "does not tag FIRM"
+        in run("distill", "crf", write(TINY_CORPUS), "--out", tmp_path / "o").err
+    )

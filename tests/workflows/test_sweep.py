@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -158,3 +159,17 @@ def test_workers_end_with_a_killed_sweep(corpus, tmp_path):
         [worker] = eventually(lambda: workers_of(psutil.Process(process.pid)))
         process.kill()
     eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+
+
+@pytest.mark.parametrize(
+    ("gigabytes", "cores", "runs"), [(4, 16, 1), (24, 16, 4), (80, 16, 8), (80, 2, 2)]
+)
+def test_runs_share_a_gpu_as_far_as_its_memory_and_the_cores_allow(
+    monkeypatch, gigabytes, cores, runs
+):
+    card = SimpleNamespace(total_memory=gigabytes * 10**9)
+    monkeypatch.setattr("torch.cuda.is_available", lambda: True)
+    monkeypatch.setattr("torch.cuda.get_device_properties", lambda _: card)
+    monkeypatch.setattr("os.sched_getaffinity", lambda _: range(cores))
+    with open_workers(None, None, "auto") as workers:
+        assert workers.capacity() == runs

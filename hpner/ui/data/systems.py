@@ -13,7 +13,7 @@ from hpner.errors import InputError
 from hpner.store.hub import HubCard
 from hpner.ui import show
 from hpner.ui.data import inputs, outcome
-from hpner.workflows import adding, hub, names, uploads
+from hpner.workflows import adding, hub, names, running, uploads
 from hpner.workflows.sources import FromHub
 from hpner.workflows.splits import Split
 
@@ -80,7 +80,9 @@ def hugging_face(corpus: str, splits: dict[str, Split]) -> None:
             next(iter(splits.values())),
         )
         bar = st.progress(0.0, "Loading the model")
-        model.logits(first, lambda share: bar.progress(share, f"Tagging {first.name}: {share:.0%}"))
+        running.logits(
+            model, first, lambda share: bar.progress(share, f"Tagging {first.name}: {share:.0%}")
+        )
         adding.add_hub_model(name, card)
         outcome.announce_models([name], first.name)
 

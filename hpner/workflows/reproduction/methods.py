@@ -13,7 +13,7 @@ from hpner.corpus.table import MentionTable
 from hpner.models.costs import Costs
 from hpner.models.settings import O_BIAS_RANGE
 from hpner.models.voting import decoder_for
-from hpner.store import checkpoints
+from hpner.store import networks
 from hpner.workflows.reproduction import paper
 from hpner.workflows.reproduction.plan import Trained, cost_grid
 
@@ -54,7 +54,7 @@ class Splits:
     ) -> list[list[MentionTable]]:
         """For each (costs, O bias), the mentions of dev and of test."""
         self._beat()
-        members = checkpoints.load(folder, self._device).members
+        members = networks.load(folder, self._device).members
         decoders = [decoder_for(members, sentences) for sentences in self.sentences]
         return [[decoder.mentions(*setting) for decoder in decoders] for setting in settings]
 

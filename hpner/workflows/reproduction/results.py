@@ -14,7 +14,7 @@ from hpner.analysis.selection import PAPER_LEVELS, best_f1_at, nearest_at
 from hpner.corpus.folders import Corpus
 from hpner.models.devices import choose_device, hardware
 from hpner.store.card import read_card
-from hpner.store.packed import unpack_vectors
+from hpner.store.networks import unpack_vectors
 from hpner.store.results import RESULTS_NAME, Results, Row, write_results
 from hpner.workflows.executors import Workers
 from hpner.workflows.options import Options, Scale

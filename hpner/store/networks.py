@@ -1,0 +1,160 @@
+"""Trained networks to bytes and back."""
+
+import json
+import zlib
+from collections.abc import Callable
+from dataclasses import astuple, dataclass, fields, replace
+from functools import lru_cache, partial
+from pathlib import Path
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import numpy as np
+import safetensors.numpy
+import safetensors.torch
+import torch
+
+from hpner.analysis.seen import Seen
+from hpner.models.backbone import Backbone
+from hpner.models.config import FeatureConfig
+from hpner.models.feature_table import FeatureTable
+from hpner.models.linear import LinearNetwork
+from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
+from hpner.models.vectors import PieceTable, WordVectors
+from hpner.models.word_pieces import WordPieces
+from hpner.store import checkpoints
+from hpner.store.card import CARD_NAME, Card, Training, damaged
+from hpner.store.packed import Packed, digest, unpack_seen
+
+_FACTS = "hpner/facts"
+_PACKED_VECTORS = WeakKeyDictionary[WordVectors, bytes]()
+_BACKBONES = WeakValueDictionary[str, Backbone]()
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """One network, or the members of an ensemble, which differ only in their weights."""
+
+    members: tuple[Network, ...]
+    training: Training
+    seen: Seen | None = None
+
+    @property
+    def network(self) -> Network:
+        return self.members[0]
+
+
+def save(checkpoint: Checkpoint, folder: Path, *, overwrite: bool = False) -> None:
+    checkpoints.write(pack(checkpoint), folder, overwrite=overwrite)
+
+
+def load(folder: Path, device: torch.device) -> Checkpoint:
+    packed = checkpoints.read(folder)
+    try:
+        checkpoint = unpack(packed)
+    except (KeyError, RuntimeError, TypeError):
+        raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
+    return replace(checkpoint, members=tuple(m.to(device) for m in checkpoint.members))
+
+
+def pack(checkpoint: Checkpoint) -> Packed:
+    network = checkpoint.network
+    weights = tuple(
+        safetensors.torch.save({name: tensor.cpu() for name, tensor in m.state_dict().items()})
+        for m in checkpoint.members
+    )
+    vectors, digests = _pack_table(network), tuple(map(digest, weights))
+    seen = safetensors.numpy.save(vars(checkpoint.seen)) if checkpoint.seen else None
+    tables = digest(vectors), digest(seen) if seen else None
+    card = Card(network.config, network.scoring, checkpoint.training, digests, *tables)
+    return Packed(card, weights, vectors, seen)
+
+
+def unpack(packed: Packed) -> Checkpoint:
+    card, members = packed.card, []
+    build: Callable[[], Network]
+    if isinstance(card.network.encoder, FeatureConfig):
+        table = FeatureTable(**safetensors.numpy.load(packed.vectors))
+        build = partial(LinearNetwork, card.network, table, card.scoring)
+    else:
+        vectors = (
+            unpack_backbone(packed.vectors, card.vectors)
+            if card.network.backbone
+            else unpack_vectors(packed.vectors)
+        )
+        build = partial(NeuralNetwork, card.network, vectors, card.scoring)
+    for weights in packed.weights:
+        with torch.random.fork_rng(devices=[]):  # loading must not move the caller's draws
+            network = build()
+        network.load_state_dict(safetensors.torch.load(weights))
+        members.append(network.eval())
+    return Checkpoint(tuple(members), card.training, unpack_seen(packed.seen))
+
+
+def _pack_table(network: Network) -> bytes:
+    if isinstance(network, LinearNetwork):
+        table = network.table
+        return safetensors.numpy.save({f.name: getattr(table, f.name) for f in fields(table)})
+    assert isinstance(network, NeuralNetwork)
+    source = network.vectors
+    return pack_backbone(source) if isinstance(source, Backbone) else pack_vectors(source)
+
+
+def pack_vectors(vectors: WordVectors) -> bytes:
+    """Deflated, so that a table with few levels takes few bits."""
+    if vectors not in _PACKED_VECTORS:
+        tensors = {"origin": _encoded(vectors.origin)}
+        for index, table in enumerate(vectors.tables):
+            parts = {
+                "levels": table.levels.numpy().tobytes(),
+                "tokenizer": table.tokenizer_json.encode(),
+            }
+            tensors |= {
+                f"{index}/{k}": _as_tensor(zlib.compress(part)) for k, part in parts.items()
+            }
+            tensors[f"{index}/scales"] = table.scales
+        _PACKED_VECTORS[vectors] = safetensors.torch.save(tensors)
+    return _PACKED_VECTORS[vectors]
+
+
+@lru_cache(maxsize=2)  # the shipped models share a table
+def unpack_vectors(content: bytes) -> WordVectors:
+    tensors, tables = safetensors.torch.load(content), []
+    for index in range(sum(name.endswith("/scales") for name in tensors)):
+        levels, tokenizer = (
+            zlib.decompress(tensors[f"{index}/{name}"].numpy().data)
+            for name in ("levels", "tokenizer")
+        )
+        scales = tensors[f"{index}/scales"]
+        rows = _as_tensor(levels).view(torch.int8).view(len(scales), -1)
+        tables.append(PieceTable(tokenizer.decode(), rows, scales))
+    vectors = WordVectors(tuple(tables), _decoded(tensors["origin"]))
+    _PACKED_VECTORS[vectors] = content
+    return vectors
+
+
+def pack_backbone(backbone: Backbone) -> bytes:
+    facts = [backbone.config_json, backbone.size, astuple(backbone.pieces), backbone.origin]
+    return safetensors.torch.save({**backbone.weights, _FACTS: _encoded(json.dumps(facts))})
+
+
+def unpack_backbone(content: bytes, identity: str) -> Backbone:
+    """Networks on one backbone share it, and so its reading of their text."""
+    if (backbone := _BACKBONES.get(identity)) is None:
+        weights = safetensors.torch.load(content)
+        config, size, pieces, origin = json.loads(_decoded(weights.pop(_FACTS)))
+        backbone = Backbone(config, size, WordPieces(*pieces), weights, origin, identity)
+        _BACKBONES[identity] = backbone
+    return backbone
+
+
+def _encoded(text: str) -> torch.Tensor:
+    return _as_tensor(text.encode())
+
+
+def _as_tensor(content: bytes) -> torch.Tensor:
+    return torch.tensor(np.frombuffer(content, np.uint8))
+
+
+def _decoded(tensor: torch.Tensor) -> str:
+    return tensor.numpy().tobytes().decode()

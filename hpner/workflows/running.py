@@ -1,0 +1,81 @@
+"""The workspace's models at work. Each reads a split once, and then decodes it at any settings."""
+
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+
+import safetensors.torch
+from torch import Tensor
+
+from hpner import locations
+from hpner.errors import InputError
+from hpner.models.decoding import Decodes
+from hpner.models.devices import choose_device
+from hpner.models.network import Network
+from hpner.models.neural import NeuralNetwork
+from hpner.models.pooling import Pool
+from hpner.models.token_classifier import TagDecoder
+from hpner.models.voting import decoder_for
+from hpner.store import networks, vector_cache
+from hpner.store.files import write_whole
+from hpner.store.packed import digest
+from hpner.workflows import hub
+from hpner.workflows.locating import Located
+from hpner.workflows.sources import FromHub, Model, Pooled, Trained
+from hpner.workflows.splits import Split
+from hpner.workflows.tagger import Tagger, load_tagger
+
+_CACHE_VERSION = 1
+
+
+def decoder(model: Model, split: Split) -> Decodes:
+    """A thread that asks while another is reading the split waits for that reading."""
+    with _lock_of(model, split):
+        return _decoder(model, split)
+
+
+@lru_cache(maxsize=2)
+def tagger(model: Model) -> Tagger:
+    if model.source is None:
+        raise InputError(f"{model.name} is a file of predictions, and cannot tag new text")
+    return load_tagger(Located(model.source))
+
+
+def logits(
+    model: FromHub, split: Split, advance: Callable[[float], object] = lambda _: None
+) -> Tensor:
+    """They take minutes on a CPU, and so are kept on disk."""
+    key = digest(f"{_CACHE_VERSION} {model.content} {split.tokens_digest}".encode())
+    path = locations.home() / "cache" / f"logits-{key[:24]}.safetensors"
+    with suppress(OSError, KeyError, safetensors.SafetensorError):
+        return safetensors.torch.load(path.read_bytes())["logits"]
+    found = hub.load(model.card, choose_device()).logits(split.sentences, advance)
+    with suppress(InputError):  # a full disk costs only time
+        write_whole(path, safetensors.torch.save({"logits": found}))
+    return found
+
+
+@lru_cache(maxsize=64)
+def _lock_of(_model: Model, _split: Split) -> threading.Lock:
+    return threading.Lock()
+
+
+@lru_cache(maxsize=24)
+def _decoder(model: Model, split: Split) -> Decodes:
+    if isinstance(model, Pooled):
+        return Pool([decoder(own, split) for own in model.members], split.sentences, model.echo)
+    if isinstance(model, FromHub):
+        tags, renames = hub.tags_of(model.card), dict(model.card.renames)
+        return TagDecoder(logits(model, split), tags, renames, split.sentences)
+    assert isinstance(model, Trained)
+    return decoder_for(_members(model), split.sentences)
+
+
+@lru_cache(maxsize=8)
+def _members(model: Trained) -> tuple[Network, ...]:
+    members = networks.load(model.folder, choose_device()).members
+    for member in members:
+        if isinstance(member, NeuralNetwork):
+            member.cache = vector_cache.cached
+    return members

@@ -1,0 +1,94 @@
+import json
+import tracemalloc
+from collections import deque
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from hpner.corpus import intake, records, text
+from hpner.corpus.files import read_file, stream_file
+from tests.cli.runner import run
+
+COLUMNS = "-DOCSTART- O\n\nAnna B-PER\nBerg I-PER\nleft O\nOslo B-LOC\n. O\n\n"
+KINDS = {
+    "columns": (COLUMNS, stream_file),
+    "records": ('{"tokens": ["Anna", "Berg", "left", "Oslo", "."]}\n', stream_file),
+    "raw": ("Anna Berg left Oslo.\n", text.read_raw_text),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypatch):
+    monkeypatch.setattr("hpner.corpus.rows.SAMPLE_ROWS", 200)
+    monkeypatch.setattr("hpner.corpus.columns.SAMPLE_ROWS", 200)
+    monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 200)
+    monkeypatch.setattr(text, "_CHARACTERS_AT_ONCE", 4000)
+    (unit, read), peaks = KINDS[kind], []
+    for copies in (1, 1000, 3000):
+        path = write(unit.removeprefix("-DOCSTART- O\n\n") * copies)
+        deque(read(path), maxlen=0) if copies == 1 else tracemalloc.start()
+        assert sum(1 for _ in read(path)) == copies
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert 0 < peaks[2] < 1.3 * peaks[1]
+
+
+PIECES = [
+    "Oslo",
+    "Dr.",
+    "U.S.",
+    "won",
+    ".",
+    "!",
+    '"',
+    "(",
+    ")",
+    " ",
+    " ",
+    "\n",
+    "\r\n",
+    "\n\n",
+    "🙂",
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join), st.integers(1, 30))
+def test_raw_text_splits_alike_wherever_its_parts_end(whole, size):
+    parts = [whole[at : at + size] for at in range(0, len(whole), size)]
+    assert list(text._split_in_parts(parts)) == list(text.split_text(whole))
+
+
+def test_a_task_is_tagged_once_however_far_apart_its_annotations_are(write, monkeypatch):
+    monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 2)
+    lines = [json.dumps({"text": f"Text {n}", "spans": [], "_input_hash": n}) for n in (1, 2, 3, 1)]
+    path = write("\n".join(lines), "tasks.jsonl")
+    assert list(stream_file(path)) == read_file(path)
+    assert [sentence.document for sentence in stream_file(path)] == [0, 1, 2]
+
+
+def test_only_a_file_that_is_held_whole_has_a_size_limit(write, monkeypatch):
+    monkeypatch.setattr(intake, "MOST_BYTES", 10)
+    assert run("tag", "crf", write(COLUMNS)).status == 0
+    assert "the limit" in run("tag", "crf", write('[\n{"text": "Oslo won"}]', "list.json")).err
+    assert "the limit" in run("convert", write(COLUMNS), "--to", "jsonl").err
+
+
+def test_many_files_get_what_each_gets_alone_and_a_bad_one_stops_no_other(write, tmp_path):
+    files = [write(COLUMNS, "a.conll"), write(b"\xff", "b.conll"), write("Paris\nwon\n", "c")]
+    out, options = tmp_path / "out", ["--threshold", "0.2"]
+    result = run("tag", "crf", *files, "--out", out, "--workers", 1, *options)
+    assert (result.status, result.out) == (1, "")
+    assert "b.conll:1: not valid UTF-8" in result.err and "1 of 3 files could not" in result.err
+    alone = {f"{f.name}.jsonl": run("tag", "crf", f, *options).out for f in files[::2]}
+    assert {path.name: path.read_text() for path in out.iterdir()} == alone
+    assert all('"label"' in lines for lines in alone.values())
+    assert "--overwrite" in run("tag", "crf", *files, "--out", out).err
+
+
+def test_no_result_takes_the_place_of_another_or_of_a_file_to_tag(write, tmp_path):
+    one, twin, own = (write(COLUMNS, name) for name in ("x/a", "y/A", "x/a.jsonl"))
+    assert "need --out" in run("tag", "crf", one, twin).err
+    assert "would share" in run("tag", "crf", one, twin, "--out", tmp_path / "out").err
+    assert "both a file" in run("tag", "crf", one, own, "--out", own.parent, "--overwrite").err
+    assert own.read_text() == COLUMNS
