@@ -9,7 +9,7 @@ run: .venv/.installed
 	$(BIN)/streamlit run app.py
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -31,7 +31,7 @@ gpu-check:
 	$(GPU_PYTHON) -m pytest tests/structs tests/models tests/training
 
 checkpoints: .venv/.installed
-	$(BIN)/python checkpoints/rebuild.py "$(HPNER_CORPORA)/conll2003"
+	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003"
 
 .venv/.installed: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv

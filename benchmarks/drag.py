@@ -74,7 +74,7 @@ def write_ten_times(folder: Path) -> None:
 
 
 def main() -> None:
-    corpora, targets = {"HPNER_CORPORA": str(corpus_path("conll2003").parent)}, {}
+    corpora, targets = {"HPNER_CORPORA": str(corpus_path("conll2003").parent)}, dict[str, bool]()
     with (
         tempfile.TemporaryDirectory() as folder,
         driver.serve(Path(folder), corpora) as server,

@@ -1,44 +1,64 @@
-"""Train the shipped models: python checkpoints/rebuild.py CONLL_2003_FOLDER"""
+"""Train the shipped models: python -m checkpoints.rebuild CONLL_2003_FOLDER [MODEL ...]"""
 
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from hpner.models.config import PAPERS_MODELS
+import torch
+
+import hpner
+from checkpoints.student_vectors import UNCASED, student_vectors
+from hpner import locations
+from hpner.cli.watching import watching
+from hpner.corpus.folders import Corpus
+from hpner.models.config import PAPERS_MODELS, SHIPPED_MODELS
+from hpner.store.card import read_card
+from hpner.store.ensembles import ENSEMBLE_NAME
+from hpner.store.networks import pack_vectors
+from hpner.workflows.distillation import distill
+from hpner.workflows.options import BEST, BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
+from hpner.workflows.runs import Data, Run
 
 HERE = Path(__file__).parent
-OPTIONS = ["--vectors", "google-bert/bert-base-uncased", "--seed", "0"]
 
 
-def train(corpus: str, model: str, scratch: Path) -> None:
-    command = [sys.executable, "-m", "hpner", "train", corpus, "--model", model, *OPTIONS]
-    # One thread each, so that the weights do not depend on how many cores there are.
-    environment = os.environ | {"OMP_NUM_THREADS": "1"}
-    command += ["--device", "cpu", "--out", str(scratch / model)]
-    subprocess.run(command, check=True, env=environment)
+def train_distilled(path: Path, out: Path) -> None:
+    corpus, options = Corpus.open(path), Options(BEST_MODEL, STUDENT_EPOCHS, device="cpu")
+    teacher = locations.home() / "models" / f"{corpus.name}-{BEST}"
+    if not (teacher / ENSEMBLE_NAME).exists():
+        hpner.train(path, BEST, out=teacher)
+    student = Run(Data.of(corpus), options, pack_vectors(student_vectors()))
+    with watching("Distilling", options.passes) as watcher:
+        distill(teacher, corpus, student, DEFAULT_COPIES, out, watcher)
 
 
-def install(scratch: Path) -> None:
-    """Each new checkpoint holds the same vector table; one copy stays, beside them all."""
-    for old in [*HERE.glob("vectors-*"), *(p for m in PAPERS_MODELS for p in HERE.glob(f"{m}/*"))]:
-        old.unlink()
-    for model in PAPERS_MODELS:
-        (HERE / model).mkdir(exist_ok=True)
-        for path in (scratch / model).iterdir():
-            shutil.copy(path, HERE if path.name.startswith("vectors-") else HERE / model)
+def install(model: str, trained: Path) -> None:
+    """The paper's models hold the same vector table; one copy stays, beside them all."""
+    shutil.rmtree(HERE / model, ignore_errors=True)
+    shutil.copytree(trained, HERE / model)
+    shutil.copymode(HERE, HERE / model)
+    if model in PAPERS_MODELS:
+        [table] = (HERE / model).glob("vectors-*")
+        table.replace(HERE / table.name)
+    used = {read_card(HERE / name).vectors[:12] for name in PAPERS_MODELS}
+    for table in HERE.glob("vectors-*"):
+        if table.stem.removeprefix("vectors-") not in used:
+            table.unlink()
 
 
-def main(corpus: str) -> None:
-    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
-        list(pool.map(lambda model: train(corpus, model, Path(scratch)), PAPERS_MODELS))
-        install(Path(scratch))
+def main(corpus: str, *models: str) -> None:
+    torch.set_num_threads(1)  # so that the weights do not depend on how many cores there are
+    for model in models or SHIPPED_MODELS:
+        with tempfile.TemporaryDirectory() as out:
+            if model in PAPERS_MODELS:
+                hpner.train(corpus, model, vectors=UNCASED, device="cpu", out=out)
+            else:
+                train_distilled(Path(corpus), Path(out))
+            install(model, Path(out))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(SHIPPED_MODELS):
         sys.exit(__doc__)
-    main(sys.argv[1])
+    main(*sys.argv[1:])

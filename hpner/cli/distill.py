@@ -17,7 +17,9 @@ def distill(
     corpus: common.CorpusPath,
     out: common.Out,
     copies: Annotated[int, typer.Option(help="Varied copies to label.")] = DEFAULT_COPIES,
-    epochs: Annotated[int, typer.Option(help="Passes over them all.")] = STUDENT_EPOCHS,
+    epochs: Annotated[
+        int, typer.Option(help="All passes; the later half skip the copies.")
+    ] = STUDENT_EPOCHS,
     seed: common.Seed = 0,
     device: common.Device = "auto",
     vectors: common.Vectors = None,

@@ -31,6 +31,10 @@ class Note:
         return f"{self.path}: {self.what}: {self.count:,}{first}"
 
 
+def _unheard(_note: Note) -> None:
+    """A lambda could not go to a worker."""
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """None refuses a file that needs the option. See docs/formats.md."""
@@ -42,7 +46,7 @@ class ReadOptions:
     fragments: Fragments | None = None
     annotator: str | None = None
     offsets: Offsets | None = None
-    hear: Callable[[Note], object] = field(default=lambda _: None, compare=False)
+    hear: Callable[[Note], object] = field(default=_unheard, compare=False)
 
     def __post_init__(self) -> None:
         for name, kind in _CHOICES.items():

@@ -1,6 +1,7 @@
 """Training a small model on the corpus and on varied copies of it that a teacher labels."""
 
 import json
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -15,18 +16,20 @@ from hpner.corpus.passages import chunks
 from hpner.corpus.sentences import Mention, Sentence, fingerprint
 from hpner.corpus.variation import varied
 from hpner.errors import InputError, check_range
+from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.store import checkpoints
 from hpner.store.files import write_whole
 from hpner.store.networks import Checkpoint
 from hpner.store.packed import digest
+from hpner.workflows import sweep
 from hpner.workflows.locating import Located, locate
 from hpner.workflows.options import COPIES_RANGE, Options
 from hpner.workflows.runs import Data, Run
 from hpner.workflows.tagger import load_tagger
 from hpner.workflows.train import Watcher, train_into
 
-_LABELLING_SHARE = 0.7
+_SHARES = (0.7, 0.9)  # of the time, by the end of the labelling and of the first stage
 _LEAST_SCORE = 0.5
 
 
@@ -48,6 +51,7 @@ def distill(
     overwrite: bool = False,
 ) -> Checkpoint:
     check_range("the number of copies", copies, COPIES_RANGE)
+    check_range("the epochs", student.options.passes, (2, 10**6))
     checkpoints.prepare_destination(out, overwrite=overwrite)
     located, data = locate(teacher), student.data
     if lacking := sorted(set(data.types) - set(located.abilities.types)):
@@ -59,11 +63,31 @@ def distill(
     labelled: list[Sentence] = []
     for chunk in _labelled(located, text, data.types, student.options.device):
         labelled += chunk
-        watcher.advanced(_LABELLING_SHARE * len(labelled) / len(text))
-    run = replace(student, data=replace(data, train=[*data.train, *_unseen(labelled, corpus)]))
-    rest = 1 - _LABELLING_SHARE
-    later = replace(watcher, advanced=lambda own: watcher.advanced(_LABELLING_SHARE + rest * own))
-    return train_into(out, run, later, overwrite=overwrite)
+        watcher.advanced(_SHARES[0] * len(labelled) / len(text))
+    mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus)])
+    return _in_two_stages(student, mixed, out, watcher, overwrite=overwrite)
+
+
+def _in_two_stages(
+    student: Run, mixed: Data, out: Path, watcher: Watcher, *, overwrite: bool
+) -> Checkpoint:
+    """Varied text is unlike real text, so the student ends on the corpus alone, with the costs."""
+    options, half = student.options, student.options.passes // 2
+    neutral = replace(options, epochs=half, costs=Costs(mixed.types[0]))
+    first = Run(mixed, neutral, student.start)
+    folder = out / f".stage-{first.key[:12]}"
+    if not sweep.is_finished(folder, first):
+        train_into(folder, first, watcher.within(*_SHARES[:2]))
+    rest = replace(options, epochs=options.passes - half, vectors=None)
+    second = Run(student.data, rest, checkpoints.read(folder))
+    later = replace(
+        watcher.within(_SHARES[1], 1),
+        started=Watcher().started,
+        finished_pass=lambda own: watcher.finished_pass(replace(own, epoch=half + own.epoch)),
+    )
+    checkpoint = train_into(out, second, later, overwrite=overwrite)
+    shutil.rmtree(folder)
+    return checkpoint
 
 
 def _labelled(

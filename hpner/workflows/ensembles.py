@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
+
+import numpy as np
 
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
@@ -43,21 +46,13 @@ def train_best(
 ) -> Ensemble:
     """Several seeds, which go on from where they stopped."""
     check_ensemble_folder(out, overwrite=overwrite, resuming=True)
-    folders, done = [], 0.0
-    for index in range(BEST_MEMBERS):
+    folders, shares = [], [0.0, *np.linspace(_FIRST_MEMBERS_SHARE, 1, BEST_MEMBERS).tolist()]
+    for index, share in enumerate(pairwise(shares)):
         run = replace(base, options=replace(base.options, seed=base.options.seed + index))
         folders.append(out / RECIPE_FOLDER / run.key[:12])
-        share = (1 - done) / (BEST_MEMBERS - index) if index else _FIRST_MEMBERS_SHARE
-
-        def advanced(own: float, done: float = done, share: float = share) -> None:
-            watcher.advanced(done + share * own)
-
         if not sweep.is_finished(folders[-1], run):
-            own = replace(
-                watcher, advanced=advanced, noted=Watcher().noted if index else watcher.noted
-            )
-            train_into(folders[-1], run, own, share_vectors=True)
-        done += share
+            own = replace(watcher, noted=Watcher().noted) if index else watcher
+            train_into(folders[-1], run, own.within(*share), share_vectors=True)
     return _write(folders, out, corpus)
 
 

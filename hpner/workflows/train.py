@@ -43,6 +43,10 @@ class Watcher:
     finished_pass: Callable[[Pass], object] = lambda _: None
     noted: Callable[[str], object] = lambda _: None
 
+    def within(self, start: float, stop: float) -> "Watcher":
+        """For a part of the work, which takes the share done from `start` to `stop`."""
+        return replace(self, advanced=lambda own: self.advanced(start + (stop - start) * own))
+
 
 def train_into(
     folder: Path,

@@ -6,7 +6,7 @@ from hpner.analysis.counts import count
 from hpner.analysis.findings import judge
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.table import MentionTable
-from hpner.models.config import SHIPPED_MODELS
+from hpner.models.config import NEURAL_MODELS, SHIPPED_MODELS
 from hpner.models.costs import Costs
 from hpner.models.decoding import Decoder
 from hpner.workflows.options import Options
@@ -58,7 +58,7 @@ def test_a_higher_cost_makes_fewer_false_mentions_of_its_type(model, target, sam
     assert wary.fp < neutral.fp
 
 
-@pytest.mark.parametrize("model", SHIPPED_MODELS)
+@pytest.mark.parametrize("model", NEURAL_MODELS)
 def test_gold_mentions_survive_the_trip_through_a_path(model, sample_dev):
     network = initial_network(sample_dev, Options(model))
     path = network.gold_path(sample_dev, network.index(sample_dev).packing)

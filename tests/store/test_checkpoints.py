@@ -127,7 +127,7 @@ def test_a_users_model_never_hides_a_shipped_one(tagger):
     assert catalog.locate("models/crf").parent == locations.home() / "models"
 
 
-def test_the_shipped_models_share_one_table_within_20_mb():
+def test_the_shipped_models_have_two_tables_and_stay_within_35_mb():
     files = [path for path in locations.SHIPPED_CHECKPOINTS.rglob("*") if path.is_file()]
-    assert sum(path.name.startswith("vectors") for path in files) == 1
-    assert sum(path.stat().st_size for path in files) <= 20_000_000
+    assert sum(path.name.startswith("vectors") for path in files) == 2
+    assert sum(path.stat().st_size for path in files) <= 35_000_000

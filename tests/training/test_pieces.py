@@ -56,7 +56,9 @@ def test_one_piece_a_sentence_is_plain_training(write, model):
 @pytest.mark.parametrize("model", NEURAL_MODELS)
 def test_the_encoder_reads_whole_sentences_and_only_its_output_is_cut(sample_dev, model):
     sentences = sample_dev[:4]
-    network = initial_network(sample_dev, Options(model, init=model)).eval()
+    network = initial_network(
+        sample_dev, Options(model, init=model.replace("semi-crf", "distilled"))
+    ).eval()
     text, outputs = network.index(sentences), []
     batch, gold = text.batch(np.arange(4)), network.gold_path(sentences, text.packing)
     network.encoder.register_forward_hook(lambda *call: outputs.append(call[2]))

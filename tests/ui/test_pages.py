@@ -38,10 +38,10 @@ def add_corpus(write):
     return lambda content: write(content, "workspace/corpora/mine")
 
 
-def test_the_opening_view_is_dev_of_the_sample_with_three_models():
+def test_the_opening_view_is_dev_of_the_sample_with_the_shipped_models():
     app = opened()
     assert [box.value for box in app.selectbox[:3]] == ["sample", "dev", "ORG"]
-    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm"]
+    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm", "distilled"]
     assert not [*app.error, *app.warning, *app.info]
 
 
@@ -86,15 +86,15 @@ def test_a_damaged_checkpoint_gives_one_message_and_the_other_models_work():
     app = opened()
     [error] = app.error
     assert "damaged" in error.value
-    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm"]
+    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm", "distilled"]
 
 
 def test_leaving_a_model_out_of_compare_leaves_it_on_trade_off():
     app = opened("compare")
     app.multiselect[0].unselect("ssvm").run()
-    assert app.multiselect[0].value == ["crf", "semi-ssvm"]
+    assert app.multiselect[0].value == ["crf", "semi-ssvm", "distilled"]
     app.switch_page("pages/trade_off.py").run()
-    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm"]
+    assert app.multiselect[0].value == ["crf", "ssvm", "semi-ssvm", "distilled"]
 
 
 def test_a_change_of_filter_returns_to_the_first_page():

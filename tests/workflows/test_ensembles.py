@@ -107,7 +107,9 @@ def test_a_student_learns_the_teachers_labels_and_no_held_out_sentence(
     write(train + "Germany B-LOC\nsaid O\nno O\n", "c/train.conll")
     write("Germany B-LOC\n\n", "c/dev.conll"), write("Oslo B-LOC\n\n", "c/test.conll")
     corpus, taught = Corpus.open(tmp_path / "c"), []
-    monkeypatch.setattr(distillation, "train_into", lambda _, run, *a, **k: taught.append(run.data))
+    monkeypatch.setattr(
+        distillation, "_in_two_stages", lambda _, data, *a, **k: taught.append(data)
+    )
     student = distillation.prepare(corpus, Options("semi-crf"))
     distillation.distill("crf", corpus, student, 3, tmp_path / "out", Watcher())
     transfer = taught[0].train[len(student.data.train) :]
@@ -118,7 +120,8 @@ def test_a_student_learns_the_teachers_labels_and_no_held_out_sentence(
 
 
 def test_distill_makes_a_small_model_and_refuses_a_teacher_that_lacks_a_type(write, tmp_path):
-    run("distill", "crf", SAMPLE, "--copies", "1", "--epochs", "1", "--out", tmp_path / "small")
+    run("distill", "crf", SAMPLE, "--copies", "1", "--epochs", "2", "--out", tmp_path / "small")
+    assert not list(tmp_path.glob("small/.*")) and read_card(tmp_path / "small").network.takes_costs
     assert read_card(tmp_path / "small").training.history[-1].dev_f1 > 0.5
     assert (
         "does not tag FIRM"

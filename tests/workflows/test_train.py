@@ -45,8 +45,9 @@ def test_training_never_reads_the_test_split(write, tmp_path):
 
 @pytest.mark.parametrize("model", NEURAL_MODELS)
 def test_init_keeps_what_the_model_knew_of_shared_types(write, model):
-    source = hpner.load(model, "cpu").checkpoint.network
-    network = initial_network(hpner.read(write(TINY_CORPUS)), Options(model, init=model))
+    shipped = model.replace("semi-crf", "distilled")
+    source = hpner.load(shipped, "cpu").checkpoint.network
+    network = initial_network(hpner.read(write(TINY_CORPUS)), Options(model, init=shipped))
     assert network.config.types == ("FIRM", "PER")
     # PER is the last type of both, so it has the last label.
     assert torch.equal(
