@@ -40,7 +40,7 @@ def contenders(name: str) -> dict[str, Model]:
     found["its first member"] = found["best"].members[0]
     if name != "conll2003":
         return found
-    card, members = hub.find(PEER), [home / f"{name}-best", PEER]
+    card, members = hub.find(PEER), [f"{name}-best", PEER]
     assert card
     write_hub_card(home / "peer", card)
     ensembles.combine(members, home / "with-peer", Corpus.open(path), overwrite=True)
@@ -69,7 +69,7 @@ def report(dev: Outcome, test: Outcome, precisions: dict[str, float]) -> list[fl
 
 def main(names: Sequence[str]) -> None:
     print(machine())
-    targets = {}
+    targets: dict[str, bool] = {}
     for name in names:
         print(name)
         dev, test = map(splits(corpus_path(name)).__getitem__, ("dev", "test"))

@@ -140,7 +140,8 @@ def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
             moved.append(name)
     if moved:
         each = "is" if len(moved) == 1 else "are each"
-        notes.append(f"{' and '.join(moved)} {each} one model trained for all costs.")
+        listed = " and ".join(filter(None, [", ".join(moved[:-1]), moved[-1]]))
+        notes.append(f"{listed} {each} one model trained for all costs.")
     return not moved, " ".join(notes)
 
 

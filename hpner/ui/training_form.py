@@ -105,8 +105,8 @@ def _scale(task: Task) -> Scale:
     if task == "best":
         st.caption(
             f"An ensemble of {BEST_MEMBERS} on a transformer, which you can change under More. The "
-            "usual one is for English and a 1.4 GB download, and on a CPU reads about 20,000 words "
-            "a minute."
+            "usual one is for English and a 0.5 GB download, and a slow core reads about 7,000 "
+            "words a minute."
         )
     if task in ("model", "best"):
         return Scale()

@@ -34,7 +34,7 @@ def test_upload_a_corpus_and_two_systems_then_add_a_model_and_drag_it(page, serv
     expect(page.get_by_text("tokens spelt differently in the predictions: 15")).to_have_count(2)
     page.get_by_role("button", name="Add these predictions").click()
     page.get_by_role("link", name="Open Compare").click()
-    expect(page.locator(".hpner-legend")).to_contain_text(re.compile("plain.*scored"))
+    expect(page.locator(".hpner-legend").first).to_contain_text(re.compile("plain.*scored"))
 
     page.get_by_role("link", name="Data", exact=True).click()
     page.get_by_text("Add a Hugging Face model", exact=True).click()

@@ -10,16 +10,16 @@ def test_train_drag_its_costs_and_fine_tune_there(page, server):
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()
     page.goto("about:blank")  # the job needs no tab
-    page.goto(f"{server.url}/train")
+    page.goto(f"{server.url}/train?corpus=tiny")
     expect(page.locator(".js-plotly-plot").first.locator(".point")).to_have_count(20)
 
     page.get_by_role("button", name="Open in Trade-off").click()
-    expect(page).to_have_url(re.compile("corpus=tiny.*model=tiny-semi-ssvm"))
+    expect(page).to_have_url(re.compile("corpus=tiny.*model=tiny-semi-crf"))
     wait_for_charts(page)
     slider(page, "Cost of a false FIRM").fill("3")
     expect(page).to_have_url(re.compile("cost=3"))
     page.get_by_role("button", name="Fine-tune at these costs").click()
-    expect(page.locator(".hpner-legend")).to_contain_text("tiny-semi-ssvm-tuned-FIRM-3-1")
+    expect(page.locator(".hpner-legend")).to_contain_text("tiny-semi-crf-tuned-FIRM-3-1")
     expect(page.get_by_text("trained at the fixed costs (3, 1) for FIRM")).to_be_visible()
 
 

@@ -59,6 +59,7 @@ def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
         "crf",
         "ssvm",
         "semi-ssvm",
+        "distilled",
         "pin 1: semi-ssvm",
     ]
     assert all(float(entry["Precision"] or 100) >= 95 for entry in organizations)
