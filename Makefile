@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 # A GPU machine often has its own torch and no network, so gpu-check installs nothing.
 GPU_PYTHON ?= $(firstword $(wildcard $(BIN)/python) $(PYTHON))
+BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag start distilled accuracy \
+	feature_accuracy coverage best
 
 .PHONY: run test lint benchmarks gpu-check checkpoints
 
@@ -16,19 +18,16 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# Each fails if it misses a target, and the rest still run.
 benchmarks: .venv/.installed-dev
-	$(BIN)/python -m benchmarks.accuracy
-	$(BIN)/python -m benchmarks.drag
-	$(BIN)/python -m benchmarks.epoch
-	$(BIN)/python -m benchmarks.feature_accuracy
-	$(BIN)/python -m benchmarks.crfsuite
-	$(BIN)/python -m benchmarks.reading
-	$(BIN)/python -m benchmarks.hub_accuracy
-	$(BIN)/python -m benchmarks.coverage
+	@missed=0; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || missed=1; done; \
+	exit $$missed
 
 gpu-check:
 	$(GPU_PYTHON) -m benchmarks.gpu_check
 	$(GPU_PYTHON) -m pytest tests/structs tests/models tests/training
+	$(GPU_PYTHON) -m benchmarks.gpu_times
+	$(GPU_PYTHON) -m benchmarks.peers --device cuda
 
 checkpoints: .venv/.installed
 	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003"

@@ -9,6 +9,7 @@ import typer
 from hpner.cli import bundles, common
 from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
+from hpner.store.files import remove_partials
 from hpner.workflows.executors import open_workers
 from hpner.workflows.locating import locate, settings_with
 from hpner.workflows.tag_files import Tagging, results_for, tag_files
@@ -71,10 +72,13 @@ def _onto_standard_output(task: Tagging, file: Path) -> None:
 def _into_files(
     task: Tagging, results: dict[Path, Path], workers: int | None, scheduler: str | None
 ) -> None:
-    with (
-        open_workers(workers, scheduler, task.device) as pool,
-        common.counting_runs("Tagging", "files") as listener,
-    ):
-        failed = tag_files(task, results, pool, listener, common.say)
+    try:
+        with (
+            open_workers(workers, scheduler, task.device) as pool,
+            common.counting_runs("Tagging", "files") as listener,
+        ):
+            failed = tag_files(task, results, pool, listener, common.say)
+    finally:
+        remove_partials({*results.values()})
     if failed:
         raise InputError(f"{failed:,} of {len(results):,} files could not be tagged")

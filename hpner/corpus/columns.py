@@ -33,9 +33,8 @@ def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> It
     tags, count, longest = TagReader(intake), 0, tuple[str, ...]()
     has_marks, documents = any(row.is_mark for row in head), dict[object, int]()
     for document, block in _blocks(intake, layout, checked):
-        is_known = has_marks or document != _UNMARKED
-        number = documents.setdefault(document, len(documents)) if is_known else None
-        sentence = _sentence(intake, layout, tags, block, number)
+        number, is_known = documents.setdefault(document, len(documents)), document != _UNMARKED
+        sentence = _sentence(intake, layout, tags, block, number if has_marks or is_known else None)
         count, longest = count + 1, max(longest, sentence.tokens, key=len)
         yield sentence
     tags.finish()

@@ -1,6 +1,7 @@
 """The context that a model may read: a passage is consecutive sentences of one document."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,3 +46,12 @@ def chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
             chunk, tokens = [], 0
     if chunk:
         yield chunk
+
+
+def have_context(sentences: Iterable[Sentence]) -> bool:
+    return any(len(passage) > 1 for passage in passages(sentences))
+
+
+def alone(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Each as a passage of its own."""
+    return [replace(sentence, document=None) for sentence in sentences]

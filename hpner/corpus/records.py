@@ -89,6 +89,9 @@ def _settle_units(intake: Intake, entries: Sequence[Entry], shown: set[Offsets])
         else:
             open_ones.append((entry, each))
     for entry, each in open_ones:
+        if intake.role == "text" and len(shown) != 1:  # its spans would only have split tokens
+            entry.spans = []
+            continue
         with _placed(intake, entry.line, entry.record):
             if len(shown) != 1:
                 raise InputError(

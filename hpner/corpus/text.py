@@ -13,7 +13,7 @@ from hpner.corpus.sentences import Sentence, Source
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_CHARACTERS_AT_ONCE = 100_000
+_CHARACTERS_AT_ONCE, _MOST_WORDS_KEPT = 100_000, 150_000
 _PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n|\r *\r).)*", re.DOTALL)
 _COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
 _OVERLONG_WORD = re.compile(r"(?<!\S)\S{2000,}")
@@ -22,6 +22,8 @@ _OVERLONG_WORD = re.compile(r"(?<!\S)\S{2000,}")
 def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
     """Each sentence, with where it starts in `text`. A blank line always ends a sentence."""
     for paragraph in _PARAGRAPH.finditer(text):
+        if len(_pipeline().vocab) > _MOST_WORDS_KEPT:  # it keeps every word that it meets
+            _pipeline.cache_clear()
         # spaCy's rules do not see a decomposed accent as part of a word, so a letter stands in.
         plain = _COMBINING_ACCENT.sub("e", paragraph[0])
         # Its rules are also slow on a very long run of signs, so only such a word's ends are split.

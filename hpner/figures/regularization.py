@@ -52,7 +52,11 @@ def figure_2(
             lowest = min(row["f1"][-1] for row in rows)
             in_view = [min(best - _POINTS_IN_VIEW, lowest - 1), best + 0.5]
             # L-BFGS takes five times as many passes, which would squeeze the rest into a corner.
-            scale = {"type": "log", "dtick": "D2"} if family == "CRFs" else {"rangemode": "tozero"}
+            scale = (
+                {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
+                if family == "CRFs"
+                else {"rangemode": "tozero"}
+            )
             layout = {
                 "xaxis": axis(by.capitalize(), **scale),
                 "yaxis": axis("F1 on test (%)", range=in_view, fixedrange=False),

@@ -27,6 +27,6 @@ def dev_f1(histories: Mapping[str, Sequence[Pass]], palette: Palette) -> list[Fi
         xaxis = axis(label, rangemode="tozero", tickformat="d" if by == "pass" else "~g", nticks=6)
         ends = [max(getattr(entry, field) for entry in history) for history in histories.values()]
         if max(ends) > _WIDEST_SPREAD * min(ends):
-            xaxis = axis(label, type="log", dtick="D2")
+            xaxis = axis(label, type="log", dtick="D2", minorloglabels="complete")
         figures.append(figure(f"Dev F1 by {by}", traces, xaxis=xaxis, yaxis=axis("F1 (%)")))
     return figures

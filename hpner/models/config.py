@@ -67,10 +67,14 @@ class EncoderConfig:
 
 @dataclass(frozen=True)
 class TransformerConfig(EncoderConfig):
-    """A backbone's vectors, mapped to `projection` numbers, stand in for word vectors."""
+    """A backbone's vectors, mapped to `projection` numbers, stand in for word vectors.
+
+    One that was trained on lone sentences goes on reading each alone.
+    """
 
     backbone: str = ""
     projection: int = 256
+    reads_alone: bool = False
 
 
 @dataclass(frozen=True)

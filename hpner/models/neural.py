@@ -1,15 +1,18 @@
 """The neural models: a BiLSTM encoder and an output layer."""
 
+import threading
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 
+from hpner.corpus.passages import alone
 from hpner.corpus.sentences import Sentence
 from hpner.models.backbone import Backbone
 from hpner.models.batches import IndexedText
-from hpner.models.config import EncoderConfig, NetworkConfig, Scoring
+from hpner.models.config import EncoderConfig, NetworkConfig, Scoring, TransformerConfig
 from hpner.models.contextual import FeatureCache, Frozen, Live
 from hpner.models.costs import Costs
 from hpner.models.encoder import BiLstmEncoder
@@ -20,6 +23,7 @@ from hpner.models.vectors import WordVectors
 _TOKENS_PER_BATCH = {"cpu": 4_000, "cuda": 40_000}
 # Adam moves a parameter little in the few steps that each target type gets.
 _TRANSITION_SHIFT_GAIN = 8.0
+_CUDNN_FLAGS = threading.Lock()  # they are the whole process's
 
 
 class NeuralNetwork(Network):
@@ -45,6 +49,8 @@ class NeuralNetwork(Network):
         source, device = self.vectors, self.device
         if isinstance(source, WordVectors):
             return IndexedText(sentences, source, device)
+        if isinstance(encoder := self.config.encoder, TransformerConfig) and encoder.reads_alone:
+            sentences = alone(sentences)
         if self.tuned:
             return IndexedText(sentences, Live(source, self.tuned, sentences, device), device)
         return IndexedText(sentences, Frozen(source, sentences, device, self.cache), device)
@@ -53,7 +59,8 @@ class NeuralNetwork(Network):
         packing = text.packing
         features = torch.empty(packing.offsets[-1], self.encoder.size, device=self.device)
         # cuDNN's default TF32 would move scores in the third digit, and with the batch.
-        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        exclusive = _CUDNN_FLAGS if features.is_cuda else nullcontext()
+        with exclusive, torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
             for group in text.groups(_TOKENS_PER_BATCH.get(self.device.type, 4_000)):
                 features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
         scores = self.output.neutral(features)

@@ -19,12 +19,16 @@ UNREACHED = math.inf
 
 @dataclass(frozen=True)
 class Settings:
-    """A type with no threshold keeps all its mentions, and one that is `left_out` none."""
+    """A type with no threshold keeps all its mentions, and one that is `left_out` none.
+
+    Thresholds that were tuned on lone sentences hold only if each is read `alone`.
+    """
 
     thresholds: Mapping[str, float] = field(default_factory=dict)
     costs: Costs | None = None
     o_bias: float = 0.0
     left_out: tuple[str, ...] = ()
+    alone: bool = False
 
     def __post_init__(self) -> None:
         for threshold in self.thresholds.values():

@@ -6,7 +6,7 @@ from hpner import locations
 from hpner.errors import InputError
 from hpner.models.config import SHIPPED_MODELS
 from hpner.store.card import CARD_NAME
-from hpner.store.ensembles import ENSEMBLE_NAME
+from hpner.store.ensembles import ENSEMBLE_NAME, member_folder
 from hpner.store.hub import HUB_CARD_NAME
 from hpner.store.predictions import PREDICTIONS_NAME
 
@@ -54,6 +54,9 @@ def locate(model: str | Path) -> Path:
     path, known = Path(model).expanduser(), available()
     if str(model) in known and not (path / CARD_NAME).is_file():
         return known[str(model)]
+    if folder := folder_with(ENSEMBLE_NAME, model):
+        cause = f"it is an ensemble; give one of its members, such as {member_folder(folder, 0)}"
+        raise InputError.at(model, None, cause)
     if path.is_dir():
         return path
     cause = "a checkpoint is a folder, not a file" if path.exists() else "no such checkpoint"

@@ -14,6 +14,7 @@ from hpner import locations
 from hpner.analysis.seen import Seen
 from hpner.errors import InputError
 from hpner.store.card import CARD_NAME, TENSOR_FILE, Card, damaged, read_card
+from hpner.store.ensembles import ENSEMBLE_NAME
 from hpner.store.files import write_whole
 from hpner.store.packed import Packed, digest, unpack_seen
 from hpner.store.points import POINT_NAME
@@ -26,6 +27,10 @@ def prepare_destination(folder: Path, *, overwrite: bool) -> None:
             raise InputError.at(folder, None, "this is a file; a checkpoint is a folder")
         if (folder / POINT_NAME).exists():
             raise InputError.at(folder, None, "an exported tagger is here; choose another folder")
+        if (folder / ENSEMBLE_NAME).exists():
+            raise InputError.at(
+                folder, None, "an ensemble is here; delete it, or choose another folder"
+            )
         if (folder / CARD_NAME).exists():
             if not overwrite:
                 cause = "a checkpoint is already here; choose another folder, or use --overwrite"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from hpner import versioned
 from hpner.errors import check_range
 from hpner.store.files import write_whole
@@ -17,21 +19,26 @@ Member = Path | HubCard
 
 @dataclass(frozen=True)
 class Ensemble:
-    """`echo` is the weight of equal strings, which was chosen on the dev split of `corpus`."""
+    """`echo` is the weight of equal strings, which was chosen on the dev split of `corpus`.
+
+    `dev` holds the hashes of that split's sentences.
+    """
 
     members: tuple[Member, ...]
     echo: float
     corpus: str | None
+    dev: tuple[int, ...] = ()
 
 
 def member_folder(folder: Path, index: int) -> Path:
     return folder / MEMBERS / str(index + 1)
 
 
-def write_ensemble(folder: Path, size: int, echo: float, corpus: str | None) -> None:
+def write_ensemble(folder: Path, ensemble: Ensemble) -> None:
     """Call it last, when the members are in their folders."""
-    stored = {"size": size, "echo": echo, "corpus": corpus}
-    write_whole(folder / ENSEMBLE_NAME, versioned.dumped(FORMAT_VERSION, stored, indent=1))
+    stored = {"size": len(ensemble.members), "echo": ensemble.echo, "corpus": ensemble.corpus}
+    content = versioned.dumped(FORMAT_VERSION, stored | {"dev": ensemble.dev})
+    write_whole(folder / ENSEMBLE_NAME, content)
 
 
 def read_ensemble(folder: Path) -> Ensemble:
@@ -40,5 +47,6 @@ def read_ensemble(folder: Path) -> Ensemble:
         check_range("the weight of equal strings", stored["echo"], (0, 1))
         places = [member_folder(folder, index) for index in range(stored["size"])]
         echo, corpus = stored["echo"], stored["corpus"] and str(stored["corpus"])
+        dev = tuple(np.array(stored["dev"], np.uint32).tolist())
     members = (read_hub_card(p) if (p / HUB_CARD_NAME).exists() else p for p in places)
-    return Ensemble(tuple(members), echo, corpus)
+    return Ensemble(tuple(members), echo, corpus, dev)

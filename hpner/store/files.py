@@ -1,9 +1,10 @@
 """Writing a file or a folder so that a crash or a full disk leaves the old one or the new one."""
 
 import os
+import re
 import tempfile
 import threading
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -26,17 +27,27 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
         raise InputError.from_os(error, path) from None
 
 
+def remove_partials(paths: Collection[Path]) -> None:
+    """What `write_whole` had written of these files when its process was killed."""
+    for folder in {path.parent for path in paths}:
+        for partial in folder.glob(".*.*-*"):
+            name = re.fullmatch(r"\.(.+)\.\d+-\d+", partial.name)
+            if name and folder / name[1] in paths:
+                partial.unlink(missing_ok=True)
+
+
 @contextmanager
 def new_folder(
-    folder: Path, *, replacing: bool = False, last: Container[str] = ()
+    folder: Path, *, replacing: bool = False, last: Container[str] = (), beside: Container[str] = ()
 ) -> Iterator[Path]:
     """Fill the folder that this yields. It then appears whole, or not at all.
 
     An empty folder stays, since a shell may be in it, and the files named in `last` enter it last.
+    What is named in `beside` does not count as content.
     """
     try:
         (place := folder.resolve()).parent.mkdir(parents=True, exist_ok=True)
-        is_empty = place.is_dir() and not any(place.iterdir())
+        is_empty = place.is_dir() and all(path.name in beside for path in place.iterdir())
         with tempfile.TemporaryDirectory(
             prefix=".", dir=place if is_empty else place.parent
         ) as scratch:

@@ -64,7 +64,7 @@ def pack(checkpoint: Checkpoint) -> Packed:
         for m in checkpoint.members
     )
     vectors, digests = _pack_table(network), tuple(map(digest, weights))
-    seen = safetensors.numpy.save(vars(checkpoint.seen)) if checkpoint.seen else None
+    seen = safetensors.numpy.save(checkpoint.seen.arrays) if checkpoint.seen else None
     tables = digest(vectors), digest(seen) if seen else None
     card = Card(network.config, network.scoring, checkpoint.training, digests, *tables)
     return Packed(card, weights, vectors, seen)

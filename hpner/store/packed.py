@@ -24,4 +24,4 @@ def digest(content: bytes) -> str:
 
 
 def unpack_seen(content: bytes | None) -> Seen | None:
-    return Seen(**safetensors.numpy.load(content)) if content else None
+    return Seen(**safetensors.numpy.load(content), is_partial=False) if content else None

@@ -28,9 +28,7 @@ def show_form(tuned: Tuned) -> None:
     staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
     try:
         with st.spinner("Tagging your text"):
-            tagged = tuned.tag(
-                [sentence for path in staged.files for sentence in read_raw_text(path)]
-            )
+            tagged = [s for path in staged.files for s in tuned.tag([*read_raw_text(path)])]
         text = staged.files[0].stem if len(sent) == 1 else f"{len(sent)}-files"
         st.session_state[_KEY] = auditing.start(tuned.model.name, text, tagged, types, size)
     except InputError as error:

@@ -30,7 +30,9 @@ class Tuned(NamedTuple):
     palette: Palette
 
     def tag(self, sentences: list[Sentence]) -> list[Sentence]:
-        return list(running.tagger(self.model).tag_sentences(sentences, self.point.settings))
+        """Of one text."""
+        document = [replace(sentence, document=0) for sentence in sentences]
+        return list(running.tagger(self.model).tag_sentences(document, self.point.settings))
 
 
 def tuned() -> Tuned | None:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from hpner.errors import InputError
 from hpner.ui import components, show
+from hpner.workflows import mentions
 
 # They have no icons, because the browser would fetch those from Google.
 _PAGES = {
@@ -24,6 +25,7 @@ def run() -> None:
     st.set_page_config(page_title=f"{page.title} · hpner", page_icon=icon, layout="wide")
     st.html(f"<style>{components.asset('pages.css')}</style>")
     components.serve_plotly()
+    mentions.wait_for_imports()
     try:
         page.run()
     except InputError as error:

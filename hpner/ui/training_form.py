@@ -45,7 +45,9 @@ def show_form() -> None:
     task = row[1].selectbox("Train", _TASKS, format_func=_TASKS.__getitem__)
     is_fixed = task in (*jobs.PAPER_TASKS, "best")
     first = list(PRESETS).index(_USUAL_MODELS.get(task, "crf"))
-    kind = row[2].selectbox("Model", PRESETS, first, help=_MODEL_HELP, disabled=is_fixed)
+    kind = row[2].selectbox(
+        "Model", PRESETS, first, key=f"model_{task}", help=_MODEL_HELP, disabled=is_fixed
+    )
     alike = [n for n, m in models.items() if m.card.network.preset.encoder == PRESETS[kind].encoder]
     init = row[3].selectbox("Start from", alike, None, placeholder="a new model", disabled=is_fixed)
     init = None if is_fixed else init
@@ -94,7 +96,9 @@ def _start(task: Task, init: str | None) -> dict[str, Any]:
         usual = BEST_BACKBONE if task == "best" else ""
         backbone = _anywhere(st.text_input("Backbone", usual, placeholder="none", help=about))
     if backbone:
-        is_tuned = st.checkbox("Fine-tune it", help="Trains the backbone too. Best on a GPU.")
+        is_tuned = task != "ensemble" and st.checkbox(
+            "Fine-tune it", help="Trains the backbone too. Best on a GPU."
+        )
         return {"backbone": backbone, "fine_tune": is_tuned or None}
     about = "A GloVe or word2vec text file's path, or a Hugging Face model's name."
     vectors = st.text_input("Word vectors", placeholder="the shipped table", help=about)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from hpner.errors import InputError
 from hpner.store import checkpoints
+from hpner.store.card import CARD_NAME, TENSOR_FILE
 from hpner.store.ensembles import (
     ENSEMBLE_NAME,
     MEMBERS,
@@ -27,7 +28,7 @@ def copy_model(source: Source, folder: Path, *, share_vectors: bool = False) -> 
     if isinstance(source, Ensemble):
         for index, member in enumerate(source.members):
             copy_model(member, member_folder(folder, index), share_vectors=True)
-        write_ensemble(folder, len(source.members), source.echo, source.corpus)
+        write_ensemble(folder, source)
     elif isinstance(source, HubCard):
         write_hub_card(folder, source if source.revision else _with_files(source, folder))
     else:
@@ -39,19 +40,26 @@ def check_ensemble_folder(folder: Path, *, overwrite: bool, resuming: bool = Fal
         names = {path.name for path in folder.iterdir()} if folder.exists() else set()
     except OSError as error:
         raise InputError.from_os(error, folder) from None
-    own = {*[RECIPE_FOLDER] * resuming, *[ENSEMBLE_NAME, MEMBERS] * (ENSEMBLE_NAME in names)}
+    own = {RECIPE_FOLDER} if resuming else set()
+    if ENSEMBLE_NAME in names:
+        own |= {ENSEMBLE_NAME, MEMBERS}
+    elif CARD_NAME in names and (tensors := set(filter(TENSOR_FILE.fullmatch, names))):
+        own |= {CARD_NAME, *tensors}
     if others := names - own:
-        cause = f"it holds {min(others)}, which is no ensemble's; choose a new folder"
+        cause = f"it holds {min(others)}, which is no model's; choose a new folder"
         raise InputError.at(folder, None, cause)
-    if ENSEMBLE_NAME in names and not overwrite:
-        cause = "an ensemble is already here; choose another folder, or use --overwrite"
+    if names - {RECIPE_FOLDER} and not overwrite:
+        cause = "a model is already here; choose another folder, or use --overwrite"
         raise InputError.at(folder, None, cause)
 
 
 def save_ensemble(ensemble: Ensemble, folder: Path) -> None:
     """Check the folder first: all that it holds is replaced."""
-    with new_folder(folder, replacing=True, last=(ENSEMBLE_NAME,)) as partial:
+    with new_folder(
+        folder, replacing=True, last=[ENSEMBLE_NAME], beside=[RECIPE_FOLDER]
+    ) as partial:
         copy_model(ensemble, partial)
+    shutil.rmtree(folder / RECIPE_FOLDER, ignore_errors=True)
 
 
 def _with_files(card: HubCard, folder: Path) -> HubCard:

@@ -11,7 +11,7 @@ import numpy as np
 
 from hpner import locations
 from hpner.analysis.seen import hashes
-from hpner.corpus.folders import WHOLE, Corpus
+from hpner.corpus.folders import Corpus
 from hpner.corpus.passages import chunks
 from hpner.corpus.sentences import Mention, Sentence, fingerprint
 from hpner.corpus.variation import varied
@@ -57,14 +57,18 @@ def distill(
     if lacking := sorted(set(data.types) - set(located.abilities.types)):
         raise InputError.at(teacher, None, f"it does not tag {lacking[0]}, so it cannot teach it")
     if located.abilities.templates:
-        raise InputError.at(teacher, None, "a feature model is faster than any student of it")
+        cause = "it is or holds a feature model, which cannot teach; take a neural teacher"
+        raise InputError.at(teacher, None, cause)
+    if located.point:
+        cause = "an export's thresholds would be lost; give the model that it was made from"
+        raise InputError.at(teacher, None, cause)
     text = list(varied(data.train, copies, student.options.seed))
     watcher.noted(f"The teacher labels {len(text):,} varied sentences")
     labelled: list[Sentence] = []
     for chunk in _labelled(located, text, data.types, student.options.device):
         labelled += chunk
         watcher.advanced(_SHARES[0] * len(labelled) / len(text))
-    mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus)])
+    mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus, data.dev)])
     return _in_two_stages(student, mixed, out, watcher, overwrite=overwrite)
 
 
@@ -111,10 +115,8 @@ def _labelled(
         yield [replace(s, mentions=own) for s, own in zip(chunk, mentions, strict=True)]
 
 
-def _unseen(sentences: Sequence[Sentence], corpus: Corpus) -> list[Sentence]:
+def _unseen(sentences: Sequence[Sentence], corpus: Corpus, dev: list[Sentence]) -> list[Sentence]:
     """A swap can spell a dev or test sentence by chance, and stock lines recur in every split."""
-    held_out = [
-        s.tokens for name in corpus.evaluation_splits if name != WHOLE for s in corpus.split(name)
-    ]
+    held_out = [s.tokens for s in (dev + corpus.test() if "test" in corpus.files else dev)]
     is_held_out = np.isin(hashes(s.tokens for s in sentences), hashes(held_out))
     return [s for s, is_out in zip(sentences, is_held_out, strict=True) if not is_out]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hpner.analysis.seen import hashes
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.pooling import Pool
@@ -53,15 +54,18 @@ def train_best(
         if not sweep.is_finished(folders[-1], run):
             own = replace(watcher, noted=Watcher().noted) if index else watcher
             train_into(folders[-1], run, own.within(*share), share_vectors=True)
-    return _write(folders, out, corpus)
+    return _write(folders, out, corpus, base.options.device)
 
 
-def _write(members: Sequence[Member], out: Path, corpus: Corpus | None) -> Ensemble:
+def _write(
+    members: Sequence[Member], out: Path, corpus: Corpus | None, device: str = "auto"
+) -> Ensemble:
     ensemble = Ensemble(tuple(members), 0.0, corpus.name if corpus else None)
     models = workspace.pooled(out.name, out, ensemble).members
     if corpus:
         dev = splits_of(corpus, ["dev"])["dev"]
-        pool = Pool([running.decoder(model, dev) for model in models], dev.sentences, 0.0)
-        ensemble = replace(ensemble, echo=fit_echo(pool, dev.gold))
+        pool = Pool([running.decoder(model, dev, device) for model in models], dev.sentences, 0.0)
+        read = tuple(np.unique(hashes(sentence.tokens for sentence in dev.sentences)).tolist())
+        ensemble = replace(ensemble, echo=fit_echo(pool, dev.gold), dev=read)
     save_ensemble(ensemble, out)
     return ensemble

@@ -46,7 +46,7 @@ class Located:
     @property
     def seen(self) -> Seen | None:
         if isinstance(self.source, Ensemble):
-            return Seen.union(Located(member).seen for member in self.source.members)
+            return Seen.pooled([Located(m).seen for m in self.source.members], self.source.dev)
         return None if isinstance(self.source, HubCard) else checkpoints.read_seen(self.source)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import safetensors.numpy
 
 from hpner import locations
+from hpner.corpus.passages import passage_numbers
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
 from hpner.models.costs import Costs
@@ -18,6 +19,7 @@ from hpner.workflows.sources import Model, Predictions
 from hpner.workflows.splits import Split
 
 _CACHE_VERSION = 1  # raise it whenever a model would decode differently
+_IMPORTING = threading.Lock()
 _COLUMNS = ("sentence", "first", "last", "type", "score")
 
 
@@ -39,9 +41,15 @@ def warm_up(models: Sequence[Model], split: Split) -> None:
         with suppress(InputError):  # the drag itself will say what is wrong
             for model in models:
                 if model.abilities.can_tag and not model.is_slow:
-                    _warm(model, split)
+                    _warm(model, model.view_of(split))
 
     threading.Thread(target=work, daemon=True).start()
+
+
+def wait_for_imports() -> None:
+    """Other libraries look into torch, and fail if they find it half loaded."""
+    with _IMPORTING:
+        pass
 
 
 @lru_cache(maxsize=16)
@@ -52,13 +60,15 @@ def _warm(model: Model, split: Split) -> None:
 def _decoded(
     model: Model, split: Split, costs: Costs | None, o_bias: float, scored: Collection[str] | None
 ) -> MentionTable:
-    from hpner.workflows import running  # it loads torch
+    with _IMPORTING:
+        from hpner.workflows import running  # it loads torch
 
     return running.decoder(model, split).mentions(costs, o_bias, scored=scored)
 
 
 def _neutral(model: Model, split: Split) -> MentionTable:
-    key = repr([_CACHE_VERSION, model.identity, split.digest])
+    read = split.tokens_digest, digest(passage_numbers(split.sentences).tobytes())
+    key = repr([_CACHE_VERSION, model.identity, split.digest, read])
     path = locations.home() / "cache" / f"mentions-{digest(key.encode())[:24]}.safetensors"
     types = np.array(sorted(model.types))
     with suppress(OSError, LookupError, safetensors.SafetensorError):

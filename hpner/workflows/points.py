@@ -56,8 +56,8 @@ class Outcome:
 
     def by_o_bias(self, type_: str | None) -> dict[float, Counts]:
         """At these costs and no threshold: the baseline of Minkov et al. (2006)."""
-        costs = self.settings.costs
-        return {b: _count_at(self.model, self.split, costs, b, type_) for b in _O_BIASES}
+        costs, split = self.settings.costs, self.model.view_of(self.split)
+        return {b: _count_at(self.model, split, costs, b, type_) for b in _O_BIASES}
 
     def matched(self, precision: float) -> "Outcome":
         """With each type's threshold read off this split's own curve."""
@@ -75,7 +75,7 @@ def evaluate(
         settings = model.exported.tightened(settings.thresholds)
     is_moved = settings.costs or settings.o_bias
     scored = frozenset({focus, *settings.thresholds}) if focus and is_moved else None
-    decoded = _decoded(model, split, settings.costs, settings.o_bias, scored)
+    decoded = _decoded(model, model.view_of(split), settings.costs, settings.o_bias, scored)
     return Outcome(name, model, split, settings, settings.cutoffs, decoded)
 
 

@@ -43,14 +43,17 @@ def about_cover(point: Point) -> str:
         f"({size}) that is labelled as it is.",
         "It says nothing of text from another source, time or subject; an audit does.",
     ]
+    if not point.settings.alone:
+        parts.append("Give the tagger whole documents, as it had here.")
     if evidence.trained_on is None:
         parts.append(
             "What this model was trained on is not known here; make sure it was other text."
         )
-    elif evidence.sentences_left_out:
-        sentences = f"{evidence.sentences_left_out:,} sentences"
-        documents = f"{evidence.trained_on:,} whole documents"
-        parts.append(f"Left out because it was trained on them: {sentences}, with {documents}.")
+    if evidence.sentences_left_out:
+        left_out = f"{evidence.sentences_left_out:,} sentences"
+        if evidence.trained_on is not None:
+            left_out += f", with {evidence.trained_on:,} whole documents"
+        parts.append(f"Left out because it was trained on them: {left_out}.")
     return " ".join(parts)
 
 

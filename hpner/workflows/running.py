@@ -29,10 +29,10 @@ from hpner.workflows.tagger import Tagger, load_tagger
 _CACHE_VERSION = 1
 
 
-def decoder(model: Model, split: Split) -> Decodes:
+def decoder(model: Model, split: Split, device: str = "auto") -> Decodes:
     """A thread that asks while another is reading the split waits for that reading."""
     with _lock_of(model, split):
-        return _decoder(model, split)
+        return _decoder(model, split, device)
 
 
 @lru_cache(maxsize=2)
@@ -62,19 +62,21 @@ def _lock_of(_model: Model, _split: Split) -> threading.Lock:
 
 
 @lru_cache(maxsize=24)
-def _decoder(model: Model, split: Split) -> Decodes:
+def _decoder(model: Model, split: Split, device: str) -> Decodes:
     if isinstance(model, Pooled):
-        return Pool([decoder(own, split) for own in model.members], split.sentences, model.echo)
+        return Pool(
+            [decoder(own, split, device) for own in model.members], split.sentences, model.echo
+        )
     if isinstance(model, FromHub):
         tags, renames = hub.tags_of(model.card), dict(model.card.renames)
         return TagDecoder(logits(model, split), tags, renames, split.sentences)
     assert isinstance(model, Trained)
-    return decoder_for(_members(model), split.sentences)
+    return decoder_for(_members(model, device), split.sentences)
 
 
 @lru_cache(maxsize=8)
-def _members(model: Trained) -> tuple[Network, ...]:
-    members = networks.load(model.folder, choose_device()).members
+def _members(model: Trained, device: str) -> tuple[Network, ...]:
+    members = networks.load(model.folder, choose_device(device)).members
     for member in members:
         if isinstance(member, NeuralNetwork):
             member.cache = vector_cache.cached

@@ -1,12 +1,12 @@
 """A training run with all that it needs inside it, so that any machine can do it."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 from hpner.corpus.compounds import in_both_styles
 from hpner.corpus.folders import Corpus
-from hpner.corpus.passages import passage_numbers
+from hpner.corpus.passages import have_context, passage_numbers
 from hpner.corpus.sentences import Sentence, fingerprint, types_of
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError, check_type
@@ -140,6 +140,8 @@ class Run:
 
     def _config(self, encoder: EncoderConfig) -> NetworkConfig:
         _, structure, objective = preset(self.options.model)
+        if isinstance(encoder, TransformerConfig):
+            encoder = replace(encoder, reads_alone=not have_context(self.data.train))
         longest = min(int(MentionTable.of(self.data.train).length.max()), WIDEST_SEGMENT)
         width = 1 if structure == "chain" else self.options.max_width or longest
         return NetworkConfig(

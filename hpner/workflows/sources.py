@@ -5,7 +5,7 @@ Two are equal if their content is, so that caches never go by a name. Free of to
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -75,6 +75,9 @@ class Model(ABC):
 
     def covers(self, split: Split) -> bool:
         return True
+
+    def view_of(self, split: Split) -> Split:
+        return replace(split, is_alone=True) if self.exported and self.exported.alone else split
 
     def why_unfit(self, splits: Iterable[Split]) -> str | None:
         """What stops it from being shown on this corpus at all."""
@@ -156,7 +159,7 @@ class Pooled(Model):
 
     @cached_property
     def seen(self) -> Seen | None:
-        return Seen.union(member.seen for member in self.members)
+        return Seen.pooled([member.seen for member in self.members], self.ensemble.dev)
 
     @property
     def is_slow(self) -> bool:

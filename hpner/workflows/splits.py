@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from hpner.analysis.seen import Seen
 from hpner.corpus.documents import document_numbers
 from hpner.corpus.files import content_digest
 from hpner.corpus.folders import Corpus
+from hpner.corpus.passages import alone
 from hpner.corpus.sentences import Sentence, types_of
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
@@ -24,6 +25,7 @@ class Split:
     name: str
     digest: str
     corpus: Corpus = field(compare=False)
+    is_alone: bool = False  # whether its documents are hidden
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -69,6 +71,8 @@ def splits_of(corpus: Corpus, names: Iterable[str]) -> dict[str, Split]:
 
 @lru_cache(maxsize=8)
 def _sentences(split: Split) -> list[Sentence]:
+    if split.is_alone:
+        return alone(replace(split, is_alone=False).sentences)
     if sentences := split.corpus.split(split.name):
         return sentences
     raise InputError.at(split.corpus.path, None, "too few sentences to hold a dev split out")

@@ -44,6 +44,8 @@ def grid(base: Run, folder: Path, seeds: int, costs: Sequence[Costs] = ()) -> Pl
 def bootstrap(base: Run, folder: Path, members: int) -> Plan:
     """The members of an ensemble that `assemble` will put in `folder`."""
     _check_count("members", members, least=2)
+    if base.options.fine_tune:
+        raise InputError("a bootstrap's members share one backbone, so it cannot be fine-tuned")
     if base.options.has_features:
         feature_runs.set_up(base, base.data.train, torch.device("cpu"), members)
     options = replace(base.options, resample=True)

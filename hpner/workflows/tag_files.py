@@ -92,21 +92,30 @@ def tag_files(
             say(message)
 
     portable = replace(task, model=_absolute(task.model), reading=ReadOptions(**task.reading.given))
-    tasks = {f: partial(_work, portable, f.absolute(), r.absolute()) for f, r in results.items()}
+    tasks = {
+        f: partial(_work, portable, f.absolute(), r.absolute(), len(results) == 1)
+        for f, r in results.items()
+    }
     workers.complete(tasks, finished, lambda left: listener(len(tasks) - left, len(tasks)))
     return sum(failures)
 
 
-def _work(task: Tagging, file: Path, result: Path) -> tuple[list[str], bool]:
+def _work(task: Tagging, file: Path, result: Path, is_only: bool) -> tuple[list[str], bool]:
     import torch
 
-    torch.set_num_threads(1)
+    from hpner.models.devices import choose_device
+
+    choose_device(task.device)  # a fault of the command, and not of one file
+    if not is_only:
+        torch.set_num_threads(1)
     messages: list[str] = []
     task = replace(task, reading=replace(task.reading, hear=lambda n: messages.append(str(n))))
     try:
         write_whole(result, ("".join(part).encode() for part in task.lines(file)))
     except InputError as error:
         return [*messages, str(error)], True
+    except (MemoryError, torch.OutOfMemoryError):
+        return [*messages, f"{file}: there was too little memory; try fewer --workers"], True
     return messages, False
 
 

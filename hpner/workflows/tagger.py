@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 
-from hpner.corpus.passages import chunks
+from hpner.corpus.passages import alone, chunks
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
 from hpner.corpus.writers import as_record
@@ -84,7 +84,8 @@ class Tagger(ABC):
     ) -> Iterator[Sentence]:
         """A chunk at a time, so that the network's memory does not grow with the input."""
         for chunk in chunks(sentences):
-            mentions = self._decoder(chunk).mentions(settings.costs, settings.o_bias)
+            decoder = self._decoder(alone(chunk) if settings.alone else chunk)
+            mentions = decoder.mentions(settings.costs, settings.o_bias)
             yield from mentions.thresholded(settings.cutoffs).onto(chunk)
 
 

@@ -12,7 +12,7 @@ from hpner.corpus.sentences import types_of
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
 from hpner.models.costs import Costs
-from hpner.models.settings import Abilities, Settings, check_scores
+from hpner.models.settings import Abilities, check_scores
 from hpner.store.points import Point
 from hpner.workflows import exporting, tuning
 from hpner.workflows.locating import locate, settings_with
@@ -50,7 +50,7 @@ def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite:
 
         tagger, unfiltered = (
             load_tagger(located, request.device),
-            Settings({}, settings.costs, settings.o_bias),
+            replace(settings, thresholds={}, left_out=()),
         )
         mentions = MentionTable.of(list(tagger.tag_sentences(sentences, unfiltered)))
     name = Path(request.model).name if file.exists() else request.model

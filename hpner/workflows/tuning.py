@@ -14,6 +14,7 @@ from hpner.analysis.pairing import Labelled
 from hpner.analysis.promises import Promiser
 from hpner.analysis.seen import RECURRING_SHARE, Seen, are_fresh, known_tokens
 from hpner.corpus.documents import document_numbers
+from hpner.corpus.passages import have_context
 from hpner.corpus.sentences import fingerprint
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError, check_range, check_type
@@ -85,9 +86,15 @@ def tune(
     left_out = {*settings.left_out} - {*made} | {t for t, own in made.items() if not own.promised}
     chosen_on = known_tokens(fresh, seen.dev).sum() if seen else 0
     is_dev = bool(chosen_on > RECURRING_SHARE * sum(len(sentence.tokens) for sentence in fresh))
-    sizes = count, len(fresh), trained_on, len(keep) - len(fresh)
+    sizes = (
+        count,
+        len(fresh),
+        None if seen and seen.is_partial else trained_on,
+        len(keep) - len(fresh),
+    )
     evidence = Evidence(gold.name, fingerprint(fresh), *sizes, is_dev)
     tuned = replace(settings, thresholds=thresholds, left_out=tuple(sorted(left_out)))
+    tuned = replace(tuned, alone=settings.alone or not have_context(gold.sentences))
     return Point(model, tuned, aim.confidence, made, evidence)
 
 

@@ -92,3 +92,9 @@ def test_no_result_takes_the_place_of_another_or_of_a_file_to_tag(write, tmp_pat
     assert "would share" in run("tag", "crf", one, twin, "--out", tmp_path / "out").err
     assert "both a file" in run("tag", "crf", one, own, "--out", own.parent, "--overwrite").err
     assert own.read_text() == COLUMNS
+
+
+def test_what_a_killed_worker_left_is_removed_and_nothing_else(write, tmp_path):
+    left, others = write("", "out/.a.jsonl.12-34"), write("", "out/.b.jsonl.12-34")
+    run("tag", "crf", write(b"\xff", "a"), "--out", tmp_path / "out")
+    assert not left.exists() and others.exists()

@@ -190,3 +190,10 @@ def test_sentences_ranks_doubtful_gold():
     app = opened("sentences")
     next(toggle for toggle in app.toggle if "gold labels" in toggle.label).set_value(True).run()
     assert not app.exception and "Gold says" in app.get("html")[-1].proto.body
+
+
+def test_the_best_recipe_is_its_own_model_whatever_was_chosen_before():
+    app = opened("train")
+    app.selectbox[2].select("perceptron").run()
+    app.selectbox[1].select("best").run()
+    assert app.selectbox[2].value == "semi-crf"

@@ -7,7 +7,7 @@ import torch
 
 import hpner
 from hpner import locations
-from hpner.corpus.passages import PASSAGE_TOKENS, chunks, passages
+from hpner.corpus.passages import PASSAGE_TOKENS, alone, chunks, passages
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 from hpner.models.backbone import Backbone
@@ -119,3 +119,20 @@ def test_a_backbone_that_cannot_be_had_is_refused_before_training(write, tmp_pat
 def test_options_that_do_not_go_together_are_refused(write, options, cause):
     with pytest.raises(InputError, match=cause):
         hpner.train(write(TINY_CORPUS), **options)
+
+
+@pytest.mark.parametrize("mark", ["", "-DOCSTART- O\n\n"])
+def test_a_model_reads_context_only_if_it_was_trained_with_some(backbone, write, mark):
+    tagger = hpner.train(write(mark + TINY_CORPUS), "crf", backbone=backbone, epochs=8)
+    document = hpner.read(write(f"-DOCSTART- O\n\n{TINY_CORPUS}"))[:3]
+    together, apart = (
+        [span["score"] for record in tagger.tag(text) for span in record["spans"]]
+        for text in (document, alone(document))
+    )
+    assert together and (together == apart) == (not mark)
+
+
+def test_a_bootstrap_cannot_fine_tune_the_backbone_that_it_shares(backbone, write, tmp_path):
+    options = ["--model", "crf", "--bootstrap", "--backbone", backbone, "--fine-tune"]
+    result = run("sweep", write(TINY_CORPUS), *options, "--out", tmp_path / "out")
+    assert "cannot be fine-tuned" in result.err

@@ -47,6 +47,7 @@ def test_an_ensemble_of_any_models_is_the_same_in_the_app_and_when_exported(tmp_
     least = tuned["thresholds"]["PER"]
     kept = [[m for m in own if m[2] != "PER" or m[3] >= least] for own in expected]
     assert spans(hpner.load(tmp_path / "export").tag(sample_dev)) == kept
+    assert tuned["data"]["trained_on"] is None  # the Hugging Face member keeps no record
     assert "takes none" in run("tag", "mixed", SAMPLE / "dev.conll", "--cost", "ORG=3").err
 
 
@@ -127,3 +128,23 @@ def test_distill_makes_a_small_model_and_refuses_a_teacher_that_lacks_a_type(wri
         "does not tag FIRM"
         in run("distill", "crf", write(TINY_CORPUS), "--out", tmp_path / "o").err
     )
+
+
+def test_tuning_on_the_text_that_fitted_an_ensemble_warns(tmp_path):
+    run("ensemble", "crf", "--corpus", SAMPLE, "--out", tmp_path / "out")
+    with pytest.warns(UserWarning, match="dev text"):
+        hpner.tune(tmp_path / "out", SAMPLE / "dev.conll", 0.6, type="PER")
+
+
+def test_the_best_recipe_keeps_its_folder_and_may_replace_a_checkpoint(write, tmp_path):
+    backbone, out = save_classifier(tmp_path / "bert", kind="BertModel"), tmp_path / "out"
+    file, best = write(TINY_CORPUS), {"model": "best", "backbone": backbone, "epochs": 1}
+    out.mkdir()
+    inode = out.stat().st_ino
+    hpner.train(file, **best, out=out)
+    assert out.stat().st_ino == inode
+    assert {path.name for path in out.iterdir()} == {"ensemble.json", "members"}
+    assert "members/1" in run("train", file, "--init", out, "--out", tmp_path / "new").err
+    hpner.train(file, "perceptron", epochs=1, out=tmp_path / "old")
+    assert "--overwrite" in run("ensemble", "crf", "--out", tmp_path / "old").err
+    assert run("ensemble", "crf", "--out", tmp_path / "old", "--overwrite").status == 0

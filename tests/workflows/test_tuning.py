@@ -12,7 +12,8 @@ import hpner
 from hpner import locations
 from hpner.analysis.pairing import Labelled
 from hpner.analysis.seen import known_tokens
-from hpner.corpus.writers import as_columns
+from hpner.corpus.passages import alone
+from hpner.corpus.writers import as_columns, as_record
 from hpner.errors import InputError
 from hpner.models.config import SHIPPED_MODELS
 from hpner.models.costs import Costs
@@ -201,3 +202,20 @@ def test_an_export_keeps_its_thresholds_in_the_app_in_a_copy_and_under_a_taken_n
     monkeypatch.chdir(tmp_path)
     hpner.tune("bert", TEST, 0.9, out="bert")
     assert hpner.load("bert").point.settings.left_out == ("ORG", "PER")
+
+
+def test_an_export_tuned_on_lone_sentences_reads_each_alone(sample_dev, write, tmp_path):
+    test = hpner.read(locations.SAMPLE_CORPUS / "test.conll")
+    unmarked = write(as_columns(tmp_path, alone(test)))
+    for name, file in {"lone": unmarked, "whole": locations.SAMPLE_CORPUS / "test.conll"}.items():
+        hpner.tune("distilled", file, 0.6, type="PER", out=locations.home() / "models" / name)
+
+    def spans(name, sentences):
+        return [record["spans"] for record in hpner.load(name).tag(sentences)]
+
+    assert spans("lone", sample_dev) == spans("lone", alone(sample_dev))
+    assert spans("whole", sample_dev) != spans("whole", alone(sample_dev))
+    model, dev = workspace.models()[0]["lone"], splits(locations.SAMPLE_CORPUS)["dev"]
+    shown = evaluate("", model, dev, Settings())
+    mentions = shown.decoded.mentions.thresholded(shown.thresholds).onto(sample_dev)
+    assert [as_record(sentence)["spans"] for sentence in mentions] == spans("lone", sample_dev)
