@@ -13,6 +13,7 @@ StructureName = Literal["chain", "semi-markov"]
 ObjectiveName = Literal["likelihood", "margin", "perceptron"]
 DEFAULT_EPOCHS = 20
 DEFAULT_MEMBERS = 100
+ECHO_RANGE = (0.0, 10.0)
 _LARGEST_SIZE = 4096
 _NARROW_VECTORS = 100
 
@@ -163,7 +164,7 @@ class Scoring:
     def __post_init__(self) -> None:
         if not (0 < self.temperature < math.inf and 0 <= self.split_penalty < math.inf):
             raise ValueError("the temperature or the split penalty is out of range")
-        if not 0 <= self.echo <= 1:
+        if not ECHO_RANGE[0] <= self.echo <= ECHO_RANGE[1]:
             raise ValueError("the weight of equal strings is out of range")
 
 

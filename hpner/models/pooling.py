@@ -17,7 +17,8 @@ LEAST_SCORE = 0.4
 class Pool:
     """Each member scores every mention that any member decodes, and the mean is the score.
 
-    `echo` is the weight of the same type's scores at the string's other places in the passage.
+    A score's log odds then gain `echo` times the lead over it of the same type's scores at the
+    string's other places in the passage.
     """
 
     def __init__(self, members: Sequence[Decodes], sentences: Sequence[Sentence], echo: float):
@@ -39,7 +40,8 @@ class Pool:
             candidates = self._strings.with_every_type(candidates)
         scores = self.scores_of(candidates, costs, o_bias)
         if echo and len(candidates):
-            scores += echo * (self._strings.elsewhere(candidates, scores) - scores)
+            odds = scores * np.exp(echo * (self._strings.elsewhere(candidates, scores) - scores))
+            scores = odds / (odds + 1 - scores)
         candidates.score[:] = scores.round(6)
         return candidates.where(candidates.score >= LEAST_SCORE).without_overlaps()
 

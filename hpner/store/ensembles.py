@@ -7,6 +7,7 @@ import numpy as np
 
 from hpner import versioned
 from hpner.errors import check_range
+from hpner.models.config import ECHO_RANGE
 from hpner.store.files import write_whole
 from hpner.store.hub import HUB_CARD_NAME, HubCard, read_hub_card
 
@@ -44,7 +45,7 @@ def write_ensemble(folder: Path, ensemble: Ensemble) -> None:
 def read_ensemble(folder: Path) -> Ensemble:
     with versioned.loaded(folder / ENSEMBLE_NAME, FORMAT_VERSION, "make it again") as stored:
         check_range("its size", stored["size"], (1, 10_000))
-        check_range("the weight of equal strings", stored["echo"], (0, 1))
+        check_range("the weight of equal strings", stored["echo"], ECHO_RANGE)
         places = [member_folder(folder, index) for index in range(stored["size"])]
         echo, corpus = stored["echo"], stored["corpus"] and str(stored["corpus"])
         dev = tuple(np.array(stored["dev"], np.uint32).tolist())

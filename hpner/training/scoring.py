@@ -13,7 +13,7 @@ from hpner.models.pooling import Pool
 # Ties go to the first of each.
 _TEMPERATURES = (1.0, 0.8, 1.25, 0.65, 1.6, 0.5, 2.0, 0.4, 2.5, 0.32, 3.2, 4.0)
 _SPLIT_PENALTIES = (0.0, 1.0, 2.0, 3.0, 4.0, 6.0)
-_ECHOES = (0.0, 0.1, 0.2, 0.3, 0.4, 0.5)
+_ECHOES = (0.0, 1.0, 2.0, 3.0)
 _SUREST = 1 - 1e-6
 
 
