@@ -13,9 +13,16 @@ from hpner.ui.selection import ALL
 def show(key: str, figures: Sequence[Figure], legend: str, **showing: Any) -> None:
     """`key` also names the grid in pages.css. `showing` is how Sentences must be set to agree."""
     data = {"grid": key, "figures": figures, "legend": legend}
-    result = components.mount(
-        "charts", f"charts_{key}_{len(figures)}", data, on_bar_change=lambda: None
-    )
+    _mount(f"charts_{key}_{len(figures)}", data, showing)
+
+
+def follow(key: str, channel: str) -> None:
+    """Charts whose figures, legend and table come from the sliders, on this channel."""
+    _mount(f"charts_{key}", {"grid": key, "channel": channel}, {"matched": False})
+
+
+def _mount(key: str, data: dict[str, Any], showing: dict[str, Any]) -> None:
+    result = components.mount("charts", key, data, on_bar_change=lambda: None)
     if bar := result.get("bar"):
         state.change(
             type=bar["type"] or ALL,

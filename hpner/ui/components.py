@@ -14,7 +14,9 @@ def asset(name: str) -> str:
     return (files(__package__) / "assets" / name).read_text("utf-8")
 
 
-def mount(name: str, key: str, data: dict[str, Any], **callbacks: Callable[[], None]) -> Any:
+def mount(
+    name: str, key: str, data: dict[str, Any] | bytes, **callbacks: Callable[[], None]
+) -> Any:
     # Declaring is cheap, and lasts only as long as one streamlit runtime.
     renderer: Callable[..., Any] = st.components.v2.component(
         f"hpner_{name}", js=asset(f"{name}.js"), isolate_styles=False

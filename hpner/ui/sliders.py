@@ -1,7 +1,10 @@
 """Sliders that report while the pointer is down, as `st.slider` does not."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from typing import Any
 
+import msgspec
+import numpy as np
 import streamlit as st
 
 from hpner.models import costs, settings
@@ -30,11 +33,13 @@ class Slider:
     note: str = ""
 
 
-def show(bench: Bench) -> None:
-    """Call it after drawing, since its answer lets the browser send the next move."""
+def show(bench: Bench, view: dict[str, Any], query: str) -> None:
+    """`view` goes to the charts, and `query` to the address. The answer lets the next move go."""
     report = (st.session_state.get(_KEY) or {}).get("report") or {}
-    data = {"sliders": [*map(asdict, sliders(bench, state.current()))], "answers": report.get("id")}
-    components.mount("sliders", _KEY, data, on_report_change=lambda: _apply(bench))
+    data = {"sliders": sliders(bench, state.current()), "answers": report.get("id")}
+    # As bytes, which streamlit neither searches for tables nor encodes again.
+    encoded = msgspec.json.encode(data | {"view": view, "query": query}, enc_hook=np.generic.item)
+    components.mount("sliders", _KEY, encoded, on_report_change=lambda: _apply(bench))
 
 
 def sliders(bench: Bench, selection: Selection) -> list[Slider]:

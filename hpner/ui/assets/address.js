@@ -4,8 +4,11 @@ const PAUSE_MS = 200; // browsers ignore or refuse a faster stream of changes
 
 export default function ({ data }) {
   const address = (window.hpnerAddress ??= { timer: null });
-  address.query = data.query;
-  if (address.timer === null) write(address);
+  address.set = (query) => {
+    address.query = query;
+    if (address.timer === null) write(address);
+  };
+  address.set(data.query);
 }
 
 function write(address) {

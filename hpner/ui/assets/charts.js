@@ -5,10 +5,16 @@ const PLOTLY = "component/hpner.ui.components.plotly/plotly.min.js"; // see serv
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
 
 export default function ({ data, parentElement, setTriggerValue }) {
-  const board = (parentElement.hpnerBoard ??= newBoard(parentElement, data));
-  board.data = data;
-  board.open = (bar) => setTriggerValue("bar", bar);
-  loadPlotly().then((Plotly) => draw(Plotly, board));
+  const show = (view) => {
+    const board = (parentElement.hpnerBoard ??= newBoard(parentElement, data.grid, view));
+    board.data = view;
+    board.open = (bar) => setTriggerValue("bar", bar);
+    loadPlotly().then((Plotly) => draw(Plotly, board));
+  };
+  if (!data.channel) return show(data);
+  // The view comes from sliders.js. One on another channel is of an earlier run of the page.
+  window.hpnerFollow = () => window.hpnerView?.channel === data.channel && show(window.hpnerView);
+  window.hpnerFollow();
 }
 
 function loadPlotly() {
@@ -19,11 +25,12 @@ function loadPlotly() {
   }));
 }
 
-function newBoard(parent, data) {
-  const [legend, root] = [0, 1].map(() => parent.appendChild(document.createElement("div")));
-  root.className = `hpner-charts ${data.grid}`;
-  const charts = data.figures.map(() => root.appendChild(document.createElement("div")));
-  const board = { legend, root, charts, drawn: [] };
+function newBoard(parent, grid, view) {
+  const add = () => parent.appendChild(document.createElement("div"));
+  const [legend, root, table] = [add(), add(), add()];
+  root.className = `hpner-charts ${grid}`;
+  const charts = view.figures.map(() => root.appendChild(document.createElement("div")));
+  const board = { legend, root, table, charts, drawn: [], html: {} };
   const observer = new ResizeObserver(async () => {
     const Plotly = await loadPlotly();
     if (root.isConnected) return draw(Plotly, board);
@@ -36,12 +43,12 @@ function newBoard(parent, data) {
 
 function draw(Plotly, board) {
   if (!board.root.isConnected) return;
-  // Python has escaped the names in it.
-  if (board.legendHtml !== board.data.legend) {
-    board.legend.innerHTML = board.legendHtml = board.data.legend;
-  }
   const family = getComputedStyle(board.root).fontFamily;
   const sizes = board.charts.map((c) => ({ width: c.clientWidth, height: c.clientHeight }));
+  for (const part of ["legend", "table"]) {
+    const html = board.data[part] ?? ""; // Python has escaped the names in it
+    if (board.html[part] !== html) board[part].innerHTML = board.html[part] = html;
+  }
   board.charts.forEach((chart, index) => {
     const { data, layout } = board.data.figures[index];
     const figure = { data, layout: { ...layout, ...sizes[index], font: { family } } };

@@ -3,7 +3,8 @@
 
 const PATIENCE_MS = 5000; // after which an unanswered report is taken for lost
 
-export default function ({ data, parentElement, setStateValue }) {
+export default function ({ data: bytes, parentElement, setStateValue }) {
+  const data = JSON.parse(new TextDecoder().decode(bytes));
   const panel = (parentElement.hpnerPanel ??= newPanel(parentElement));
   panel.report = (report) => setStateValue("report", report);
   if (panel.inFlight?.id === data.answers) {
@@ -17,6 +18,9 @@ export default function ({ data, parentElement, setStateValue }) {
     const isAhead = slider.field in panel.waiting || slider.field in (panel.inFlight?.moves ?? {});
     if (!isAhead) showValue(row, slider.value);
   }
+  window.hpnerView = data.view; // for charts that mount later
+  window.hpnerFollow?.();
+  window.hpnerAddress?.set(data.query);
 }
 
 function newPanel(parent) {

@@ -1,0 +1,57 @@
+"""What follows a drag.
+
+Streamlit takes milliseconds over each element of a fragment, in the server and in the browser. So
+the sliders are this one's only element, and their script hands the rest to the charts' script.
+"""
+
+import uuid
+from typing import Any
+
+import streamlit as st
+
+from hpner.figures import bars, curves, render, tables
+from hpner.ui import charts, show, sliders, state
+from hpner.ui.bench import Bench
+from hpner.ui.selection import to_query
+from hpner.workflows.points import Outcome
+
+
+class Live:
+    def __init__(self, bench: Bench, neutral: list[Outcome], pinned: list[Outcome]) -> None:
+        self._bench, self._neutral, self._pinned = bench, neutral, pinned
+        self._channel, self._type = uuid.uuid4().hex, state.current().type or None
+
+    def sliders(self) -> None:
+        @st.fragment
+        def follow() -> None:
+            sliders.show(self._bench, self._view(), to_query(state.current()))
+
+        follow()
+
+    def results(self) -> None:
+        """The downloads are of the sliders' place at the click."""
+        charts.follow("trade-off", self._channel)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            show.download("Download CSV", "operating-points", lambda: self._table)
+            show.download(
+                "Download the curves", "curves", lambda: tables.curves(self._outcomes, self._type)
+            )
+
+    def _view(self) -> dict[str, Any]:
+        selection, palette, type_ = state.current(), self._bench.palette, self._type
+        wanted, pinned = selection.precision / 100, self._pinned
+        self._outcomes = outcomes = self._bench.live(selection, focus=type_)
+        self._table = tables.operating_points(outcomes, type_, wanted)
+        figures = [
+            curves.precision_recall(
+                outcomes, type_, wanted, palette, neutral=self._neutral, pins=pinned
+            ),
+            bars.recall_by_length(outcomes, type_, palette),
+            bars.error_kinds(outcomes, type_, palette),
+        ]
+        return {
+            "channel": self._channel,
+            "figures": figures,
+            "legend": render.legend([*outcomes, *pinned], type_, palette),
+            "table": render.as_html(self._table, palette),
+        }
