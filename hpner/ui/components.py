@@ -15,7 +15,7 @@ def asset(name: str) -> str:
 
 
 def mount(
-    name: str, key: str, data: dict[str, Any] | bytes, **callbacks: Callable[[], None]
+    name: str, key: str, data: dict[str, Any] | bytes | None, **callbacks: Callable[[], None]
 ) -> Any:
     # Declaring is cheap, and lasts only as long as one streamlit runtime.
     renderer: Callable[..., Any] = st.components.v2.component(
@@ -25,5 +25,6 @@ def mount(
 
 
 def serve_plotly() -> None:
-    """Serves the plotly package's own script, where `charts.js` looks for it."""
+    """Serves the plotly package's own script, and has `charts.js` start loading it."""
     declare_component("plotly", path=str(files("plotly") / "package_data"))
+    mount("charts", "address_of_plotly", None)

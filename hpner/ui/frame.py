@@ -3,8 +3,7 @@
 import streamlit as st
 
 from hpner.errors import InputError
-from hpner.ui import components, show
-from hpner.workflows import mentions
+from hpner.ui import components
 
 # They have no icons, because the browser would fetch those from Google.
 _PAGES = {
@@ -25,6 +24,11 @@ def run() -> None:
     st.set_page_config(page_title=f"{page.title} · hpner", page_icon=icon, layout="wide")
     st.html(f"<style>{components.asset('pages.css')}</style>")
     components.serve_plotly()
+
+    # Only now, so that the browser loads Plotly while these do.
+    from hpner.ui import show
+    from hpner.workflows import mentions
+
     mentions.wait_for_imports()
     try:
         page.run()

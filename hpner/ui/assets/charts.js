@@ -5,6 +5,7 @@ const PLOTLY = "component/hpner.ui.components.plotly/plotly.min.js"; // see serv
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
 
 export default function ({ data, parentElement, setTriggerValue }) {
+  if (!data) return void loadPlotly();
   const show = (view) => {
     const board = (parentElement.hpnerBoard ??= newBoard(parentElement, data.grid, view));
     board.data = view;
