@@ -2,8 +2,10 @@
 
 import string
 
+import pytest
 import torch
-import transformers
+
+transformers = pytest.importorskip("transformers")
 
 LABELS = ["O", "B-PER", "I-PER", "B-ORG", "I-ORG"]
 

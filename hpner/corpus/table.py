@@ -11,6 +11,12 @@ from numpy.typing import NDArray
 from hpner.corpus.sentences import Mention, Sentence
 
 
+def numbered(types: NDArray[np.str_]) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
+    """The distinct types, and each row's. Sorting every row's string would take far longer."""
+    distinct = np.array(sorted(set(types.tolist())), dtype=types.dtype)
+    return distinct, distinct.searchsorted(types)
+
+
 @dataclass(frozen=True, eq=False)
 class MentionTable:
     """One row a mention, in text order, with no overlaps. A missing score is NaN.
@@ -53,7 +59,7 @@ class MentionTable:
     @classmethod
     def union(cls, tables: Sequence["MentionTable"]) -> tuple["MentionTable", NDArray[np.int64]]:
         """Each mention once, unscored, and how many rows hold it. These may overlap."""
-        types, type_ids = np.unique(np.concatenate([t.type for t in tables]), return_inverse=True)
+        types, type_ids = numbered(np.concatenate([t.type for t in tables]))
         places = np.concatenate([(t.sentence, t.first, t.last) for t in tables], axis=1)
         columns = np.vstack([places, type_ids])
         columns = columns[:, np.lexsort(columns[::-1])]

@@ -41,9 +41,16 @@ class Decoder:
         """`text` is what the network's `index` returned."""
         self._network, self._reading = network.eval(), network.read(text)
         self._packing = self._reading.packing
+        self._latest: tuple[object, Lattice] | None = None
+
+    def lattice(self, costs: Costs | None, o_bias: float) -> Lattice:
+        """The latest is kept, since a pool decodes and then scores at the same settings."""
+        if (latest := self._latest) is None or latest[0] != (costs, o_bias):
+            latest = self._latest = (costs, o_bias), self._built(costs, o_bias)
+        return latest[1]
 
     @torch.no_grad()
-    def lattice(self, costs: Costs | None, o_bias: float) -> Lattice:
+    def _built(self, costs: Costs | None, o_bias: float) -> Lattice:
         reading = self._reading
         scores, transitions = reading.scores, reading.transitions
         if costs and not costs.are_neutral and costs.target in self._network.config.types:

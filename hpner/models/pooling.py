@@ -1,13 +1,14 @@
 """Several models' mentions as one table, with evidence from equal strings in the passage."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hpner.corpus.passages import passage_numbers
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable
+from hpner.corpus.table import MentionTable, numbered
 from hpner.models.costs import Costs
 from hpner.models.decoding import Decodes
 
@@ -35,14 +36,14 @@ class Pool:
         """Scores decide between mentions that overlap, so all have one whatever `scored` says."""
         echo = self._echo if echo is None else echo
         decoded = [member.mentions(costs, o_bias, scored=()) for member in self._members]
-        candidates, _ = MentionTable.union(decoded)
+        candidates = MentionTable.union(decoded)[0] if len(decoded) > 1 else decoded[0]
         if echo and len(candidates):
             candidates = self._strings.with_every_type(candidates)
         scores = self.scores_of(candidates, costs, o_bias)
         if echo and len(candidates):
             odds = scores * np.exp(echo * (self._strings.elsewhere(candidates, scores) - scores))
             scores = odds / (odds + 1 - scores)
-        candidates.score[:] = scores.round(6)
+        candidates = replace(candidates, score=scores.round(6))
         return candidates.where(candidates.score >= LEAST_SCORE).without_overlaps()
 
     def scores_of(
@@ -66,8 +67,10 @@ class Strings:
     def with_every_type(self, candidates: MentionTable) -> MentionTable:
         """Each span gains the types that its string has anywhere in the passage."""
         strings, tables = self._numbers(candidates), []
-        for type_ in np.unique(candidates.type):
-            spans = candidates.where(np.isin(strings, strings[candidates.type == type_]))
+        for type_ in set(candidates.type.tolist()):
+            spans = candidates.where(
+                np.isin(strings, strings[candidates.type == type_], kind="table")
+            )
             spans.type[:] = type_
             tables.append(spans)
         return MentionTable.union(tables)[0]
@@ -76,7 +79,7 @@ class Strings:
         self, candidates: MentionTable, scores: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """The mean score of the same string and type at its other places, or else its own."""
-        types, type_ids = np.unique(candidates.type, return_inverse=True)
+        types, type_ids = numbered(candidates.type)
         groups = self._numbers(candidates) * len(types) + type_ids
         others = np.bincount(groups)[groups] - 1
         means = (np.bincount(groups, scores)[groups] - scores) / others.clip(min=1)

@@ -1,5 +1,6 @@
 """The CPU back end: tensors in, numba kernels across threads, tensors out."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
@@ -19,6 +20,7 @@ _TOKENS_PER_THREAD = 5_000
 # Scaled float64 spans about 700 nats. Where any label can follow any other within three tokens,
 # as in hpner's structures, a path that falls further behind cannot recover under this spread.
 _LARGEST_SPREAD = 150.0
+_THREADS = ThreadPoolExecutor(os.cpu_count())
 _NO_COLUMNS, _NO_GOLD = np.empty((0, 0), np.int64), np.empty(0, np.int64)
 _NO_COSTS = np.empty((0, 2, 0))
 
@@ -92,5 +94,8 @@ def _run(kernel: Callable[..., None], problem: kernels.Problem, *outputs: NDArra
         kernel(problem, 0, len(problem.is_cut), *outputs)
         return
     cuts = np.unique(np.searchsorted(problem.offsets, np.linspace(0, tokens, threads + 1)))
-    with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(lambda share: kernel(problem, *share, *outputs), pairwise(cuts.tolist())))
+    own, *others = pairwise(cuts.tolist())
+    shared = [_THREADS.submit(kernel, problem, *share, *outputs) for share in others]
+    kernel(problem, *own, *outputs)
+    for future in shared:
+        future.result()

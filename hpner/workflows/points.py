@@ -16,6 +16,7 @@ from hpner.workflows.mentions import mentions_of
 from hpner.workflows.sources import Model
 from hpner.workflows.splits import Split
 
+_THREADS = ThreadPoolExecutor()  # kept, since torch takes milliseconds to set a new thread up
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
 
 
@@ -43,7 +44,7 @@ class Outcome:
     def findings(self) -> Findings:
         if not self.thresholds:
             return self.decoded.findings
-        return judge(self.split.gold, self.decoded.mentions.thresholded(self.thresholds))
+        return _thresholded(self.decoded, self.split, tuple(self.thresholds.items()))
 
     def curve(self, type_: str | None) -> Curve:
         known = self.decoded.curves
@@ -85,12 +86,12 @@ def side_by_side(
     """Decoding leaves Python's lock, so models that must decode again do it at the same time."""
 
     def outcome(name: str) -> Outcome:
-        return evaluate(name, models[name], split, settings, focus)
+        found = evaluate(name, models[name], split, settings, focus)
+        found.findings.of_type(focus), found.curve(focus)  # while other models still decode
+        return found
 
-    if not (settings.costs or settings.o_bias):
-        return [*map(outcome, models)]
-    with ThreadPoolExecutor() as threads:
-        return [*threads.map(outcome, models)]
+    is_moved = settings.costs or settings.o_bias
+    return [*(_THREADS.map(outcome, models) if is_moved else map(outcome, models))]
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:
@@ -128,6 +129,13 @@ def _decoded(
 ) -> Decoded:
     mentions = mentions_of(model, split, costs, o_bias, scored)
     return Decoded(mentions, judge(split.gold, mentions))
+
+
+@lru_cache(maxsize=8)
+def _thresholded(
+    decoded: Decoded, split: Split, thresholds: tuple[tuple[str, float], ...]
+) -> Findings:
+    return judge(split.gold, decoded.mentions.thresholded(dict(thresholds)))
 
 
 @lru_cache(maxsize=1024)
