@@ -20,7 +20,7 @@ _VIEWS = {
 }
 # No setting is visited twice, so no move is answered from a cache.
 _PLACES = np.random.default_rng(0).permutation(np.linspace(0.45, 0.98, 30))
-_SLIDERS = ("Threshold", "Cost of a false")
+_SLIDERS = ("Threshold", "Cost of a false", "Cost of other errors")
 _REST_MS, _LOADING_MS = 100, 3_000
 
 

@@ -193,7 +193,8 @@ def test_1238_tokens_stay_finite_and_equal_to_the_reference(backend, structure, 
 @pytest.mark.parametrize("structure", STRUCTURES)
 def test_a_sentence_decodes_alike_alone_and_in_a_batch(backend, structure):
     built = STRUCTURES[structure]
-    batch = Case([3, 20, 1, 6], built.max_widths, allowed=built.allowed)
+    lengths = [3, 20, 1, 6] if backend.is_interpreted else [3, 40, 1, 12]
+    batch = Case(lengths, built.max_widths, allowed=built.allowed)
     together, alone = batch.lattice(backend), []
     for start, stop in batch.spans:
         case = Case([stop - start], built.max_widths)
