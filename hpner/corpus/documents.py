@@ -2,12 +2,12 @@
 
 import random
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 from numpy.typing import NDArray
 
+from hpner.corpus.passages import alone
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 
@@ -45,7 +45,7 @@ def folds(
     """For cross-validation: each document is held out once."""
     units = documents(sentences)
     if len(units) < count:  # a few long documents
-        units = documents([replace(sentence, document=None) for sentence in sentences])
+        units = documents(alone(sentences))
     if len(units) < count:
         raise InputError(f"cross-validation needs {count} training sentences or more")
     return (_parted(units, range(fold, len(units), count)) for fold in range(count))

@@ -30,22 +30,21 @@ def read_file(
     path: Path, options: ReadOptions | None = None, role: Role = "gold"
 ) -> list[Sentence]:
     """In any format of docs/formats.md. The options hear of all that was left out or changed."""
-    return list(_read(_intake(path, options, role, is_held=True)))
+    intake = _intake(path, options, role)
+    intake.check_file_size()
+    return list(_read(intake))
 
 
 def stream_file(path: Path, options: ReadOptions | None = None) -> Iterator[Sentence]:
     """A file's text, sentence by sentence. One that is read line by line may be of any size."""
-    return _read(_intake(path, options, "text", is_held=False))
+    return _read(_intake(path, options, "text"))
 
 
-def _intake(path: Path, options: ReadOptions | None, role: Role, *, is_held: bool) -> Intake:
+def _intake(path: Path, options: ReadOptions | None, role: Role) -> Intake:
     stored = stored_options(path)
     if role == "predictions":  # a corpus's own column of tags is its gold
         stored = replace(stored, tag_column=None)
-    intake = Intake(path, (options or ReadOptions()).over(stored), role)
-    if is_held:
-        intake.check_file_size()
-    return intake
+    return Intake(path, (options or ReadOptions()).over(stored), role)
 
 
 def _read(intake: Intake) -> Iterator[Sentence]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from hpner.corpus import units
 from hpner.corpus.entries import Entry
@@ -36,20 +36,13 @@ def read_records(
 
 def _settled(intake: Intake, values: Iterable[Value], tags: TagReader) -> Iterator[Entry]:
     """Labels are settled over the whole file, and text that is only to be tagged part by part."""
-    size, count, shown, done = (
-        _RECORDS_AT_ONCE * (intake.role == "text"),
-        0,
-        set[Offsets](),
-        set[int](),
-    )
-    values, is_last = iter(values), False
-    while not is_last:
-        entries, before = list[Entry](), count
-        for line, value in islice(values, size or None):
-            count += 1
+    rest = _RECORDS_AT_ONCE - 1 if intake.role == "text" else None
+    records, shown, done = enumerate(values, start=1), set[Offsets](), set[int]()
+    for first in records:
+        entries = list[Entry]()
+        for count, (line, value) in chain([first], islice(records, rest)):
             with _placed(intake, line, count):
                 entries += entries_of(intake, tags, value, line, count)
-        is_last = count - before != size or not size
         tags.finish()
         _settle_units(intake, [entry for entry in entries if entry.spans], shown)
         yield from _one_for_each_task(intake, entries, done)

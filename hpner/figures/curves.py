@@ -31,7 +31,7 @@ def precision_recall(
     `neutral` is the same models at neutral settings. They hold the axes still under a drag, and
     show faintly once the costs have moved a curve away.
     """
-    is_moved = {o.name: o.settings.costs or o.settings.o_bias for o in outcomes}
+    is_moved = {o.name: o.settings.moves_decoding for o in outcomes}
     moved = [outcome for outcome in neutral if is_moved[outcome.name]]
     traces = [_line(outcome, type_, palette, is_neutral=True) for outcome in moved]
     traces += [_line(outcome, type_, palette) for outcome in outcomes]

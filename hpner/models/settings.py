@@ -40,6 +40,11 @@ class Settings:
         return replace(self, thresholds={**self.thresholds, **stricter})
 
     @property
+    def moves_decoding(self) -> bool:
+        """A threshold only filters."""
+        return bool(self.costs or self.o_bias)
+
+    @property
     def cutoffs(self) -> dict[str, float]:
         return {**self.thresholds, **dict.fromkeys(self.left_out, UNREACHED)}
 

@@ -23,7 +23,7 @@ from hpner.store.files import write_whole
 from hpner.store.networks import Checkpoint
 from hpner.store.packed import digest
 from hpner.workflows import sweep
-from hpner.workflows.locating import Located, locate
+from hpner.workflows.locating import Located, locate_unexported
 from hpner.workflows.options import COPIES_RANGE, Options
 from hpner.workflows.runs import Data, Run
 from hpner.workflows.tagger import load_tagger
@@ -53,14 +53,11 @@ def distill(
     check_range("the number of copies", copies, COPIES_RANGE)
     check_range("the epochs", student.options.passes, (2, 10**6))
     checkpoints.prepare_destination(out, overwrite=overwrite)
-    located, data = locate(teacher), student.data
+    located, data = locate_unexported(teacher), student.data
     if lacking := sorted(set(data.types) - set(located.abilities.types)):
         raise InputError.at(teacher, None, f"it does not tag {lacking[0]}, so it cannot teach it")
     if located.abilities.templates:
         cause = "it is or holds a feature model, which cannot teach; take a neural teacher"
-        raise InputError.at(teacher, None, cause)
-    if located.point:
-        cause = "an export's thresholds would be lost; give the model that it was made from"
         raise InputError.at(teacher, None, cause)
     text = list(varied(data.train, copies, student.options.seed))
     watcher.noted(f"The teacher labels {len(text):,} varied sentences")

@@ -15,7 +15,7 @@ from hpner.store.ensembles import RECIPE_FOLDER, Ensemble, Member
 from hpner.training.scoring import fit_echo
 from hpner.workflows import running, sweep, workspace
 from hpner.workflows.copying import check_ensemble_folder, save_ensemble
-from hpner.workflows.locating import locate
+from hpner.workflows.locating import locate_unexported
 from hpner.workflows.options import BEST_MEMBERS
 from hpner.workflows.runs import Run
 from hpner.workflows.splits import splits_of
@@ -31,11 +31,7 @@ def combine(
     check_ensemble_folder(out, overwrite=overwrite)
     members: list[Member] = []
     for model in models:
-        located = locate(model)
-        if located.point:
-            cause = "an export's thresholds would be lost; give the model that it was made from"
-            raise InputError.at(model, None, cause)
-        source = located.source
+        source = locate_unexported(model).source
         members += source.members if isinstance(source, Ensemble) else [source]
     if not members:
         raise InputError("an ensemble needs one model or more")

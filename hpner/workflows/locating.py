@@ -69,6 +69,15 @@ def locate(model: str | Path, renames: Mapping[str, str | None] | None = None) -
     return Located(hub.renamed(source, renames))
 
 
+def locate_unexported(model: str | Path) -> Located:
+    """For a use that keeps only the model itself."""
+    located = locate(model)
+    if located.point:
+        cause = "an export's thresholds would be lost; give the model that it was made from"
+        raise InputError.at(model, None, cause)
+    return located
+
+
 def settings_with(
     model: Abilities,
     point: Point | None,

@@ -74,8 +74,7 @@ def evaluate(
     settings = applicable(settings, model.abilities)
     if model.exported:
         settings = model.exported.tightened(settings.thresholds)
-    is_moved = settings.costs or settings.o_bias
-    scored = frozenset({focus, *settings.thresholds}) if focus and is_moved else None
+    scored = frozenset({focus, *settings.thresholds}) if focus and settings.moves_decoding else None
     decoded = _decoded(model, model.view_of(split), settings.costs, settings.o_bias, scored)
     return Outcome(name, model, split, settings, settings.cutoffs, decoded)
 
@@ -90,8 +89,7 @@ def side_by_side(
         found.findings.of_type(focus), found.curve(focus)  # while other models still decode
         return found
 
-    is_moved = settings.costs or settings.o_bias
-    return [*(_THREADS.map(outcome, models) if is_moved else map(outcome, models))]
+    return [*(_THREADS.map(outcome, models) if settings.moves_decoding else map(outcome, models))]
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:

@@ -93,8 +93,8 @@ def tune(
         len(keep) - len(fresh),
     )
     evidence = Evidence(gold.name, fingerprint(fresh), *sizes, is_dev)
-    tuned = replace(settings, thresholds=thresholds, left_out=tuple(sorted(left_out)))
-    tuned = replace(tuned, alone=settings.alone or not have_context(gold.sentences))
+    alone = settings.alone or not have_context(gold.sentences)
+    tuned = replace(settings, thresholds=thresholds, left_out=tuple(sorted(left_out)), alone=alone)
     return Point(model, tuned, aim.confidence, made, evidence)
 
 
