@@ -1,0 +1,69 @@
+"""What a release stored opens whole in every later one. The examples are never edited."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import hpner
+from hpner import locations
+from hpner.figures import papers, regularization
+from hpner.models.costs import Costs
+from hpner.store import audits, results
+from hpner.store.jobs import JobFolder
+from hpner.workflows import job_process, jobs, workspace
+from hpner.workflows.splits import splits
+from tests.store.make_examples import TEXT, narrow_encoders
+
+
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("examples/[!.]*")), ids=lambda p: p.name)
+def home(request, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, locations.home()))
+    return locations.home()
+
+
+def test_every_model_tags_as_it_did(home):
+    models, faults = workspace.models()
+    assert not faults
+    for name, expected in json.loads((home / "expected.json").read_bytes()).items():
+        assert name in models
+        for record, spans in zip(hpner.load(name).tag(TEXT), expected, strict=True):
+            assert record["spans"] == [pytest.approx(span, abs=1e-4) for span in spans], name
+
+
+def test_an_export_keeps_its_settings_and_its_promise(home):
+    point = hpner.load("exported").point
+    assert (point.settings.costs, point.settings.o_bias) == (Costs("FIRM", 2), 0.1)
+    assert point.settings.thresholds == {"FIRM": point.promises["FIRM"].promised.threshold}
+    assert (point.promises["FIRM"].wanted, point.evidence.documents) == (0.6, 12)
+
+
+def test_a_corpus_keeps_its_options_and_predictions_their_split(home):
+    test = splits(workspace.corpora()["tiny"])["test"]
+    assert test.sentences[1].tokens[0] == "Zoë"
+    theirs = workspace.models()[0]["theirs"].by_digest[test.tokens_digest].mentions
+    assert len(theirs) == 24 and theirs.among(test.gold).all() and set(theirs.score) == {0.75}
+
+
+def test_an_audit_keeps_its_sample_and_its_marks(home):
+    audit = audits.read_audit("theirs-on-notes")
+    assert (audit.total, audit.marks) == (12, (False,))
+    assert [item.mention for item in audit.items] == ["Zorblat Works"] * 3
+
+
+def test_an_interrupted_job_goes_on_from_its_progress(home, monkeypatch):
+    assert jobs.listed()[0]["unfinished"].status.state == "interrupted"
+    done, folder = [], JobFolder(home / "jobs/unfinished")
+    monkeypatch.setattr(job_process._Reporter, "finished_pass", lambda _, own: done.append(own))
+    with narrow_encoders():
+        job_process.main(folder.path)
+    assert (folder.status().state, [own.epoch for own in done]) == ("finished", [2, 3])
+
+
+def test_the_papers_results_give_their_tables(home):
+    first = results.read_results(results.listed()["tiny"], results.Results)
+    second = results.read_results(results.listed_curves()["tiny"], results.Curves)
+    assert (len(papers.table_1(first)), len(regularization.effects({"": second}))) == (9, 6)
+    trials = [results.read_results(p, results.Trials) for p in home.glob("papers/*/trials/*")]
+    assert sum(len(batch.runs) for batch in trials) == 44
