@@ -24,7 +24,7 @@ def read(path: str | Path, encoding: str | None = None, **options: Any) -> "list
     """A corpus file's or brat folder's sentences. `options` are the commands', such as `labels`."""
     from hpner.corpus.files import read_file
 
-    return read_file(Path(path).expanduser(), _reading(options | {"encoding": encoding}))
+    return read_file(_path(path), _reading(options | {"encoding": encoding}))
 
 
 def train(
@@ -59,7 +59,7 @@ def train(
     options = options_for(model, costs=costs_for(cost, other_cost, missed_cost), **more)
     if model == BEST and out is None:
         raise InputError("the best recipe saves its members as it goes; give it a folder as out")
-    run = Run.prepare(opened := Corpus.open(Path(corpus).expanduser(), reading), options)
+    run = Run.prepare(opened := Corpus.open(_path(corpus), reading), options)
     if out is None:
         return CheckpointTagger(workflow.train(run))
     folder = Path(out).expanduser()
@@ -100,10 +100,10 @@ def tune(
     from hpner.models.settings import costs_for
     from hpner.workflows import promise_text, tune_files
 
-    only, path = [type] if isinstance(type, str) else list(type or ()), Path(labelled).expanduser()
+    only = [type] if isinstance(type, str) else list(type or ())
     costs = costs_for(cost, other_cost, missed_cost)
     request = tune_files.Request(
-        str(model), path, precision, only, confidence, costs, o_bias, types or {}, device
+        str(model), _path(labelled), precision, only, confidence, costs, o_bias, types or {}, device
     )
     folder = None if out is None else Path(out).expanduser()
     point = tune_files.tune(request, _reading(options), folder, overwrite=overwrite)
@@ -129,6 +129,12 @@ def score(
     return scores.as_json()
 
 
+def _path(given: str | Path) -> Path:
+    from hpner.store.catalog import corpus_path
+
+    return corpus_path(given)
+
+
 def _reading(options: dict[str, Any]) -> "ReadOptions":
     from hpner.corpus.intake import ReadOptions
 
@@ -145,7 +151,7 @@ def _labelled(
     from hpner.corpus.sentences import Sentence
 
     if isinstance(side, str | Path):
-        return Labelled(str(side), read_file(Path(side).expanduser(), _reading(options), role))
+        return Labelled(str(side), read_file(_path(side), _reading(options), role))
     name, items = "gold" if role == "reference" else role, list(side)
     if sentences := [item for item in items if isinstance(item, Sentence)]:
         if len(sentences) < len(items):

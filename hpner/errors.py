@@ -1,6 +1,7 @@
 """The one exception that users see."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 
@@ -14,6 +15,27 @@ class InputError(ValueError):
     @classmethod
     def from_os(cls, error: OSError, path: Path) -> "InputError":
         return cls.at(path, None, error.strerror or str(error))
+
+
+# What commands and pages put in one line. Anything else is a fault of hpner's.
+EXPLAINED = (InputError, OSError, MemoryError)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "there is too little memory for this; try a smaller corpus or model"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """The system's errors in the block become messages about this path."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError.from_os(error, path) from None
 
 
 def shorten(text: str, limit: int = 60) -> str:

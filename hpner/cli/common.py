@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
@@ -13,11 +13,23 @@ from hpner.errors import InputError, shorten
 from hpner.models.config import DEFAULT_EPOCHS, PRESETS
 from hpner.models.costs import Costs
 from hpner.models.settings import costs_for
+from hpner.store import catalog
+
+
+def listed_path(about: str, metavar: str | None = None) -> Any:
+    """An argument that is a path, or begins with the name of a corpus that the app lists."""
+    return typer.Argument(help=about, metavar=metavar, parser=path)
+
+
+def path(given: str) -> Path:
+    """typer shows this function's name as the argument's type."""
+    return catalog.corpus_path(given)
+
 
 Device = Annotated[
     str, typer.Option(metavar="auto|cpu|cuda", help="auto takes a CUDA GPU if there is one.")
 ]
-CorpusPath = Annotated[Path, typer.Argument(help="A folder of splits, or one file.")]
+CorpusPath = Annotated[Path, listed_path("A folder of splits, one file, or a name such as sample.")]
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The new model's folder.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the model that is in DIR.")]
 Seed = Annotated[int, typer.Option(help="Fixes every random choice.")]

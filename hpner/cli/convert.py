@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from hpner.cli import bundles
+from hpner.cli.common import listed_path, say
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
 from hpner.corpus.writers import as_columns, as_line
@@ -13,7 +14,7 @@ from hpner.corpus.writers import as_columns, as_line
 
 @bundles.taking(bundles.reading)
 def convert(
-    file: Annotated[Path, typer.Argument(help="A corpus file, or a brat folder.")],
+    file: Annotated[Path, listed_path("A corpus file, or a brat folder.")],
     to: Annotated[Literal["jsonl", "conll"], typer.Option(help="conll is IOB2.")] = "jsonl",
     *,
     reading: ReadOptions,
@@ -22,5 +23,8 @@ def convert(
     sentences = read_file(file, reading)
     if to == "conll":
         print(as_columns(file, sentences), end="")
-    for sentence in sentences if to == "jsonl" else ():
-        print(as_line(sentence))
+    else:
+        for sentence in sentences:
+            print(as_line(sentence))
+    if sentences[0].pos or sentences[0].chunk:
+        say(f"{file}: its parts of speech and chunks have no place in {to}, and are left out")

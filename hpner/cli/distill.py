@@ -28,10 +28,8 @@ def distill(
     reading: ReadOptions,
 ) -> None:
     """Train a small, fast model from a large one. Run it again to go on after a stop."""
-    options, opened = (
-        Options(BEST_MODEL, epochs, seed, device, vectors),
-        Corpus.open(corpus, reading),
-    )
+    options = Options(BEST_MODEL, epochs, seed, device, vectors)
+    opened = Corpus.open(corpus, reading)
 
     from hpner.workflows import distillation
 

@@ -16,7 +16,8 @@ def ensemble(
     models: Annotated[list[str], typer.Argument(help="Any models that hpner can run.")],
     out: common.Out,
     corpus: Annotated[
-        Path | None, typer.Option(help="Its dev split sets the weight of equal strings.")
+        Path | None,
+        typer.Option(help="Its dev split sets the weight of equal strings.", parser=common.path),
     ] = None,
     overwrite: common.Overwrite = False,
     *,

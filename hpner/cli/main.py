@@ -2,6 +2,8 @@
 
 import io
 import sys
+from importlib import metadata
+from typing import Annotated
 
 import typer
 
@@ -19,10 +21,9 @@ from hpner.cli import (
     tune,
 )
 from hpner.cli.common import say
-from hpner.errors import InputError
+from hpner.errors import EXPLAINED, explain
 
 commands = typer.Typer(
-    help="Named-entity recognition at the precision you choose.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -44,11 +45,29 @@ for command in (
     commands.command()(command)
 
 
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"hpner {metadata.version('hpner')}")
+        raise typer.Exit
+
+
+@commands.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print hpner's version.")
+    ] = False,
+) -> None:
+    """Named-entity recognition at the precision you choose."""
+
+
 def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # results are files that hpner reads back
     try:
-        commands(prog_name="hpner")
-    except InputError as error:
-        say(f"hpner: {error}")
+        try:
+            commands(prog_name="hpner")
+        finally:
+            sys.stdout.flush()  # a full disk shows only now
+    except EXPLAINED as error:
+        say(f"hpner: {explain(error)}")
         sys.exit(1)

@@ -20,7 +20,7 @@ _SEEDS_HELP = f"Runs of each model: {Scale.seeds}, or {CURVE_SEEDS} for structur
 @bundles.taking(bundles.reading)
 @bundles.taking(bundles.features)
 def reproduce(
-    corpus: Annotated[Path, typer.Argument(help="A folder of splits, with a test split.")],
+    corpus: Annotated[Path, common.listed_path("A folder of splits, with a test split.")],
     paper: Annotated[Paper, typer.Option(help="Which paper.")] = "high-precision",
     out: Annotated[
         Path | None,

@@ -9,7 +9,7 @@ import typer
 
 from hpner.analysis.pairing import Labelled
 from hpner.cli import bundles
-from hpner.cli.common import say
+from hpner.cli.common import listed_path, say
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
 from hpner.workflows import score as workflow
@@ -17,8 +17,8 @@ from hpner.workflows import score as workflow
 
 @bundles.taking(bundles.reading)
 def score(
-    gold: Annotated[Path, typer.Argument(help="The labelled file.")],
-    predictions: Annotated[Path, typer.Argument(help="The same sentences, as tagged.")],
+    gold: Annotated[Path, listed_path("The labelled file.")],
+    predictions: Annotated[Path, listed_path("The same sentences, as tagged.")],
     as_json: Annotated[bool, typer.Option("--json", help="Print counts and fractions.")] = False,
     *,
     reading: ReadOptions,

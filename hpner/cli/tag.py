@@ -9,9 +9,10 @@ import typer
 from hpner.cli import bundles, common
 from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
+from hpner.models.settings import settings_for
 from hpner.store.files import remove_partials
 from hpner.workflows.executors import open_workers
-from hpner.workflows.locating import locate, settings_with
+from hpner.workflows.locating import locate
 from hpner.workflows.tag_files import Tagging, results_for, tag_files
 
 
@@ -19,7 +20,7 @@ from hpner.workflows.tag_files import Tagging, results_for, tag_files
 def tag(
     model: Annotated[str, typer.Argument(help="A checkpoint, an export or a Hugging Face model.")],
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Corpus files; labels are ignored.")
+        list[Path], common.listed_path("Corpus files; labels are ignored.", "FILE...")
     ],
     threshold: Annotated[
         list[str] | None,
@@ -48,8 +49,8 @@ def tag(
     if "" in thresholds:
         thresholds = dict.fromkeys(abilities.types, thresholds.pop("")) | thresholds
     costs = common.parsed_costs(cost, other_cost, missed_cost)
-    settings = settings_with(abilities, located.point, thresholds, costs, o_bias)
-    task = Tagging(located.source, settings, reading, text, device)
+    settings = settings_for(abilities, thresholds, costs, o_bias, located.exported)
+    task = Tagging(located, settings, reading, text, device)
     if out:
         _into_files(task, results_for(files, out, overwrite=overwrite), workers, scheduler)
     elif len(files) > 1 or workers or scheduler:
@@ -79,6 +80,6 @@ def _into_files(
         ):
             failed = tag_files(task, results, pool, listener, common.say)
     finally:
-        remove_partials({*results.values()})
+        remove_partials(next(iter(results.values())).parent, {r.name for r in results.values()})
     if failed:
         raise InputError(f"{failed:,} of {len(results):,} files could not be tagged")

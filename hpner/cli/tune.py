@@ -14,7 +14,7 @@ from hpner.errors import InputError
 @bundles.taking(bundles.reading)
 def tune(
     model: Annotated[str, typer.Argument(help="A model, or a file of its scored predictions.")],
-    labelled: Annotated[Path, typer.Argument(help="Labelled text that did not choose the model.")],
+    labelled: Annotated[Path, common.listed_path("Labelled text that did not choose the model.")],
     precision: Annotated[
         list[str], typer.Option(metavar="[TYPE=]FRACTION", help="The precision wanted. Repeatable.")
     ],

@@ -89,8 +89,9 @@ def settings_for(
     threshold: float | Mapping[str, float] | None,
     costs: Costs | None,
     o_bias: float,
+    exported: Settings | None = None,
 ) -> Settings:
-    """Settings checked against the model that will take them."""
+    """Checked against the model. An export keeps its own, which a threshold can only tighten."""
     if threshold is not None and not isinstance(threshold, Mapping):
         threshold = dict.fromkeys(model.types, threshold)
     thresholds = dict(threshold or {})
@@ -101,7 +102,13 @@ def settings_for(
             f"this model cannot take costs at tagging time: {model.why_no_costs}. "
             "Use a threshold, or a model trained for all costs, such as semi-ssvm"
         )
-    return Settings(thresholds, costs, o_bias)
+    asked = Settings(thresholds, costs, o_bias)
+    if exported is None:
+        return asked
+    has_other_costs = costs and not costs.are_neutral and costs != exported.costs
+    if has_other_costs or o_bias not in (0, exported.o_bias):
+        raise InputError("an exported tagger's promise holds only at its own costs and O bias")
+    return exported.tightened(thresholds)
 
 
 def check_scores(path: Path, mentions: MentionTable) -> None:

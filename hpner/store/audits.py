@@ -29,6 +29,10 @@ class Audit:
     items: tuple[Item, ...]
     marks: tuple[bool, ...] = ()
 
+    def __post_init__(self) -> None:
+        if not len(self.marks) <= len(self.items) <= self.total:
+            raise ValueError("its counts do not agree")
+
     @property
     def is_done(self) -> bool:
         return len(self.marks) == len(self.items)
@@ -49,11 +53,4 @@ def write_audit(name: str, audit: Audit) -> None:
 
 
 def read_audit(name: str) -> Audit:
-    with versioned.loaded(
-        folder_of(name) / _AUDIT_NAME, FORMAT_VERSION, "delete its folder"
-    ) as stored:
-        stored.update(items=tuple(Item(**i) for i in stored["items"]), marks=tuple(stored["marks"]))
-        audit = Audit(**stored)
-        if not len(audit.marks) <= len(audit.items) <= audit.total:
-            raise ValueError("its counts do not agree")
-        return audit
+    return versioned.read(folder_of(name) / _AUDIT_NAME, FORMAT_VERSION, Audit, "delete its folder")

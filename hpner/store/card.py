@@ -6,7 +6,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from hpner.errors import InputError
+import msgspec
+
+from hpner import versioned
+from hpner.errors import InputError, naming
 from hpner.models.config import (
     EncoderConfig,
     FeatureConfig,
@@ -67,26 +70,27 @@ class Card:
         if not self.weights or not all(re.fullmatch("[0-9a-f]{64}", d) for d in digests):
             raise ValueError("a digest is not a SHA-256")
 
-    def to_json(self) -> str:
-        return json.dumps({"format": FORMAT_VERSION, **asdict(self)}, indent=1) + "\n"
+    def to_json(self) -> bytes:
+        return versioned.dumped(FORMAT_VERSION, asdict(self), indent=1)
 
 
 def read_card(folder: Path) -> Card:
     path = folder / CARD_NAME
     if not path.is_file():
         raise InputError.at(folder, None, f"not a checkpoint: there is no {CARD_NAME} in it")
+    with naming(path):
+        text = path.read_bytes()
     try:
-        return _card(json.loads(path.read_bytes()))
-    except OSError as error:
-        raise InputError.from_os(error, path) from None
-    except InputError as error:
-        raise InputError.at(path, None, str(error)) from None
+        stored = json.loads(text)
+        if stored["format"] == FORMAT_VERSION:
+            return _card(stored)
     except json.JSONDecodeError as error:
         raise damaged(path, error.msg, error.lineno) from None
     except KeyError as error:
         raise damaged(path, f"{error} is missing") from None
     except (TypeError, ValueError) as error:
         raise damaged(path, str(error)) from None
+    raise versioned.other_version(path, stored["format"], FORMAT_VERSION)
 
 
 def damaged(path: Path, cause: str, line: int | None = None) -> InputError:
@@ -95,22 +99,16 @@ def damaged(path: Path, cause: str, line: int | None = None) -> InputError:
 
 
 def _card(stored: dict[str, Any]) -> Card:
-    if stored["format"] != FORMAT_VERSION:
-        raise InputError(
-            f"the checkpoint has format version {stored['format']!r}, and this hpner reads "
-            f"version {FORMAT_VERSION}; upgrade hpner"
-        )
-    network, training = stored["network"], stored["training"]
-    nested: dict[str, Any] = {
+    network = stored["network"]
+    nested = {
         "types": tuple(network["types"]),
         "encoder": _encoder(network["encoder"]),
+        "fixed_costs": network["fixed_costs"] and Costs(**network["fixed_costs"]),
     }
-    nested["fixed_costs"] = network["fixed_costs"] and Costs(**network["fixed_costs"])
-    history = tuple(Pass(**entry) for entry in training["history"])
     card = Card(
         NetworkConfig(**network | nested),
         Scoring(**stored["scoring"]),
-        Training(**training | {"history": history}),
+        msgspec.convert(stored["training"], Training, strict=False),
         tuple(stored["weights"]),
         stored["vectors"],
         stored.get("seen"),

@@ -1,14 +1,41 @@
-"""Finding checkpoints by name."""
+"""Finding corpora and models by name."""
 
+import os
 from pathlib import Path
 
 from hpner import locations
+from hpner.corpus.sidecar import SIDECAR_NAME
 from hpner.errors import InputError
 from hpner.models.config import SHIPPED_MODELS
 from hpner.store.card import CARD_NAME
 from hpner.store.ensembles import ENSEMBLE_NAME, member_folder
 from hpner.store.hub import HUB_CARD_NAME
 from hpner.store.predictions import PREDICTIONS_NAME
+
+SAMPLE = "sample"
+_NOT_CORPORA = ("readme", "license", "licence", SIDECAR_NAME)
+
+
+def corpora() -> dict[str, Path]:
+    """The sample, then what `HPNER_CORPORA` and the workspace hold."""
+    found = {SAMPLE: locations.SAMPLE_CORPUS}
+    for folder in filter(None, [locations.corpora_folder(), locations.home() / "corpora"]):
+        for path in sorted(folder.glob("[!.]*")):
+            name = path.name
+            while name in found:
+                name = f"{path.resolve().parent.name}/{name}"
+            if path.is_dir() or not path.name.lower().startswith(_NOT_CORPORA):
+                found[name] = path
+    return found
+
+
+def corpus_path(given: str | Path) -> Path:
+    """A path that leads nowhere may begin with a listed corpus's name, as in sample/dev.conll."""
+    path = Path(given).expanduser()
+    if not path.parts or os.path.lexists(path.parts[0]):
+        return path
+    listed = corpora().get(path.parts[0])
+    return listed.joinpath(*path.parts[1:]) if listed else path
 
 
 def shipped() -> dict[str, Path]:

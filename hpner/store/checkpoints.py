@@ -4,7 +4,6 @@ Tensor files are named by their content and `model.json` is renamed into place l
 at any point leaves the old checkpoint or the new one.
 """
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -12,70 +11,77 @@ from pathlib import Path
 
 from hpner import locations
 from hpner.analysis.seen import Seen
-from hpner.errors import InputError
+from hpner.errors import InputError, naming
 from hpner.store.card import CARD_NAME, TENSOR_FILE, Card, damaged, read_card
 from hpner.store.ensembles import ENSEMBLE_NAME
-from hpner.store.files import write_whole
+from hpner.store.files import check_writable, claimed, contents, remove_partials, write_whole
 from hpner.store.packed import Packed, digest, unpack_seen
 from hpner.store.points import POINT_NAME
 
 
 def prepare_destination(folder: Path, *, overwrite: bool) -> None:
     """Call it before training, so that an unusable folder costs no time."""
-    try:
-        if folder.is_file():
-            raise InputError.at(folder, None, "this is a file; a checkpoint is a folder")
-        if (folder / POINT_NAME).exists():
-            raise InputError.at(folder, None, "an exported tagger is here; choose another folder")
-        if (folder / ENSEMBLE_NAME).exists():
-            raise InputError.at(
-                folder, None, "an ensemble is here; delete it, or choose another folder"
-            )
-        if (folder / CARD_NAME).exists():
-            if not overwrite:
-                cause = "a checkpoint is already here; choose another folder, or use --overwrite"
-                raise InputError.at(folder, None, cause)
-            if not any(TENSOR_FILE.fullmatch(path.name) for path in folder.iterdir()):
-                read_card(folder)  # another program's model.json is not ours to replace
-        elif any(not TENSOR_FILE.fullmatch(path.name) for path in folder.glob("[!.]*")):
-            raise InputError.at(folder, None, "the folder holds other files; choose a new one")
-        nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
-        if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-            raise InputError.at(folder, None, f"{nearest} is not a folder that you can write to")
-    except OSError as error:
-        raise InputError.from_os(error, folder) from None
+    with naming(folder):
+        is_file = folder.is_file()
+    if is_file:
+        raise InputError.at(folder, None, "this is a file; a checkpoint is a folder")
+    check_writable(folder)
+    names = {name for name in contents(folder) if not name.startswith(".")}
+    tensors = set(filter(TENSOR_FILE.fullmatch, names))
+    if POINT_NAME in names:
+        cause = "an exported tagger is here; choose another folder"
+    elif ENSEMBLE_NAME in names:
+        cause = "an ensemble is here; delete it, or choose another folder"
+    elif CARD_NAME in names and not overwrite:
+        cause = "a checkpoint is already here; choose another folder, or use --overwrite"
+    elif CARD_NAME not in names and names - tensors:
+        cause = "the folder holds other files; choose a new one"
+    else:
+        if names and not tensors:
+            read_card(folder)  # another program's model.json is not ours to replace
+        return
+    raise InputError.at(folder, None, cause)
+
+
+@contextmanager
+def destination(folder: Path, *, overwrite: bool) -> Iterator[None]:
+    """A folder that may take a checkpoint, and in which no other run writes meanwhile."""
+    prepare_destination(folder, overwrite=overwrite)
+    with claimed(folder):
+        prepare_destination(folder, overwrite=overwrite)  # another may have ended just now
+        remove_partials(folder)
+        yield
 
 
 def write(
     packed: Packed, folder: Path, *, overwrite: bool = False, share_vectors: bool = False
 ) -> None:
     """`share_vectors` keeps the table in the folder above, for the checkpoints beside this one."""
-    prepare_destination(folder, overwrite=overwrite)
-    card = packed.card
+    card, shared = packed.card, folder.parent if share_vectors else folder
     files = dict(zip(_weights_paths(folder, card), packed.weights, strict=True))
-    files[(folder.parent if share_vectors else folder) / _name("vectors", card.vectors)] = (
-        packed.vectors
-    )
+    files[shared / _name("vectors", card.vectors)] = packed.vectors
     if card.seen and packed.seen:
         files[folder / _name("seen", card.seen)] = packed.seen
-    for path, content in files.items():
-        if not _holds(path, content):  # a shared backbone is large
-            write_whole(path, content)
-    write_whole(folder / CARD_NAME, card.to_json().encode())
-    for path in folder.iterdir():
-        if TENSOR_FILE.fullmatch(path.name) and path not in files:
-            path.unlink()
+    with destination(folder, overwrite=overwrite):
+        for path, content in files.items():
+            if not _holds(path, content):  # a shared backbone is large
+                write_whole(path, content)
+        write_whole(folder / CARD_NAME, card.to_json())
+        for path in folder.iterdir():
+            if TENSOR_FILE.fullmatch(path.name) and path not in files:
+                path.unlink()
 
 
-def read(folder: Path) -> Packed:
-    card = read_card(folder)
+def read(folder: Path, card: Card | None = None) -> Packed:
+    """With a `card`, it reads that very model or fails, whatever has replaced it since."""
+    card = card or read_card(folder)
     weights = read_weights(folder, card)
     vectors = _checked_bytes(_vectors_path(folder, card), card.vectors)
     return Packed(card, weights, vectors, _seen_bytes(folder, card))
 
 
-def read_seen(folder: Path) -> Seen | None:
-    return unpack_seen(_seen_bytes(folder, read_card(folder)))
+def read_seen(folder: Path, card: Card) -> Seen | None:
+    return unpack_seen(_seen_bytes(folder, card))
 
 
 def read_weights(folder: Path, card: Card) -> tuple[bytes, ...]:
@@ -136,9 +142,10 @@ def _checked_bytes(path: Path, sha256: str) -> bytes:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except FileNotFoundError:
-        raise damaged(path, "this file is missing") from None
-    except OSError as error:
-        raise InputError.from_os(error, path) from None
+    with naming(path):
+        try:
+            yield
+        except FileNotFoundError:
+            if not path.parent.exists():
+                raise InputError.at(path.parent, None, "this checkpoint has been removed") from None
+            raise damaged(path, "this file is missing") from None

@@ -1,19 +1,23 @@
-"""Writing a file or a folder so that a crash or a full disk leaves the old one or the new one."""
+"""Writing so that a crash, a full disk or a second writer leaves the old content or the new."""
 
 import os
-import re
+import shutil
 import tempfile
 import threading
 from collections.abc import Collection, Container, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from hpner.errors import InputError
+from filelock import FileLock, Timeout
+
+from hpner.errors import InputError, naming
+
+_LOCK, _PARTIAL = ".hpner-lock", ".hpner-partial"
 
 
 def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
-    partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}")
-    try:
+    partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}{_PARTIAL}")
+    with naming(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
@@ -23,42 +27,117 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
             partial.replace(path)
         finally:
             partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError.from_os(error, path) from None
 
 
-def remove_partials(paths: Collection[Path]) -> None:
-    """What `write_whole` had written of these files when its process was killed."""
-    for folder in {path.parent for path in paths}:
-        for partial in folder.glob(".*.*-*"):
-            name = re.fullmatch(r"\.(.+)\.\d+-\d+", partial.name)
-            if name and folder / name[1] in paths:
-                partial.unlink(missing_ok=True)
+def remove_partials(folder: Path, names: Container[str] | None = None) -> None:
+    """What `write_whole` had written, of these files or of any, when its process was killed."""
+    for partial in folder.glob(f".*.*-*{_PARTIAL}"):
+        if partial.is_file() and (names is None or partial.stem[1:].rpartition(".")[0] in names):
+            partial.unlink(missing_ok=True)
+
+
+def contents(folder: Path) -> set[str]:
+    """The names in a folder, without those of a write that is under way or was cut short."""
+    with naming(folder):
+        place = folder.resolve()
+        names = {path.name for path in place.iterdir()} if place.exists() else set()
+    return {name for name in names if not name.endswith((_LOCK, _PARTIAL))}
+
+
+def nearest_existing(path: Path) -> Path:
+    return next(place for place in (path, *path.absolute().parents) if place.exists())
+
+
+def check_writable(folder: Path) -> None:
+    """Call it before long work, so that an unusable folder costs no time."""
+    with naming(folder):
+        nearest = nearest_existing(folder)
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError.at(folder, None, f"{nearest} is not a folder that you can write to")
+
+
+@contextmanager
+def claimed(folder: Path, patience: float = 0) -> Iterator[None]:
+    """Keeps other threads and processes out. A thread may claim again what it holds."""
+    path = folder.resolve() / _LOCK
+    lock = FileLock(path, is_singleton=True)
+    with naming(folder):
+        is_new = not folder.exists()
+        try:
+            lock.acquire(patience)
+        except Timeout:
+            cause = "another run is writing here; wait for it, or choose another folder"
+            raise InputError.at(folder, None, cause) from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            if lock.lock_counter == 1:
+                path.unlink()
+            if is_new:
+                folder.rmdir()  # only if nothing came of the claim
+        lock.release()
 
 
 @contextmanager
 def new_folder(
-    folder: Path, *, replacing: bool = False, last: Container[str] = (), beside: Container[str] = ()
+    folder: Path,
+    *,
+    replacing: bool = False,
+    last: Container[str] = (),
+    beside: Collection[str] = (),
 ) -> Iterator[Path]:
     """Fill the folder that this yields. It then appears whole, or not at all.
 
-    An empty folder stays, since a shell may be in it, and the files named in `last` enter it last.
-    What is named in `beside` does not count as content.
+    An empty folder stays, since a shell or a mount may be on it, and the files named in `last`
+    enter it last. What is named in `beside` does not count as content.
     """
+    with naming(folder):
+        place = folder.resolve()
+        is_empty = place.is_dir() and contents(place) <= set(beside)
+        scratch = (place if is_empty else place.parent) / f".{place.name[:50]}{_PARTIAL}"
+        with claimed(scratch):
+            partial = scratch / "new"
+            try:
+                _clear(scratch)
+                partial.mkdir()
+                yield partial
+                if contents(place) - set(beside) and not replacing:
+                    raise InputError.at(folder, None, "another run has just written here")
+                if is_empty and contents(place) <= set(beside):
+                    for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
+                        path.rename(place / path.name)
+                else:
+                    _put_in_place(partial, place)
+            finally:
+                _clear(scratch)
+        with suppress(OSError):
+            scratch.rmdir()
+
+
+def remove(path: Path) -> None:
+    """A folder goes at once, so that no half of it is ever read as the whole."""
+    with naming(path):
+        if path.is_symlink() or not path.is_dir():
+            path.unlink()
+            return
+        with tempfile.TemporaryDirectory(_PARTIAL, ".", path.parent) as scratch:
+            path.rename(Path(scratch) / path.name)
+
+
+def _put_in_place(new: Path, place: Path) -> None:
+    """No portable call swaps two folders. A kill between the renames leaves `NAME.old-…` whole."""
+    if not place.exists():
+        new.rename(place)
+        return
+    old = place.rename(place.with_name(f"{place.name}.old-{os.urandom(4).hex()}"))
     try:
-        (place := folder.resolve()).parent.mkdir(parents=True, exist_ok=True)
-        is_empty = place.is_dir() and all(path.name in beside for path in place.iterdir())
-        with tempfile.TemporaryDirectory(
-            prefix=".", dir=place if is_empty else place.parent
-        ) as scratch:
-            (partial := Path(scratch) / "new").mkdir()
-            yield partial
-            if is_empty:
-                for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
-                    path.rename(place / path.name)
-                return
-            if replacing and place.exists():
-                place.rename(Path(scratch) / "old")
-            partial.rename(place)
-    except OSError as error:
-        raise InputError.from_os(error, folder) from None
+        new.rename(place)
+    except BaseException:
+        old.rename(place)
+        raise
+    old.rename(new)  # into the scratch folder, which is cleared
+
+
+def _clear(scratch: Path) -> None:
+    shutil.rmtree(scratch / "new", ignore_errors=True)

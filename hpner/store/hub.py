@@ -1,6 +1,6 @@
 """A Hugging Face model in the workspace: `hub.json` says where it is, and what its types become."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 from hpner import versioned
@@ -31,11 +31,7 @@ def write_hub_card(folder: Path, card: HubCard) -> None:
 
 def read_hub_card(folder: Path) -> HubCard:
     advice = "delete its folder, and add the model again"
-    with versioned.loaded(folder / HUB_CARD_NAME, FORMAT_VERSION, advice) as stored:
-        renames = tuple((str(old), str(new)) for old, new in stored["renames"])
-        stored.update(labels=tuple(map(str, stored["labels"])), renames=renames)
-        if not stored["revision"]:  # an export has the model's folder inside its own
-            stored["source"] = str(folder.absolute() / stored["source"])
-        card = HubCard(**stored)
-        hash((card, Path(card.source)))  # cards key caches, so an odd value must fail here
+    card = versioned.read(folder / HUB_CARD_NAME, FORMAT_VERSION, HubCard, advice)
+    if card.revision:
         return card
+    return replace(card, source=str(folder.absolute() / card.source))  # an export holds its model

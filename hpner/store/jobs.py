@@ -11,9 +11,11 @@ from hpner.store.card import Pass
 from hpner.store.files import write_whole
 
 FORMAT_VERSION = 1
+REQUEST_NAME = "job.json"
 State = Literal["running", "finished", "failed", "cancelled", "interrupted"]
 _RESERVED_BYTES = 64 * 1024
 _SECONDS_TO_END = 10
+_SECONDS_TO_LOOK = 0.02  # another page holds the lock for an instant when it looks
 
 
 @dataclass(frozen=True)
@@ -43,33 +45,33 @@ class JobFolder:
     def stop_sign(self) -> Path:
         return self.path / "cancel"
 
-    def is_alive(self, seconds_to_end: float = 0) -> bool:
+    def is_alive(self, seconds_to_end: float = _SECONDS_TO_LOOK) -> bool:
+        if not (self.path / "lock").exists():  # a look must not bring a removed folder back
+            return False
         try:
-            with self.lock.acquire(timeout=seconds_to_end):
+            with self.lock.acquire(timeout=seconds_to_end, poll_interval=0.005):
                 return False
         except Timeout:
             return True
+        except OSError:  # no job can write here either
+            return False
 
     def has_ended(self) -> bool:
         """A process writes its last status a moment before it lets go of the lock."""
-        return not self.is_alive(0 if self.status().state == "running" else _SECONDS_TO_END)
+        return self.status().state != "running" and not self.is_alive(_SECONDS_TO_END)
 
-    def request(self) -> dict[str, Any]:
-        return self._read("job.json")
+    def request(self, kind: type[versioned.Stored]) -> versioned.Stored:
+        return self._read(REQUEST_NAME, kind)
 
     def write_request(self, request: dict[str, Any]) -> None:
-        self._write("job.json", request)
+        self._write(REQUEST_NAME, request)
 
     def status(self) -> Status:
         is_alive = self.is_alive()  # first, or a job that ends meanwhile would look killed
-        stored = self._read("status.json")
-        stored["history"] = tuple(Pass(**entry) for entry in stored["history"])
-        status = Status(**stored)
-        return (
-            replace(status, state="interrupted")
-            if status.state == "running" and not is_alive
-            else status
-        )
+        status = self._read("status.json", Status)
+        if status.state == "running" and not is_alive:
+            return replace(status, state="interrupted")
+        return status
 
     def write_status(self, status: Status) -> None:
         if status.state != "running":
@@ -83,8 +85,5 @@ class JobFolder:
     def _write(self, name: str, content: dict[str, Any]) -> None:
         write_whole(self.path / name, versioned.dumped(FORMAT_VERSION, content))
 
-    def _read(self, name: str) -> dict[str, Any]:
-        with versioned.loaded(
-            self.path / name, FORMAT_VERSION, "delete its job's folder"
-        ) as stored:
-            return stored
+    def _read(self, name: str, kind: type[versioned.Stored]) -> versioned.Stored:
+        return versioned.read(self.path / name, FORMAT_VERSION, kind, "delete its job's folder")

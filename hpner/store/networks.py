@@ -48,8 +48,8 @@ def save(checkpoint: Checkpoint, folder: Path, *, overwrite: bool = False) -> No
     checkpoints.write(pack(checkpoint), folder, overwrite=overwrite)
 
 
-def load(folder: Path, device: torch.device) -> Checkpoint:
-    packed = checkpoints.read(folder)
+def load(folder: Path, device: torch.device, card: Card | None = None) -> Checkpoint:
+    packed = checkpoints.read(folder, card)
     try:
         checkpoint = unpack(packed)
     except (KeyError, RuntimeError, TypeError):

@@ -4,7 +4,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from hpner import versioned
-from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.store.files import write_whole
 
@@ -70,14 +69,4 @@ def write_point(folder: Path, point: Point) -> None:
 def read_point(folder: Path) -> Point | None:
     if not (folder / POINT_NAME).exists():
         return None
-    with versioned.loaded(folder / POINT_NAME, FORMAT_VERSION, "export it again") as stored:
-        settings, promises = stored["settings"], {}
-        settings["costs"] = settings["costs"] and Costs(**settings["costs"])
-        settings["left_out"] = tuple(settings["left_out"])
-        for type_, own in stored["promises"].items():
-            choices = {key: own[key] and Choice(**own[key]) for key in ("promised", "face_value")}
-            promises[type_] = TypePromise(**own | choices)
-        evidence = Evidence(**stored["evidence"])
-        return Point(
-            stored["model"], Settings(**settings), stored["confidence"], promises, evidence
-        )
+    return versioned.read(folder / POINT_NAME, FORMAT_VERSION, Point, "export it again")

@@ -9,6 +9,7 @@ import safetensors.torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
+from hpner import versioned
 from hpner.errors import InputError
 from hpner.store.card import Pass
 from hpner.store.files import write_whole
@@ -40,10 +41,10 @@ def load_progress(path: Path) -> Progress | None:
     try:
         with safe_open(path, "pt") as file:
             facts = json.loads(file.metadata()["hpner"])
-        if facts["format"] != FORMAT_VERSION:
-            raise ValueError(f"it has format version {facts['format']}")
-        history = tuple(Pass(**entry) for entry in facts["history"])
-        return Progress(history, safetensors.torch.load(path.read_bytes()), facts["generator"])
+        if facts["format"] == FORMAT_VERSION:
+            history = tuple(Pass(**entry) for entry in facts["history"])
+            return Progress(history, safetensors.torch.load(path.read_bytes()), facts["generator"])
     except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:
         cause = f"this saved progress cannot be read ({error}); delete it to start afresh"
         raise InputError.at(path, None, cause) from None
+    raise versioned.other_version(path, facts["format"], FORMAT_VERSION)

@@ -1,7 +1,7 @@
 """The aggregate results of `hpner reproduce`. They hold figures, and nothing of a corpus's text."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -78,10 +78,7 @@ def write_results(path: Path, results: Stored) -> None:
 
 
 def read_results(path: Path, kind: type[Stored]) -> Stored:
-    with versioned.loaded(
-        path, FORMAT_VERSION, "delete it, and run hpner reproduce again"
-    ) as stored:
-        return kind(*(stored[part.name] for part in fields(kind)))
+    return versioned.read(path, FORMAT_VERSION, kind, "delete it, and run hpner reproduce again")
 
 
 def _own(name: str) -> dict[str, Path]:

@@ -1,26 +1,22 @@
 """A frozen backbone's vectors for a corpus, kept on disk by content, a chunk to a file."""
 
-import json
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
-import safetensors.torch
 import torch
 from filelock import FileLock, Timeout
 from torch import Tensor
 
-from hpner import locations
 from hpner.corpus.passages import passages
 from hpner.corpus.sentences import Sentence
-from hpner.errors import InputError
+from hpner.errors import InputError, naming
 from hpner.models.backbone import Advance, Backbone
-from hpner.store.files import write_whole
-from hpner.store.packed import digest
+from hpner.store import cache
+from hpner.store.files import nearest_existing
 
-_VERSION = 1
 _BYTES_PER_NUMBER = 2
 _WAYS_OUT = "take a smaller backbone or corpus, or use --fine-tune, which keeps no vectors"
 
@@ -38,12 +34,12 @@ def missing(backbone: Backbone, chunks: Chunks) -> Chunks:
 
 def check_room(backbone: Backbone, chunks: Chunks, device: torch.device) -> None:
     """Training holds all the vectors in memory too."""
-    folder = _folder()
-    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    folder = cache.folder()
+    disk = shutil.disk_usage(nearest_existing(folder)).free
     is_gpu = device.type == "cuda"
     memory = torch.cuda.mem_get_info()[0] if is_gpu else psutil.virtual_memory().available
     for place, own, free in (
-        (f"on the disk of {folder}", missing(backbone, chunks), shutil.disk_usage(nearest).free),
+        (f"on the disk of {folder}", missing(backbone, chunks), disk),
         ("in the GPU's memory" if is_gpu else "in memory", chunks, memory),
     ):
         if (needed := _BYTES_PER_NUMBER * backbone.size * _tokens(own)) > free:
@@ -61,44 +57,26 @@ def fill(backbone: Backbone, chunks: Chunks, device: torch.device, advance: Adva
             def within(share: float, before: int = done, size: int = size) -> None:
                 advance((before + share * size) / total)
 
-            with suppress(Timeout), _lock(path, waiting):
+            with naming(path), suppress(Timeout), FileLock(path.with_suffix(".lock"), waiting):
                 if not path.exists():
-                    _write(path, backbone.frozen(chunk, device, within))
+                    cache.write(path, _arrays(backbone.frozen(chunk, device, within)))
                 done += size
 
 
 def _vectors(backbone: Backbone, chunk: list[Sentence], device: torch.device) -> Tensor:
-    path = _path(backbone, chunk)
-    with suppress(OSError, KeyError, safetensors.SafetensorError):
-        return safetensors.torch.load_file(path)["vectors"]
-    vectors = backbone.frozen(chunk, device)
-    with suppress(InputError):  # a full disk costs only time
-        _write(path, vectors)
-    return vectors
+    stored = cache.arrays(_path(backbone, chunk), lambda: _arrays(backbone.frozen(chunk, device)))
+    return torch.from_numpy(stored["vectors"])
 
 
-def _write(path: Path, vectors: Tensor) -> None:
-    write_whole(path, safetensors.torch.save({"vectors": vectors.cpu()}))
-
-
-def _lock(path: Path, seconds: int) -> FileLock:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError.from_os(error, path.parent) from None
-    return FileLock(path.with_suffix(".lock"), timeout=seconds)
+def _arrays(vectors: Tensor) -> cache.Arrays:
+    return {"vectors": vectors.numpy(force=True)}
 
 
 def _tokens(chunks: Chunks) -> int:
     return sum(len(sentence.tokens) for chunk in chunks for sentence in chunk)
 
 
-def _folder() -> Path:
-    return locations.home() / "cache"
-
-
 def _path(backbone: Backbone, chunk: list[Sentence]) -> Path:
     assert backbone.identity, "only a stored backbone has a cache"
     words = [[word for s in passage for word in s.tokens] for passage in passages(chunk)]
-    key = digest(json.dumps([_VERSION, backbone.identity, words]).encode())
-    return _folder() / f"vectors-{key[:24]}.safetensors"
+    return cache.path_for("vectors", backbone.identity, words)

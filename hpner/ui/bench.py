@@ -10,6 +10,7 @@ from hpner.analysis.calibration import Calibration, calibration
 from hpner.errors import InputError, shorten
 from hpner.figures.palette import Palette
 from hpner.models.config import SHIPPED_MODELS
+from hpner.store import catalog
 from hpner.ui.selection import ALL, Pin, Selection
 from hpner.workflows import workspace
 from hpner.workflows.points import Outcome, evaluate, side_by_side
@@ -97,7 +98,7 @@ def choose_corpus(
     if selection.corpus in corpora:
         return selection, []
     trained_on = (model.corpus for model in models.values())
-    corpus = next((name for name in trained_on if name in corpora), workspace.SAMPLE)
+    corpus = next((name for name in trained_on if name in corpora), catalog.SAMPLE)
     faults = [] if selection.corpus is None else [_unknown("corpus", selection.corpus, corpus)]
     return replace(selection, corpus=corpus), faults
 
@@ -109,7 +110,7 @@ def on_corpus(selection: Selection, corpus: str) -> Selection:
         workspace.models(),
     )
     try:
-        types = (bench := Bench(splits(workspace.corpora()[corpus]), models)).gold_types
+        types = (bench := Bench(splits(catalog.corpora()[corpus]), models)).gold_types
     except (InputError, KeyError):  # the page will say why
         return selection
     names = tuple(name for name in selection.models or () if name in bench.usable)

@@ -52,7 +52,7 @@ def header(page: str, *, with_pins: bool = False) -> Bench:
 
 def corpus(page: str | None, place: DeltaGenerator) -> tuple[str, Path]:
     """The box that chooses the corpus. With a `page`, it writes that page's address too."""
-    corpora = workspace.corpora()
+    corpora = catalog.corpora()
     selection, faults = benches.choose_corpus(state.current(), corpora, workspace.models()[0])
     state.keep(selection)
     place.selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))

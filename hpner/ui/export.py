@@ -104,7 +104,10 @@ def show_promise(tuned: Tuned) -> None:
     fixed = " ".join(tag_options(replace(point.settings, thresholds=others)))
     kept = f" It keeps these settings from Trade-off: {fixed}" * bool(fixed)
     st.caption(show.literal(promise_text.about_cover(point) + kept))
-    name, source = names.free_name(f"{model.name}-tagger", lambda _: False), model.source
+    name, source = (
+        names.free_name(f"{model.name}-tagger", lambda _: False),
+        getattr(model, "source", None),
+    )
     show.table("thresholds", promises.thresholds(point), palette)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(

@@ -1,6 +1,5 @@
 """Adding corpora, predictions and Hugging Face models to the workspace, and taking them out."""
 
-import shutil
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +18,7 @@ from hpner.store import catalog
 from hpner.store.files import new_folder
 from hpner.store.hub import HubCard, write_hub_card
 from hpner.store.predictions import Predicted, read_predictions, write_predictions
-from hpner.workflows import names, uploads, workspace
+from hpner.workflows import names, uploads
 from hpner.workflows.splits import Split
 
 _SYNONYMS = [
@@ -31,7 +30,7 @@ _SYNONYMS = [
 
 
 def is_a_corpus(name: str) -> bool:
-    return name in workspace.corpora() or corpus_folder(name).exists()
+    return name in catalog.corpora() or corpus_folder(name).exists()
 
 
 def corpus_folder(name: str) -> Path:
@@ -73,12 +72,18 @@ def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tup
 def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable) -> None:
     """Under a name that holds predictions for other splits, they join those."""
     check_predictions_name(name, split)
-    known = catalog.predictions()
-    earlier = read_predictions(known[name]) if name in known else {}
-    if any(_has_scores(each.mentions) != _has_scores(mentions) for each in earlier.values()):
-        raise InputError(f"only some of {name}'s splits would have scores; choose another name")
-    splits = earlier | {split.tokens_digest: Predicted(corpus, split.name, mentions)}
-    write_predictions(locations.home() / "predictions" / name, splits)
+    with names.one_at_a_time():
+        check_predictions_name(name, split)
+        known = catalog.predictions()
+        earlier = read_predictions(known[name]) if name in known else {}
+        if any(_has_scores(each.mentions) != _has_scores(mentions) for each in earlier.values()):
+            raise InputError(f"only some of {name}'s splits would have scores; choose another name")
+        splits = earlier | {split.tokens_digest: Predicted(corpus, split.name, mentions)}
+        if earlier:
+            write_predictions(known[name], splits)
+            return
+        with new_folder(locations.home() / "predictions" / name) as folder:
+            write_predictions(folder, splits)
 
 
 def check_predictions_name(name: str, split: Split) -> None:
@@ -88,8 +93,8 @@ def check_predictions_name(name: str, split: Split) -> None:
 
 
 def add_hub_model(name: str, card: HubCard) -> None:
-    names.check_name(name)
-    write_hub_card(locations.home() / "models" / name, card)
+    with names.taking(name), new_folder(locations.home() / "models" / name) as folder:
+        write_hub_card(folder, card)
 
 
 def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:
@@ -104,16 +109,15 @@ def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dic
 
 
 def removable() -> dict[str, dict[str, Path]]:
-    """What can be added here, by kind. A trained model cannot, and so is not listed."""
-    corpora = {n: p for n, p in workspace.corpora().items() if p == corpus_folder(p.name)}
-    return {"corpus": corpora, "predictions": catalog.predictions(), "model": catalog.hub_models()}
-
-
-def remove(path: Path) -> None:
-    try:
-        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-    except OSError as error:
-        raise InputError.from_os(error, path) from None
+    """All that the workspace holds, by kind."""
+    corpora = {n: p for n, p in catalog.corpora().items() if p == corpus_folder(p.name)}
+    models = catalog.available() | catalog.ensembles() | catalog.hub_models()
+    own = {
+        name: path
+        for name, path in models.items()
+        if path.is_relative_to(locations.home() / "models")
+    }
+    return {"corpus": corpora, "predictions": catalog.predictions(), "model": own}
 
 
 def _has_scores(mentions: MentionTable) -> bool:

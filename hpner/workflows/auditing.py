@@ -1,7 +1,6 @@
 """Drawing an audit's sample, and marking it."""
 
 import random
-import threading
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
@@ -12,7 +11,6 @@ from hpner.store.audits import Audit, Item
 from hpner.workflows import names
 
 _CONTEXT_CHARACTERS = 300
-_ONE_MARK_AT_A_TIME = threading.Lock()
 
 
 def start(
@@ -23,7 +21,7 @@ def start(
     if not found:
         raise InputError("the tagger finds no mention of these types in this text")
     drawn = random.SystemRandom().sample(found, min(size, len(found)))
-    with _ONE_MARK_AT_A_TIME:
+    with names.one_at_a_time():
         name = names.free_name(f"{tagger}-on-{text}", lambda name: audits.folder_of(name).exists())
         audits.write_audit(name, Audit(tagger, text, len(found), tuple(_item(*p) for p in drawn)))
     return name
@@ -31,7 +29,7 @@ def start(
 
 def mark(name: str, index: int, is_right: bool | None) -> None:
     """None takes the last mark back. `index` is the item on show, so that no other is marked."""
-    with _ONE_MARK_AT_A_TIME:
+    with names.one_at_a_time():
         audit = audits.read_audit(name)
         if index == len(audit.marks) and (is_right is None or not audit.is_done):
             marks = audit.marks[:-1] if is_right is None else (*audit.marks, is_right)
@@ -40,10 +38,7 @@ def mark(name: str, index: int, is_right: bool | None) -> None:
 
 def _item(sentence: Sentence, mention: Mention) -> Item:
     source = sentence.text_and_offsets()
-    text, start, end = (
-        source.text,
-        source.offsets[mention.first][0],
-        source.offsets[mention.last][1],
-    )
+    text = source.text
+    start, end = source.offsets[mention.first][0], source.offsets[mention.last][1]
     before, after = text[:start][-_CONTEXT_CHARACTERS:], text[end:][:_CONTEXT_CHARACTERS]
     return Item(before, text[start:end], after, mention.type, mention.score)

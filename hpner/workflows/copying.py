@@ -15,7 +15,7 @@ from hpner.store.ensembles import (
     member_folder,
     write_ensemble,
 )
-from hpner.store.files import new_folder
+from hpner.store.files import check_writable, contents, new_folder
 from hpner.store.hub import HubCard, write_hub_card
 from hpner.workflows import hub
 
@@ -36,11 +36,12 @@ def copy_model(source: Source, folder: Path, *, share_vectors: bool = False) -> 
 
 
 def check_ensemble_folder(folder: Path, *, overwrite: bool, resuming: bool = False) -> None:
-    try:
-        names = {path.name for path in folder.iterdir()} if folder.exists() else set()
-    except OSError as error:
-        raise InputError.from_os(error, folder) from None
-    own = {RECIPE_FOLDER} if resuming else set()
+    names = contents(folder)
+    check_writable(folder)
+    own = set[str]()
+    if resuming and RECIPE_FOLDER in names:  # with the members, if a kill came in the last step
+        own = {RECIPE_FOLDER} if ENSEMBLE_NAME in names else {RECIPE_FOLDER, MEMBERS}
+    unfinished = set(own)
     if ENSEMBLE_NAME in names:
         own |= {ENSEMBLE_NAME, MEMBERS}
     elif CARD_NAME in names and (tensors := set(filter(TENSOR_FILE.fullmatch, names))):
@@ -48,15 +49,17 @@ def check_ensemble_folder(folder: Path, *, overwrite: bool, resuming: bool = Fal
     if others := names - own:
         cause = f"it holds {min(others)}, which is no model's; choose a new folder"
         raise InputError.at(folder, None, cause)
-    if names - {RECIPE_FOLDER} and not overwrite:
+    if names - unfinished and not overwrite:
         cause = "a model is already here; choose another folder, or use --overwrite"
         raise InputError.at(folder, None, cause)
 
 
-def save_ensemble(ensemble: Ensemble, folder: Path) -> None:
-    """Check the folder first: all that it holds is replaced."""
+def save_ensemble(
+    ensemble: Ensemble, folder: Path, *, overwrite: bool, resuming: bool = False
+) -> None:
+    check_ensemble_folder(folder, overwrite=overwrite, resuming=resuming)
     with new_folder(
-        folder, replacing=True, last=[ENSEMBLE_NAME], beside=[RECIPE_FOLDER]
+        folder, replacing=overwrite or resuming, last=[ENSEMBLE_NAME], beside=[RECIPE_FOLDER]
     ) as partial:
         copy_model(ensemble, partial)
     shutil.rmtree(folder / RECIPE_FOLDER, ignore_errors=True)

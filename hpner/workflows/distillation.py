@@ -1,31 +1,29 @@
 """Training a small model on the corpus and on varied copies of it that a teacher labels."""
 
-import json
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from hpner import locations
 from hpner.analysis.seen import hashes
 from hpner.corpus.folders import Corpus
 from hpner.corpus.passages import chunks
-from hpner.corpus.sentences import Mention, Sentence, fingerprint
+from hpner.corpus.sentences import Sentence, fingerprint
+from hpner.corpus.table import MentionTable
 from hpner.corpus.variation import varied
 from hpner.errors import InputError, check_range
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
-from hpner.store import checkpoints
-from hpner.store.files import write_whole
+from hpner.store import cache, checkpoints
 from hpner.store.networks import Checkpoint
-from hpner.store.packed import digest
 from hpner.workflows import sweep
-from hpner.workflows.locating import Located, locate_unexported
+from hpner.workflows.locating import locate_unexported
 from hpner.workflows.options import COPIES_RANGE, Options
 from hpner.workflows.runs import Data, Run
+from hpner.workflows.sources import Runnable
 from hpner.workflows.tagger import load_tagger
 from hpner.workflows.train import Watcher, train_into
 
@@ -92,24 +90,20 @@ def _in_two_stages(
 
 
 def _labelled(
-    teacher: Located, text: Sequence[Sentence], types: Sequence[str], device: str
+    teacher: Runnable, text: Sequence[Sentence], types: Sequence[str], device: str
 ) -> Iterator[list[Sentence]]:
     """Each chunk's labels are cached, so a run that is stopped goes on from there."""
-    tagger, content = load_tagger(teacher, device), teacher.content
+    tagger = load_tagger(teacher, device)
     others = tuple(type_ for type_ in tagger.types if type_ not in types)
     settings = Settings(dict.fromkeys(types, _LEAST_SCORE), left_out=others)
+
+    def labels(chunk: list[Sentence]) -> MentionTable:
+        found = MentionTable.of(list(tagger.tag_sentences(chunk, settings)))
+        return replace(found, score=np.full(len(found), np.nan))
+
     for chunk in chunks(text):
-        key = digest(json.dumps([content, types, fingerprint(chunk), _LEAST_SCORE]).encode())
-        path = locations.home() / "cache" / f"labels-{key[:24]}.json"
-        try:
-            spans = json.loads(path.read_bytes())
-        except (OSError, ValueError):
-            tagged = tagger.tag_sentences(chunk, settings)
-            spans = [[(m.first, m.last, m.type) for m in s.mentions] for s in tagged]
-            with suppress(InputError):  # a full disk costs only time
-                write_whole(path, json.dumps(spans).encode())
-        mentions = (tuple(Mention(*span) for span in own) for own in spans)
-        yield [replace(s, mentions=own) for s, own in zip(chunk, mentions, strict=True)]
+        path = cache.path_for("labels", teacher.identity, types, fingerprint(chunk), _LEAST_SCORE)
+        yield cache.mentions(path, partial(labels, chunk)).onto(chunk)
 
 
 def _unseen(sentences: Sequence[Sentence], corpus: Corpus, dev: list[Sentence]) -> list[Sentence]:

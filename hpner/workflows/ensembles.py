@@ -12,12 +12,14 @@ from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.pooling import Pool
 from hpner.store.ensembles import RECIPE_FOLDER, Ensemble, Member
+from hpner.store.files import claimed
 from hpner.training.scoring import fit_echo
-from hpner.workflows import running, sweep, workspace
+from hpner.workflows import running, sweep
 from hpner.workflows.copying import check_ensemble_folder, save_ensemble
 from hpner.workflows.locating import locate_unexported
 from hpner.workflows.options import BEST_MEMBERS
 from hpner.workflows.runs import Run
+from hpner.workflows.sources import model_of
 from hpner.workflows.splits import splits_of
 from hpner.workflows.train import Watcher, train_into
 
@@ -35,7 +37,9 @@ def combine(
         members += source.members if isinstance(source, Ensemble) else [source]
     if not members:
         raise InputError("an ensemble needs one model or more")
-    return _write(members, out, corpus)
+    ensemble = _fitted(members, corpus)
+    save_ensemble(ensemble, out, overwrite=overwrite)
+    return ensemble
 
 
 def train_best(
@@ -43,25 +47,30 @@ def train_best(
 ) -> Ensemble:
     """Several seeds, which go on from where they stopped."""
     check_ensemble_folder(out, overwrite=overwrite, resuming=True)
+    with claimed(out):
+        members = _trained_members(base, out / RECIPE_FOLDER, watcher)
+        ensemble = _fitted(members, corpus, base.options.device)
+        save_ensemble(ensemble, out, overwrite=overwrite, resuming=True)
+    return ensemble
+
+
+def _trained_members(base: Run, place: Path, watcher: Watcher) -> list[Path]:
     folders, shares = [], [0.0, *np.linspace(_FIRST_MEMBERS_SHARE, 1, BEST_MEMBERS).tolist()]
     for index, share in enumerate(pairwise(shares)):
         run = replace(base, options=replace(base.options, seed=base.options.seed + index))
-        folders.append(out / RECIPE_FOLDER / run.key[:12])
+        folders.append(place / run.key[:12])
         if not sweep.is_finished(folders[-1], run):
             own = replace(watcher, noted=Watcher().noted) if index else watcher
             train_into(folders[-1], run, own.within(*share), share_vectors=True)
-    return _write(folders, out, corpus, base.options.device)
+    return folders
 
 
-def _write(
-    members: Sequence[Member], out: Path, corpus: Corpus | None, device: str = "auto"
-) -> Ensemble:
+def _fitted(members: Sequence[Member], corpus: Corpus | None, device: str = "auto") -> Ensemble:
     ensemble = Ensemble(tuple(members), 0.0, corpus.name if corpus else None)
-    models = workspace.pooled(out.name, out, ensemble).members
+    models = [model_of("", member) for member in members]
     if corpus:
         dev = splits_of(corpus, ["dev"])["dev"]
         pool = Pool([running.decoder(model, dev, device) for model in models], dev.sentences, 0.0)
         read = tuple(np.unique(hashes(sentence.tokens for sentence in dev.sentences)).tolist())
         ensemble = replace(ensemble, echo=fit_echo(pool, dev.gold), dev=read)
-    save_ensemble(ensemble, out)
     return ensemble

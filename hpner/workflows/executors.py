@@ -22,6 +22,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar
 
 from hpner.errors import InputError
+from hpner.models import extras
 
 Result = TypeVar("Result")
 Key = TypeVar("Key")
@@ -139,9 +140,7 @@ def _cluster(address: str) -> Iterator[Workers]:
         from distributed.client import ClosedClientError
         from distributed.comm.core import CommClosedError
     except ImportError:
-        raise InputError(
-            "--scheduler needs dask: pip install '.[cluster]' in hpner's folder"
-        ) from None
+        raise extras.missing("cluster", "--scheduler") from None
     try:
         client = Client(address, timeout=_CONNECTION_SECONDS, set_as_default=False)
     except (OSError, ValueError):

@@ -8,7 +8,7 @@ from pathlib import Path
 from hpner.errors import InputError
 from hpner.store.card import CARD_NAME, TENSOR_FILE
 from hpner.store.ensembles import ENSEMBLE_NAME, MEMBERS
-from hpner.store.files import new_folder
+from hpner.store.files import check_writable, contents, new_folder
 from hpner.store.hub import HUB_CARD_NAME
 from hpner.store.points import POINT_NAME, Point, read_point, write_point
 from hpner.workflows import promise_text
@@ -26,25 +26,17 @@ _MODEL_CARDS = {CARD_NAME: CARD_NAME, HUB_CARD_NAME: HUB_FILES, ENSEMBLE_NAME: M
 
 def check_destination(folder: Path, *, overwrite: bool) -> None:
     """Call it before tuning, so that an unusable folder costs no time."""
-    try:
-        place = folder.resolve()
-        names = {path.name for path in place.iterdir()} if place.exists() else set()
-    except OSError as error:
-        raise InputError.from_os(error, folder) from None
-    own = {
-        POINT_NAME,
-        _CARD,
-        *_MODEL_CARDS,
-        *(_MODEL_CARDS[n] for n in names & _MODEL_CARDS.keys()),
-    }
-    others = (
-        {n for n in names - own if not TENSOR_FILE.fullmatch(n)} if POINT_NAME in names else names
-    )
+    names = contents(folder)
+    check_writable(folder)
+    others = set(names)
+    if POINT_NAME in names:
+        others -= {POINT_NAME, _CARD, *_MODEL_CARDS, *filter(TENSOR_FILE.fullmatch, names)}
+        others -= {beside for card, beside in _MODEL_CARDS.items() if card in names}
     if others:
         raise InputError.at(
             folder, None, f"it holds {min(others)}, which is no export's; choose a new folder"
         )
-    if read_point(place) and not overwrite:
+    if read_point(folder.resolve()) and not overwrite:
         raise InputError.at(
             folder, None, "an export is here; choose another folder, or use --overwrite"
         )

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from hpner.corpus.schemes import Tag, parse_tag
 from hpner.corpus.tags import bare_type, has_bare_types
-from hpner.errors import InputError, check_type, shorten
+from hpner.errors import InputError, check_type, naming, shorten
 from hpner.models.extras import import_transformers
 from hpner.models.settings import Abilities
 from hpner.store import catalog
@@ -82,12 +82,10 @@ def content_digest(card: HubCard) -> str:
     """Of the weights and the tokenizer. A commit names those, and a folder's can change."""
     if card.revision:
         return f"{card.source}@{card.revision}"
-    try:
+    with naming(Path(card.source)):
         return _digest_of(
             tuple((p, p.stat().st_size, p.stat().st_ctime_ns) for p in files_of(card))
         )
-    except OSError as error:
-        raise InputError.from_os(error, Path(card.source)) from None
 
 
 def load(card: HubCard, device: "torch.device") -> "TokenClassifier":
@@ -95,10 +93,8 @@ def load(card: HubCard, device: "torch.device") -> "TokenClassifier":
 
     from hpner.models.token_classifier import TokenClassifier
 
-    transformers, where = (
-        import_transformers(),
-        {"revision": card.revision, "trust_remote_code": False},
-    )
+    transformers = import_transformers()
+    where = {"revision": card.revision, "trust_remote_code": False}
     with loading(card.source):
         model, found = transformers.AutoModelForTokenClassification.from_pretrained(
             card.source, dtype=torch.float32, output_loading_info=True, **where

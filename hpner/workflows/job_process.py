@@ -9,7 +9,7 @@ from pathlib import Path
 
 from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError
+from hpner.errors import EXPLAINED, explain
 from hpner.store.card import Pass
 from hpner.store.ensembles import ENSEMBLE_NAME
 from hpner.store.jobs import JobFolder, State
@@ -72,10 +72,8 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
     from hpner.workflows.train import Watcher, train_into
 
     torch.set_num_threads(1)  # a second thread gains little, and the app needs a core
-    corpus, options = (
-        Corpus.open(Path(request.corpus), ReadOptions(hear=lambda note: reporter.noted(str(note)))),
-        request.options,
-    )
+    reading = ReadOptions(hear=lambda note: reporter.noted(str(note)))
+    corpus, options = Corpus.open(Path(request.corpus), reading), request.options
     watcher = Watcher(reporter.started, reporter.advanced, reporter.finished_pass, reporter.noted)
     # In both of these, a kill may have come just after the save.
     if request.task == "model":
@@ -102,12 +100,12 @@ def main(path: Path) -> None:
     with folder.lock.acquire(timeout=_LOCK_SECONDS):
         reporter = _Reporter(folder)
         try:
-            request = Request.from_json(folder.request())
+            request = folder.request(Request)
             _work(request, request.destination(path.name, home), reporter)
         except _Cancelled:
             reporter.ended("cancelled")
-        except InputError as error:
-            reporter.ended("failed", str(error))
+        except EXPLAINED as error:
+            reporter.ended("failed", explain(error))
         except Exception as error:
             reporter.ended("failed", f"{type(error).__name__}: {error} (more in {folder.log})")
             traceback.print_exc()

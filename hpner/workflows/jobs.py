@@ -8,14 +8,14 @@ import time
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from hpner import locations
-from hpner.errors import InputError
-from hpner.models.costs import Costs
+from hpner.errors import InputError, naming
 from hpner.store.card import CARD_NAME, MEMBERS_FOLDER
 from hpner.store.ensembles import RECIPE_FOLDER
-from hpner.store.jobs import JobFolder, Status
+from hpner.store.files import claimed, new_folder, remove, remove_partials
+from hpner.store.jobs import REQUEST_NAME, JobFolder, Status
 from hpner.workflows import names
 from hpner.workflows.options import Options, Paper, Scale
 
@@ -25,7 +25,6 @@ PAPER_TASKS: dict[Task, Paper] = {
     "curves": "structure-regularization",
 }
 _START_SECONDS = 30
-_ONE_START_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -37,14 +36,6 @@ class Request:
     listed_as: str
     options: Options
     scale: Scale
-
-    @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Request":
-        costs, templates = (stored["options"].get(name) for name in ("costs", "templates"))
-        nested = {"costs": costs and Costs(**costs), "templates": templates and tuple(templates)}
-        options = Options(**stored["options"] | nested)
-        place = stored["corpus"], stored["listed_as"]
-        return cls(stored["task"], *place, options, Scale(**stored["scale"]))
 
     def destination(self, name: str, home: Path) -> Path:
         return home / ("papers" if self.task in PAPER_TASKS else "models") / name
@@ -59,28 +50,29 @@ class Job:
 
 def listed() -> tuple[dict[str, Job], list[InputError]]:
     """The newest first, and why each of the others cannot be read."""
-    jobs, faults = {}, []
-    files = sorted((locations.home() / "jobs").glob("*/job.json"), key=lambda p: -p.stat().st_mtime)
-    for folder in (JobFolder(file.parent) for file in files):
+    jobs, faults, started = {}, [], {}
+    for file in (locations.home() / "jobs").glob(f"[!.]*/{REQUEST_NAME}"):
+        folder, name = JobFolder(file.parent), file.parent.name
         try:
-            name = folder.path.name
-            jobs[name] = Job(name, Request.from_json(folder.request()), folder.status())
+            with naming(file):
+                started[name] = file.stat().st_mtime
+            jobs[name] = Job(name, folder.request(Request), folder.status())
         except InputError as fault:
-            faults.append(fault)
-    return jobs, faults
+            if file.exists():  # or another tab has just discarded it
+                faults.append(fault)
+    return dict(sorted(jobs.items(), key=lambda pair: -started[pair[0]])), faults
 
 
 def start(name: str, request: Request) -> None:
-    with _ONE_START_AT_A_TIME:
-        names.check_name(name)
-        folder = _folder(name)
-        folder.write_status(Status())
-        folder.write_request(asdict(request))
-        _spawn(folder)
+    with names.taking(name):
+        with new_folder(_folder(name).path) as partial:
+            JobFolder(partial).write_status(Status())
+            JobFolder(partial).write_request(asdict(request))
+        _spawn(_folder(name))
 
 
 def resume(name: str) -> None:
-    with _ONE_START_AT_A_TIME:
+    with names.one_at_a_time():
         folder = _folder(name)
         if folder.has_ended():
             folder.stop_sign.unlink(missing_ok=True)
@@ -97,19 +89,26 @@ def cancel(name: str) -> None:
 
 def forget(name: str) -> None:
     """Takes a job off the list, with its unfinished model. Any finished model stays."""
-    folder = _folder(name)
-    if not folder.has_ended():
+    with names.one_at_a_time():
+        folder = _folder(name)
+        if folder.has_ended():
+            request = folder.request(Request)
+            _discard_unfinished(request.task, request.destination(name, locations.home()))
+            remove(folder.path)
+
+
+def _discard_unfinished(task: Task, made: Path) -> None:
+    if not made.is_dir():
         return
-    request = Request.from_json(folder.request())
-    made = request.destination(name, locations.home())
-    for progress in made.glob(".progress-*"):
-        progress.unlink()
-    if request.task == "ensemble" and not (made / CARD_NAME).exists():
-        shutil.rmtree(made / MEMBERS_FOLDER, ignore_errors=True)
-    shutil.rmtree(made / RECIPE_FOLDER, ignore_errors=True)
+    with claimed(made):  # a command may have taken the run over
+        remove_partials(made)
+        for progress in made.glob(".progress-*"):
+            progress.unlink()
+        if task == "ensemble" and not (made / CARD_NAME).exists():
+            shutil.rmtree(made / MEMBERS_FOLDER, ignore_errors=True)
+        shutil.rmtree(made / RECIPE_FOLDER, ignore_errors=True)
     with suppress(OSError):
         made.rmdir()
-    shutil.rmtree(folder.path)
 
 
 def _folder(name: str) -> JobFolder:
@@ -119,19 +118,16 @@ def _folder(name: str) -> JobFolder:
 def _spawn(folder: JobFolder) -> None:
     """Returns once the process holds its lock, so that it never looks interrupted at first."""
     command = [sys.executable, "-m", "hpner.workflows.job_process", str(folder.path)]
-    try:
-        folder.reserve_room()
-        with folder.log.open("ab") as log:
-            process = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                cwd=Path(locations.__file__).parents[1],  # finds hpner, installed or not
-                start_new_session=True,
-            )
-    except OSError as error:
-        raise InputError.from_os(error, folder.path) from None
+    folder.reserve_room()
+    with naming(folder.path), folder.log.open("ab") as log:
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd=Path(locations.__file__).parents[1],  # finds hpner, installed or not
+            start_new_session=True,
+        )
     threading.Thread(target=process.wait, daemon=True).start()
     deadline = time.monotonic() + _START_SECONDS
     while process.returncode is None and not folder.is_alive() and time.monotonic() < deadline:

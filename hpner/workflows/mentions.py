@@ -5,22 +5,16 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-import numpy as np
-import safetensors.numpy
-
-from hpner import locations
 from hpner.corpus.passages import passage_numbers
 from hpner.corpus.table import MentionTable
-from hpner.errors import InputError
+from hpner.errors import EXPLAINED
 from hpner.models.costs import Costs
-from hpner.store.files import write_whole
+from hpner.store import cache
 from hpner.store.packed import digest
-from hpner.workflows.sources import Model, Predictions
+from hpner.workflows.sources import Model, Predictions, Runnable
 from hpner.workflows.splits import Split
 
-_CACHE_VERSION = 1  # raise it whenever a model would decode differently
 _IMPORTING = threading.Lock()
-_COLUMNS = ("sentence", "first", "last", "type", "score")
 
 
 def mentions_of(
@@ -29,16 +23,17 @@ def mentions_of(
     """`scored` may name the only types that need scores."""
     if isinstance(model, Predictions):
         return model.by_digest[split.tokens_digest].mentions
-    return (
-        _decoded(model, split, costs, o_bias, scored) if costs or o_bias else _neutral(model, split)
-    )
+    assert isinstance(model, Runnable)
+    if costs or o_bias:
+        return _decoded(model, split, costs, o_bias, scored)
+    return _neutral(model, split)
 
 
 def warm_up(models: Sequence[Model], split: Split) -> None:
     """Loads the models in the background, so that a first drag of the costs need not wait."""
 
     def work() -> None:
-        with suppress(InputError):  # the drag itself will say what is wrong
+        with suppress(*EXPLAINED):  # the drag itself will say what is wrong
             for model in models:
                 if model.abilities.can_tag and not model.is_slow:
                     _warm(model, model.view_of(split))
@@ -66,19 +61,7 @@ def _decoded(
     return running.decoder(model, split).mentions(costs, o_bias, scored=scored)
 
 
-def _neutral(model: Model, split: Split) -> MentionTable:
-    read = split.tokens_digest, digest(passage_numbers(split.sentences).tobytes())
-    key = repr([_CACHE_VERSION, model.identity, split.digest, read])
-    path = locations.home() / "cache" / f"mentions-{digest(key.encode())[:24]}.safetensors"
-    types = np.array(sorted(model.types))
-    with suppress(OSError, LookupError, safetensors.SafetensorError):
-        stored = safetensors.numpy.load(path.read_bytes())
-        stored["type"] = types[stored["type"]]
-        return MentionTable(*(stored[name] for name in _COLUMNS))
-    table = _decoded(model, split, None, 0.0, None)
-    columns = {name: getattr(table, name) for name in _COLUMNS}
-    with suppress(InputError):  # a full disk costs only time
-        write_whole(
-            path, safetensors.numpy.save(columns | {"type": types.searchsorted(table.type)})
-        )
-    return table
+def _neutral(model: Runnable, split: Split) -> MentionTable:
+    passages = digest(passage_numbers(split.sentences).tobytes())
+    path = cache.path_for("mentions", model.identity, split.digest, split.tokens_digest, passages)
+    return cache.mentions(path, lambda: _decoded(model, split, None, 0.0, None))

@@ -2,14 +2,17 @@
 
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 
 from hpner import locations
 from hpner.errors import InputError, shorten
 from hpner.store import catalog
+from hpner.store.files import check_writable, claimed
 
 _NAME = re.compile(r"\w[\w.+-]{0,79}")
 _LONGEST_IN_BYTES = 200
+_PATIENCE_SECONDS = 60
 
 
 def is_a_models(name: str) -> bool:
@@ -25,6 +28,21 @@ def free_name(wanted: str, is_taken: Callable[[str], bool] = is_a_models) -> str
     stem = stem.encode()[: _LONGEST_IN_BYTES - 10].decode(errors="ignore")
     names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, sys.maxsize))
     return next(name for name in names if not is_taken(name))
+
+
+@contextmanager
+def taking(name: str, is_taken: Callable[[str], bool] = is_a_models) -> Iterator[None]:
+    """Of two tabs or servers that ask for one name, the second is refused."""
+    check_name(name, is_taken)
+    with one_at_a_time():
+        check_name(name, is_taken)
+        yield
+
+
+def one_at_a_time() -> AbstractContextManager[None]:
+    """For a change to the workspace that depends on what it holds."""
+    check_writable(locations.home())
+    return claimed(locations.home(), _PATIENCE_SECONDS)
 
 
 def check_name(name: str, is_taken: Callable[[str], bool] = is_a_models) -> None:

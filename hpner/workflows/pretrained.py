@@ -36,7 +36,8 @@ def pretrained_vectors(source: str) -> WordVectors:
 
 def pretrained_backbone(source: str) -> Backbone:
     """By hub name or folder. It reads a word here, so that one which cannot fails at once."""
-    transformers, path = import_transformers(), Path(source).expanduser()
+    transformers = import_transformers("a backbone, which --model semi-crf does without,")
+    path = Path(source).expanduser()
     place, origin = (str(path), path.resolve().name) if path.is_dir() else (source, source)
     with hub.loading(source):
         try:

@@ -2,14 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from contextlib import suppress
 from functools import lru_cache
 
-import safetensors.torch
+import torch
 from torch import Tensor
 
-from hpner import locations
-from hpner.errors import InputError
 from hpner.models.decoding import Decodes
 from hpner.models.devices import choose_device
 from hpner.models.network import Network
@@ -17,16 +14,11 @@ from hpner.models.neural import NeuralNetwork
 from hpner.models.pooling import Pool
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
-from hpner.store import networks, vector_cache
-from hpner.store.files import write_whole
-from hpner.store.packed import digest
+from hpner.store import cache, networks, vector_cache
 from hpner.workflows import hub
-from hpner.workflows.locating import Located
-from hpner.workflows.sources import FromHub, Model, Pooled, Trained
+from hpner.workflows.sources import FromHub, Model, Pooled, Runnable, Trained
 from hpner.workflows.splits import Split
 from hpner.workflows.tagger import Tagger, load_tagger
-
-_CACHE_VERSION = 1
 
 
 def decoder(model: Model, split: Split, device: str = "auto") -> Decodes:
@@ -36,24 +28,21 @@ def decoder(model: Model, split: Split, device: str = "auto") -> Decodes:
 
 
 @lru_cache(maxsize=2)
-def tagger(model: Model) -> Tagger:
-    if model.source is None:
-        raise InputError(f"{model.name} is a file of predictions, and cannot tag new text")
-    return load_tagger(Located(model.source))
+def tagger(model: Runnable) -> Tagger:
+    return load_tagger(model)
 
 
 def logits(
     model: FromHub, split: Split, advance: Callable[[float], object] = lambda _: None
 ) -> Tensor:
     """They take minutes on a CPU, and so are kept on disk."""
-    key = digest(f"{_CACHE_VERSION} {model.content} {split.tokens_digest}".encode())
-    path = locations.home() / "cache" / f"logits-{key[:24]}.safetensors"
-    with suppress(OSError, KeyError, safetensors.SafetensorError):
-        return safetensors.torch.load(path.read_bytes())["logits"]
-    found = hub.load(model.card, choose_device()).logits(split.sentences, advance)
-    with suppress(InputError):  # a full disk costs only time
-        write_whole(path, safetensors.torch.save({"logits": found}))
-    return found
+
+    def read() -> cache.Arrays:
+        found = hub.load(model.card, choose_device()).logits(split.sentences, advance)
+        return {"logits": found.numpy(force=True)}
+
+    path = cache.path_for("logits", model.content, split.tokens_digest)
+    return torch.from_numpy(cache.arrays(path, read)["logits"])
 
 
 @lru_cache(maxsize=64)
@@ -76,7 +65,7 @@ def _decoder(model: Model, split: Split, device: str) -> Decodes:
 
 @lru_cache(maxsize=8)
 def _members(model: Trained, device: str) -> tuple[Network, ...]:
-    members = networks.load(model.folder, choose_device(device)).members
+    members = networks.load(model.folder, choose_device(device), model.card).members
     for member in members:
         if isinstance(member, NeuralNetwork):
             member.cache = vector_cache.cached

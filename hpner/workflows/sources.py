@@ -5,7 +5,7 @@ Two are equal if their content is, so that caches never go by a name. Free of to
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,9 +15,10 @@ from hpner.analysis.seen import Seen
 from hpner.models.settings import Abilities, Settings
 from hpner.models.templates import missing_columns
 from hpner.store import checkpoints
-from hpner.store.card import Card
+from hpner.store.card import Card, read_card
 from hpner.store.ensembles import Ensemble
 from hpner.store.hub import HubCard
+from hpner.store.points import Point
 from hpner.store.predictions import Predicted
 from hpner.workflows import hub
 from hpner.workflows.copying import Source
@@ -26,11 +27,10 @@ from hpner.workflows.splits import Split
 
 @dataclass(frozen=True)
 class Model(ABC):
-    """An `exported` one keeps those settings, which a threshold can only make stricter."""
+    """An export has a `point`, whose settings a threshold can only make stricter."""
 
     name: str = field(compare=False)
-    folder: Path = field(compare=False)
-    exported: Settings | None = field(default=None, compare=False, kw_only=True)
+    point: Point | None = field(default=None, compare=False, kw_only=True)
 
     @property
     @abstractmethod
@@ -42,19 +42,12 @@ class Model(ABC):
         """The name of the corpus that it was trained on, or added for."""
 
     @property
-    def identity(self) -> list[object]:
-        """What equality goes by."""
-        values = (getattr(self, field.name) for field in fields(self) if field.compare)
-        return [[m.identity for m in v] if isinstance(v, tuple) else v for v in values]
+    def exported(self) -> Settings | None:
+        return self.point.settings if self.point else None
 
     @property
     def types(self) -> tuple[str, ...]:
         return self.abilities.types
-
-    @property
-    def source(self) -> Source | None:
-        """What runs it. Predictions have nothing."""
-        return None
 
     @property
     def seen(self) -> Seen | None:
@@ -67,17 +60,15 @@ class Model(ABC):
 
     @property
     def why_no_costs(self) -> str | None:
-        return (
-            "it is an export, whose settings are fixed"
-            if self.exported
-            else self.abilities.why_no_costs
-        )
+        if self.point:
+            return "it is an export, whose settings are fixed"
+        return self.abilities.why_no_costs
 
     def covers(self, split: Split) -> bool:
         return True
 
     def view_of(self, split: Split) -> Split:
-        return replace(split, is_alone=True) if self.exported and self.exported.alone else split
+        return replace(split, is_alone=True) if self.point and self.point.settings.alone else split
 
     def why_unfit(self, splits: Iterable[Split]) -> str | None:
         """What stops it from being shown on this corpus at all."""
@@ -85,8 +76,29 @@ class Model(ABC):
 
 
 @dataclass(frozen=True)
-class Trained(Model):
+class Runnable(Model):
+    """One that can tag new text."""
+
+    @property
+    @abstractmethod
+    def source(self) -> Source:
+        """What to copy, to take it elsewhere."""
+
+    @property
+    @abstractmethod
+    def identity(self) -> list[object]:
+        """All that decides its mentions, fit for JSON."""
+
+
+@dataclass(frozen=True)
+class Trained(Runnable):
+    folder: Path = field(compare=False)
     card: Card
+
+    @property
+    def identity(self) -> list[object]:
+        card = self.card
+        return [card.weights, card.vectors, asdict(card.network), asdict(card.scoring)]
 
     @property
     def abilities(self) -> Abilities:
@@ -102,7 +114,7 @@ class Trained(Model):
 
     @cached_property
     def seen(self) -> Seen | None:
-        return checkpoints.read_seen(self.folder)
+        return checkpoints.read_seen(self.folder, self.card)
 
     @property
     def is_slow(self) -> bool:
@@ -110,17 +122,19 @@ class Trained(Model):
 
     def why_unfit(self, splits: Iterable[Split]) -> str | None:
         lacking = missing_columns(self.card.network.templates, [s.sentences[0] for s in splits])
-        return (
-            f"needs a {' and a '.join(lacking)} column, which this corpus lacks"
-            if lacking
-            else None
-        )
+        if not lacking:
+            return None
+        return f"needs a {' and a '.join(lacking)} column, which this corpus lacks"
 
 
 @dataclass(frozen=True)
-class FromHub(Model):
+class FromHub(Runnable):
     card: HubCard
     content: str
+
+    @property
+    def identity(self) -> list[object]:
+        return [self.content, self.card.labels, self.card.renames]
 
     @cached_property
     def abilities(self) -> Abilities:
@@ -140,10 +154,14 @@ class FromHub(Model):
 
 
 @dataclass(frozen=True)
-class Pooled(Model):
-    members: tuple[Model, ...]
+class Pooled(Runnable):
+    members: tuple[Runnable, ...]
     echo: float
     ensemble: Ensemble = field(compare=False)
+
+    @property
+    def identity(self) -> list[object]:
+        return [self.echo, *(member.identity for member in self.members)]
 
     @cached_property
     def abilities(self) -> Abilities:
@@ -191,3 +209,12 @@ class Predictions(Model):
 
     def why_unfit(self, splits: Iterable[Split]) -> str | None:
         return None if any(map(self.covers, splits)) else "holds predictions for other sentences"
+
+
+def model_of(name: str, source: Source) -> Runnable:
+    if isinstance(source, Ensemble):
+        members = tuple(model_of(name, member) for member in source.members)
+        return Pooled(name, members, source.echo, source)
+    if isinstance(source, HubCard):
+        return FromHub(name, source, hub.content_digest(source))
+    return Trained(name, source.absolute(), read_card(source))  # a worker may be in another folder

@@ -16,11 +16,9 @@ from hpner.corpus.writers import as_line
 from hpner.errors import InputError
 from hpner.models.settings import Settings
 from hpner.models.templates import check_columns
-from hpner.store.ensembles import Ensemble
-from hpner.store.files import write_whole
-from hpner.workflows.copying import Source
+from hpner.store.files import check_writable, write_whole
 from hpner.workflows.executors import Workers
-from hpner.workflows.locating import Located
+from hpner.workflows.sources import Runnable
 
 if TYPE_CHECKING:
     from hpner.workflows.tagger import Tagger
@@ -28,7 +26,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Tagging:
-    model: Source
+    model: Runnable
     settings: Settings
     reading: ReadOptions
     is_raw_text: bool
@@ -36,14 +34,12 @@ class Tagging:
 
     def lines(self, file: Path) -> Iterator[list[str]]:
         """The model loads after the first chunk is read, so that a bad file is refused at once."""
-        located = Located(self.model)
-        templates, content = located.abilities.templates, repr(located.content)
         for chunk in chunks(self._sentences(file)):
             try:
-                check_columns(templates, chunk)
+                check_columns(self.model.abilities.templates, chunk)
             except InputError as error:
                 raise InputError.at(file, None, str(error)) from None
-            tagged = _tagger(self.model, self.device, content).tag_sentences(chunk, self.settings)
+            tagged = _tagger(self.model, self.device).tag_sentences(chunk, self.settings)
             yield [f"{as_line(sentence)}\n" for sentence in tagged]
 
     def _sentences(self, file: Path) -> Iterator[Sentence]:
@@ -60,6 +56,7 @@ class Tagging:
 
 def results_for(files: Sequence[Path], folder: Path, *, overwrite: bool) -> dict[Path, Path]:
     """Each file's result is its name with .jsonl added."""
+    check_writable(folder)
     by_name, inputs = dict[str, Path](), {file.resolve() for file in files}
     results = {file: folder / f"{file.absolute().name}.jsonl" for file in files}
     for file, result in results.items():
@@ -91,7 +88,7 @@ def tag_files(
         for message in messages:
             say(message)
 
-    portable = replace(task, model=_absolute(task.model), reading=ReadOptions(**task.reading.given))
+    portable = replace(task, reading=ReadOptions(**task.reading.given))
     tasks = {
         f: partial(_work, portable, f.absolute(), r.absolute(), len(results) == 1)
         for f, r in results.items()
@@ -119,19 +116,11 @@ def _work(task: Tagging, file: Path, result: Path, is_only: bool) -> tuple[list[
     return messages, False
 
 
-def _absolute(model: Source) -> Source:
-    """A cluster's worker may be in another folder."""
-    if isinstance(model, Ensemble):
-        members = (m.absolute() if isinstance(m, Path) else m for m in model.members)
-        return replace(model, members=tuple(members))
-    return model.absolute() if isinstance(model, Path) else model
-
-
 @lru_cache(maxsize=1)
-def _tagger(model: Source, device: str, _content: str) -> "Tagger":
+def _tagger(model: Runnable, device: str) -> "Tagger":
     """A worker loads a model once for all its files."""
     from hpner.workflows.tagger import load_tagger  # it loads torch
 
-    tagger = load_tagger(Located(model), device)
+    tagger = load_tagger(model, device)
     gc.freeze()  # or each collection would visit all of torch's objects again
     return tagger

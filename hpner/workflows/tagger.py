@@ -16,29 +16,28 @@ from hpner.errors import InputError
 from hpner.models.decoding import Decodes
 from hpner.models.devices import choose_device
 from hpner.models.pooling import Pool
-from hpner.models.settings import Abilities, Settings, costs_for
+from hpner.models.settings import Abilities, Settings, costs_for, settings_for
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
 from hpner.store import checkpoints, networks
-from hpner.store.ensembles import Ensemble
 from hpner.store.hub import HUB_CARD_NAME, HubCard, write_hub_card
 from hpner.store.networks import Checkpoint
 from hpner.store.points import POINT_NAME, Point
 from hpner.workflows import exporting, hub
-from hpner.workflows.copying import check_ensemble_folder, save_ensemble
-from hpner.workflows.locating import Located, settings_with
+from hpner.workflows.copying import save_ensemble
+from hpner.workflows.sources import FromHub, Pooled, Runnable, Trained
 
 Text = str | Sequence[str] | Sentence
 
 
 class Tagger(ABC):
     abilities: Abilities
-    located: Located | None = None
+    model: Runnable | None = None  # where it was loaded from
 
     @property
     def point(self) -> Point | None:
         """An exported tagger's settings, which it applies unasked, and its promise."""
-        return self.located.point if self.located else None
+        return self.model.point if self.model else None
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -46,8 +45,8 @@ class Tagger(ABC):
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
         folder = Path(folder).expanduser()
-        if self.located and self.point:
-            exporting.export(self.located.source, self.point, folder, overwrite=overwrite)
+        if self.model and self.point:
+            exporting.export(self.model.source, self.point, folder, overwrite=overwrite)
         else:
             self._save(folder, overwrite=overwrite)
 
@@ -69,7 +68,8 @@ class Tagger(ABC):
     ) -> list[dict[str, Any]]:
         """One record for each text, which is a string, a list of tokens or a read sentence."""
         costs = costs_for(cost, other_cost, missed_cost)
-        settings = settings_with(self.abilities, self.point, threshold, costs, o_bias)
+        exported = self.model.exported if self.model else None
+        settings = settings_for(self.abilities, threshold, costs, o_bias, exported)
         texts = [texts] if isinstance(texts, str) else list(texts)
         parts = [_sentences_of(text, -1 - index) for index, text in enumerate(texts)]
         tagged = self.tag_sentences((s for part in parts for _, s in part), settings)
@@ -117,30 +117,29 @@ class HubTagger(Tagger):
 
 
 class EnsembleTagger(Tagger):
-    def __init__(self, ensemble: Ensemble, device: str) -> None:
-        self._ensemble = ensemble
-        self._members = [load_tagger(Located(member), device) for member in ensemble.members]
-        self.abilities = Abilities.pooled([member.abilities for member in self._members])
+    def __init__(self, model: Pooled, device: str) -> None:
+        self._ensemble, self.abilities = model.ensemble, model.abilities
+        self._members = [load_tagger(member, device) for member in model.members]
 
     def _save(self, folder: Path, *, overwrite: bool) -> None:
-        check_ensemble_folder(folder, overwrite=overwrite)
-        save_ensemble(self._ensemble, folder)
+        save_ensemble(self._ensemble, folder, overwrite=overwrite)
 
     def _decoder(self, sentences: Sequence[Sentence]) -> Decodes:
         decoders = [member._decoder(sentences) for member in self._members]
         return Pool(decoders, sentences, self._ensemble.echo)
 
 
-def load_tagger(located: Located, device: str = "auto") -> Tagger:
-    source, chosen = located.source, choose_device(device)
+def load_tagger(model: Runnable, device: str = "auto") -> Tagger:
+    chosen = choose_device(device)
     tagger: Tagger
-    if isinstance(source, Ensemble):
-        tagger = EnsembleTagger(source, device)
-    elif isinstance(source, HubCard):
-        tagger = HubTagger(source, chosen)
+    if isinstance(model, Pooled):
+        tagger = EnsembleTagger(model, device)
+    elif isinstance(model, FromHub):
+        tagger = HubTagger(model.card, chosen)
     else:
-        tagger = CheckpointTagger(networks.load(source, chosen))
-    tagger.located = located
+        assert isinstance(model, Trained)
+        tagger = CheckpointTagger(networks.load(model.folder, chosen, model.card))
+    tagger.model = model
     return tagger
 
 

@@ -57,12 +57,12 @@ def train_into(
     share_vectors: bool = False,
 ) -> Checkpoint:
     """Goes on from where the same run stopped in this folder, if it did."""
-    checkpoints.prepare_destination(folder, overwrite=overwrite)
     progress = progress_path(folder, run.key)
-    checkpoint = train(run, watcher, progress)
-    checkpoints.write(pack(checkpoint), folder, overwrite=overwrite, share_vectors=share_vectors)
-    for path in folder.glob(f"*{progress.name}*"):  # with what a kill left half written
-        path.unlink()
+    with checkpoints.destination(folder, overwrite=overwrite):
+        checkpoint = train(run, watcher, progress)
+        packed = pack(checkpoint)
+        checkpoints.write(packed, folder, overwrite=overwrite, share_vectors=share_vectors)
+        progress.unlink(missing_ok=True)
     return checkpoint
 
 

@@ -12,10 +12,10 @@ from hpner.corpus.sentences import types_of
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
 from hpner.models.costs import Costs
-from hpner.models.settings import Abilities, check_scores
+from hpner.models.settings import Abilities, check_scores, settings_for
 from hpner.store.points import Point
 from hpner.workflows import exporting, tuning
-from hpner.workflows.locating import locate, settings_with
+from hpner.workflows.locating import locate
 
 
 @dataclass(frozen=True)
@@ -38,20 +38,18 @@ def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite:
     gold, file = Labelled(request.labelled.name, sentences), Path(request.model).expanduser()
     located = None if file.is_file() else locate(request.model, request.renames)
     if located:
-        abilities, point = located.abilities, located.point
+        abilities, exported = located.abilities, located.exported
     else:
         mentions = _predictions(request, file, reading, gold)
         types = tuple(sorted({*mentions.type.tolist(), *types_of(sentences)}))
-        abilities, point = Abilities(types, "it is a file of predictions"), None
+        abilities, exported = Abilities(types, "it is a file of predictions"), None
     aim = tuning.aim_for(request.precision, request.types, abilities.types, request.confidence)
-    settings = settings_with(abilities, point, None, request.costs, request.o_bias)
+    settings = settings_for(abilities, None, request.costs, request.o_bias, exported)
     if located:
         from hpner.workflows.tagger import load_tagger
 
-        tagger, unfiltered = (
-            load_tagger(located, request.device),
-            replace(settings, thresholds={}, left_out=()),
-        )
+        tagger = load_tagger(located, request.device)
+        unfiltered = replace(settings, thresholds={}, left_out=())
         mentions = MentionTable.of(list(tagger.tag_sentences(sentences, unfiltered)))
     name = Path(request.model).name if file.exists() else request.model
     tuned = tuning.tune(name, mentions, settings, gold, aim, located.seen if located else None)

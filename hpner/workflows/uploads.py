@@ -13,7 +13,7 @@ from hpner.corpus.files import content_digest, read_file
 from hpner.corpus.folders import Corpus, splits_named_in
 from hpner.corpus.intake import Note, ReadOptions, Role
 from hpner.corpus.sentences import Sentence
-from hpner.errors import InputError, shorten
+from hpner.errors import InputError, naming, shorten
 
 _BRAT_FOLDER = "brat files"
 _NOT_SPLITS = ("dataset_info.json", "reading.json")
@@ -35,12 +35,10 @@ class Staged:
             raise InputError(f"two of the files are named {shorten(twice)}; rename one")
         if is_brat := any(name.lower().endswith(".ann") for name in names):
             folder /= _BRAT_FOLDER
-        try:
+        with naming(folder):
             folder.mkdir(exist_ok=True)
             for name, (_, content) in zip(names, uploads, strict=True):
                 (folder / name).write_bytes(content)
-        except OSError as error:
-            raise InputError.from_os(error, folder) from None
         self.files = [folder] if is_brat else [folder / n for n in names if n not in _NOT_SPLITS]
         others = (
             n for n in names if not n.lower().endswith((".txt", ".ann", ".conf", *_NOT_SPLITS))
@@ -85,9 +83,8 @@ def copy_splits(files: Mapping[str, Path], folder: Path) -> None:
     for split, path in files.items():
         if path.is_dir():
             for file in brat_files(path):
-                (copy := folder / split / file.relative_to(path)).parent.mkdir(
-                    parents=True, exist_ok=True
-                )
+                copy = folder / split / file.relative_to(path)
+                copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
         else:
             suffix = path.suffix.lower()

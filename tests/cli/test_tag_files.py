@@ -95,6 +95,6 @@ def test_no_result_takes_the_place_of_another_or_of_a_file_to_tag(write, tmp_pat
 
 
 def test_what_a_killed_worker_left_is_removed_and_nothing_else(write, tmp_path):
-    left, others = write("", "out/.a.jsonl.12-34"), write("", "out/.b.jsonl.12-34")
+    left, others = (write("", f"out/.{name}.jsonl.12-34.hpner-partial") for name in "ab")
     run("tag", "crf", write(b"\xff", "a"), "--out", tmp_path / "out")
     assert not left.exists() and others.exists()

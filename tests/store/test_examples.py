@@ -10,7 +10,7 @@ import hpner
 from hpner import locations
 from hpner.figures import papers, regularization
 from hpner.models.costs import Costs
-from hpner.store import audits, results
+from hpner.store import audits, catalog, results
 from hpner.store.jobs import JobFolder
 from hpner.workflows import job_process, jobs, workspace
 from hpner.workflows.splits import splits
@@ -40,7 +40,7 @@ def test_an_export_keeps_its_settings_and_its_promise(home):
 
 
 def test_a_corpus_keeps_its_options_and_predictions_their_split(home):
-    test = splits(workspace.corpora()["tiny"])["test"]
+    test = splits(catalog.corpora()["tiny"])["test"]
     assert test.sentences[1].tokens[0] == "Zoë"
     theirs = workspace.models()[0]["theirs"].by_digest[test.tokens_digest].mentions
     assert len(theirs) == 24 and theirs.among(test.gold).all() and set(theirs.score) == {0.75}

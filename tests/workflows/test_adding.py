@@ -13,6 +13,7 @@ from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.figures import census
 from hpner.models.settings import Settings
+from hpner.store import catalog
 from hpner.workflows import adding, hub, public, running, uploads, workspace
 from hpner.workflows.points import evaluate
 from hpner.workflows.splits import splits
@@ -40,7 +41,7 @@ def test_an_added_corpus_keeps_its_options_and_its_name_is_then_taken(write):
     file = write("café 1\n".encode("latin-1"))
     options = ReadOptions("latin-1", ("O", "B-X"))
     adding.add_corpus("mine", {"test": file}, options)
-    [sentence] = splits(workspace.corpora()["mine"])["test"].sentences
+    [sentence] = splits(catalog.corpora()["mine"])["test"].sentences
     assert (sentence.tokens, sentence.mentions[0].type) == (("café",), "X")
     with pytest.raises(InputError, match="is taken"):
         adding.add_corpus("mine", {"test": file}, options)
@@ -51,7 +52,7 @@ def test_uploaded_brat_files_are_one_split():
         [("a.txt", b"Oslo"), ("a.ann", b"T1\tLOC 0 4\tOslo"), ("tools.conf", b"")]
     )
     adding.add_corpus("mine", {"test": staged.files[0]}, ReadOptions())
-    assert splits(workspace.corpora()["mine"])["test"].types == ("LOC",)
+    assert splits(catalog.corpora()["mine"])["test"].types == ("LOC",)
 
 
 def test_the_census_counts_repairs_lengths_and_shared_sentences(write):
@@ -155,11 +156,11 @@ def test_a_download_is_kept_whole_or_not_at_all(mirror, write, monkeypatch, serv
         assert not list((locations.home() / "corpora").iterdir())
     else:
         public.download("tiny")
-        assert len(Corpus.open(workspace.corpora()["tiny"]).test()) == 2
+        assert len(Corpus.open(catalog.corpora()["tiny"]).test()) == 2
 
 
 @pytest.mark.parametrize("name", public.PUBLIC_CORPORA)
 def test_each_public_corpus_matches_its_checksums(mirror, corpora, name):
     shutil.copytree(corpora / name, mirror / public.PUBLIC_CORPORA[name].place)
     public.download(name)
-    assert set(Corpus.open(workspace.corpora()[name]).files) == {"train", "dev", "test"}
+    assert set(Corpus.open(catalog.corpora()[name]).files) == {"train", "dev", "test"}

@@ -1,5 +1,4 @@
 import json
-import sys
 
 import pytest
 import torch
@@ -105,12 +104,6 @@ def test_a_model_that_would_give_nonsense_is_refused(tmp_path, options, removed,
     if removed:
         (folder / removed).unlink()
     with pytest.raises(InputError, match=cause):
-        hpner.load(folder)
-
-
-def test_without_the_extra_its_install_command_is_named(folder, monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(InputError, match=r"pip install '\.\[hf\]'"):
         hpner.load(folder)
 
 

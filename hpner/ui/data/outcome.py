@@ -5,13 +5,13 @@ from typing import NoReturn
 
 import streamlit as st
 
+from hpner.store import catalog, files
 from hpner.ui import show, state
 from hpner.ui.bench import MOST_MODELS
 from hpner.ui.data import inputs
 from hpner.workflows import adding, workspace
 
 _KEY = "just_added"
-_KINDS = {"corpus": "corpus", "predictions": "predictions", "model": "Hugging Face model"}
 
 
 def announce(message: str, *, has_models: bool = False) -> NoReturn:
@@ -43,13 +43,13 @@ def show_latest() -> None:
 
 def removal() -> None:
     listed = {
-        f"{name} ({_KINDS[kind]})": path
+        f"{name} ({kind})": path
         for kind, own in adding.removable().items()
         for name, path in own.items()
     }
     with st.popover("Remove", disabled=not listed):
         chosen = st.selectbox("From the workspace", list(listed), None, key=inputs.key("removal"))
         if st.button("Delete it for good", disabled=chosen is None) and chosen:
-            adding.remove(listed[chosen])
-            state.forget_missing(workspace.corpora(), workspace.models()[0])
+            files.remove(listed[chosen])
+            state.forget_missing(catalog.corpora(), workspace.models()[0])
             announce(f"Removed {chosen}.")

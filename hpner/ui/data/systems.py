@@ -75,10 +75,8 @@ def hugging_face(corpus: str, splits: dict[str, Split]) -> None:
         is_pressed = st.button("Add this model", type="primary")
     if is_pressed:
         names.check_name(name)
-        model, first = (
-            FromHub(name, Path(), card, hub.content_digest(card)),
-            next(iter(splits.values())),
-        )
+        model = FromHub(name, card, hub.content_digest(card))
+        first = next(iter(splits.values()))
         bar = st.progress(0.0, "Loading the model")
         running.logits(
             model, first, lambda share: bar.progress(share, f"Tagging {first.name}: {share:.0%}")
