@@ -1,14 +1,15 @@
 """Precision and recall at every threshold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hpner.analysis.clusters import effective_sizes
-from hpner.analysis.counts import TOLERANCE, count
-from hpner.analysis.findings import Findings, Kind
+from hpner.analysis.counts import count
+from hpner.analysis.findings import Findings
+from hpner.analysis.selection import best_reaching
 
 
 class CurvePoint(NamedTuple):
@@ -32,34 +33,26 @@ class Curve:
 
     def at_precision(self, wanted: float) -> CurvePoint | None:
         """The most recall at `wanted` precision or more, with the fewest false mentions."""
-        passing = np.flatnonzero(self.precision >= wanted - TOLERANCE)
-        if not len(passing):
-            return None
-        return self.point(passing[self.recall[passing].argmax()])
+        best = best_reaching(wanted, self.precision, self.recall)
+        return None if best is None else self.point(best)
 
     def at_best_f(self, beta: float = 1.0, least_precision: float = 0.0) -> CurvePoint | None:
         """The highest Fβ, in which recall counts β times as much as precision."""
-        passing = np.flatnonzero(
-            (self.precision >= least_precision - TOLERANCE) & (self.recall > 0)
-        )
-        if not len(passing):
-            return None
-        precision, recall = self.precision[passing], self.recall[passing]
-        return self.point(passing[(precision * recall / (beta**2 * precision + recall)).argmax()])
+        precision = np.where(self.recall > 0, self.precision, np.nan)  # or Fβ would be 0 / 0
+        merit = precision * self.recall / (beta**2 * precision + self.recall)
+        best = best_reaching(least_precision, precision, merit)
+        return None if best is None else self.point(best)
 
     def point(self, index: int) -> CurvePoint:
-        return CurvePoint(*(float(column[index]) for column in self._columns[:3]))
+        columns = self.threshold, self.precision, self.recall
+        return CurvePoint(*(float(column[index]) for column in columns))
 
     def corners(self) -> "Curve":
         """Without the points inside a run of correct mentions, which a line hardly misses."""
         keep = np.ones(len(self.recall), dtype=bool)
         rises = np.diff(self.precision) >= 0
         keep[1:-1] = ~(rises[:-1] & rises[1:])
-        return Curve(*(column[keep] for column in self._columns))
-
-    @property
-    def _columns(self) -> tuple[NDArray[np.float64], ...]:
-        return self.threshold, self.precision, self.recall, self.kept, self.effective
+        return Curve(*(getattr(self, column.name)[keep] for column in fields(self)))
 
 
 def curve(findings: Findings, document: NDArray[np.int64] | None = None) -> Curve:
@@ -69,15 +62,12 @@ def curve(findings: Findings, document: NDArray[np.int64] | None = None) -> Curv
     """
     counts = count(findings)
     gold = counts.tp + counts.fn
-    rows = np.flatnonzero(findings.is_predicted & (gold > 0))
-    scores = np.nan_to_num(findings.score[rows])  # without scores, it is one point
-    order = np.argsort(-scores, kind="stable")
-    rows, scores = rows[order], scores[order]
-    is_correct = findings.kind[rows] == Kind.CORRECT
-    # No threshold can part equal scores.
-    ends = np.flatnonzero(np.diff(scores, append=-np.inf) < 0)
-    correct, kept = np.cumsum(is_correct)[ends], (ends + 1).astype(np.float64)
-    effective = kept
+    if not gold:
+        return Curve(*np.empty((len(fields(Curve)), 0)))
+    ranking = findings.ranked()
+    ends = ranking.ends
+    correct = np.cumsum(ranking.is_correct)[ends]
+    effective = kept = (ends + 1).astype(np.float64)
     if document is not None:
-        effective = effective_sizes(is_correct, document[findings.sentence[rows]])[ends]
-    return Curve(scores[ends], correct / kept, correct / max(gold, 1), kept, effective)
+        effective = effective_sizes(ranking.is_correct, document[ranking.sentence])[ends]
+    return Curve(ranking.score[ends], correct / kept, correct / gold, kept, effective)

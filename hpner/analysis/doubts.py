@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hpner.analysis.findings import FALSE_POSITIVES, Findings, Kind
+from hpner.analysis.findings import FALSE_POSITIVES, Findings, Kind, MentionKey
 
 
 class Doubt(NamedTuple):
@@ -24,15 +24,14 @@ class Doubt(NamedTuple):
 
 def doubts(each: Sequence[Findings]) -> list[Doubt]:
     """The strongest first. A model that lacks a mention gives it 0, and one with no scores 1."""
-    scores: dict[tuple[int, int, int, str, int, str], dict[int, float]] = defaultdict(dict)
+    scores: dict[tuple[MentionKey, int, str], dict[int, float]] = defaultdict(dict)
     for model, findings in enumerate(each):
         rows = findings.of_kinds(FALSE_POSITIVES)
-        columns = (rows.sentence, rows.first, rows.length, rows.type, rows.kind, rows.gold_type)
-        keys = zip(*(column.tolist() for column in columns), strict=True)
+        keys = zip(rows.mention_keys(), rows.kind.tolist(), rows.gold_type.tolist(), strict=True)
         for key, score in zip(keys, np.nan_to_num(rows.score, nan=1).tolist(), strict=True):
             scores[key][model] = score
     found = [
-        Doubt(sum(own.values()) / len(each), *key[:4], Kind(key[4]), key[5], list(own))
-        for key, own in scores.items()
+        Doubt(sum(by_model.values()) / len(each), *mention, Kind(kind), gold_type, list(by_model))
+        for (mention, kind, gold_type), by_model in scores.items()
     ]
     return sorted(found, key=lambda doubt: (-doubt.support, doubt.sentence, doubt.first))

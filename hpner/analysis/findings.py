@@ -3,6 +3,7 @@
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from hpner.corpus.table import MentionTable
 
 Ints = NDArray[np.int64]
+MentionKey = tuple[int, int, int, str]  # sentence, first token, length and type
 
 
 class Kind(IntEnum):
@@ -32,6 +34,18 @@ FALSE_POSITIVES = tuple(kind for kind in Kind if Kind.CORRECT < kind <= Kind.SPU
 FALSE_NEGATIVES = (Kind.OVERLAPPED, Kind.MISSED)
 ERRORS = FALSE_POSITIVES + FALSE_NEGATIVES
 CONFUSIONS = (Kind.WRONG_TYPE, Kind.WRONG_TYPE_AND_SPAN)
+
+
+class Ranking(NamedTuple):
+    """Predicted mentions, highest score first. A missing score counts as 0.
+
+    No threshold can part equal scores, so one can fall only after each of `ends`.
+    """
+
+    score: NDArray[np.float64]
+    sentence: Ints
+    is_correct: NDArray[np.bool_]
+    ends: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,6 +83,18 @@ class Findings:
 
     def of_kinds(self, kinds: tuple[Kind, ...]) -> "Findings":
         return self.where(np.isin(self.kind, kinds))
+
+    def mention_keys(self) -> list[MentionKey]:
+        columns = self.sentence, self.first, self.length, self.type
+        return list(zip(*(column.tolist() for column in columns), strict=True))
+
+    def ranked(self) -> Ranking:
+        rows = np.flatnonzero(self.is_predicted)
+        scores = np.nan_to_num(self.score[rows])
+        order = np.argsort(-scores, kind="stable")
+        rows, scores = rows[order], scores[order]
+        ends = np.flatnonzero(np.diff(scores, append=-np.inf) < 0)
+        return Ranking(scores, self.sentence[rows], self.kind[rows] == Kind.CORRECT, ends)
 
 
 def judge(gold: MentionTable, predicted: MentionTable) -> Findings:

@@ -40,21 +40,15 @@ class Resampler:
 
     def recall_at(self, findings: Findings, wanted: float) -> Draws:
         """The most recall at that precision or more, with the threshold found afresh each time."""
-        rows = findings.where(findings.is_predicted)
-        scores = np.nan_to_num(rows.score)
-        order = np.argsort(-scores, kind="stable")
-        ends = np.flatnonzero(np.diff(scores[order], append=-np.inf) < 0)
-        document, is_correct = (
-            self._document[rows.sentence[order]],
-            rows.kind[order] == Kind.CORRECT,
-        )
+        ranking = findings.ranked()
+        document = self._document[ranking.sentence]
         found = []
-        for weights in np.array_split(self._weights, 1 + len(order) // _MENTIONS_AT_ONCE):
+        for weights in np.array_split(self._weights, 1 + len(document) // _MENTIONS_AT_ONCE):
             each = weights[:, document]
-            kept, correct = (np.cumsum(w, axis=1)[:, ends] for w in (each, each * is_correct))
-            found.append(
-                (correct * (correct >= (wanted - TOLERANCE) * kept)).max(axis=1, initial=0)
-            )
+            kept = np.cumsum(each, axis=1)[:, ranking.ends]
+            correct = np.cumsum(each * ranking.is_correct, axis=1)[:, ranking.ends]
+            passes = correct >= (wanted - TOLERANCE) * kept
+            found.append((correct * passes).max(axis=1, initial=0))
         gold = self.count(findings.of_kinds((Kind.CORRECT, *FALSE_NEGATIVES)))
         return ratio(np.concatenate(found), gold)
 

@@ -15,6 +15,7 @@ from hpner.analysis.findings import (
     FALSE_POSITIVES,
     Findings,
     Kind,
+    MentionKey,
 )
 from hpner.corpus.sentences import Sentence
 
@@ -27,9 +28,6 @@ KIND_FILTERS: dict[str, tuple[Kind, ...]] = {
     **{kind.label: (kind,) for kind in (*ERRORS, Kind.CORRECT)},
     ANYTHING: tuple(Kind),
 }
-
-# A mention as (sentence, first token, length, type).
-_Key = tuple[int, int, int, str]
 
 
 @dataclass(frozen=True)
@@ -69,7 +67,7 @@ def search(
         if query.length is not None:
             keep &= length_class(rows.length) == LENGTH_LABELS.index(query.length)
         if disputed is not None:
-            keep &= np.array([key in disputed for key in _keys(rows)], dtype=bool)
+            keep &= np.array([key in disputed for key in rows.mention_keys()], dtype=bool)
         matched.append(rows.where(keep))
     if query == Query(kind=ANYTHING, words=query.words):  # sentences with no mention too
         return Hits(np.flatnonzero(has_words).tolist(), matched)
@@ -88,13 +86,8 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def _disputed(findings: Sequence[Findings]) -> set[_Key]:
+def _disputed(findings: Sequence[Findings]) -> set[MentionKey]:
     """The mentions that some of the models predict and some do not."""
     predicted = (rows.where(rows.is_predicted) for rows in findings)
-    votes = Counter(key for rows in predicted for key in _keys(rows))
+    votes = Counter(key for rows in predicted for key in rows.mention_keys())
     return {key for key, count in votes.items() if count < len(findings)}
-
-
-def _keys(rows: Findings) -> list[_Key]:
-    columns = (rows.sentence, rows.first, rows.length, rows.type)
-    return list(zip(*(column.tolist() for column in columns), strict=True))

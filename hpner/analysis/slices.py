@@ -16,10 +16,10 @@ def sliced(
     findings: Findings, sentences: Sequence[Sentence], seen: Hashes | None
 ) -> Iterator[tuple[str, str, Findings]]:
     """Each way of slicing, a slice's name, and its rows. `seen` are the training mentions."""
-    places = zip(
-        *(c.tolist() for c in (findings.sentence, findings.first, findings.length)), strict=True
-    )
-    words = [sentences[index].tokens[first : first + length] for index, first, length in places]
+    words = [
+        sentences[index].tokens[first : first + length]
+        for index, first, length, _ in findings.mention_keys()
+    ]
     if seen is not None:
         is_seen = np.isin(hashes(words), seen)
         yield "In training", "seen", findings.where(is_seen)
@@ -36,4 +36,6 @@ def sliced(
 def _case(text: str) -> str:
     if text.isupper() and len(text) > 1:
         return "all capitals"
-    return "capitalized" if text[:1].isupper() else "lower case" if text.islower() else "other"
+    if text[:1].isupper():
+        return "capitalized"
+    return "lower case" if text.islower() else "other"

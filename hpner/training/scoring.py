@@ -34,9 +34,7 @@ def fit_echo(pool: Pool, gold: MentionTable) -> float:
     """The weight of equal strings that gives most area under the precision-recall curve."""
 
     def area(echo: float) -> float:
-        findings = judge(gold, pool.mentions(echo=echo))
-        rows = findings.where(findings.is_predicted)
-        is_right = (rows.kind == Kind.CORRECT)[np.argsort(-rows.score, kind="stable")]
+        is_right = judge(gold, pool.mentions(echo=echo)).ranked().is_correct
         return float((is_right * is_right.cumsum() / np.arange(1, len(is_right) + 1)).sum())
 
     return max(_ECHOES, key=area)
