@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable
+from hpner.corpus.table import MentionTable, token_offsets
 from hpner.errors import InputError, shorten
 
 
@@ -62,7 +62,7 @@ class _Characters:
         words = ["".join(token.split()) for sentence in side.sentences for token in sentence.tokens]
         self.side, self.text = side, "".join(words)
         self.token_starts = np.cumsum([0, *map(len, words)])
-        self.first_tokens = np.cumsum([0, *(len(sentence.tokens) for sentence in side.sentences)])
+        self.first_tokens = token_offsets(side.sentences)
 
     def token_at(self, characters: NDArray[np.int64]) -> NDArray[np.int64]:
         return np.searchsorted(self.token_starts[:-1], characters, side="right") - 1

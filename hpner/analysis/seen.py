@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import token_counts
 
 Hashes = NDArray[np.uint32]
 RECURRING_SHARE = 0.05  # of the tokens
@@ -61,7 +62,7 @@ def hashes(texts: Iterable[Sequence[str]]) -> Hashes:
 def known_tokens(sentences: Sequence[Sentence], known: Hashes) -> NDArray[np.int64]:
     """Each sentence's length if it is known, and 0 if not. Stock sentences are short."""
     is_known = np.isin(hashes(sentence.tokens for sentence in sentences), known)
-    return np.where(is_known, [len(sentence.tokens) for sentence in sentences], 0)
+    return np.where(is_known, token_counts(sentences), 0)
 
 
 def are_fresh(
@@ -71,7 +72,8 @@ def are_fresh(
 
     A few sentences recur in any corpus. Beyond those, known ones go wherever they stand.
     """
-    lengths, repeated = np.array([len(s.tokens) for s in sentences]), known_tokens(sentences, known)
+    lengths = token_counts(sentences)
+    repeated = known_tokens(sentences, known)
     is_known = 2 * np.bincount(document, repeated) > np.bincount(document, lengths)
     keep = ~is_known[document]
     if repeated[keep].sum() > RECURRING_SHARE * lengths[keep].sum():

@@ -11,6 +11,15 @@ from numpy.typing import NDArray
 from hpner.corpus.sentences import Mention, Sentence
 
 
+def token_counts(sentences: Sequence[Sentence]) -> NDArray[np.int64]:
+    return np.array([len(sentence.tokens) for sentence in sentences], dtype=np.int64)
+
+
+def token_offsets(sentences: Sequence[Sentence]) -> NDArray[np.int64]:
+    """Where each sentence starts, and then the number of tokens."""
+    return np.append(0, token_counts(sentences).cumsum())
+
+
 def numbered(types: NDArray[np.str_]) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
     """The distinct types, and each row's. Sorting every row's string would take far longer."""
     distinct = np.array(sorted(set(types.tolist())), dtype=types.dtype)

@@ -1,19 +1,20 @@
 """Words to tensors. Work on a word is done once, however often it occurs."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import torch
 from jaxtyping import Float, Int
-from numpy.typing import NDArray
 from torch import Tensor
 
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import token_counts
 from hpner.models.contextual import InContext, Live
 from hpner.models.vectors import WordVectors
-from hpner.structs.packing import Packing, ranges
+from hpner.structs.packing import Ints, Packing, ranges
 
 # Code points are folded, not listed, so any script works and no alphabet is stored.
 CHARACTER_BUCKETS = 1536
@@ -47,24 +48,18 @@ class IndexedText:
     def __init__(
         self, sentences: Sequence[Sentence], vectors: WordVectors | InContext, device: torch.device
     ) -> None:
-        every = [word for sentence in sentences for word in sentence.tokens]
-        ids: dict[str, int] = {}
-        normal = {w: unicodedata.normalize("NFC", w) for w in dict.fromkeys(every)}
-        spellings = {word: ids.setdefault(own, len(ids)) for word, own in normal.items()}
-        self._words = np.fromiter(map(spellings.__getitem__, every), np.int64, len(every))
-        self.packing = Packing(np.array([len(s.tokens) for s in sentences], np.int64), device)
-        self._vectors = (
-            vectors(list(ids)).to(device) if isinstance(vectors, WordVectors) else vectors
-        )
-        self._word_sizes = np.fromiter(map(len, ids), np.int64, len(ids))
-        spelt = "".join(ids).encode("utf-32-le", "surrogatepass")
-        codes, places = np.unique(np.frombuffer(spelt, np.uint32), return_inverse=True)
-        self._characters = np.full((len(places) + 2 * len(ids), 2), _EDGE)
-        inside = ranges(_starts(self._word_sizes + 2) + 1, self._word_sizes)
-        self._characters[inside] = np.array([_symbols(chr(code)) for code in codes])[places]
+        words, self._words = numbered_words(sentences, partial(unicodedata.normalize, "NFC"))
+        self.packing = Packing(token_counts(sentences), device)
+        self._vectors = vectors(words).to(device) if isinstance(vectors, WordVectors) else vectors
+        self._word_sizes = np.fromiter(map(len, words), np.int64, len(words))
         self._word_starts = _starts(self._word_sizes + 2)
+        spelt = "".join(words).encode("utf-32-le", "surrogatepass")
+        codes, places = np.unique(np.frombuffer(spelt, np.uint32), return_inverse=True)
+        self._characters = np.full((len(places) + 2 * len(words), 2), _EDGE)
+        inside = ranges(self._word_starts + 1, self._word_sizes)
+        self._characters[inside] = np.array([_symbols(chr(code)) for code in codes])[places]
 
-    def batch(self, sentences: NDArray[np.int64]) -> Batch:
+    def batch(self, sentences: Ints) -> Batch:
         packing, tokens = self.packing.take(sentences), self.packing.tokens_of(sentences)
         if isinstance(self._vectors, Tensor):
             vectors = self._vectors.index_select(0, packing.tensor(self._words[tokens]))
@@ -79,10 +74,22 @@ class IndexedText:
 
     def groups(
         self, tokens_per_batch: int, generator: np.random.Generator | None = None
-    ) -> list[NDArray[np.int64]]:
+    ) -> list[Ints]:
         if isinstance(self._vectors, Live):
             return self._vectors.groups(tokens_per_batch, generator)
         return self.packing.groups(tokens_per_batch, generator)
+
+
+def numbered_words(
+    sentences: Sequence[Sentence], normalize: Callable[[str], str]
+) -> tuple[list[str], Ints]:
+    """The distinct words once they are normalized, and each token's place among them."""
+    tokens = [token for sentence in sentences for token in sentence.tokens]
+    words: dict[str, int] = {}
+    places = {
+        token: words.setdefault(normalize(token), len(words)) for token in dict.fromkeys(tokens)
+    }
+    return list(words), np.fromiter(map(places.__getitem__, tokens), np.int64, len(tokens))
 
 
 def _symbols(character: str) -> tuple[int, int]:
@@ -90,7 +97,7 @@ def _symbols(character: str) -> tuple[int, int]:
     return ord(character.lower()[0]) % CHARACTER_BUCKETS, CHARACTER_BUCKETS + shape
 
 
-def _grid(packing: Packing) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _grid(packing: Packing) -> tuple[Ints, Ints]:
     lengths, count = packing.lengths, len(packing.lengths)
     sentence = np.repeat(np.arange(count), lengths)
     tokens = np.arange(len(sentence))
@@ -101,5 +108,5 @@ def _grid(packing: Packing) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return grid.reshape(2, -1, count), cells
 
 
-def _starts(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+def _starts(sizes: Ints) -> Ints:
     return np.cumsum(sizes) - sizes

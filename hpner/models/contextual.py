@@ -6,16 +6,15 @@ from dataclasses import replace
 import numpy as np
 import torch
 from jaxtyping import Float
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from hpner.corpus.passages import chunks, passage_numbers
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import token_counts
 from hpner.models.backbone import Backbone
 from hpner.models.devices import fast_dtype
-from hpner.structs.packing import Packing
+from hpner.structs.packing import Ints, Packing
 
-Ints = NDArray[np.int64]
 # Gives what `Backbone.frozen` would for each chunk, in order.
 FeatureCache = Callable[[Backbone, list[list[Sentence]], torch.device], Iterable[Tensor]]
 
@@ -53,20 +52,18 @@ class Live:
         device: torch.device,
     ) -> None:
         self._backbone, self._model, self._sentences = backbone, model, sentences
-        numbers = passage_numbers(sentences)
-        tokens = np.bincount(numbers, [len(sentence.tokens) for sentence in sentences])
+        self._passages = passage_numbers(sentences)
+        tokens = np.bincount(self._passages, token_counts(sentences))
         self._by_token = Packing(tokens.astype(np.int64), device)
-        self._by_sentence = Packing(np.bincount(numbers), device)
-        self._numbers = numbers
+        self._by_sentence = Packing(np.bincount(self._passages), device)
 
     def groups(self, tokens_per_batch: int, generator: np.random.Generator | None) -> list[Ints]:
-        return [
-            *map(self._by_sentence.tokens_of, self._by_token.groups(tokens_per_batch, generator))
-        ]
+        groups = self._by_token.groups(tokens_per_batch, generator)
+        return [self._by_sentence.tokens_of(passages) for passages in groups]
 
     def of(self, sentences: Ints, _tokens: Ints) -> Float[Tensor, "token size"]:
         device = self._by_token.device
-        own = [replace(self._sentences[at], document=int(self._numbers[at])) for at in sentences]
+        own = [replace(self._sentences[at], document=int(self._passages[at])) for at in sentences]
         dtype = fast_dtype(device)
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
             return self._backbone.read(self._model, own)

@@ -8,8 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from hpner.models.features import FeatureText, Keys
-
-Ints = NDArray[np.int64]
+from hpner.structs.packing import Ints
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ import torch
 from numpy.typing import NDArray
 
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import token_counts
 from hpner.models.templates import ATTRIBUTES, COLUMNS, FARTHEST, Term, check_columns, terms
 from hpner.structs import Packing
 
@@ -41,7 +42,7 @@ class Observations:
         self, sentences: Sequence[Sentence], templates: Sequence[str], device: torch.device
     ) -> None:
         check_columns(templates, sentences)
-        self.packing = Packing(np.array([len(s.tokens) for s in sentences]), device)
+        self.packing = Packing(token_counts(sentences), device)
         self._sentences, self._templates = sentences, templates
         # Tokens lie on one line with a margin around each sentence, so an offset is an addition.
         margins = np.repeat(np.arange(1, len(sentences) + 1) * FARTHEST, self.packing.lengths)

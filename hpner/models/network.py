@@ -17,7 +17,7 @@ from hpner.models.config import NetworkConfig, Scoring
 from hpner.models.costs import Costs
 from hpner.models.structures import structure_for
 from hpner.structs import Edges, Lattice, Packing, Segmentation
-from hpner.structs.packing import ranges
+from hpner.structs.packing import Ints, ranges
 
 
 class Reading(NamedTuple):
@@ -62,7 +62,7 @@ class Network(nn.Module, ABC):
         transitions = reading.transitions.masked_fill(self.forbidden, -math.inf)
         return Lattice(scores, transitions, widths, reading.packing, None, reading.edges, bounds)
 
-    def type_indices(self, types: NDArray[np.str_]) -> NDArray[np.int64]:
+    def type_indices(self, types: NDArray[np.str_]) -> Ints:
         """-1 for a type that this network lacks."""
         indices = np.full(len(types), -1)
         for index, type_ in enumerate(self.config.types):

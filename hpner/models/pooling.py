@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from hpner.corpus.passages import passage_numbers
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable, numbered
+from hpner.corpus.table import MentionTable, numbered, token_offsets
+from hpner.models.batches import numbered_words
 from hpner.models.costs import Costs
 from hpner.models.decoding import Decodes
 
@@ -58,11 +59,9 @@ class Strings:
     """Finds the spans of one passage that are spelt alike, whatever their case."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        words, ids = [word for s in sentences for word in s.tokens], dict[str, int]()
-        folded = {word: ids.setdefault(word.casefold(), len(ids)) for word in dict.fromkeys(words)}
-        self._words = np.fromiter(map(folded.__getitem__, words), np.int64, len(words))
+        _, self._words = numbered_words(sentences, str.casefold)
         self._passages = passage_numbers(sentences)
-        self._offsets = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
+        self._offsets = token_offsets(sentences)
 
     def with_every_type(self, candidates: MentionTable) -> MentionTable:
         """Each span gains the types that its string has anywhere in the passage."""

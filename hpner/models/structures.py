@@ -8,9 +8,7 @@ from numpy.typing import NDArray
 
 from hpner.corpus.table import MentionTable
 from hpner.models.config import NetworkConfig
-from hpner.structs.packing import ranges
-
-Ints = NDArray[np.int64]
+from hpner.structs.packing import Ints, ranges
 
 
 class Structure(Protocol):

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from hpner.corpus.schemes import Tag
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable
+from hpner.corpus.table import MentionTable, token_offsets
 from hpner.models.costs import Costs
 from hpner.models.word_pieces import WordPieces
 from hpner.structs.packing import ranges
@@ -50,7 +50,7 @@ class TagDecoder:
         sentences: Sequence[Sentence],
     ) -> None:
         self._logits, self._tags, self._renames = logits, tags, renames
-        self._offsets: NDArray[np.int64] = np.cumsum([0, *(len(s.tokens) for s in sentences)])
+        self._offsets = token_offsets(sentences)
 
     def mentions(
         self,

@@ -14,6 +14,14 @@ from torch import Tensor
 _WORDS_KEPT = 2**16
 
 
+def plain_tokenizer(tokenizer_json: str) -> Tokenizer:
+    """One that neither pads nor cuts, whatever was stored with it."""
+    tokenizer = Tokenizer.from_str(tokenizer_json)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return tokenizer
+
+
 @dataclass(frozen=True, eq=False)
 class PieceTable:
     """Whole numbers with a scale for each row, and the tokenizer that picks its rows."""
@@ -31,15 +39,8 @@ class PieceTable:
         return cls(tokenizer_json, levels.contiguous(), scales)
 
     @cached_property
-    def _tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_str(self.tokenizer_json)
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
-        return tokenizer
-
-    @cached_property
     def _pieces(self) -> Callable[[str], list[int]]:
-        encode = self._tokenizer.encode
+        encode = plain_tokenizer(self.tokenizer_json).encode
         return lru_cache(_WORDS_KEPT)(lambda word: encode(word, add_special_tokens=False).ids)
 
     def __call__(self, words: Sequence[str]) -> Float[Tensor, "word size"]:

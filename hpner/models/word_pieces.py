@@ -9,11 +9,11 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import torch
 from jaxtyping import Float, Int
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from torch import Tensor
 
-from hpner.structs.packing import Packing, ranges
+from hpner.models.vectors import plain_tokenizer
+from hpner.structs.packing import Ints, Packing, ranges
 
 _LONGEST_WINDOW = 512
 _PIECES_PER_BATCH = {"cpu": 1_000, "cuda": 16_000}
@@ -99,20 +99,18 @@ class WordPieces:
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        tokenizer = Tokenizer.from_str(self.tokenizer_json)
-        tokenizer.no_padding()
-        tokenizer.no_truncation()
+        tokenizer = plain_tokenizer(self.tokenizer_json)
         tokenizer.encode_special_tokens = True  # a user's "[SEP]" is text
         return tokenizer
 
     @cached_property
-    def _frame(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def _frame(self) -> tuple[Ints, Ints]:
         """The special pieces before a window's own, and after them."""
         probe = self._tokenizer.encode(["a"], is_pretokenized=True)
         ids, own = np.array(probe.ids), np.flatnonzero([word == 0 for word in probe.word_ids])
         return ids[: own[0]], ids[own[-1] + 1 :]
 
-    def _pieces(self, words: Sequence[str]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    def _pieces(self, words: Sequence[str]) -> tuple[Ints, Ints]:
         """All the pieces, and how many each word has. A word with none stands as unknown."""
         distinct = list(dict.fromkeys(words))
         encodings = self._tokenizer.encode_batch_fast(

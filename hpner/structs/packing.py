@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+Ints = NDArray[np.int64]
+
 
 @dataclass(frozen=True, eq=False)
 class Packing:
@@ -20,7 +22,7 @@ class Packing:
     cut. No transition leads to or from a cut, so any label may stand beside one.
     """
 
-    lengths: NDArray[np.int64]
+    lengths: Ints
     device: torch.device
     is_cut: NDArray[np.bool_] | None = None
 
@@ -32,7 +34,7 @@ class Packing:
         is_cut = ~np.stack([is_edge[bounds[:-1]], is_edge[bounds[1:]]], axis=1)
         return Packing(np.diff(bounds), self.device, is_cut)
 
-    def take(self, sentences: NDArray[np.int64]) -> "Packing":
+    def take(self, sentences: Ints) -> "Packing":
         is_cut = None if self.is_cut is None else self.is_cut[sentences]
         return Packing(self.lengths[sentences], self.device, is_cut)
 
@@ -45,7 +47,7 @@ class Packing:
         return self.tensor(self.cut_ends)
 
     @cached_property
-    def offsets(self) -> NDArray[np.int64]:
+    def offsets(self) -> Ints:
         """Where each sentence starts, and then the number of tokens."""
         return np.concatenate([[0], np.cumsum(self.lengths)])
 
@@ -61,12 +63,12 @@ class Packing:
     def lasts(self) -> Int[Tensor, " sentence"]:
         return self.tensor(self.offsets[1:] - 1)
 
-    def tokens_of(self, sentences: NDArray[np.int64]) -> NDArray[np.int64]:
+    def tokens_of(self, sentences: Ints) -> Ints:
         return ranges(self.offsets[sentences], self.lengths[sentences])
 
     def groups(
         self, tokens_per_batch: int, generator: np.random.Generator | None = None
-    ) -> list[NDArray[np.int64]]:
+    ) -> list[Ints]:
         """Batches of sentences of like length, shuffled if there is a generator."""
         jitter = generator.random(len(self.lengths)) if generator else 0
         order = np.argsort(self.lengths + jitter, kind="stable")
@@ -107,7 +109,7 @@ class Segmentation(NamedTuple):
         return Segmentation(self.labels, (stops - starts) * is_last)
 
 
-def ranges(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+def ranges(starts: Ints, sizes: Ints) -> Ints:
     """Runs of consecutive numbers, end to end."""
     numbers = np.arange(sizes.sum(), dtype=np.int64)
     numbers += (starts + sizes - sizes.cumsum()).repeat(sizes)

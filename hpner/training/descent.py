@@ -14,6 +14,7 @@ from torch import Tensor
 from hpner.models.features import NO_FEATURE, FeatureText
 from hpner.models.linear import LinearNetwork
 from hpner.structs import Lattice, Packing, Segmentation
+from hpner.structs.packing import Ints
 from hpner.training import online
 from hpner.training.objectives import negative_log_likelihood, perceptron_loss
 from hpner.training.online import Graph, Step
@@ -26,9 +27,9 @@ class Examples:
     """`gold` is each token's BIO tag."""
 
     text: FeatureText
-    gold: NDArray[np.int64]
+    gold: Ints
 
-    def take(self, sentences: NDArray[np.int64]) -> "Examples":
+    def take(self, sentences: Ints) -> "Examples":
         return _taken(self, self.text.packing, sentences)
 
 
@@ -63,9 +64,7 @@ class Descent:
         count = min(max(tokens // _TOKENS_PER_UPDATE, _FEWEST_UPDATES), len(order))
         return self.in_batches(pieces, np.array_split(order, count), step, vectors)
 
-    def one_by_one(
-        self, pieces: Packing, order: NDArray[np.int64], step: Step, vectors: Vectors
-    ) -> Tensor:
+    def one_by_one(self, pieces: Packing, order: Ints, step: Step, vectors: Vectors) -> Tensor:
         weights, moved, lag = (
             online.Weights(*(part.numpy() for part in self._network.parts(flat)))
             for flat in (*vectors[:2], vectors.moved if vectors.lag is None else vectors.lag)
@@ -76,7 +75,7 @@ class Descent:
         return torch.tensor(loss, dtype=torch.float64)
 
     def in_batches(
-        self, pieces: Packing, groups: Sequence[NDArray[np.int64]], step: Step, vectors: Vectors
+        self, pieces: Packing, groups: Sequence[Ints], step: Step, vectors: Vectors
     ) -> Tensor:
         """With one piece in each group, this is `one_by_one`."""
         total, time = vectors.weights.new_zeros((), dtype=torch.float64), step.time
@@ -120,7 +119,7 @@ class Descent:
         return objective(lattice, Segmentation(gold, torch.ones_like(gold)))
 
 
-def _taken(examples: Examples, pieces: Packing, chosen: NDArray[np.int64]) -> Examples:
+def _taken(examples: Examples, pieces: Packing, chosen: Ints) -> Examples:
     tokens = pieces.tokens_of(chosen)
     return Examples(
         FeatureText(pieces.take(chosen), examples.text.rows[tokens]), examples.gold[tokens]

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from jaxtyping import Float
-from numpy.typing import NDArray
 from torch import Tensor
 
 from hpner.models.costs import MISSED_COST_RANGE, OTHER_COST_RANGE, TARGET_COST_RANGE
+from hpner.structs.packing import Ints
 
 _NEUTRAL_SHARE = 0.2
 _SHARE_WITH_A_MISSED_COST = 0.25
@@ -20,7 +20,7 @@ class BatchCosts(NamedTuple):
     target: int
     values: Float[Tensor, "sentence 3"]
 
-    def by_label(self, label_types: NDArray[np.int64]) -> Float[Tensor, "sentence 2 label"]:
+    def by_label(self, label_types: Ints) -> Float[Tensor, "sentence 2 label"]:
         is_target = torch.from_numpy(label_types == self.target)
         is_target = is_target.to(self.values.device, non_blocking=True)
         false = torch.where(is_target, self.values[:, :1], self.values[:, 1:2])

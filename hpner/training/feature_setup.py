@@ -14,9 +14,8 @@ from hpner.models.feature_table import FeatureTable, edge_codes, seen_edges
 from hpner.models.features import Observations
 from hpner.models.linear import LinearNetwork
 from hpner.models.structures import BioTags
+from hpner.structs.packing import Ints
 from hpner.training.descent import Examples
-
-Ints = NDArray[np.int64]
 
 
 def set_up(

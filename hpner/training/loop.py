@@ -11,6 +11,7 @@ from torch import Tensor
 
 from hpner.corpus.sentences import Sentence
 from hpner.models.neural import NeuralNetwork
+from hpner.structs.packing import Ints
 from hpner.training.drawn_costs import BatchCosts, draw_costs
 from hpner.training.objectives import losses
 from hpner.training.pieces import draw_cuts
@@ -44,7 +45,7 @@ class Trainer:
         network: NeuralNetwork,
         sentences: Sequence[Sentence],
         recipe: Recipe,
-        weights: NDArray[np.int64] | None = None,
+        weights: Ints | None = None,
     ) -> None:
         """`weights` says how many times each sentence counts."""
         self._network, self._recipe, self._weights = network, recipe, weights
@@ -112,7 +113,7 @@ class Trainer:
             return BatchCosts(target, values.expand(sentences, -1))
         return None
 
-    def _step(self, group: NDArray[np.int64], cuts: NDArray[np.bool_], share_done: float) -> Tensor:
+    def _step(self, group: Ints, cuts: NDArray[np.bool_], share_done: float) -> Tensor:
         network, recipe, packing = self._network, self._recipe, self._text.packing
         tokens, batch = packing.tokens_of(group), self._text.batch(group)
         gold, costs = self._gold.take(packing.tensor(tokens)), self._costs(len(group), share_done)
