@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from hpner.models.features import NO_FEATURE, FeatureText
-from hpner.models.linear import LinearNetwork
+from hpner.models.linear import LinearNetwork, Parts
 from hpner.structs import Lattice, Packing, Segmentation
 from hpner.structs.packing import Ints
 from hpner.training import online
@@ -30,7 +30,9 @@ class Examples:
     gold: Ints
 
     def take(self, sentences: Ints) -> "Examples":
-        return _taken(self, self.text.packing, sentences)
+        tokens = self.text.packing.tokens_of(sentences)
+        text = FeatureText(self.text.packing.take(sentences), self.text.rows[tokens])
+        return Examples(text, self.gold[tokens])
 
 
 class Vectors(NamedTuple):
@@ -48,8 +50,9 @@ class Descent:
         """A row's weights move at its own share of the rate, and the transitions at row 0's."""
         self._network, self._examples, self._graph = network, examples, _graph(network)
         self._row_rates = row_rates
-        by_edge = np.repeat(row_rates, network.table.edge_counts)
-        self._rates = [torch.from_numpy(r).to(network.device) for r in (row_rates, by_edge)]
+        edge_rates = np.repeat(row_rates, network.table.edge_counts)
+        by_row, by_edge = (torch.from_numpy(r).to(network.device) for r in (row_rates, edge_rates))
+        self._rates = Parts(nodes=by_row[:, None], edges=by_edge, transitions=by_row[0])
 
     def run(
         self, pieces: Packing, generator: np.random.Generator, step: Step, vectors: Vectors
@@ -65,13 +68,22 @@ class Descent:
         return self.in_batches(pieces, np.array_split(order, count), step, vectors)
 
     def one_by_one(self, pieces: Packing, order: Ints, step: Step, vectors: Vectors) -> Tensor:
-        weights, moved, lag = (
-            online.Weights(*(part.numpy() for part in self._network.parts(flat)))
-            for flat in (*vectors[:2], vectors.moved if vectors.lag is None else vectors.lag)
+        def arrays(flat: Tensor) -> online.Weights:
+            return online.Weights(*(part.numpy() for part in self._network.parts(flat)))
+
+        loss = online.run_pieces(
+            order,
+            pieces.offsets,
+            pieces.cut_ends,
+            self._examples.text.rows.view(np.uint32),
+            self._examples.gold,
+            self._graph,
+            step,
+            self._row_rates,
+            weights=arrays(vectors.weights),
+            moved=arrays(vectors.moved),
+            lag=arrays(vectors.moved if vectors.lag is None else vectors.lag),
         )
-        rows, gold = self._examples.text.rows.view(np.uint32), self._examples.gold
-        data = order, pieces.offsets, pieces.cut_ends, rows, gold, self._graph
-        loss = online.run_pieces(*data, step, self._row_rates, weights, moved, lag)
         return torch.tensor(loss, dtype=torch.float64)
 
     def in_batches(
@@ -80,10 +92,11 @@ class Descent:
         """With one piece in each group, this is `one_by_one`."""
         total, time = vectors.weights.new_zeros((), dtype=torch.float64), step.time
         generator = np.random.default_rng(step.seed)
+        examples = Examples(FeatureText(pieces, self._examples.text.rows), self._examples.gold)
         for group in groups:
             weights = vectors.weights.detach().requires_grad_()
             with torch.enable_grad():
-                each = self._losses(_taken(self._examples, pieces, group), weights, step, generator)
+                each = self._losses(examples.take(group), weights, step, generator)
                 shares = (step.largest_loss / each.detach().clamp(min=1e-9)).clamp(max=1)
                 [gradient] = torch.autograd.grad(each, weights, shares)
             for part, rates in self._with_rates(gradient):
@@ -100,30 +113,26 @@ class Descent:
             part /= 1 + rate * rates
 
     def _with_rates(self, flat: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
-        by_row, by_edge = self._rates
-        return zip(self._network.parts(flat), (by_row[:, None], by_edge, by_row[0]), strict=True)
+        return zip(self._network.parts(flat), self._rates, strict=True)
 
     def _losses(
         self, batch: Examples, weights: Tensor, step: Step, generator: np.random.Generator
     ) -> Float[Tensor, " piece"]:
         network, packing, rows = self._network, batch.text.packing, batch.text.rows
         kept = np.where(generator.random(rows.shape) < step.dropout, NO_FEATURE, rows)
-        _, scores, transitions, edges, _ = network.read_tags(FeatureText(packing, kept), weights)
-        gain, gold = 1 / (1 - step.dropout), packing.tensor(batch.gold)
-        transitions = transitions.masked_fill(packing.tensor(~network.tags.allowed), -math.inf)
-        edges = edges and edges._replace(scores=gain * edges.scores)
+        reading = network.read_tags(FeatureText(packing, kept), weights)
+        gain = 1 / (1 - step.dropout)
+        forbidden = packing.tensor(~network.tags.allowed)
         lattice = Lattice(
-            gain * scores, transitions, (1,) * network.tags.count, packing, edges=edges
+            gain * reading.scores,
+            reading.transitions.masked_fill(forbidden, -math.inf),
+            (1,) * network.tags.count,
+            packing,
+            edges=reading.edges and reading.edges._replace(scores=gain * reading.edges.scores),
         )
+        gold = packing.tensor(batch.gold)
         objective = perceptron_loss if step.is_perceptron else negative_log_likelihood
         return objective(lattice, Segmentation(gold, torch.ones_like(gold)))
-
-
-def _taken(examples: Examples, pieces: Packing, chosen: Ints) -> Examples:
-    tokens = pieces.tokens_of(chosen)
-    return Examples(
-        FeatureText(pieces.take(chosen), examples.text.rows[tokens]), examples.gold[tokens]
-    )
 
 
 def _graph(network: LinearNetwork) -> Graph:

@@ -16,6 +16,7 @@ from hpner.models.linear import LinearNetwork
 from hpner.models.structures import BioTags
 from hpner.structs.packing import Ints
 from hpner.training.descent import Examples
+from hpner.training.online import Weights
 
 
 def set_up(
@@ -49,10 +50,17 @@ class _Carried:
     def __init__(
         self, source: LinearNetwork, keys: NDArray[np.uint64], types: Sequence[str]
     ) -> None:
-        table, old = source.table, source.config.types
-        self._source, self._rows = source, pd.Index(keys).get_indexer(table.index)
-        begins = [1 + 2 * types.index(t) if t in types else None for t in old]
-        self._tags = np.array([0, *(-1 if b is None else b + i for b in begins for i in (0, 1))])
+        table = source.table
+        self._source = source
+        self._rows = pd.Index(keys).get_indexer(table.index)
+        tags = [0]  # O, then each type's B and I; -1 is a tag that the new model lacks
+        for type_ in source.config.types:
+            if type_ in types:
+                begin = 1 + 2 * types.index(type_)
+                tags += [begin, begin + 1]
+            else:
+                tags += [-1, -1]
+        self._tags = np.array(tags)
         previous, tag = self._tags[table.pairs[table.edge_pairs]].T
         self._is_kept = (previous >= 0) & (tag >= 0)
         rows = np.repeat(self._rows, table.edge_counts)
@@ -60,12 +68,12 @@ class _Carried:
 
     def copy_into(self, network: LinearNetwork, edges: Ints) -> None:
         old, new = (
-            [part.numpy() for part in each.parts(each.weights.data)]
+            Weights(*(part.numpy() for part in each.parts(each.weights.data)))
             for each in (self._source, network)
         )
         was = np.flatnonzero(self._tags >= 0)
         now = self._tags[was]
-        new[0][np.ix_(self._rows, now)] = old[0][:, was]
-        new[1][np.searchsorted(edges, self.edges)] = old[1][self._is_kept]
+        new.nodes[np.ix_(self._rows, now)] = old.nodes[:, was]
+        new.edges[np.searchsorted(edges, self.edges)] = old.edges[self._is_kept]
         was, now = np.append(was, -1), np.append(now, -1)  # with the sentence's edge
-        new[2][np.ix_(now, now)] = old[2][np.ix_(was, was)]
+        new.transitions[np.ix_(now, now)] = old.transitions[np.ix_(was, was)]

@@ -52,14 +52,20 @@ class OnlineTrainer:
 
     def run_pass(self, epoch: int) -> Tensor:
         """The mean loss of a token. `epoch` counts from 0."""
-        recipe, packing, (weights, _, lag) = self._recipe, self._packing, self._vectors
+        recipe, packing = self._recipe, self._packing
+        weights, _, lag = self._vectors
         pieces = packing.cut_before(draw_cuts(packing, recipe.piece_length, recipe.seed, epoch))
         generator = np.random.default_rng([recipe.seed, epoch, 3])
-        step = Step(True, _PERCEPTRON_RATE)
         if recipe.trainer == "sgd":
-            rate = _SGD_RATE * (1 - epoch / recipe.epochs)
-            step = Step(False, rate, _LARGEST_LOSS, _NEGLIGIBLE_GRADIENT)
-            self._descent.decay(weights, rate * recipe.l2)
+            step = Step(
+                is_perceptron=False,
+                rate=_SGD_RATE * (1 - epoch / recipe.epochs),
+                largest_loss=_LARGEST_LOSS,
+                negligible=_NEGLIGIBLE_GRADIENT,
+            )
+            self._descent.decay(weights, step.rate * recipe.l2)
+        else:
+            step = Step(is_perceptron=True, rate=_PERCEPTRON_RATE)
         step = step._replace(dropout=float(recipe.dropout), seed=int(generator.integers(2**63)))
         if lag is not None:
             step = step._replace(time=float(epoch), tick=1 / len(pieces.lengths))
@@ -94,7 +100,8 @@ class LbfgsTrainer:
         weights = self._weights.data
         if self._latest is None or not torch.equal(self._latest[0], weights):
             gradient = self._weights.grad = self._l2 * weights
-            penalty, climb = (gradient @ weights).double() / 2, Step(False, rate=-1.0)
+            penalty = (gradient @ weights).double() / 2
+            climb = Step(is_perceptron=False, rate=-1.0)
             order = np.random.default_rng(0)
             loss = self._descent.run(self._packing, order, climb, Vectors(weights, gradient))
             self._latest = weights.clone(), loss + penalty

@@ -52,9 +52,10 @@ class Trainer:
         self._text = network.index(sentences)
         self._gold = network.gold_path(sentences, self._text.packing)
         self._generator = np.random.default_rng(recipe.seed)
-        named = list(network.named_parameters())
-        self._parameters = [parameter for _, parameter in named]
-        own, tuned = ([p for n, p in named if n.startswith("tuned.") == is_] for is_ in (0, 1))
+        named = dict(network.named_parameters())
+        self._parameters = list(named.values())
+        own = [p for name, p in named.items() if not name.startswith("tuned.")]
+        tuned = [p for name, p in named.items() if name.startswith("tuned.")]
         self._optimizer = torch.optim.AdamW(
             [{"params": group} for group in (own, tuned) if group],
             recipe.learning_rate,
@@ -119,9 +120,9 @@ class Trainer:
         gold, costs = self._gold.take(packing.tensor(tokens)), self._costs(len(group), share_done)
         pieces = batch.packing.cut_before(cuts[tokens]) if recipe.piece_length else None
         each = losses(network, batch, gold, costs, pieces)
-        loss = (
-            each if self._weights is None else each * packing.tensor(self._weights[group])
-        ).sum()
+        if self._weights is not None:
+            each = each * packing.tensor(self._weights[group])
+        loss = each.sum()
 
         rates = recipe.learning_rate, _BACKBONE_RATE * min(1, share_done / _WARM_UP_SHARE)
         for parameters, rate in zip(self._optimizer.param_groups, rates, strict=False):

@@ -43,26 +43,33 @@ def losses(
 
     The encoder reads whole sentences. Only then are they cut into `pieces`.
     """
-    features, sentences = network.encoder(batch), batch.packing
+    reading = _read(network, batch, costs)
+    if pieces is None:
+        return _objective(network, reading, gold, costs)
+    owners = batch.packing.sentence[pieces.firsts]
+    costs = costs and costs._replace(values=costs.values[owners])
+    by_piece = _objective(network, reading._replace(packing=pieces), gold.within(pieces), costs)
+    return by_piece.new_zeros(len(batch.packing.lengths)).index_add(0, owners, by_piece)
+
+
+def _read(network: NeuralNetwork, batch: Batch, costs: BatchCosts | None) -> Reading:
+    features = network.encoder(batch)
     scores = network.output.neutral(features)
-    transitions: Tensor = network.transitions
-    if costs and network.config.takes_costs:
-        shifts = network.output.shifts(features, costs.target)
-        scores = shifted(scores, shifts, costs.values[sentences.sentence])
-        transitions = network.transitions_at(costs.target, costs.values[0])
-    lattice = network.lattice(Reading(pieces or sentences, scores, transitions))
-    gold, owners = (
-        (gold.within(pieces), sentences.sentence[pieces.firsts]) if pieces else (gold, None)
-    )
+    if costs is None or not network.config.takes_costs:
+        return Reading(batch.packing, scores, network.transitions)
+    shifts = network.output.shifts(features, costs.target)
+    scores = shifted(scores, shifts, costs.values[batch.packing.sentence])
+    return Reading(batch.packing, scores, network.transitions_at(costs.target, costs.values[0]))
+
+
+def _objective(
+    network: NeuralNetwork, reading: Reading, gold: Segmentation, costs: BatchCosts | None
+) -> Float[Tensor, " sentence"]:
+    lattice = network.lattice(reading)
     if not network.config.preset.has_costs:
-        each = negative_log_likelihood(lattice, gold)
-    else:
-        neutral = scores.new_tensor([Costs("").values]).expand(len(sentences.lengths), -1)
-        by_label = (costs or BatchCosts(0, neutral)).by_label(network.structure.label_types)
-        objective = structured_hinge if network.config.objective == "margin" else softmax_margin
-        each = objective(lattice, Margin(gold, by_label if owners is None else by_label[owners]))
-    return (
-        each
-        if owners is None
-        else each.new_zeros(len(sentences.lengths)).index_add(0, owners, each)
-    )
+        return negative_log_likelihood(lattice, gold)
+    if costs is None:
+        neutral = reading.scores.new_tensor([Costs("").values])
+        costs = BatchCosts(0, neutral.expand(len(reading.packing.lengths), -1))
+    objective = structured_hinge if network.config.objective == "margin" else softmax_margin
+    return objective(lattice, Margin(gold, costs.by_label(network.structure.label_types)))
