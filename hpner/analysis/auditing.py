@@ -9,9 +9,15 @@ def precision_interval(
     right: int, marked: int, total: int, confidence: float
 ) -> tuple[float, float]:
     """Exact for a sample drawn without replacement, however the errors cluster."""
-    tail, possible = (1 - confidence) / 2, range(right, total - (marked - right) + 1)
-    low = bisect_left(
-        possible, True, key=lambda k: hypergeom.sf(right - 1, total, k, marked) > tail
-    )
-    high = bisect_left(possible, True, key=lambda k: hypergeom.cdf(right, total, k, marked) <= tail)
-    return possible[low] / total, possible[high - 1] / total
+    tail = (1 - confidence) / 2
+    possible = range(right, total - (marked - right) + 1)  # counts of right mentions among all
+
+    def is_enough(count: int) -> bool:
+        return bool(hypergeom.sf(right - 1, total, count, marked) > tail)
+
+    def is_too_many(count: int) -> bool:
+        return bool(hypergeom.cdf(right, total, count, marked) <= tail)
+
+    low = bisect_left(possible, True, key=is_enough)
+    high = bisect_left(possible, True, key=is_too_many) - 1
+    return possible[low] / total, possible[high] / total

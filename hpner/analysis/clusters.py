@@ -47,7 +47,9 @@ def share_interval(
     """Few documents widen it further, by Student's t (Korn and Graubard 1998). One is one trial."""
     if not len(is_hit):
         return None
-    size, freedom = effective_sizes(is_hit, document)[-1:], len(np.unique(document)) - 1
-    size = np.maximum(1, size * (_Z_95 / special.stdtrit(freedom, 0.975)) ** 2 if freedom else [0])
+    size = np.ones(1)
+    if freedom := len(np.unique(document)) - 1:
+        discount = (_Z_95 / special.stdtrit(freedom, 0.975)) ** 2
+        size = np.maximum(1, effective_sizes(is_hit, document)[-1:] * discount)
     low, high = wilson(np.array([is_hit.mean()]), size)
     return float(low[0]), float(high[0])

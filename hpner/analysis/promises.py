@@ -47,14 +47,16 @@ class Promiser:
         return cls(curves[0], float(max(effects)), risk)
 
     def promised(self, wanted: float) -> CurvePoint | None:
-        own, (bounds, wary_bounds) = self.curve, self._bounds
+        own = self.curve
+        bounds, wary_bounds = self._bounds
         below = np.append(own.threshold[1:], -np.inf)
         fewest = math.log(self.risk) / math.log(wanted)  # that could pass, with no error among them
         ample = _START_SIZE * special.ndtri(self.risk) ** 2 * wanted / (1 - wanted)
         start = max(fewest, min(ample, _LATEST_START * own.kept.max(initial=0)))
         places = np.flatnonzero(own.kept >= start)
         passed = places[: np.argmin(np.append(bounds[places] >= wanted, False))]
-        if not len(passed := passed[wary_bounds[passed] >= wanted]):
+        passed = passed[wary_bounds[passed] >= wanted]
+        if not len(passed):
             return None
         is_near = own.kept[passed] >= (1 - _PRICE_OF_A_GAP) * own.kept[passed[-1]]
         is_wide = own.threshold[passed] - below[passed] >= _WIDE_GAP
@@ -63,7 +65,8 @@ class Promiser:
 
     def highest_under(self, wanted: float) -> float | None:
         """The highest precision that passes. Having been searched for, it is only a guide."""
-        highest = min(wanted, self._bounds[1].max(initial=0))
+        _, wary_bounds = self._bounds
+        highest = min(wanted, wary_bounds.max(initial=0))
         return next((p for p in _PRECISIONS.tolist() if p < highest and self.promised(p)), None)
 
     def data_needed(self, wanted: float) -> float | None:
@@ -78,6 +81,8 @@ class Promiser:
 
     @cached_property
     def _bounds(self) -> tuple[Floats, Floats]:
+        """Each point's lowest precision: by its own clustering, and by all the type's too."""
+
         def lower(size: Floats) -> Floats:
             correct = self.curve.precision * size
             bounds: Floats = special.betaincinv(correct, size - correct + 1, self.risk)

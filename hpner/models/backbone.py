@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
-from typing import Any
 
 import torch
 from jaxtyping import Float
@@ -21,6 +20,16 @@ from hpner.models.word_pieces import WordPieces
 Advance = Callable[[float], object]
 
 
+class _Kept:
+    """A backbone's model on each device, and the latest question with its answer."""
+
+    def __init__(self) -> None:
+        self.lock = threading.Lock()
+        self.models: dict[torch.device, nn.Module] = {}
+        self.asked: object = None
+        self.answer = torch.empty(0)
+
+
 @dataclass(frozen=True, eq=False)
 class Backbone:
     """A word's vector is the mean over all layers and all its pieces.
@@ -34,8 +43,7 @@ class Backbone:
     weights: dict[str, Tensor]
     origin: str
     identity: str | None = None
-    _kept: dict[object, Any] = field(default_factory=dict, init=False)
-    _lock: threading.Lock = field(default_factory=threading.Lock, init=False)
+    _kept: _Kept = field(default_factory=_Kept, init=False)
 
     def with_weights_of(self, model: nn.Module) -> "Backbone":
         return replace(self, weights=stored_weights(model), identity=None)
@@ -66,14 +74,14 @@ class Backbone:
     ) -> Float[Tensor, "token size"]:
         """The latest answer is kept, since an ensemble's members ask the same in turn."""
         asked = device, [(s.tokens, s.document) for s in sentences]
-        with self._lock:
-            if device not in self._kept:
-                self._kept[device] = self.build(device, fast_dtype(device))
-            if self._kept.get("asked") != asked:
-                answer = self.read(self._kept[device], sentences, advance).half()
-                self._kept.update(asked=asked, answer=answer)
-            found: Tensor = self._kept["answer"]
-        return found
+        kept = self._kept
+        with kept.lock:
+            if device not in kept.models:
+                kept.models[device] = self.build(device, fast_dtype(device))
+            if kept.asked != asked:
+                kept.answer = self.read(kept.models[device], sentences, advance).half()
+                kept.asked = asked
+            return kept.answer
 
 
 def stored_weights(model: nn.Module) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""A backbone's vectors for some text, batch by batch, and the layer that takes them in."""
+"""A backbone's vectors for some text, batch by batch."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -29,12 +29,14 @@ class Frozen:
         device: torch.device,
         cache: FeatureCache | None,
     ) -> None:
-        parts, start = list(chunks(sentences)), 0
+        parts = list(chunks(sentences))
         tokens = sum(len(sentence.tokens) for sentence in sentences)
         self._vectors = torch.empty(tokens, backbone.size, dtype=torch.half, device=device)
         fresh = (backbone.frozen(part, device) for part in parts)
+        start = 0
         for vectors in cache(backbone, parts, device) if cache else fresh:
-            self._vectors[start : (start := start + len(vectors))] = vectors
+            self._vectors[start : start + len(vectors)] = vectors
+            start += len(vectors)
 
     def of(self, _sentences: Ints, tokens: Ints) -> Float[Tensor, "token size"]:
         rows = torch.from_numpy(tokens).to(self._vectors.device, non_blocking=True)
@@ -70,25 +72,3 @@ class Live:
 
 
 InContext = Frozen | Live
-
-
-class Projection(nn.Module):
-    """It standardizes each number first, because a few of a backbone's dwarf the rest."""
-
-    mean: Tensor
-    scale: Tensor
-
-    def __init__(self, size: int, projected: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(size))
-        self.register_buffer("scale", torch.ones(size))
-        self.linear = nn.Linear(size, projected)
-
-    @torch.no_grad()
-    def standardize_on(self, vectors: Float[Tensor, "token size"]) -> None:
-        self.mean.copy_(vectors.mean(dim=0))
-        self.scale.copy_(1 / (vectors.std(dim=0, correction=0) + 0.01))
-
-    def forward(self, vectors: Float[Tensor, "token size"]) -> Float[Tensor, "token projected"]:
-        projected: Tensor = self.linear(torch.addcmul(-self.mean * self.scale, vectors, self.scale))
-        return projected

@@ -7,9 +7,30 @@ from torch.nn import functional
 
 from hpner.models.batches import CHARACTER_SYMBOLS, Batch
 from hpner.models.config import EncoderConfig, TransformerConfig
-from hpner.models.contextual import Projection
 
 _WINDOW = 3
+
+
+class Projection(nn.Module):
+    """It standardizes each number first, because a few of a backbone's dwarf the rest."""
+
+    mean: Tensor
+    scale: Tensor
+
+    def __init__(self, size: int, projected: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(size))
+        self.register_buffer("scale", torch.ones(size))
+        self.linear = nn.Linear(size, projected)
+
+    @torch.no_grad()
+    def standardize_on(self, vectors: Float[Tensor, "token size"]) -> None:
+        self.mean.copy_(vectors.mean(dim=0))
+        self.scale.copy_(1 / (vectors.std(dim=0, correction=0) + 0.01))
+
+    def forward(self, vectors: Float[Tensor, "token size"]) -> Float[Tensor, "token projected"]:
+        projected: Tensor = self.linear(torch.addcmul(-self.mean * self.scale, vectors, self.scale))
+        return projected
 
 
 class BiLstmEncoder(nn.Module):

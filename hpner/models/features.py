@@ -60,7 +60,9 @@ class Observations:
 
     def enrol(self) -> tuple[Keys, FeatureText]:
         """Every feature here gets a row."""
-        known, columns, count = [np.array([NO_FEATURE], np.uint64)], [], 1
+        known = [np.array([NO_FEATURE], np.uint64)]
+        columns = []
+        count = 1
         for keys, choice in self._keys():
             is_used = np.zeros(len(keys), dtype=bool)
             is_used[choice] = True

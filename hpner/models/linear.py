@@ -83,9 +83,8 @@ class LinearNetwork(Network):
         renumbered[used] = np.arange(len(used))
         counts = table.edge_counts[used]
         entries = ranges(table.edge_starts[used].astype(np.int64), counts)
-        cells = (
-            np.repeat(np.arange(len(used)), counts) * len(table.pairs) + table.edge_pairs[entries]
-        )
+        owners = np.repeat(np.arange(len(used)), counts)
+        cells = owners * len(table.pairs) + table.edge_pairs[entries]
         dense = weights.new_zeros(len(used) * len(table.pairs))
         dense[torch.from_numpy(cells).to(device)] = weights[torch.from_numpy(entries).to(device)]
         return _sums(renumbered[rows], dense.view(len(used), -1))

@@ -55,12 +55,15 @@ class Network(nn.Module, ABC):
     def read(self, text: Any) -> Reading: ...
 
     def lattice(self, reading: Reading) -> Lattice:
-        scores, bounds, widths = reading.scores, None, self.structure.max_widths
+        widths = self.structure.max_widths
+        scores, bounds = reading.scores, None
         if self.config.has_bounds:
             scores, bounds = scores.split([len(widths), 2 * len(widths)], dim=1)
             bounds = bounds.unflatten(1, (2, -1))
         transitions = reading.transitions.masked_fill(self.forbidden, -math.inf)
-        return Lattice(scores, transitions, widths, reading.packing, None, reading.edges, bounds)
+        return Lattice(
+            scores, transitions, widths, reading.packing, edges=reading.edges, bounds=bounds
+        )
 
     def type_indices(self, types: NDArray[np.str_]) -> Ints:
         """-1 for a type that this network lacks."""

@@ -20,7 +20,8 @@ from hpner.models.network import Network, Reading
 from hpner.models.output import OutputLayer, cost_features
 from hpner.models.vectors import WordVectors
 
-_TOKENS_PER_BATCH = {"cpu": 4_000, "cuda": 40_000}
+_TOKENS_PER_BATCH = 4_000
+_TOKENS_PER_CUDA_BATCH = 40_000
 # Adam moves a parameter little in the few steps that each target type gets.
 _TRANSITION_SHIFT_GAIN = 8.0
 _CUDNN_FLAGS = threading.Lock()  # they are the whole process's
@@ -38,9 +39,8 @@ class NeuralNetwork(Network):
         labels = len(self.structure.label_types)
         targets = len(config.types) if config.takes_costs else 0
         self.encoder = BiLstmEncoder(config.encoder, vectors.size)
-        self.output = OutputLayer(
-            self.encoder.size, labels * (3 if config.has_bounds else 1), targets
-        )
+        columns = 3 * labels if config.has_bounds else labels
+        self.output = OutputLayer(self.encoder.size, columns, targets)
         self.transitions = nn.Parameter(torch.zeros(labels + 1, labels + 1))
         if config.shifts_transitions:
             self.transition_shifts = nn.Parameter(torch.zeros(targets, 3, labels + 1, labels + 1))
@@ -61,7 +61,9 @@ class NeuralNetwork(Network):
         # cuDNN's default TF32 would move scores in the third digit, and with the batch.
         exclusive = _CUDNN_FLAGS if features.is_cuda else nullcontext()
         with exclusive, torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-            for group in text.groups(_TOKENS_PER_BATCH.get(self.device.type, 4_000)):
+            for group in text.groups(
+                _TOKENS_PER_CUDA_BATCH if features.is_cuda else _TOKENS_PER_BATCH
+            ):
                 features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
         scores = self.output.neutral(features)
         at_costs = _AtCosts(self, features, scores) if self.config.takes_costs else None

@@ -67,9 +67,8 @@ class Strings:
         """Each span gains the types that its string has anywhere in the passage."""
         strings, tables = self._numbers(candidates), []
         for type_ in set(candidates.type.tolist()):
-            spans = candidates.where(
-                np.isin(strings, strings[candidates.type == type_], kind="table")
-            )
+            with_type = strings[candidates.type == type_]
+            spans = candidates.where(np.isin(strings, with_type, kind="table"))
             spans.type[:] = type_
             tables.append(spans)
         return MentionTable.union(tables)[0]

@@ -84,7 +84,8 @@ class SemiMarkov:
 
     def paths(self, types: Ints, lengths: Ints) -> tuple[Ints, Ints]:
         """A mention over the cap is cut into several."""
-        (places, are_last), cap = _places(lengths), self.max_widths[1]
+        places, are_last = _places(lengths)
+        cap = self.max_widths[1]
         widths = places % cap + 1
         return 1 + np.repeat(types, lengths), widths * (are_last | (widths == cap))
 

@@ -59,8 +59,9 @@ class Term(NamedTuple):
     attribute: str
 
     def __str__(self) -> str:
-        offset = f"{self.offset:+}" * bool(self.offset) if self.anchor else self.offset
-        return f"{self.attribute}[{self.anchor}{offset}]"
+        if self.anchor and self.offset:
+            return f"{self.attribute}[{self.anchor}{self.offset:+}]"
+        return f"{self.attribute}[{self.anchor or self.offset}]"
 
 
 def terms(template: str) -> list[Term]:
@@ -69,8 +70,10 @@ def terms(template: str) -> list[Term]:
     while text or not found:
         if not (match := _TERM.match(text)):
             raise InputError(f"{shorten(text)} is not a term; write them as in word[-1] suffix3[0]")
-        offset = int((match[2] or match[4] or "0").replace(" ", ""))
-        term, known = Term(match[3] or "", offset, match[1]), [*ATTRIBUTES, *COLUMNS]
+        attribute, from_token, anchor, from_anchor = match.groups(default="")
+        offset = int((from_token or from_anchor or "0").replace(" ", ""))
+        term = Term(anchor, offset, attribute)
+        known = [*ATTRIBUTES, *COLUMNS]
         if term.attribute not in known:
             near = get_close_matches(term.attribute, known, n=1, cutoff=0.7)
             hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}"

@@ -20,7 +20,9 @@ def transfer(source: NeuralNetwork, network: NeuralNetwork) -> None:
     network.output.neutral.weight[now] = source.output.neutral.weight[was]
     network.output.neutral.bias[now] = source.output.neutral.bias[was]
     network.transitions[now_edge[:, None], now_edge] = source.transitions[was_edge][:, was_edge]
-    for type_ in shared if old.takes_costs and new.takes_costs else ():
+    if not (old.takes_costs and new.takes_costs):
+        return
+    for type_ in shared:
         before, after = old.types.index(type_), new.types.index(type_)
         network.output.shift_weight[after][:, now] = source.output.shift_weight[before][:, was]
         network.output.shift_bias[after][:, now] = source.output.shift_bias[before][:, was]

@@ -1,5 +1,6 @@
 """Reading words with a transformer: its pieces, in overlapping windows, and back to words."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,7 +17,8 @@ from hpner.models.vectors import plain_tokenizer
 from hpner.structs.packing import Ints, Packing, ranges
 
 _LONGEST_WINDOW = 512
-_PIECES_PER_BATCH = {"cpu": 1_000, "cuda": 16_000}
+_PIECES_PER_BATCH = 1_000
+_PIECES_PER_CUDA_BATCH = 16_000
 
 Forward = Callable[[Int[Tensor, "window place"], Int[Tensor, "window place"]], Tensor]
 
@@ -32,7 +34,8 @@ class Window(NamedTuple):
 
 def windows_over(start: int, stop: int, size: int) -> list[Window]:
     """They overlap by a quarter or more, and a piece takes the one whose centre is nearest."""
-    count = 1 + max(0, -((size - (stop - start)) // max(1, size - size // 4)))
+    stride = max(1, size - size // 4)
+    count = 1 + max(0, math.ceil((stop - start - size) / stride))
     starts = np.linspace(start, max(start, stop - size), count).round().astype(int)
     edges = [start, *((starts[:-1] + starts[1:] + size) // 2).tolist(), stop]
     return [
@@ -56,8 +59,8 @@ class WordPieces:
         # Some models, such as RoBERTa, start counting their positions at 2.
         positions = (getattr(config, "max_position_embeddings", None) or _LONGEST_WINDOW) - 2
         longest = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
-        special = tokenizer.unk_token_id or 0, tokenizer.pad_token_id or 0
-        return cls(tokenizer.backend_tokenizer.to_str(), longest, *special)
+        unknown, padding = tokenizer.unk_token_id or 0, tokenizer.pad_token_id or 0
+        return cls(tokenizer.backend_tokenizer.to_str(), longest, unknown, padding)
 
     def read(
         self,
@@ -75,23 +78,26 @@ class WordPieces:
         bounds = word_starts[np.cumsum([0, *map(len, runs)])].tolist()
         before, after = self._frame
         size = self.longest - len(before) - len(after)
-        windows = np.array(
-            [w for start, stop in pairwise(bounds) for w in windows_over(start, stop, size)]
+        windows = [w for start, stop in pairwise(bounds) for w in windows_over(start, stop, size)]
+        lengths = np.array([len(before) + w.stop - w.start + len(after) for w in windows])
+        packing = Packing(lengths, device)
+        groups = packing.groups(
+            _PIECES_PER_CUDA_BATCH if device.type == "cuda" else _PIECES_PER_BATCH
         )
-        packing = Packing(windows[:, 1] - windows[:, 0] + len(before) + len(after), device)
-        groups = packing.groups(_PIECES_PER_BATCH.get(device.type, 1_000))
         words: Tensor | None = None
         for done, group in enumerate(groups, start=1):
-            starts, stops, firsts, beyonds = windows[group].T
-            mask = np.arange(packing.lengths[group].max()) < packing.lengths[group, None]
+            starts, stops, firsts, beyonds = np.array([windows[index] for index in group]).T
+            mask = np.arange(lengths[group].max()) < lengths[group, None]
             padded = np.full(mask.shape, self.padding)
             spans = zip(starts, stops, strict=True)
             padded[mask] = np.concatenate([p for a, b in spans for p in (before, ids[a:b], after)])
             found = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
             rows = np.arange(len(group)) * mask.shape[1] + len(before)
-            places, own = (ranges(at, beyonds - firsts) for at in (rows + firsts - starts, firsts))
+            own = ranges(firsts, beyonds - firsts)
+            places = ranges(rows + firsts - starts, beyonds - firsts)
             shares = found[packing.tensor(places)].float() * packing.tensor(weights[own, None])
-            words = shares.new_zeros(len(sizes), shares.shape[1]) if words is None else words
+            if words is None:
+                words = shares.new_zeros(len(sizes), shares.shape[1])
             words.index_add_(0, packing.tensor(word_of[own]), shares)
             advance(done / len(groups))
         assert words is not None

@@ -35,14 +35,20 @@ def expectations(potentials: Potentials, margin: Margin | None) -> Expectations:
     problem = _problem(potentials, margin)
     if _would_underflow(problem):
         return reference.expectations(potentials, margin)
-    sentences, dtype = len(problem.is_cut), problem.scores.dtype
-    counts = np.zeros((sentences, *problem.transitions.shape), dtype)
-    outputs = (np.empty(sentences), np.empty_like(problem.scores), counts)
-    optional = np.zeros_like(problem.edges), np.empty_like(problem.bounds)
-    _run(kernels.expectations, problem, *outputs, *optional)
-    edges, bounds = (torch.from_numpy(array) if len(array) else None for array in optional)
-    log_partition, labels, transitions = map(torch.from_numpy, outputs)
-    return Expectations(log_partition, labels, transitions, edges, bounds)
+    sentences = len(problem.is_cut)
+    log_partition = np.empty(sentences)
+    labels = np.empty_like(problem.scores)
+    transitions = np.zeros((sentences, *problem.transitions.shape), problem.scores.dtype)
+    edges = np.zeros_like(problem.edges)
+    bounds = np.empty_like(problem.bounds)
+    _run(kernels.expectations, problem, log_partition, labels, transitions, edges, bounds)
+    return Expectations(
+        torch.from_numpy(log_partition),
+        torch.from_numpy(labels),
+        torch.from_numpy(transitions),
+        torch.from_numpy(edges) if len(edges) else None,
+        torch.from_numpy(bounds) if len(bounds) else None,
+    )
 
 
 def surroundings(

@@ -58,8 +58,10 @@ class _Tables(NamedTuple):
 
 @kernel
 def best_path(problem: Problem, begin: int, end: int, labels: Ints, widths: Ints) -> None:
-    offsets, is_cut, scores, transitions, max_widths, bounds, edges, columns = problem[:8]
-    gold_labels, gold_widths, costs = problem[8:]
+    offsets, is_cut, max_widths = problem.offsets, problem.is_cut, problem.max_widths
+    scores, transitions, bounds = problem.scores, problem.transitions, problem.bounds
+    edges, columns = problem.edges, problem.columns
+    gold_labels, gold_widths, costs = problem.gold_labels, problem.gold_widths, problem.costs
     size, longest = len(max_widths), np.diff(offsets[begin : end + 1]).max()
     starts, origins, values, link_columns = _links(transitions, columns)
     joins, is_plain = values.copy(), max_widths.max() == 1 and not len(bounds) and not len(costs)
@@ -137,8 +139,10 @@ def expectations(
     edge_marginals: Floats,
     bound_marginals: Floats,
 ) -> None:
-    size, tables, factors = len(problem.max_widths), *_workspace(problem, begin, end)
-    entering, closed, entering_scale, closed_scale = tables[:4]
+    size = len(problem.max_widths)
+    tables, factors = _workspace(problem, begin, end)
+    entering, entering_scale = tables.entering, tables.entering_scale
+    closed, closed_scale = tables.closed, tables.closed_scale
     starts, origins, values, columns = factors[0]
     inside, by_link, boosts = np.empty(size), np.empty(len(values)), tables.boosts
     for sentence in range(begin, end):
@@ -220,17 +224,17 @@ def _workspace(problem: Problem, begin: int, end: int) -> tuple[_Tables, tuple[_
         for link in range(len(values)):
             values[link] = np.exp(values[link])
     tables = _Tables(
-        np.empty((2, longest, size)),
-        np.empty((2, longest, size)),
-        np.empty((2, longest)),
-        np.empty((2, longest)),
-        np.empty((longest, size)),
-        np.empty(longest),
-        np.ones((2, longest, size)),
-        np.empty((longest, problem.edges.shape[1])),
-        np.zeros((2, longest), np.int64),
-        np.empty((size, problem.max_widths.max())),
-        np.empty(len(forward.values)),
+        entering=np.empty((2, longest, size)),
+        closed=np.empty((2, longest, size)),
+        entering_scale=np.empty((2, longest)),
+        closed_scale=np.empty((2, longest)),
+        emissions=np.empty((longest, size)),
+        peaks=np.empty(longest),
+        bounds=np.ones((2, longest, size)),
+        boosts=np.empty((longest, problem.edges.shape[1])),
+        gold_widths=np.zeros((2, longest), np.int64),
+        running=np.empty((size, problem.max_widths.max())),
+        joins=np.empty(len(forward.values)),
     )
     return tables, (forward, backward)
 
@@ -239,7 +243,8 @@ def _workspace(problem: Problem, begin: int, end: int) -> tuple[_Tables, tuple[_
 def _exponentiate(problem: Problem, sentence: int, tables: _Tables) -> None:
     start, stop = problem.offsets[sentence], problem.offsets[sentence + 1]
     scores, size = problem.scores, len(problem.max_widths)
-    emissions, peaks, bounds, boosts, gold_widths = tables[4:9]
+    emissions, peaks, bounds, boosts = tables.emissions, tables.peaks, tables.bounds, tables.boosts
+    gold_widths = tables.gold_widths
     for token in range(start, stop):
         position, peak = token - start, scores[token, 0]
         for label in range(1, size):
@@ -267,8 +272,10 @@ def _both_sweeps(
 ) -> float:
     """Forward and backward in scaled probabilities, which need no logarithm for each cell."""
     _exponentiate(problem, sentence, tables)
-    entering, closed, entering_scale, closed_scale, emissions, peaks, bounds, boosts = tables[:8]
-    gold_widths, running, joins = tables[8:]
+    entering, entering_scale = tables.entering, tables.entering_scale
+    closed, closed_scale = tables.closed, tables.closed_scale
+    emissions, peaks, bounds, boosts = tables.emissions, tables.peaks, tables.bounds, tables.boosts
+    gold_widths, running, joins = tables.gold_widths, tables.running, tables.joins
     max_widths, transitions, has_costs = problem.max_widths, problem.transitions, len(problem.costs)
     start, size = problem.offsets[sentence], len(max_widths)
     length = problem.offsets[sentence + 1] - start

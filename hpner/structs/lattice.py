@@ -98,11 +98,9 @@ class Lattice:
         A run is one or more whole segments of one sentence, so both its edges are constrained.
         `runs` holds them end to end, in the order of their sentences, so they may overlap.
         """
-        packing, is_cut = self.packing, np.ones((len(firsts), 2), dtype=bool)
-        rows, own = (
-            packing.tensor(ranges(firsts, lengths)),
-            Packing(lengths, packing.device, is_cut),
-        )
+        packing = self.packing
+        rows = packing.tensor(ranges(firsts, lengths))
+        own = Packing(lengths, packing.device, is_cut=np.ones((len(firsts), 2), dtype=bool))
         alone = self._changed(lambda scores: scores.index_select(0, rows), self.transitions, own)
         tokens = packing.tensor(np.stack([firsts, firsts + lengths - 1]))
         labels = runs.labels[torch.stack([own.firsts, own.lasts])]

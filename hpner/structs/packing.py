@@ -75,7 +75,8 @@ class Packing:
         cuts, start = [], 0
         for index, length in enumerate(self.lengths[order].tolist()):
             if index > start and (index - start + 1) * length > tokens_per_batch:
-                cuts.append(start := index)
+                cuts.append(index)
+                start = index
         groups = np.split(order, cuts)
         return [groups[i] for i in generator.permutation(len(groups))] if generator else groups
 
@@ -88,7 +89,7 @@ class Packing:
 
 
 class Segmentation(NamedTuple):
-    """A segmentation. `widths` holds a segment's width at its last token, and 0 elsewhere."""
+    """`widths` holds a segment's width at its last token, and 0 elsewhere."""
 
     labels: Int[Tensor, " token"]
     widths: Int[Tensor, " token"]

@@ -23,7 +23,8 @@ class Sweep(NamedTuple):
 def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
     scores, packing = potentials.scores.double(), potentials.packing
     transitions_into, too_wide = _transitions_into(potentials), _too_wide(potentials)
-    (opening, closing), earned = _bounds(potentials), _earned(potentials, margin, direction=1)
+    opening, closing = _bounds(potentials)
+    earned = _earned(potentials, margin, direction=1)
     closed = torch.empty_like(scores)
     best_width = torch.empty_like(scores, dtype=torch.long)
     best_previous = torch.zeros_like(best_width)
@@ -65,9 +66,8 @@ def expectations_from(potentials: Potentials, forward: Sweep, backward: Sweep) -
     starts = (forward.entering + backward.closed - normalizer).exp()
     ends = (forward.closed + backward.entering - normalizer).exp()
 
-    previous = (
-        (forward.closed - normalizer).roll(1, dims=0).index_fill(0, packing.firsts, -math.inf)
-    )
+    previous = (forward.closed - normalizer).roll(1, dims=0)
+    previous = previous.index_fill(0, packing.firsts, -math.inf)
     transitions = _transitions_into(potentials)(slice(None))
     pairs = (previous[:, :, None] + transitions + backward.closed[:, None]).exp()
     by_edge = None

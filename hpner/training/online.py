@@ -79,11 +79,11 @@ def run_pieces(
     """The summed loss. Scores come from `weights`, and updates go to `moved`, which may be they."""
     tags, pairs, longest = len(graph.pair_of), len(graph.sources), np.diff(offsets).max()
     piece = _Piece(
-        np.empty((longest, rows.shape[1]), np.uint32),
-        np.empty(longest, np.int64),
-        np.empty((longest, tags), np.float32),
-        np.empty((longest, graph.rich), np.float32),
-        np.empty(pairs, np.float32),
+        rows=np.empty((longest, rows.shape[1]), np.uint32),
+        row_counts=np.empty(longest, np.int64),
+        nodes=np.empty((longest, tags), np.float32),
+        edges=np.empty((longest, graph.rich), np.float32),
+        joins=np.empty(pairs, np.float32),
     )
     forward, emissions = np.empty((longest, tags)), np.empty((longest, tags))
     vectors = np.empty((3, max(tags, pairs)))
@@ -91,7 +91,8 @@ def run_pieces(
     total, time = 0.0, step.time
     for index in order:
         start, stop = offsets[index], offsets[index + 1]
-        own, opens, closes = gold[start:stop], not is_cut[index, 0], not is_cut[index, 1]
+        own = gold[start:stop]
+        opens, closes = not is_cut[index, 0], not is_cut[index, 1]
         state = _keep_rows(rows[start:stop], step.dropout, state, piece)
         _score(len(own), opens, closes, gain, graph, weights, piece)
         loss = -_path_score(own, graph, piece)
