@@ -101,26 +101,27 @@ def _entry(intake: Intake, number: int, line: str) -> _Entry:
 def _spans(intake: Intake, entry: _Entry, text: str) -> list[Span]:
     if not entry.fits(text):
         found = f"{shorten(entry.found_in(text))} in a text of {len(text):,} characters"
-        raise intake.fault(
-            entry.line, f"the offsets point at {found}, not at {shorten(entry.quote)}"
-        )
+        cause = f"the offsets point at {found}, not at {shorten(entry.quote)}"
+        raise intake.fault(entry.line, cause)
     # brat itself writes a mention that runs over a line break as fragments.
-    keep, parts = intake.options.fragments, entry.fragments[:1]
+    parts = entry.fragments[:1]
     for start, end in entry.fragments[1:]:
-        if text[parts[-1][1] : start].strip():
+        last_start, last_end = parts[-1]
+        if text[last_end:start].strip():
             parts.append((start, end))
         else:
-            parts[-1] = parts[-1][0], max(parts[-1][1], end)
+            parts[-1] = last_start, max(last_end, end)
     if len(parts) > 1:
-        if keep is None:
-            advice = "keep it with --fragments whole, or its pieces with --fragments parts"
-            raise intake.fault(
-                entry.line, f"discontinuous span: a mention is one run of text; {advice}"
-            )
-        intake.note(
-            f"discontinuous mentions, kept {'whole' if keep == 'whole' else 'as parts'}", entry.line
-        )
-        parts = [(parts[0][0], parts[-1][1])] if keep == "whole" else parts
+        match intake.options.fragments:
+            case "whole":
+                intake.note("discontinuous mentions, kept whole", entry.line)
+                parts = [(parts[0][0], parts[-1][1])]
+            case "parts":
+                intake.note("discontinuous mentions, kept as parts", entry.line)
+            case None:
+                cause = "discontinuous span: a mention is one run of text"
+                advice = "keep it with --fragments whole, or its pieces with --fragments parts"
+                raise intake.fault(entry.line, f"{cause}; {advice}")
     try:
         return [Span(*part, entry.type, entry.line).trimmed(text) for part in parts]
     except InputError as error:

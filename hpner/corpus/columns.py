@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import NamedTuple
 
 from hpner.corpus.intake import MOST_TOKENS, Intake
 from hpner.corpus.layout import Layout, find_layout
@@ -13,7 +14,13 @@ from hpner.corpus.tags import TagReader, number_in
 from hpner.errors import InputError, shorten
 
 _FEWEST_LONE_TOKENS = 6
-_UNMARKED = (0, "")
+
+
+class _Document(NamedTuple):
+    """Told from others by how many marks come before it, and by its id."""
+
+    marks: int = 0
+    id: str = ""
 
 
 def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> Iterator[Sentence]:
@@ -24,18 +31,21 @@ def read_columns(intake: Intake, heading: Row | None, rows: Iterator[Row]) -> It
         return
     layout = find_layout(intake, heading, head)
     if layout.tag is None and intake.role != "text":
-        cause = (
-            "missing tag column: expected a token and its tag, parted by spaces, a tab or a comma"
-        )
-        raise intake.fault(sample[0].line, cause)
+        expected = "a token and its tag, parted by spaces, a tab or a comma"
+        raise intake.fault(sample[0].line, f"missing tag column: expected {expected}")
 
     checked = _checked(intake, layout, chain(head, rows), has_heading=bool(heading))
-    tags, count, longest = TagReader(intake), 0, tuple[str, ...]()
-    has_marks, documents = any(row.is_mark for row in head), dict[object, int]()
+    tags = TagReader(intake)
+    has_marks = any(row.is_mark for row in head)
+    numbers: dict[_Document, int] = {}
+    count = 0
+    longest: tuple[str, ...] = ()
     for document, block in _blocks(intake, layout, checked):
-        number, is_known = documents.setdefault(document, len(documents)), document != _UNMARKED
-        sentence = _sentence(intake, layout, tags, block, number if has_marks or is_known else None)
-        count, longest = count + 1, max(longest, sentence.tokens, key=len)
+        number = numbers.setdefault(document, len(numbers))
+        is_marked = has_marks or document != _Document()
+        sentence = _sentence(intake, layout, tags, block, number if is_marked else None)
+        count += 1
+        longest = max(longest, sentence.tokens, key=len)
         yield sentence
     tags.finish()
     if count == 1 and "." in longest[:-1]:
@@ -76,11 +86,13 @@ def _width_fault(intake: Intake, row: Row, width: int) -> InputError:
 
 def _blocks(
     intake: Intake, layout: Layout, rows: Iterable[Row]
-) -> Iterator[tuple[tuple[int, str], list[Row]]]:
-    """Each sentence's rows, after its document: the marks before it, and its id."""
+) -> Iterator[tuple[_Document, list[Row]]]:
+    """Each sentence's document and rows."""
     block: list[Row] = []
-    marks, ids, position, has_break = 0, ["", ""], -1, False
-    place = marks, ids[0]
+    document = _Document()
+    marks, document_id, sentence_id = 0, "", ""
+    position = -1
+    has_break = False
     has_ids = {layout.document, layout.sentence, layout.number} != {None}
     for row in rows:
         if not row.cells:
@@ -90,23 +102,28 @@ def _blocks(
             block.append(row)
             continue
         # Where sentences have ids, an empty row is only spacing.
-        starts = (has_break and layout.sentence is None) or marks != place[0]
-        for index, column in enumerate((layout.document, layout.sentence)):
-            if column is not None and row.cells[column] not in ("", ids[index]):
-                starts, ids[index] = True, row.cells[column]
+        starts = (has_break and layout.sentence is None) or marks != document.marks
+        if layout.document is not None and row.cells[layout.document] not in ("", document_id):
+            starts = True
+            document_id = row.cells[layout.document]
+        if layout.sentence is not None and row.cells[layout.sentence] not in ("", sentence_id):
+            starts = True
+            sentence_id = row.cells[layout.sentence]
         if layout.number is not None and (cell := row.cells[layout.number][:18]).isdecimal():
             starts, position = starts or int(cell) < position, int(cell)
         if has_break and block and not starts:
             intake.note("empty rows inside a sentence, passed over", row.line - 1)
         if starts and block:
-            yield place, block
+            yield document, block
             block = []
-        place, has_break = (marks, ids[0]), False
+        if not block:
+            document = _Document(marks, document_id)
+        has_break = False
         block.append(row)
         if len(block) > MOST_TOKENS:
             intake.check_limits(block[0].line, len(block))
     if block:
-        yield place, block
+        yield document, block
 
 
 def _sentence(
@@ -117,19 +134,17 @@ def _sentence(
     def column(index: int | None) -> tuple[str, ...] | None:
         return None if index is None else tuple(map(sys.intern, columns[index]))
 
-    line, mentions = rows[0].line, tuple[Mention, ...]()
+    mentions: tuple[Mention, ...] = ()
     if layout.tag is not None:
         texts = list(columns[layout.tag])
         if types := column(layout.type):
             texts = [r if r == "O" else f"{r}-{t}" for r, t in zip(texts, types, strict=True)]
         tags = [reader.parse(text, row.line) for text, row in zip(texts, rows, strict=True)]
-        mentions = reader.mentions(
-            tags, _scores(intake, layout, rows, tags), [r.line for r in rows]
-        )
+        scores = _scores(intake, layout, rows, tags)
+        mentions = reader.mentions(tags, scores, [row.line for row in rows])
     tokens = column(layout.token) or ()
-    return Sentence(
-        tokens, mentions, document, line, None, column(layout.pos), column(layout.chunk)
-    )
+    pos, chunk = column(layout.pos), column(layout.chunk)
+    return Sentence(tokens, mentions, document, rows[0].line, pos=pos, chunk=chunk)
 
 
 def _scores(intake: Intake, layout: Layout, rows: list[Row], tags: list[Tag]) -> list[float] | None:
@@ -138,7 +153,6 @@ def _scores(intake: Intake, layout: Layout, rows: list[Row], tags: list[Tag]) ->
     scores = [number_in(row.cells[layout.score]) for row in rows]
     for row, tag, score in zip(rows, tags, scores, strict=True):
         if score is None and tag.role != "O":
-            raise intake.fault(
-                row.line, f"the confidence {shorten(row.cells[layout.score])} is not a number"
-            )
+            cause = f"the confidence {shorten(row.cells[layout.score])} is not a number"
+            raise intake.fault(row.line, cause)
     return [score or 0.0 for score in scores]

@@ -63,8 +63,7 @@ def _label_names(content: bytes) -> list[str]:
         info = json.loads(content)
         features = info.get("info", info)["features"]
         tags = features[next(key for key in (*TAG_KEYS, *EITHER_KEYS) if key in features)]
-        return [
-            str(name) for name in (tags[0] if isinstance(tags, list) else tags["feature"])["names"]
-        ]
+        tag = tags[0] if isinstance(tags, list) else tags["feature"]
+        return [str(name) for name in tag["names"]]
     except (AttributeError, LookupError, RecursionError, StopIteration, TypeError, ValueError):
         return []  # an integer tag then asks for --labels

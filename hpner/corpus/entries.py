@@ -1,11 +1,10 @@
 """One labelled text of a JSON, Parquet or CSV file, whichever tool wrote it."""
 
-import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.spans import Offsets, Span
+from hpner.corpus.spans import Span, TokenOffsets
 from hpner.corpus.tags import number_in
 from hpner.errors import InputError, shorten
 
@@ -28,7 +27,7 @@ class Entry:
     sentence: Sentence | None = None
     text: str = ""
     spans: list[Span] = field(default_factory=list)
-    tokens: list[Offsets] | None = None
+    tokens: list[TokenOffsets] | None = None
     units: Literal["code-points"] | None = None
     task: str | None = None
     annotator: str = ""
@@ -52,7 +51,7 @@ def integer(value: Any, name: str) -> int:
 
 def number(value: Any) -> float:
     value = number_in(value) if isinstance(value, str) else value
-    if type(value) not in (int, float) or not abs(value) < math.inf or abs(value) > 1e300:
+    if type(value) not in (int, float) or not abs(value) <= 1e300:  # NaN fails this too
         raise InputError('a "score" must be a number')
     return float(value)
 
@@ -61,19 +60,23 @@ def spans_in(item: Any, line: int, *, by_token: bool = False) -> list[Span]:
     """`[start, end, type]` or an object. One with several types is a span for each."""
     if isinstance(item, list) and len(item) in (3, 4):
         is_scored = len(item) == 4 and (isinstance(item[3], float) or item[3] in (0, 1))
-        item = dict(zip(("start", "end", "label", "score"), item[: 3 + is_scored], strict=False))
+        score = item[3] if is_scored else None
+        item = {"start": item[0], "end": item[1], "label": item[2], "score": score}
     if not isinstance(item, dict):
         raise InputError(f'{shorten(str(item))} is not a span, such as [0, 7, "ORG"]')
     item = lowered(item)
     if by_token:
-        start, end = (integer(item.get(key), key) for key in ("token_start", "token_end"))
+        start = integer(item.get("token_start"), "token_start")
+        end = integer(item.get("token_end"), "token_end") + 1
     else:
         start, end = (integer(first_of(item, keys), keys[0]) for keys in (_START, _END))
-    types, score, quote = first_of(item, _TYPE), first_of(item, _SCORE), item.get("text")
+    types = first_of(item, _TYPE)
     types = types if isinstance(types, list) and types else [types]
     if not all(isinstance(name, str) and name.strip() for name in types):
         raise InputError('each span needs a "label", which is the name of its type')
     if str(item.get("entity"))[:2] in ("B-", "I-"):
         raise InputError("its spans are single pieces; give the pipeline an aggregation_strategy")
-    rest = line, None if score is None else number(score), quote if isinstance(quote, str) else None
-    return [Span(start, end + by_token, name.strip(), *rest) for name in types]
+    if (score := first_of(item, _SCORE)) is not None:
+        score = number(score)
+    quote = item["text"] if isinstance(item.get("text"), str) else None
+    return [Span(start, end, name.strip(), line, score, quote) for name in types]

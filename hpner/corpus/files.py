@@ -60,9 +60,8 @@ def _read(intake: Intake) -> Iterator[Sentence]:
         raise intake.fault(None, f"the file is empty: it holds no sentences{left_out}")
     alike = Counter(type_.lower() for type_ in intake.types)
     twins = sorted(type_ for type_ in intake.types if alike[type_.lower()] > 1)
-    intake.note(
-        f"types that differ only in case ({', '.join(twins)}), kept apart", None, len(twins)
-    )
+    what = f"types that differ only in case ({', '.join(twins)}), kept apart"
+    intake.note(what, None, len(twins))
     for note in intake.notes.values():
         intake.options.hear(note)
 
@@ -74,9 +73,8 @@ def read_text_lines(intake: Intake, lines: Iterator[str]) -> Iterator[Sentence]:
         line, advice = 1 + opening.partition("\0")[0].count("\n"), "give --encoding utf-16-le"
         raise intake.fault(line, f"a NUL character is not text; if the file is UTF-16, {advice}")
     if intake.path.suffix.lower() in _JSON_SUFFIXES or looks_like_json(opening):
-        return read_records(
-            intake, json_values(intake, lines), datasets.label_names_beside(intake.path)
-        )
+        values = json_values(intake, lines)
+        return read_records(intake, values, datasets.label_names_beside(intake.path))
     heading, rows = read_rows(intake, lines)
     sample = list(islice(rows, 100))
     rows = chain(sample, rows)
@@ -100,16 +98,16 @@ def content_digest(path: Path) -> str:
 
 
 def _read_one(intake: Intake) -> Iterator[Sentence]:
-    path, start = intake.path, b""
+    path = intake.path
     if path.suffix.lower() == ".ann":
         raise intake.fault(None, "brat files are read together; give their folder")
+    start = b""
     if path.is_file():  # a pipe can be read only once
         with path.open("rb") as file:
             start = file.read(4)
-    if cause := next(
-        (cause for magic, cause in _NOT_TEXT.items() if start.startswith(magic)), None
-    ):
-        raise intake.fault(None, cause)
+    for magic, cause in _NOT_TEXT.items():
+        if start.startswith(magic):
+            raise intake.fault(None, cause)
     if path.suffix.lower() == ".parquet" or datasets.is_parquet(path, start):
         names, values = datasets.parquet_values(intake)
         return read_records(intake, values, names or datasets.label_names_beside(path))

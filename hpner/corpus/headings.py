@@ -37,9 +37,8 @@ def _rank(kind: str, name: str) -> int:
 
 def is_heading(cells: Sequence[str]) -> bool:
     """A title such as `Words and tags` is none."""
-    if len(cells) > 100 or any(
-        parse_tag(cell) for cell in cells[1:] if len(cell) < 3 or "-" in cell
-    ):
+    tag_like = (cell for cell in cells[1:] if len(cell) < 3 or "-" in cell)
+    if len(cells) > 100 or any(map(parse_tag, tag_like)):
         return False
     known = {place for kind in _NAMES.keys() - {"id"} for place in named(kind, cells)}
     texts = named("token", cells) or named("sentence", cells)

@@ -27,7 +27,7 @@ class Note:
     count: int
 
     def __str__(self) -> str:
-        first = f" (first on line {self.line})" * bool(self.line)
+        first = f" (first on line {self.line})" if self.line else ""
         return f"{self.path}: {self.what}: {self.count:,}{first}"
 
 
@@ -55,9 +55,8 @@ class ReadOptions:
                 raise InputError(f"--{name} takes {choices}, not {shorten(str(value))}")
         for name, expected in {"encoding": str, "annotator": str, "tag_column": int}.items():
             if not isinstance(getattr(self, name), expected | None):
-                raise InputError(
-                    f"{name} must be {'a whole number' if expected is int else 'text'}"
-                )
+                what = "a whole number" if expected is int else "text"
+                raise InputError(f"{name} must be {what}")
         if isinstance(self.labels, str):
             object.__setattr__(self, "labels", self.labels.split(","))
         if self.labels is not None:

@@ -31,9 +31,8 @@ def json_values(intake: Intake, lines: Iterator[str]) -> Iterator[Value]:
         for number, line in chain([(number, first)], numbered):  # noqa: B020
             value, end = _decoded(intake, line, len(line) - len(line.lstrip()), number)
             if line[end:].strip() not in ("", ","):
-                raise intake.fault(
-                    number, f"invalid JSON at column {end + 1}; write one record a line"
-                )
+                cause = f"invalid JSON at column {end + 1}; write one record a line"
+                raise intake.fault(number, cause)
             yield number, value
 
 
@@ -42,7 +41,9 @@ def _runs_on(intake: Intake, first: str) -> bool:
 
 
 def _whole(intake: Intake, text: str) -> Iterator[Value]:
-    place, line, counted, is_in_list = 0, 1, 0, False
+    place = 0
+    line, counted = 1, 0
+    is_in_list = False
     while (place := _skipped(_GAP, text, place)) < len(text):
         line, counted = line + text.count("\n", counted, place), place
         if is_in_list and text[place] == "]":
@@ -69,11 +70,9 @@ def _decoded(intake: Intake, text: str, place: int, line: int | None) -> tuple[A
         return json.JSONDecoder().raw_decode(text, place)
     except json.JSONDecodeError as error:
         column = min(error.pos, len(text.rstrip())) + 1 if line else error.colno
-        raise intake.fault(
-            line or error.lineno, f"invalid JSON at column {column} ({error.msg})"
-        ) from None
+        cause = f"invalid JSON at column {column} ({error.msg})"
+        raise intake.fault(line or error.lineno, cause) from None
     except (RecursionError, ValueError):
         line = line or 1 + text.count("\n", 0, place)
-        raise intake.fault(
-            line, "invalid JSON: it nests too deep, or a number is too long"
-        ) from None
+        cause = "invalid JSON: it nests too deep, or a number is too long"
+        raise intake.fault(line, cause) from None

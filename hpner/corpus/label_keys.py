@@ -23,7 +23,7 @@ class Labels(NamedTuple):
         return isinstance(self.items[0], dict | list) if self.items else self.key not in TAG_KEYS
 
 
-NONE = Labels("", [])
+NO_LABELS = Labels("", [])
 
 
 def labels_of(record: Record, role: Role, *, has_tokens: bool) -> Labels | None:
@@ -34,12 +34,10 @@ def labels_of(record: Record, role: Role, *, has_tokens: bool) -> Labels | None:
     if not found and tokens and all(isinstance(token, dict) and "ner" in token for token in tokens):
         return Labels("ner", [token["ner"] for token in tokens])  # spaCy 2's training format
     # An empty list may stand beside the one in use, as may a text's categories beside its spans.
-    usable = [labels for labels in found if labels.are_spans or has_tokens]
+    if usable := [labels for labels in found if labels.are_spans or has_tokens]:
+        return next((labels for labels in usable if labels.items), usable[0])
     # Prodigy and Label Studio write no list for a text that was found to hold no mention.
-    is_vouched_for = "answer" in record or "annotation_id" in record
-    return max(
-        usable, key=lambda labels: bool(labels.items), default=NONE if is_vouched_for else None
-    )
+    return NO_LABELS if "answer" in record or "annotation_id" in record else None
 
 
 def _keys(record: Record, lists: Record, role: Role, *, has_tokens: bool) -> list[str]:

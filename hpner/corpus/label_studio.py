@@ -60,9 +60,9 @@ def flattened(intake: Intake, task: Record, line: int) -> Iterator[Record]:
 
 def _region(result: Record) -> tuple[Any, Any] | None:
     value = result.get("value")
-    return (
-        (value["start"], value.get("end")) if isinstance(value, dict) and "start" in value else None
-    )
+    if isinstance(value, dict) and "start" in value:
+        return value["start"], value.get("end")
+    return None
 
 
 def _text(data: Record, results: list[Record], spans: list[Record]) -> str:
@@ -72,11 +72,12 @@ def _text(data: Record, results: list[Record], spans: list[Record]) -> str:
     texts = {key: value for key, value in data.items() if isinstance(value, str)}
     quotes = [str(span.get("text", "")) for span in spans]
     fitting = {k: text for k, text in texts.items() if all(q in text for q in quotes)} or texts
-    if (text := first_of(fitting, (*names, "text"))) is None and len(fitting) != 1:
-        raise InputError(
-            f'any of {", ".join(texts) or "nothing"} could be the text; name it "text"'
-        )
-    return next(iter(fitting.values())) if text is None else str(text)
+    if (text := first_of(fitting, (*names, "text"))) is not None:
+        return str(text)
+    if len(fitting) != 1:
+        keys = ", ".join(texts) or "nothing"
+        raise InputError(f'any of {keys} could be the text; name it "text"')
+    return next(iter(fitting.values()))
 
 
 def _list(value: Any) -> list[Any]:

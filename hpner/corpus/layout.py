@@ -58,15 +58,14 @@ def find_layout(intake: Intake, heading: Row | None, head: Sequence[Row]) -> Lay
         for c in range(0 if names else token + 1, width)
         if c != token and c not in by_name.values() and _holds_labels(intake, columns[c])
     ]
-    layout = Layout(width, token, None, None, **by_name)
+    layout = Layout(width, token, **by_name)
     ids = {c: columns[c] for c in (*range(token), *named("id", names)) if c not in by_name.values()}
     if layout.sentence is None:
         layout = _with_ids(layout, ids, regular, {row.line for row in head if not row.cells})
     is_tag_first = not (labelled or names) and _holds_tags(columns[0]) and len(regular) > 2
     is_closed = width == token + 2 and _holds_codes(columns[-1])
-    if width == 1 or (
-        intake.role == "text" and (names or labelled or (is_closed and not is_tag_first))
-    ):
+    is_token_clear = names or labelled or (is_closed and not is_tag_first)
+    if width == 1 or (intake.role == "text" and is_token_clear):
         return replace(layout, score=None) if names else _with_grammar(layout, columns, labelled)
     if is_tag_first:
         if width == 2:  # as in the MIT corpora
@@ -92,17 +91,18 @@ def _with_ids(
     layout: Layout, ids: dict[int, Column], rows: Sequence[Row], breaks: set[int]
 ) -> Layout:
     """Of the columns that may hold ids, one may number tokens and one name sentences."""
-    for c, cells in ids.items():
+    for column, cells in ids.items():
         if _repeats(cells):
             is_new = [cell not in ("", above) for above, cell in pairwise(cells)]
             crossed = sum(
-                r.line - 1 in breaks and not n for r, n in zip(rows[1:], is_new, strict=True)
+                row.line - 1 in breaks and not new
+                for row, new in zip(rows[1:], is_new, strict=True)
             )
             # An id that stays the same over most empty rows is a document's, or a source's.
             if sum(is_new) >= max(1, crossed):
-                layout = replace(layout, sentence=c)
+                layout = replace(layout, sentence=column)
         elif _holds_positions(cells):
-            layout = replace(layout, number=c)
+            layout = replace(layout, number=column)
     return layout
 
 
@@ -134,12 +134,13 @@ def _tag_column(
     # Numbered files put nested mentions last (GermEval), where others put predictions.
     if not names and layout.number is None and len(found) == 2 and role != "gold":
         gold, prediction = found
-        if role == "predictions" or set(columns[gold]) != {"O"}:
-            return prediction if role == "predictions" else gold
-    advice = (
-        'head one "predicted"' if role == "predictions" else f"give --tag-column {found[0] + 1}"
-    )
-    both = f"columns {found[0] + 1} and {found[-1] + 1} both hold tags"
+        if role == "predictions":
+            return prediction
+        if set(columns[gold]) != {"O"}:
+            return gold
+    first, last = found[0] + 1, found[-1] + 1
+    advice = 'head one "predicted"' if role == "predictions" else f"give --tag-column {first}"
+    both = f"columns {first} and {last} both hold tags"
     raise intake.fault(line, f"{both}; keep one, or {advice}")
 
 

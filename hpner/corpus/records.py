@@ -57,9 +57,9 @@ def _placed(intake: Intake, line: int, record: int) -> Iterator[None]:
         raise intake.fault(line, "this record nests too deep") from None
     except InputError as error:
         cause = str(error).removeprefix(f"{intake.path}:{line}: ")
-        raise intake.fault(
-            line, f"in record {record}, {cause}" if record > line else cause
-        ) from None
+        if record > line:
+            cause = f"in record {record}, {cause}"
+        raise intake.fault(line, cause) from None
 
 
 def _settle_units(intake: Intake, entries: Sequence[Entry], shown: set[Offsets]) -> None:
@@ -82,16 +82,16 @@ def _settle_units(intake: Intake, entries: Sequence[Entry], shown: set[Offsets])
         else:
             open_ones.append((entry, each))
     for entry, each in open_ones:
-        if intake.role == "text" and len(shown) != 1:  # its spans would only have split tokens
+        if len(shown) == 1:
+            _adopt(intake, entry, each, next(iter(shown)))
+        elif intake.role == "text":  # its spans would only have split tokens
             entry.spans = []
-            continue
-        with _placed(intake, entry.line, entry.record):
-            if len(shown) != 1:
+        else:
+            with _placed(intake, entry.line, entry.record):
                 raise InputError(
                     "its offsets could count an emoji as one character or as two, as doccano does; "
                     "say which with --offsets code-points or --offsets utf-16"
                 )
-        _adopt(intake, entry, each, next(iter(shown)))
 
 
 def _adopt(intake: Intake, entry: Entry, each: dict[Offsets, list[Span]], unit: Offsets) -> None:
@@ -116,19 +116,26 @@ def _one_for_each_task(intake: Intake, entries: Sequence[Entry], done: set[int])
             continue
         if work[0].task is not None:
             done.add(hash(task))
-        if len(work) > 1 and len({_marks(entry) for entry in work}) > 1:
-            named = [entry for entry in work if entry.annotator == asked]
-            if not named and asked not in _BY_ORDER:
-                names = ", ".join(dict.fromkeys(entry.annotator or "unnamed" for entry in work))
-                with _placed(intake, work[-1].line, work[-1].record):
-                    advice = "choose with --annotator NAME, --annotator first or --annotator last"
-                    raise InputError(
-                        f"several annotators disagree on this text ({names}); {advice}"
-                    )
-            work = [named[-1] if named else work[_BY_ORDER[asked or ""]], *work[1:]]
-        intake.note(_FURTHER, work[0].line, len(work) - 1)
-        yield work[0]
+        chosen = _chosen(intake, work, asked)
+        intake.note(_FURTHER, chosen.line, len(work) - 1)
+        yield chosen
+
+
+def _chosen(intake: Intake, work: Sequence[Entry], annotator: str | None) -> Entry:
+    """Of several annotators' work on one text. Only if they disagree must the user choose."""
+    if len(work) == 1 or len({_marks(entry) for entry in work}) == 1:
+        return work[0]
+    if named := [entry for entry in work if entry.annotator == annotator]:
+        return named[-1]
+    if annotator in _BY_ORDER:
+        return work[_BY_ORDER[annotator]]
+    names = ", ".join(dict.fromkeys(entry.annotator or "unnamed" for entry in work))
+    advice = "choose with --annotator NAME, --annotator first or --annotator last"
+    with _placed(intake, work[-1].line, work[-1].record):
+        raise InputError(f"several annotators disagree on this text ({names}); {advice}")
 
 
 def _marks(entry: Entry) -> frozenset[object]:
-    return frozenset(entry.sentence.mentions if entry.sentence else (s[:3] for s in entry.spans))
+    if entry.sentence:
+        return frozenset(entry.sentence.mentions)
+    return frozenset((span.start, span.end, span.type) for span in entry.spans)

@@ -56,7 +56,8 @@ def _heading(intake: Intake, lines: list[str], split: Callable[[str], list[str]]
             return Row(number, cells)
         if _has_tag(cells) and len(max(cells, key=len).split()) == 1:
             break
-        titles += [number] * any(cells)
+        if any(cells):
+            titles.append(number)
     return None
 
 
@@ -110,7 +111,8 @@ def _rows(
     for number, line in enumerate(lines, start=done + 1):
         cells = split(line)
         if line[:1] in _MARK_OPENERS and _DOCUMENT_MARK.match(line):
-            yield Row(number, cells := [], is_mark=True)
+            cells = []
+            yield Row(number, cells, is_mark=True)
         elif is_between and _is_comment(line, cells):
             continue
         else:

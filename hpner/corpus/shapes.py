@@ -11,9 +11,9 @@ from hpner.corpus import label_studio
 from hpner.corpus.entries import Entry, Record, first_of, integer, lowered, number, spans_in
 from hpner.corpus.headings import named
 from hpner.corpus.intake import Intake
-from hpner.corpus.label_keys import NONE, Labels, labels_of
+from hpner.corpus.label_keys import NO_LABELS, Labels, labels_of
 from hpner.corpus.sentences import Mention, Sentence, Source
-from hpner.corpus.spans import Offsets, flat
+from hpner.corpus.spans import TokenOffsets, flat
 from hpner.corpus.tags import TagReader
 from hpner.errors import InputError, shorten
 
@@ -55,9 +55,7 @@ def _unwrapped(intake: Intake, value: Any, line: int) -> Iterator[Record]:
     inner = first_of(record, ("paragraphs", "sentences", "annotations", "data", "rows"))
     if label_studio.is_task(record):
         yield from label_studio.flattened(intake, record, line)
-    elif isinstance(inner, list) and not (
-        _text(record) is not None or record.keys() & set(_TOKENS)
-    ):
+    elif isinstance(inner, list) and _text(record) is None and record.keys().isdisjoint(_TOKENS):
         for each in inner:
             yield from _unwrapped(intake, each, line)
     else:
@@ -88,7 +86,7 @@ def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None
     if not (words or (text or "").strip()):
         return
     is_one_sentence = bool(words) and "sents" not in record
-    intake.check_limits(entry.line, len(words) * is_one_sentence)
+    intake.check_limits(entry.line, len(words) if is_one_sentence else 0)
     labels = _labels(intake, record, entry.line, has_tokens=bool(words))
     if _HALF_A_CHARACTER.search(json.dumps([words, text, labels], ensure_ascii=False, default=str)):
         raise InputError("the text holds half of a UTF-16 pair, which is not a character")
@@ -113,7 +111,7 @@ def _labels(intake: Intake, record: Record, line: int, *, has_tokens: bool) -> L
     """Of a text that is only to be tagged, spans still count if their edges split its tokens."""
     labels = labels_of(record, intake.role, has_tokens=has_tokens)
     if intake.role == "text" and (has_tokens or labels is None):
-        return NONE
+        return NO_LABELS
     if labels is None:
         raise InputError('the record has no list of "spans" or "ner_tags", so it may be unlabelled')
     kept = [i for i in labels.items if not (isinstance(i, dict) and i.get("answer") == "reject")]
@@ -121,17 +119,17 @@ def _labels(intake: Intake, record: Record, line: int, *, has_tokens: bool) -> L
     return labels._replace(items=kept)
 
 
-def _tokens(tokens: list[Any], text: str | None) -> tuple[tuple[str, ...], Offsets | None]:
+def _tokens(tokens: list[Any], text: str | None) -> tuple[tuple[str, ...], TokenOffsets | None]:
     """The words and, if the record says or shows it, where they lie in the text."""
     offsets = None
     if text is not None and all(isinstance(t, dict) and "start" in t for t in tokens):
         offsets = [(integer(t["start"], "start"), integer(t.get("end"), "end")) for t in tokens]
         tokens = [t.get("text", text[a:b]) for t, (a, b) in zip(tokens, offsets, strict=True)]
-        for index, ((start, end), before) in enumerate(
-            zip(offsets, [(0, 0), *offsets], strict=False)
-        ):
-            if text[start:end] != tokens[index] or start < before[1] or end > len(text):
+        previous_end = 0
+        for index, (start, end) in enumerate(offsets):
+            if text[start:end] != tokens[index] or start < previous_end or end > len(text):
                 raise InputError(f'the offsets of token {index} do not point at it in "text"')
+            previous_end = end
     words = [first_of(t, ("text", "orth")) if isinstance(t, dict) else t for t in tokens]
     if not all(isinstance(word, str) and word for word in words):
         raise InputError('each of the "tokens" must be a string with some text')
@@ -152,7 +150,7 @@ def _tagged(
     return reader.mentions(parsed, scores and [*map(number, scores)], [line] * len(words))
 
 
-def _go_by_tokens(items: list[Any], offsets: Offsets | None) -> bool:
+def _go_by_tokens(items: list[Any], offsets: TokenOffsets | None) -> bool:
     """Where a span's own offsets are not the edges of the tokens that it names, those count."""
 
     def agrees(item: Record, token: str, key: str, side: int) -> bool:
@@ -181,7 +179,7 @@ def _spanned(intake: Intake, items: list[Any], size: int, line: int) -> tuple[Me
     return tuple(Mention(s.start, s.end - 1, s.type, s.score) for s in flat(intake, spans))
 
 
-def _by_sentence(record: Record, offsets: Offsets) -> list[Offsets]:
+def _by_sentence(record: Record, offsets: TokenOffsets) -> list[TokenOffsets]:
     listed = record["sents"] if isinstance(record.get("sents"), list) else []
     starts = {str(sentence.get("start")) for sentence in listed if isinstance(sentence, dict)}
     cuts = [index for index, (start, _) in enumerate(offsets) if index == 0 or str(start) in starts]

@@ -12,10 +12,10 @@ from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
 from hpner.errors import InputError
 
-MOST_CHARACTERS, LONGEST_WORD = 5_000_000, 10_000
-_OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{LONGEST_WORD + 1}}}")
+_MOST_CHARACTERS, _LONGEST_WORD = 5_000_000, 10_000
+_OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD + 1}}}")
 
-Offsets = Sequence[tuple[int, int]]
+TokenOffsets = Sequence[tuple[int, int]]
 
 
 class Span(NamedTuple):
@@ -38,18 +38,19 @@ class Span(NamedTuple):
 
 def flat(intake: Intake, spans: Iterable[Span]) -> list[Span]:
     """In text order, each once, and with no overlaps. Of equals, the one written first stays."""
-    distinct = list({span[:3]: span for span in spans}.values())
-    ordered, keep = sorted(distinct, key=lambda span: span[:2]), intake.options.overlaps
+    distinct = list({(span.start, span.end, span.type): span for span in spans}.values())
+    ordered = sorted(distinct, key=lambda span: (span.start, span.end))
     intake.check_limits(next((span.line for span in ordered), None), 0, (s.type for s in ordered))
     clash = next(((a, b) for a, b in pairwise(ordered) if b.start < a.end), None)
     if clash is None:
         return ordered
-    if keep is None:
+    if intake.options.overlaps is None:
         spans_at = " and ".join(f"{span.type} at {span.start} to {span.end}" for span in clash)
         advice = "say which to keep with --overlaps longest or --overlaps shortest"
         raise intake.fault(max(s.line for s in clash), f"overlapping spans: {spans_at}; {advice}")
-    sign, kept = -1 if keep == "longest" else 1, list[Span]()
-    for span in sorted(distinct, key=lambda span: sign * (span.end - span.start)):
+    longest_first = intake.options.overlaps == "longest"
+    kept: list[Span] = []
+    for span in sorted(distinct, key=lambda span: span.end - span.start, reverse=longest_first):
         place = bisect_right(kept, span.start, key=lambda other: other.end)
         if place < len(kept) and kept[place].start < span.end:
             intake.note("overlapping mentions, left out", span.line)
@@ -58,12 +59,12 @@ def flat(intake: Intake, spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
-def tokenized(text: str) -> list[Offsets]:
+def _tokenized(text: str) -> list[TokenOffsets]:
     """Each sentence's tokens. The tokenizer is slow on a very long word, so there are limits."""
-    if len(text) > MOST_CHARACTERS:
-        raise InputError(f"this text has over {MOST_CHARACTERS:,} characters, which is the limit")
+    if len(text) > _MOST_CHARACTERS:
+        raise InputError(f"this text has over {_MOST_CHARACTERS:,} characters, which is the limit")
     if _OVERLONG_WORD.search(text):
-        raise InputError(f"a word here has over {LONGEST_WORD:,} characters, which is the limit")
+        raise InputError(f"a word here has over {_LONGEST_WORD:,} characters, which is the limit")
     return [
         [(shift + start, shift + end) for start, end in sentence.text_and_offsets().offsets]
         for shift, sentence in split_text(text)
@@ -71,16 +72,19 @@ def tokenized(text: str) -> list[Offsets]:
 
 
 def sentences_with(
-    text: str, spans: Sequence[Span], document: int | None, given: Sequence[Offsets] | None = None
+    text: str,
+    spans: Sequence[Span],
+    document: int | None,
+    given: Sequence[TokenOffsets] | None = None,
 ) -> list[Sentence]:
     """A span's edge always splits a token, and no sentence ends inside a span.
 
     The spans are trimmed and flat. `given` is each sentence's tokens, where the file has them.
     """
-    edges = sorted({edge for span in spans for edge in span[:2]})
+    edges = sorted({edge for span in spans for edge in (span.start, span.end)})
     tokens: list[tuple[int, int]] = []
     firsts = set()
-    for sentence in filter(None, given or tokenized(text)):
+    for sentence in filter(None, given or _tokenized(text)):
         firsts.add(len(tokens))
         for start, end in sentence:
             inner = edges[bisect_right(edges, start) : bisect_left(edges, end)]
@@ -91,7 +95,8 @@ def sentences_with(
     if lost := next((span for first, stop, span in runs if first == stop), None):
         raise InputError(f"the span {lost.start} to {lost.end} holds none of the tokens")
     firsts -= {token for first, stop, _ in runs for token in range(first + 1, stop)}
-    sentences, line, counted = [], 1, 0
+    sentences = []
+    line, counted = 1, 0
     for first, stop in pairwise([*sorted(firsts), len(tokens)]):
         start, end = starts[first], tokens[stop - 1][1]
         line, counted = line + text.count("\n", counted, start), start

@@ -142,9 +142,8 @@ class MentionTable:
     def onto(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The same sentences with these mentions in place of their own."""
         scores = [None if math.isnan(score) else score for score in self.score.tolist()]
-        mentions = [
-            *map(Mention, self.first.tolist(), self.last.tolist(), self.type.tolist(), scores)
-        ]
+        columns = self.first.tolist(), self.last.tolist(), self.type.tolist(), scores
+        mentions = list(map(Mention, *columns))
         starts = np.searchsorted(self.sentence, np.arange(len(sentences) + 1)).tolist()
         return [
             replace(s, mentions=tuple(mentions[start:stop])) if start < stop or s.mentions else s

@@ -39,7 +39,8 @@ class TagReader:
         self._intake, self._names = intake, intake.options.labels or names
         self._known: dict[str, Tag] = {}
         self._first_lines: dict[str, int] = {}  # of each tag, by its name
-        self._opened_by_b, self._opened_by_i, self._first_by_i = 0, 0, 0
+        self._opened_by_b = self._opened_by_i = 0
+        self._first_by_i = 0  # its line
 
     @property
     def repaired(self) -> int:
@@ -53,7 +54,7 @@ class TagReader:
             tag = self._known[text] = self._parse(name, line)
             if len(self._known) > MOST_TYPES and "O" not in self._first_lines:
                 self._check_bare_types()  # these are words, and not too many types
-            self._intake.check_limits(line, 0, [tag.type] * bool(tag.type))
+            self._intake.check_limits(line, 0, [tag.type] if tag.type else [])
         return tag
 
     def mentions(

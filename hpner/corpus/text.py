@@ -32,17 +32,17 @@ def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
             if tokens := [token for token in span if not token.is_space]:
                 start = tokens[0].idx
                 offsets = tuple((t.idx - start, t.idx - start + len(t)) for t in tokens)
-                source = Source(paragraph[0][start : start + offsets[-1][1]], offsets, True)
-                words = tuple(source.text[left:right] for left, right in offsets)
+                own = paragraph[0][start : start + offsets[-1][1]]
+                words = tuple(own[left:right] for left, right in offsets)
+                source = Source(own, offsets, is_split_by_hpner=True)
                 yield paragraph.start() + start, Sentence(words, source=source)
 
 
 def read_raw_text(file: Path, encoding: str | None = None) -> Iterator[Sentence]:
     """Line ends stay as they are, so that a sentence's start counts the file's own characters."""
     for start, sentence in _split_in_parts(_parts(file, encoding)):
-        yield replace(
-            sentence, document=0, source=replace(sentence.text_and_offsets(), start=start)
-        )
+        source = replace(sentence.text_and_offsets(), start=start)
+        yield replace(sentence, document=0, source=source)
 
 
 def _parts(file: Path, encoding: str | None) -> Iterator[str]:
@@ -53,7 +53,8 @@ def _parts(file: Path, encoding: str | None) -> Iterator[str]:
 
 def _split_in_parts(parts: Iterable[str]) -> Iterator[tuple[int, Sentence]]:
     """What `split_text` gives for the whole. The last sentences of a part wait for the next."""
-    text, done, tried = "", 0, 0
+    text = ""
+    done = tried = 0
     for part in parts:
         text += part
         if len(text) < 2 * tried:  # or one endless sentence would take quadratic time
@@ -61,7 +62,9 @@ def _split_in_parts(parts: Iterable[str]) -> Iterator[tuple[int, Sentence]]:
         found = list(split_text(text[: max(text.rfind(" "), text.rfind("\n"), 0)]))
         cut = next((at for at, _ in reversed(found) if at and text[at - 1].isspace()), 0)
         yield from ((done + start, sentence) for start, sentence in found if start < cut)
-        text, done, tried = text[cut:], done + cut, len(text) - cut
+        text = text[cut:]
+        done += cut
+        tried = len(text)
     yield from ((done + start, sentence) for start, sentence in split_text(text))
 
 

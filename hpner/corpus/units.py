@@ -25,10 +25,7 @@ def readings(entry: Entry) -> dict[Offsets, list[Span]]:
     }
     if "\r\n" in text:
         restored = _from_plain_line_ends(text)
-        each = {
-            unit: max(own, _moved(own, restored), key=lambda s: _fit(text, s) and 1 + tidy(text, s))
-            for unit, own in each.items()
-        }
+        each = {unit: _likelier(text, own, _moved(own, restored)) for unit, own in each.items()}
     fitting = {unit: own for unit, own in each.items() if _fit(text, own)}
     if not fitting:
         span = next(span for span in spans if not _fit(text, [span]))
@@ -46,17 +43,25 @@ def tidy(text: str, spans: list[Span]) -> bool:
 
 
 def cuts_a_word(text: str, span: Span) -> bool:
-    return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in span[:2])
+    edges = span.start, span.end
+    return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in edges)
+
+
+def _likelier(text: str, written: list[Span], moved: list[Span]) -> list[Span]:
+    """Spans stay as written unless moving them makes them fit, or makes them tidy."""
+    if not _fit(text, moved):
+        return written
+    is_better = not _fit(text, written) or (tidy(text, moved) and not tidy(text, written))
+    return moved if is_better else written
 
 
 def _fit(text: str, spans: list[Span]) -> bool:
     def quotes(span: Span) -> bool:
+        if span.quote is None:
+            return True
         # Label Studio writes a line break in its copy as the two characters \n.
-        found = text[span.start : span.end].split()
-        return span.quote is None or found in (
-            span.quote.split(),
-            span.quote.replace("\\n", " ").split(),
-        )
+        copies = span.quote.split(), span.quote.replace("\\n", " ").split()
+        return text[span.start : span.end].split() in copies
 
     return all(0 <= span.start < span.end <= len(text) and quotes(span) for span in spans)
 

@@ -3,7 +3,6 @@
 import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import count
 
 from hpner.corpus.passages import passages
 from hpner.corpus.sentences import Mention, Sentence
@@ -21,7 +20,8 @@ def varied(sentences: Sequence[Sentence], copies: int, seed: int) -> Iterator[Se
     from another, which makes a name that no model has seen. Equal mentions of a passage stay equal,
     and one in capitals stays in capitals.
     """
-    generator, by_type, numbers = random.Random(seed), dict[str, dict[Words, None]](), count()
+    generator = random.Random(seed)
+    by_type: dict[str, dict[Words, None]] = {}
     for sentence in sentences:
         for mention in sentence.mentions:
             by_type.setdefault(mention.type, {})[_words(sentence, mention)] = None
@@ -45,21 +45,25 @@ def varied(sentences: Sequence[Sentence], copies: int, seed: int) -> Iterator[Se
         return tuple(coined(word, type_) for word in words)
 
     with_mentions = [p for p in passages(sentences) if any(s.mentions for s in p)]
-    for passage in with_mentions * copies:
-        swaps, document = dict[tuple[str, str], Words](), next(numbers)
+    for document, passage in enumerate(with_mentions * copies):
+        swaps: dict[tuple[str, str], Words] = {}
         for sentence in passage:
             new = []
             for mention in sentence.mentions:
                 words = _words(sentence, mention)
-                key = " ".join(words).casefold(), mention.type
+                key = _folded(words), mention.type
                 if key not in swaps:
                     swaps[key] = replacement(words, mention.type)
-                new.append(words if " ".join(swaps[key]).casefold() == key[0] else swaps[key])
+                new.append(words if _folded(swaps[key]) == _folded(words) else swaps[key])
             yield _with(sentence, new, document)
 
 
 def _words(sentence: Sentence, mention: Mention) -> Words:
     return sentence.tokens[mention.first : mention.last + 1]
+
+
+def _folded(words: Words) -> str:
+    return " ".join(words).casefold()
 
 
 def _with(sentence: Sentence, new: Sequence[Words], document: int) -> Sentence:
