@@ -9,9 +9,11 @@ from scipy import special
 from hpner.analysis.clusters import Floats
 from hpner.analysis.findings import Findings, Kind
 
-_SUREST, _FEWEST_MENTIONS = 1 - 1e-6, 20
+_SUREST = 1 - 1e-6
+_FEWEST_MENTIONS = 20
 _BIN_EDGES = np.array([0.3, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99])
-_FEWEST_IN_A_BIN, _LEAST_SLOPE = 5, 0.01
+_FEWEST_IN_A_BIN = 5
+_LEAST_SLOPE = 0.01
 
 
 class Calibration(NamedTuple):
@@ -39,7 +41,8 @@ def calibration(findings: Findings) -> Calibration | None:
     scores, is_right = _scored(findings)
     if len(scores) < _FEWEST_MENTIONS:
         return None
-    right, wrong, odds = is_right.sum(), (~is_right).sum(), _log_odds(scores)
+    right, wrong = is_right.sum(), (~is_right).sum()
+    odds = _log_odds(scores)
     # Platt's soft targets keep the fit finite where the scores part right from wrong entirely.
     targets = np.where(is_right, (right + 1) / (right + 2), 1 / (wrong + 2))
 

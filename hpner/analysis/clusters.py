@@ -15,19 +15,22 @@ def effective_sizes(is_hit: NDArray[np.bool_], document: NDArray[np.int64]) -> F
     That is p(1 - p) / v, where v has documents as its unit. It is at most the number of trials,
     and is that where p is 0 or 1.
     """
-    hits, size = is_hit.astype(np.float64), np.arange(1.0, len(is_hit) + 1)
+    hits = is_hit.astype(np.float64)
+    size = np.arange(1.0, len(is_hit) + 1)
     order = np.argsort(document, kind="stable")
     group_start = np.searchsorted(document[order], document[order])
 
     def earlier_in_document(values: Floats) -> Floats:
-        before, result = np.cumsum(values[order]) - values[order], np.empty(len(values))
+        before = np.cumsum(values[order]) - values[order]
+        result = np.empty(len(values))
         result[order] = before - before[group_start]
         return result
 
     # Each trial adds to its document's hits h and trials n, and so to the sums of h², hn and n².
     h, n = earlier_in_document(hits), earlier_in_document(np.ones(len(hits)))
     hh, hn, nn = (np.cumsum(s) for s in (hits * (2 * h + 1), h + hits * (n + 1), 2 * n + 1))
-    share, documents = np.cumsum(hits) / size, np.cumsum(n == 0)
+    share = np.cumsum(hits) / size
+    documents = np.cumsum(n == 0)
     spread = (hh - 2 * share * hn + share**2 * nn) * documents / np.maximum(documents - 1, 1)
     binomial = size * share * (1 - share)
     effect = np.divide(spread, binomial, out=np.ones(len(hits)), where=binomial > 0)
@@ -36,7 +39,8 @@ def effective_sizes(is_hit: NDArray[np.bool_], document: NDArray[np.int64]) -> F
 
 def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
     """The ends of a 95% interval, in closed form so that it can follow a drag."""
-    centre, scale = share + _Z_95**2 / (2 * size), 1 + _Z_95**2 / size
+    centre = share + _Z_95**2 / (2 * size)
+    scale = 1 + _Z_95**2 / size
     reach = _Z_95 * np.sqrt(share * (1 - share) / size + (_Z_95 / (2 * size)) ** 2)
     return ((centre - reach) / scale).clip(0, 1), ((centre + reach) / scale).clip(0, 1)
 

@@ -74,6 +74,7 @@ def over_seeds(values: Sequence[float]) -> Interval:
     """Student's interval for the mean of two runs or more."""
     from scipy.special import stdtrit  # slow to load, and few commands need it
 
-    middle, error = float(np.mean(values)), float(np.std(values, ddof=1)) / len(values) ** 0.5
+    middle = float(np.mean(values))
+    error = float(np.std(values, ddof=1)) / len(values) ** 0.5
     reach = float(stdtrit(len(values) - 1, 0.975)) * error
     return Interval(middle, middle - reach, middle + reach)

@@ -42,7 +42,8 @@ def pair(gold: Labelled, predicted: Labelled) -> Paired:
 
 
 def _by_position(gold: Labelled, predicted: Labelled) -> int:
-    known, respelt = {sentence.tokens for sentence in gold.sentences}, 0
+    known = {sentence.tokens for sentence in gold.sentences}
+    respelt = 0
     for index, (ours, theirs) in enumerate(zip(gold.sentences, predicted.sentences, strict=False)):
         if ours.tokens == theirs.tokens:
             continue
@@ -60,7 +61,8 @@ class _Characters:
 
     def __init__(self, side: Labelled) -> None:
         words = ["".join(token.split()) for sentence in side.sentences for token in sentence.tokens]
-        self.side, self.text = side, "".join(words)
+        self.side = side
+        self.text = "".join(words)
         self.token_starts = np.cumsum([0, *map(len, words)])
         self.first_tokens = token_offsets(side.sentences)
 

@@ -19,12 +19,15 @@ from hpner.analysis.findings import Findings
 
 # The first test comes where a precision halfway from the one wanted to 1 would mostly pass,
 # even with errors in clusters.
-_START_SIZE, _LATEST_START = 16.0, 0.5
+_START_SIZE = 16.0
+_LATEST_START = 0.5
 # Scores move in their sixth decimal with the batch, so a threshold goes in a wider gap if that
 # costs no more than this share of the mentions.
-_WIDE_GAP, _PRICE_OF_A_GAP = 1e-5, 0.02
+_WIDE_GAP = 1e-5
+_PRICE_OF_A_GAP = 0.02
 _NEIGHBOURS = 3
-_PRECISIONS, _MORE_DATA = np.arange(999, 0, -1) / 1000, (1.5, 2, 3, 5, 10, 20, 50, 100)
+_PRECISIONS = np.arange(999, 0, -1) / 1000
+_MORE_DATA = (1.5, 2, 3, 5, 10, 20, 50, 100)
 
 
 @dataclass(frozen=True, eq=False)

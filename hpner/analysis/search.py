@@ -19,7 +19,10 @@ from hpner.analysis.findings import (
 )
 from hpner.corpus.sentences import Sentence
 
-ANY_ERROR, NOT_FOUND, CONFUSED, ANYTHING = "any error", "not found", "confused type", "anything"
+ANY_ERROR = "any error"
+NOT_FOUND = "not found"
+CONFUSED = "confused type"
+ANYTHING = "anything"
 KIND_FILTERS: dict[str, tuple[Kind, ...]] = {
     ANY_ERROR: ERRORS,
     "false mention": FALSE_POSITIVES,

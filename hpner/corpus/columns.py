@@ -96,7 +96,8 @@ def _blocks(
     has_ids = {layout.document, layout.sentence, layout.number} != {None}
     for row in rows:
         if not row.cells:
-            marks, has_break = marks + row.is_mark, True
+            marks += row.is_mark
+            has_break = True
             continue
         if not (has_ids or has_break) and len(block) < MOST_TOKENS:  # most rows of most files
             block.append(row)
@@ -110,7 +111,8 @@ def _blocks(
             starts = True
             sentence_id = row.cells[layout.sentence]
         if layout.number is not None and (cell := row.cells[layout.number][:18]).isdecimal():
-            starts, position = starts or int(cell) < position, int(cell)
+            starts = starts or int(cell) < position
+            position = int(cell)
         if has_break and block and not starts:
             intake.note("empty rows inside a sentence, passed over", row.line - 1)
         if starts and block:

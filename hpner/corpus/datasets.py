@@ -26,7 +26,8 @@ def parquet_values(intake: Intake) -> tuple[list[str], Iterator[Value]]:
     try:
         file = parquet.ParquetFile(intake.path)
         groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
-        size, metadata = sum(g.total_byte_size for g in groups), file.schema_arrow.metadata or {}
+        size = sum(g.total_byte_size for g in groups)
+        metadata = file.schema_arrow.metadata or {}
         # Few bytes can stand for very many equal values.
         values = sum(max(g.column(c).num_values for c in range(g.num_columns)) for g in groups)
     except faults as error:

@@ -9,7 +9,8 @@ from hpner.corpus.tags import number_in
 from hpner.errors import InputError, shorten
 
 Record = dict[str, Any]
-_START, _END = ("start", "start_offset", "start_char", "begin"), ("end", "end_offset", "end_char")
+_START = ("start", "start_offset", "start_char", "begin")
+_END = ("end", "end_offset", "end_char")
 _TYPE = ("label", "labels", "entity_group", "entity_type", "type", "entity", "tag")
 _SCORE = ("score", "confidence", "probability", "prob")
 

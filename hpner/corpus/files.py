@@ -68,9 +68,11 @@ def _read(intake: Intake) -> Iterator[Sentence]:
 
 def read_text_lines(intake: Intake, lines: Iterator[str]) -> Iterator[Sentence]:
     start = list(islice(lines, 20))
-    lines, opening = chain(start, lines), "".join(line[:10_000] for line in start)
+    lines = chain(start, lines)
+    opening = "".join(line[:10_000] for line in start)
     if "\0" in opening:
-        line, advice = 1 + opening.partition("\0")[0].count("\n"), "give --encoding utf-16-le"
+        line = 1 + opening.partition("\0")[0].count("\n")
+        advice = "give --encoding utf-16-le"
         raise intake.fault(line, f"a NUL character is not text; if the file is UTF-16, {advice}")
     if intake.path.suffix.lower() in _JSON_SUFFIXES or looks_like_json(opening):
         values = json_values(intake, lines)

@@ -31,7 +31,8 @@ def named(kind: str, names: Sequence[str]) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def _rank(kind: str, name: str) -> int:
-    plain, patterns = re.sub(r"[\W_]", "", name[:50].lower()), _NAMES[kind].split()
+    plain = re.sub(r"[\W_]", "", name[:50].lower())
+    patterns = _NAMES[kind].split()
     return next((n for n, pattern in enumerate(patterns, 1) if re.fullmatch(pattern, plain)), 0)
 
 

@@ -8,7 +8,9 @@ from typing import Any, Literal, get_args
 
 from hpner.errors import InputError, shorten
 
-MOST_BYTES, MOST_TOKENS, MOST_TYPES = 500 * 10**6, 10_000, 1_000
+MOST_BYTES = 500 * 10**6
+MOST_TOKENS = 10_000
+MOST_TYPES = 1_000
 # A reference is gold that may have predictions beside it, and of text only the tokens count.
 Role = Literal["gold", "reference", "predictions", "text"]
 Overlaps = Literal["longest", "shortest"]

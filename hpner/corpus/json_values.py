@@ -47,9 +47,11 @@ def _whole(intake: Intake, text: str) -> Iterator[Value]:
     while (place := _skipped(_GAP, text, place)) < len(text):
         line, counted = line + text.count("\n", counted, place), place
         if is_in_list and text[place] == "]":
-            place, is_in_list = place + 1, False
+            place += 1
+            is_in_list = False
         elif not is_in_list and _OPENS_A_LIST.match(text, place):
-            place, is_in_list = place + 1, True
+            place += 1
+            is_in_list = True
         else:
             value, place = _decoded(intake, text, place, None)
             yield line, value

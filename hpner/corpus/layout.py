@@ -41,7 +41,8 @@ class Layout:
 
 def find_layout(intake: Intake, heading: Row | None, head: Sequence[Row]) -> Layout:
     """Go by what most rows hold, so that one bad row is reported and changes nothing else."""
-    names, sample = heading.cells if heading else [], [row for row in head if row.cells]
+    names = heading.cells if heading else []
+    sample = [row for row in head if row.cells]
     widths = Counter(len(row.cells) for row in sample)
     width = len(names) or max(widths, key=lambda count: (widths[count], count))
     regular = [row for row in sample if names or len(row.cells) == width]
@@ -121,7 +122,8 @@ def _tag_column(
             raise intake.fault(line, f"--tag-column names {asked}, which is no column of tags here")
         return asked - 1
     found = [c for c in labelled if not _holds_chunks(columns[c])] or labelled[-1:]
-    predicted, by_name = named("predicted", names), [*named("gold", names), *named("tag", names)]
+    predicted = named("predicted", names)
+    by_name = [*named("gold", names), *named("tag", names)]
     if role == "predictions" and predicted:
         found = [c for c in predicted if c in labelled] or predicted[:1]
     elif role != "predictions" and names:
@@ -170,7 +172,8 @@ def _holds_tags(cells: Column) -> bool:
 
 def _holds_labels(intake: Intake, cells: Column) -> bool:
     """Tags, bare types, or the integers that the user has named."""
-    values, names = set(cells), intake.options.labels or ()
+    values = set(cells)
+    names = intake.options.labels or ()
     is_bare = "O" in values and all(value == "O" or bare_type(value) for value in values)
     return _holds_tags(cells) or is_bare or values <= {str(n) for n in range(len(names))}
 

@@ -14,7 +14,8 @@ _CHUNK_TOKENS = 20_000
 
 def passages(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     """A long document makes several. A sentence of no marked document stands alone."""
-    passage, tokens = list[Sentence](), 0
+    passage: list[Sentence] = []
+    tokens = 0
     for sentence in sentences:
         tokens += len(sentence.tokens)
         if passage and (
@@ -37,7 +38,8 @@ def passage_numbers(sentences: Iterable[Sentence]) -> NDArray[np.int64]:
 
 def chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     """Whole passages, as many as a model reads at once."""
-    chunk, tokens = list[Sentence](), 0
+    chunk: list[Sentence] = []
+    tokens = 0
     for passage in passages(sentences):
         chunk += passage
         tokens += sum(len(sentence.tokens) for sentence in passage)

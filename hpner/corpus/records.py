@@ -37,9 +37,11 @@ def read_records(
 def _settled(intake: Intake, values: Iterable[Value], tags: TagReader) -> Iterator[Entry]:
     """Labels are settled over the whole file, and text that is only to be tagged part by part."""
     rest = _RECORDS_AT_ONCE - 1 if intake.role == "text" else None
-    records, shown, done = enumerate(values, start=1), set[Offsets](), set[int]()
+    records = enumerate(values, start=1)
+    shown: set[Offsets] = set()
+    done: set[int] = set()
     for first in records:
-        entries = list[Entry]()
+        entries: list[Entry] = []
         for count, (line, value) in chain([first], islice(records, rest)):
             with _placed(intake, line, count):
                 entries += entries_of(intake, tags, value, line, count)

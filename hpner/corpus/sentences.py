@@ -46,7 +46,8 @@ class Sentence:
         """The text that the tokens came from, or else the tokens joined by one space."""
         if self.source is not None:
             return self.source
-        offsets, start = [], 0
+        offsets = []
+        start = 0
         for token in self.tokens:
             offsets.append((start, start + len(token)))
             start += len(token) + 1

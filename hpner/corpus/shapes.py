@@ -17,7 +17,8 @@ from hpner.corpus.spans import TokenOffsets, flat
 from hpner.corpus.tags import TagReader
 from hpner.errors import InputError, shorten
 
-_TEXT, _TOKENS = ("text", "data", "sentence", "content"), ("tokens", "words")
+_TEXT = ("text", "data", "sentence", "content")
+_TOKENS = ("tokens", "words")
 _IN_CODE_POINTS = ("spans", "ents")  # Prodigy's and spaCy's, whose offsets are Python's
 _HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
@@ -78,7 +79,8 @@ def _signed(record: Record, entry: Entry) -> Entry:
 
 
 def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None:
-    text, tokens = _text(record), first_of(record, _TOKENS)
+    text = _text(record)
+    tokens = first_of(record, _TOKENS)
     if text is None and not isinstance(tokens, list):
         keys = shorten(", ".join(record))
         raise InputError(f'expected a "text" or a list of "tokens" among its keys, {keys}')
@@ -98,7 +100,8 @@ def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None
     elif text is None:
         raise InputError('spans need a "text" for their offsets, or "token_start" and "token_end"')
     else:
-        entry.text, entry.tokens = text, _by_sentence(record, offsets) if offsets else None
+        entry.text = text
+        entry.tokens = _by_sentence(record, offsets) if offsets else None
         entry.spans = [span for item in labels.items for span in spans_in(item, entry.line)]
         entry.units = "code-points" if labels.key in _IN_CODE_POINTS else None
         return

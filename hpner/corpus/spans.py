@@ -12,7 +12,8 @@ from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
 from hpner.errors import InputError
 
-_MOST_CHARACTERS, _LONGEST_WORD = 5_000_000, 10_000
+_MOST_CHARACTERS = 5_000_000
+_LONGEST_WORD = 10_000
 _OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD + 1}}}")
 
 TokenOffsets = Sequence[tuple[int, int]]

@@ -82,7 +82,8 @@ class MentionTable:
         shift = self.sentence * (self.last.max(initial=0) + 1)
         first, last = shift + self.first, shift + self.last
         is_apart = np.append(first[1:] > np.maximum.accumulate(last)[:-1], True)[: len(self)]
-        keep, taken = is_apart & np.roll(is_apart, 1), set[int]()
+        keep = is_apart & np.roll(is_apart, 1)
+        taken: set[int] = set()
         contested = np.flatnonzero(~keep)
         for row in contested[np.argsort(-self.score[contested], kind="stable")].tolist():
             if taken.isdisjoint(tokens := range(first[row], last[row] + 1)):

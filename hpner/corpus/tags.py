@@ -36,7 +36,8 @@ def number_in(cell: str) -> float | None:
 class TagReader:
     def __init__(self, intake: Intake, names: Sequence[str] = ()) -> None:
         """`names` are the file's own for its integer tags, which the user's outrank."""
-        self._intake, self._names = intake, intake.options.labels or names
+        self._intake = intake
+        self._names = intake.options.labels or names
         self._known: dict[str, Tag] = {}
         self._first_lines: dict[str, int] = {}  # of each tag, by its name
         self._opened_by_b = self._opened_by_i = 0

@@ -13,7 +13,8 @@ from hpner.corpus.sentences import Sentence, Source
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_CHARACTERS_AT_ONCE, _MOST_WORDS_KEPT = 100_000, 150_000
+_CHARACTERS_AT_ONCE = 100_000
+_MOST_WORDS_KEPT = 150_000
 _PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n|\r *\r).)*", re.DOTALL)
 _COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
 _OVERLONG_WORD = re.compile(r"(?<!\S)\S{2000,}")

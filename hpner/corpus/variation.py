@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from hpner.corpus.passages import passages
 from hpner.corpus.sentences import Mention, Sentence
 
-_SWAPPED_SHARE, _NEW_WORD_SHARE = 0.3, 0.7
-_RARE, _SHORTEST_HALVED = 4, 5
+_SWAPPED_SHARE = 0.3
+_NEW_WORD_SHARE = 0.7
+_MOST_RARE_USES = 4
+_SHORTEST_HALVED = 5
 
 Words = tuple[str, ...]
 
@@ -29,7 +31,7 @@ def varied(sentences: Sequence[Sentence], copies: int, seed: int) -> Iterator[Se
     uses = Counter(word for sentence in sentences for word in sentence.tokens)
 
     def is_rare(word: str) -> bool:
-        return uses[word] <= _RARE and word.istitle() and len(word) >= _SHORTEST_HALVED
+        return uses[word] <= _MOST_RARE_USES and word.istitle() and len(word) >= _SHORTEST_HALVED
 
     rare = {t: [w for words in pool for w in words if is_rare(w)] for t, pool in pools.items()}
 
@@ -67,7 +69,9 @@ def _folded(words: Words) -> str:
 
 
 def _with(sentence: Sentence, new: Sequence[Words], document: int) -> Sentence:
-    tokens, mentions, done = list[str](), [], 0
+    tokens: list[str] = []
+    mentions = []
+    done = 0
     is_headline = " ".join(sentence.tokens).isupper()
     for mention, words in zip(sentence.mentions, new, strict=True):
         tokens += sentence.tokens[done : mention.first]

@@ -49,7 +49,8 @@ class Backbone:
         return replace(self, weights=stored_weights(model), identity=None)
 
     def build(self, device: torch.device, dtype: torch.dtype) -> nn.Module:
-        transformers, stored = import_transformers(), json.loads(self.config_json)
+        transformers = import_transformers()
+        stored = json.loads(self.config_json)
         config = transformers.CONFIG_MAPPING[stored["model_type"]].from_dict(stored)
         with torch.random.fork_rng(devices=[]):  # an unused layer may be filled at random
             model = transformers.MODEL_MAPPING[type(config)].from_pretrained(

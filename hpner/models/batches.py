@@ -60,7 +60,8 @@ class IndexedText:
         self._characters[inside] = np.array([_symbols(chr(code)) for code in codes])[places]
 
     def batch(self, sentences: Ints) -> Batch:
-        packing, tokens = self.packing.take(sentences), self.packing.tokens_of(sentences)
+        packing = self.packing.take(sentences)
+        tokens = self.packing.tokens_of(sentences)
         if isinstance(self._vectors, Tensor):
             vectors = self._vectors.index_select(0, packing.tensor(self._words[tokens]))
         else:
@@ -98,7 +99,8 @@ def _symbols(character: str) -> tuple[int, int]:
 
 
 def _grid(packing: Packing) -> tuple[Ints, Ints]:
-    lengths, count = packing.lengths, len(packing.lengths)
+    lengths = packing.lengths
+    count = len(lengths)
     sentence = np.repeat(np.arange(count), lengths)
     tokens = np.arange(len(sentence))
     position = tokens - packing.offsets[sentence]

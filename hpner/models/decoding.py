@@ -39,7 +39,8 @@ class Decoder:
     @torch.no_grad()
     def __init__(self, network: Network, text: Any) -> None:
         """`text` is what the network's `index` returned."""
-        self._network, self._reading = network.eval(), network.read(text)
+        self._network = network.eval()
+        self._reading = network.read(text)
         self._packing = self._reading.packing
         self._latest: tuple[object, Lattice] | None = None
 

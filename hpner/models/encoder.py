@@ -43,10 +43,8 @@ class BiLstmEncoder(nn.Module):
         self.filters = nn.Linear(_WINDOW * config.character_size, config.character_filters)
         self.projection = None
         if isinstance(config, TransformerConfig):
-            self.projection, vector_size = (
-                Projection(vector_size, config.projection),
-                config.projection,
-            )
+            self.projection = Projection(vector_size, config.projection)
+            vector_size = config.projection
         # Two one-way LSTMs over text padded at the end never read padding, and are much
         # faster on a CPU than one two-way LSTM over a packed sequence.
         input_size = vector_size + config.character_filters

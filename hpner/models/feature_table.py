@@ -30,7 +30,8 @@ class FeatureTable:
         rows, codes = np.divmod(edges, tags**2)
         used = np.flatnonzero(np.bincount(codes))
         starts = np.append(0, np.cumsum(np.bincount(rows, minlength=len(keys))))
-        pairs, places = np.stack(np.divmod(used, tags), axis=1), np.searchsorted(used, codes)
+        pairs = np.stack(np.divmod(used, tags), axis=1)
+        places = np.searchsorted(used, codes)
         return cls(keys, pairs, starts.astype(np.uint32), places.astype(np.uint16))
 
     @cached_property

@@ -78,7 +78,8 @@ class Observations:
     def _keys(self) -> Iterator[tuple[Keys, NDArray[np.integer]]]:
         """For each template, some keys and each token's choice among them."""
         for template in self._templates:
-            parts, key = terms(template), _hash([template])
+            parts = terms(template)
+            key = _hash([template])
             found = [self._values(term) for term in parts]
             if len(parts) == 1:
                 values, choice = found[0]

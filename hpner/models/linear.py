@@ -35,7 +35,9 @@ class LinearNetwork(Network):
     ) -> None:
         super().__init__(config, scoring)
         assert isinstance(config.encoder, FeatureConfig)
-        self.features, self.table, self.tags = config.encoder, table, BioTags(len(config.types))
+        self.features = config.encoder
+        self.table = table
+        self.tags = BioTags(len(config.types))
         self.weights = nn.Parameter(torch.zeros(table.weight_count(self.tags.count)))
         self.edge_columns = np.full((self.tags.count, self.tags.count), -1)
         self.edge_columns[*table.pairs.T] = np.arange(len(table.pairs))
@@ -51,9 +53,10 @@ class LinearNetwork(Network):
         return observations.look_up(self.table.index)
 
     def read(self, text: FeatureText) -> Reading:
-        by_tag, tied = self.read_tags(text, self.weights), self.tags.of_label
-        edges, labels = by_tag.edges, text.packing.tensor(tied)
-        if edges:
+        by_tag = self.read_tags(text, self.weights)
+        tied = self.tags.of_label
+        labels = text.packing.tensor(tied)
+        if edges := by_tag.edges:
             columns = self.edge_columns[np.ix_(tied[:-1], tied[:-1])]
             columns[~self.structure.allowed[:-1, :-1]] = -1
             edges = Edges(edges.scores, text.packing.tensor(columns))
@@ -62,8 +65,11 @@ class LinearNetwork(Network):
 
     def read_tags(self, text: FeatureText, weights: Tensor) -> Reading:
         """Over the BIO tags, where `read` is over the chain's labels."""
-        parts, packing, columns = self.parts(weights), text.packing, len(self.table.pairs)
-        scores, edges = _sums(text.rows, parts.nodes), None
+        parts = self.parts(weights)
+        packing = text.packing
+        columns = len(self.table.pairs)
+        scores = _sums(text.rows, parts.nodes)
+        edges = None
         if columns:
             step = max(1, _EDGE_SCORES_AT_ONCE // columns)
             edge_scores = scores.new_empty(len(scores), columns)

@@ -38,7 +38,8 @@ class Network(nn.Module, ABC):
 
     def __init__(self, config: NetworkConfig, scoring: Scoring | None) -> None:
         super().__init__()
-        self.config, self.scoring = config, scoring or Scoring()
+        self.config = config
+        self.scoring = scoring or Scoring()
         self.structure = structure_for(config)
         forbidden = torch.from_numpy(~self.structure.allowed)
         self.register_buffer("forbidden", forbidden, persistent=False)
@@ -73,7 +74,8 @@ class Network(nn.Module, ABC):
         return indices
 
     def gold_path(self, sentences: Sequence[Sentence], packing: Packing) -> Segmentation:
-        gold, labels = MentionTable.of(sentences), np.zeros(packing.offsets[-1], dtype=np.int64)
+        gold = MentionTable.of(sentences)
+        labels = np.zeros(packing.offsets[-1], dtype=np.int64)
         widths = np.ones_like(labels)
         tokens = ranges(packing.offsets[gold.sentence] + gold.first, gold.length)
         labels[tokens], widths[tokens] = self.structure.paths(

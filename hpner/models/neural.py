@@ -86,10 +86,8 @@ class _AtCosts:
 
     def __call__(self, costs: Costs) -> tuple[Tensor, Tensor]:
         network, latest = self._network, self._latest
-        target, values = (
-            network.config.types.index(costs.target),
-            self._neutral.new_tensor(costs.values),
-        )
+        target = network.config.types.index(costs.target)
+        values = self._neutral.new_tensor(costs.values)
         if latest is None or latest[0] != target:
             shifts = network.output.shifts(self._features, target)
             latest = self._latest = target, shifts.transpose(0, 1).flatten(1)

@@ -24,7 +24,9 @@ class Pool:
     """
 
     def __init__(self, members: Sequence[Decodes], sentences: Sequence[Sentence], echo: float):
-        self._members, self._echo, self._strings = members, echo, Strings(sentences)
+        self._members = members
+        self._echo = echo
+        self._strings = Strings(sentences)
 
     def mentions(
         self,
@@ -65,7 +67,8 @@ class Strings:
 
     def with_every_type(self, candidates: MentionTable) -> MentionTable:
         """Each span gains the types that its string has anywhere in the passage."""
-        strings, tables = self._numbers(candidates), []
+        strings = self._numbers(candidates)
+        tables = []
         for type_ in set(candidates.type.tolist()):
             with_type = strings[candidates.type == type_]
             spans = candidates.where(np.isin(strings, with_type, kind="table"))
@@ -85,8 +88,10 @@ class Strings:
 
     def _numbers(self, spans: MentionTable) -> NDArray[np.int64]:
         """Told apart one word at a time, among the spans that are so long."""
-        numbers, lengths = self._passages[spans.sentence], spans.length
-        firsts, base = self._offsets[spans.sentence] + spans.first, len(self._words)
+        numbers = self._passages[spans.sentence]
+        lengths = spans.length
+        firsts = self._offsets[spans.sentence] + spans.first
+        base = len(self._words)
         for place in range(lengths.max()):
             longer = np.flatnonzero(lengths > place)
             keys = numbers[longer] * base + self._words[firsts[longer] + place]

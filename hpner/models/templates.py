@@ -11,7 +11,9 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
 
 COLUMNS = {"pos": "part-of-speech", "chunk": "chunk"}
-MOST_TEMPLATES, FARTHEST, _LONGEST_AFFIX = 200, 10, 9
+MOST_TEMPLATES = 200
+FARTHEST = 10
+_LONGEST_AFFIX = 9
 _TERM = re.compile(r"(\w+) ?\[ ?(?:([-+]?\d{1,6})|(first|last) ?([-+] ?\d{1,6})?) ?\][ ,]*")
 
 
@@ -66,7 +68,8 @@ class Term(NamedTuple):
 
 def terms(template: str) -> list[Term]:
     """The parts that a template joins into one feature."""
-    text, found = " ".join(template.lower().replace("−", "-").split()), list[Term]()
+    text = " ".join(template.lower().replace("−", "-").split())
+    found: list[Term] = []
     while text or not found:
         if not (match := _TERM.match(text)):
             raise InputError(f"{shorten(text)} is not a term; write them as in word[-1] suffix3[0]")

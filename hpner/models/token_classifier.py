@@ -21,7 +21,8 @@ class TokenClassifier:
     """It reads each sentence alone, and a word takes the logits of its first piece."""
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
-        self._model, self._pieces = model.eval(), WordPieces.of(tokenizer, model.config)
+        self._model = model.eval()
+        self._pieces = WordPieces.of(tokenizer, model.config)
 
     @torch.no_grad()
     def logits(
@@ -65,10 +66,8 @@ class TagDecoder:
         joins = np.append(False, (continues & (types[:, None] == types))[labels[:-1], labels[1:]])
         joins[self._offsets[:-1]] = False
         is_inside = (roles != "O")[labels]
-        first, last = (
-            np.flatnonzero(is_inside & ~joins),
-            np.flatnonzero(is_inside & ~np.roll(joins, -1)),
-        )
+        first = np.flatnonzero(is_inside & ~joins)
+        last = np.flatnonzero(is_inside & ~np.roll(joins, -1))
         totals = np.append(0, probabilities.cumsum(dtype=np.float64))
         scores = ((totals[last + 1] - totals[first]) / (last + 1 - first)).round(6).clip(max=1)
         table = MentionTable.of_tokens(self._offsets, first, last, types[labels[first]], scores)
@@ -78,7 +77,8 @@ class TagDecoder:
         self, candidates: MentionTable, costs: Costs | None, o_bias: float
     ) -> NDArray[np.float64]:
         """The least chance that a word has the type, or that one beside it does not carry on."""
-        scores, chances = np.full(len(candidates), np.nan), self._softmax(o_bias).numpy()
+        scores = np.full(len(candidates), np.nan)
+        chances = self._softmax(o_bias).numpy()
         roles = np.array([tag.role for tag in self._tags])
         types = np.array([self._renames.get(tag.type, tag.type) for tag in self._tags])
         for type_ in set(types) & set(candidates.type):
@@ -88,7 +88,8 @@ class TagDecoder:
             onward = chances[:, (types == type_) & np.isin(roles, ["I", "E"])].sum(axis=1)
             joins = np.append(np.minimum(onward, np.roll(inside, 1)), 0)
             joins[self._offsets] = 0
-            tokens, starts = ranges(firsts, own.length), own.length.cumsum() - own.length
+            tokens = ranges(firsts, own.length)
+            starts = own.length.cumsum() - own.length
             holds = joins[tokens]
             holds[starts] = np.minimum(inside[firsts], 1 - joins[firsts])
             least = np.minimum(np.minimum.reduceat(holds, starts), 1 - joins[firsts + own.length])

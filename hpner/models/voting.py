@@ -18,7 +18,8 @@ class Voter:
     """The members share their types and vectors."""
 
     def __init__(self, members: Sequence[Network], sentences: Sequence[Sentence]) -> None:
-        text, self._types = members[0].index(sentences), members[0].config.types
+        text = members[0].index(sentences)
+        self._types = members[0].config.types
         self._decoders = [Decoder(member, text) for member in members]
 
     def mentions(
@@ -42,7 +43,8 @@ class Voter:
 def decoder_for(members: Sequence[Network], sentences: Sequence[Sentence]) -> Decodes:
     if len(members) > 1:
         return Voter(members, sentences)
-    decoder, echo = Decoder(members[0], members[0].index(sentences)), members[0].scoring.echo
+    decoder = Decoder(members[0], members[0].index(sentences))
+    echo = members[0].scoring.echo
     return Pool([decoder], sentences, echo) if echo else decoder
 
 

@@ -72,7 +72,8 @@ class WordPieces:
     ) -> Float[Tensor, "word output"]:
         """Each run of words is read on its own. `forward` takes pieces and their mask."""
         ids, sizes = self._pieces([word for run in runs for word in run])
-        word_of, word_starts = np.repeat(np.arange(len(sizes)), sizes), np.append(0, sizes.cumsum())
+        word_of = np.repeat(np.arange(len(sizes)), sizes)
+        word_starts = np.append(0, sizes.cumsum())
         is_first = np.arange(len(ids)) == word_starts[word_of]
         weights = (is_first if pooling == "first" else 1 / sizes[word_of]).astype(np.float32)
         bounds = word_starts[np.cumsum([0, *map(len, runs)])].tolist()
@@ -113,7 +114,8 @@ class WordPieces:
     def _frame(self) -> tuple[Ints, Ints]:
         """The special pieces before a window's own, and after them."""
         probe = self._tokenizer.encode(["a"], is_pretokenized=True)
-        ids, own = np.array(probe.ids), np.flatnonzero([word == 0 for word in probe.word_ids])
+        ids = np.array(probe.ids)
+        own = np.flatnonzero([word == 0 for word in probe.word_ids])
         return ids[: own[0]], ids[own[-1] + 1 :]
 
     def _pieces(self, words: Sequence[str]) -> tuple[Ints, Ints]:

@@ -21,7 +21,8 @@ _TOKENS_PER_THREAD = 5_000
 # as in hpner's structures, a path that falls further behind cannot recover under this spread.
 _LARGEST_SPREAD = 150.0
 _THREADS = ThreadPoolExecutor(os.cpu_count())
-_NO_COLUMNS, _NO_GOLD = np.empty((0, 0), np.int64), np.empty(0, np.int64)
+_NO_COLUMNS = np.empty((0, 0), np.int64)
+_NO_GOLD = np.empty(0, np.int64)
 _NO_COSTS = np.empty((0, 2, 0))
 
 
@@ -57,7 +58,8 @@ def surroundings(
     problem = _problem(potentials, None)
     if _would_underflow(problem):
         return reference.surroundings(potentials, tokens, labels)
-    places, logs = _array(tokens), np.empty(tokens.shape[1])
+    places = _array(tokens)
+    logs = np.empty(tokens.shape[1])
     starts = np.searchsorted(places[0], problem.offsets)
     _run(kernels.surroundings, problem, starts, places, _array(labels), logs)
     return torch.from_numpy(logs)

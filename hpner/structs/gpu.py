@@ -14,7 +14,9 @@ from hpner.structs.backend import Expectations, Margin, Potentials
 from hpner.structs.packing import Segmentation
 from hpner.structs.reference import Sweep
 
-_CELLS_PER_TILE, _CELLS_PER_WARP, _MOST_WARPS = 2048, 256, 8
+_CELLS_PER_TILE = 2048
+_CELLS_PER_WARP = 256
+_MOST_WARPS = 8
 
 
 def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
@@ -45,8 +47,10 @@ def surroundings(
 def arguments(potentials: Potentials, margin: Margin | None) -> dict[str, Any]:
     """Those of `gpu_kernels.sweep`, with None for each table that it fills."""
     scores, transitions, max_widths, packing, edges, bounds = potentials
-    gold, labels = margin and margin.gold, next_power_of_2(len(max_widths))
-    tile, slots = min(labels, max(1, _CELLS_PER_TILE // labels)), next_power_of_2(max(max_widths))
+    gold = margin and margin.gold
+    labels = next_power_of_2(len(max_widths))
+    tile = min(labels, max(1, _CELLS_PER_TILE // labels))
+    slots = next_power_of_2(max(max_widths))
     tensors = {
         "offsets": packing.tensor(packing.offsets),
         "cuts": packing.cuts,

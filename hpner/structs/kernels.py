@@ -62,9 +62,11 @@ def best_path(problem: Problem, begin: int, end: int, labels: Ints, widths: Ints
     scores, transitions, bounds = problem.scores, problem.transitions, problem.bounds
     edges, columns = problem.edges, problem.columns
     gold_labels, gold_widths, costs = problem.gold_labels, problem.gold_widths, problem.costs
-    size, longest = len(max_widths), np.diff(offsets[begin : end + 1]).max()
+    size = len(max_widths)
+    longest = np.diff(offsets[begin : end + 1]).max()
     starts, origins, values, link_columns = _links(transitions, columns)
-    joins, is_plain = values.copy(), max_widths.max() == 1 and not len(bounds) and not len(costs)
+    joins = values.copy()
+    is_plain = max_widths.max() == 1 and not len(bounds) and not len(costs)
     closed, best_width = np.empty((longest, size)), np.ones((longest, size), np.int64)
     entering, running = np.empty(size), np.empty((size, max_widths.max()))
 
@@ -108,7 +110,8 @@ def best_path(problem: Problem, begin: int, end: int, labels: Ints, widths: Ints
                 closed[position, label], best_width[position, label] = best + closing, choice
 
         # Finding each best origin again here is cheaper than recording them all above.
-        label, best, position = 0, -np.inf, length - 1
+        label, best = 0, -np.inf
+        position = length - 1
         for last in range(size):
             ending = 0.0 if is_cut[sentence, 1] else transitions[last, size]
             if closed[position, last] + ending > best:
@@ -119,7 +122,8 @@ def best_path(problem: Problem, begin: int, end: int, labels: Ints, widths: Ints
                 labels[token], widths[token] = label, 0
             widths[start + position] = width
             position -= width
-            following, label, best = label, 0, -np.inf
+            following = label
+            label, best = 0, -np.inf
             for link in range(starts[following], starts[following + np.int64(position >= 0)]):
                 join = values[link]
                 if link_columns[link] >= 0:
@@ -144,11 +148,14 @@ def expectations(
     entering, entering_scale = tables.entering, tables.entering_scale
     closed, closed_scale = tables.closed, tables.closed_scale
     starts, origins, values, columns = factors[0]
-    inside, by_link, boosts = np.empty(size), np.empty(len(values)), tables.boosts
+    boosts = tables.boosts
+    inside, by_link = np.empty(size), np.empty(len(values))
     for sentence in range(begin, end):
         start, stop = problem.offsets[sentence], problem.offsets[sentence + 1]
         total = log_partition[sentence] = _both_sweeps(problem, sentence, factors, tables)
-        inside[:], by_link[:], end_weight = 0.0, 0.0, 0.0
+        inside[:] = 0.0
+        by_link[:] = 0.0
+        end_weight = 0.0
         for position in range(stop - start):
             token = start + position
             for label in range(size if position else 0):
@@ -201,7 +208,8 @@ def surroundings(
 @kernel
 def _links(transitions: Floats, columns: Ints) -> _Links:
     """Indices are unsigned, which spares numba a test for a negative one at each use."""
-    size, count = len(transitions) - 1, 0
+    size = len(transitions) - 1
+    count = 0
     starts, origins = np.zeros(size + 1, np.uint64), np.empty(size * size, np.uint64)
     values, own_columns = np.empty(size * size), np.empty(size * size, np.int64)
     for label in range(size):
@@ -217,7 +225,8 @@ def _links(transitions: Floats, columns: Ints) -> _Links:
 @kernel
 def _workspace(problem: Problem, begin: int, end: int) -> tuple[_Tables, tuple[_Links, _Links]]:
     """With each direction's links, whose values are exponentials."""
-    size, longest = len(problem.max_widths), np.diff(problem.offsets[begin : end + 1]).max()
+    size = len(problem.max_widths)
+    longest = np.diff(problem.offsets[begin : end + 1]).max()
     forward = _links(problem.transitions, problem.columns)
     backward = _links(problem.transitions.T.copy(), problem.columns.T.copy())
     for values in (forward.values, backward.values):
@@ -246,7 +255,8 @@ def _exponentiate(problem: Problem, sentence: int, tables: _Tables) -> None:
     emissions, peaks, bounds, boosts = tables.emissions, tables.peaks, tables.bounds, tables.boosts
     gold_widths = tables.gold_widths
     for token in range(start, stop):
-        position, peak = token - start, scores[token, 0]
+        position = token - start
+        peak = scores[token, 0]
         for label in range(1, size):
             peak = max(peak, scores[token, label])
         peaks[position] = peak
@@ -276,7 +286,8 @@ def _both_sweeps(
     closed, closed_scale = tables.closed, tables.closed_scale
     emissions, peaks, bounds, boosts = tables.emissions, tables.peaks, tables.bounds, tables.boosts
     gold_widths, running, joins = tables.gold_widths, tables.running, tables.joins
-    max_widths, transitions, has_costs = problem.max_widths, problem.transitions, len(problem.costs)
+    max_widths, transitions = problem.max_widths, problem.transitions
+    has_costs = len(problem.costs)
     start, size = problem.offsets[sentence], len(max_widths)
     length = problem.offsets[sentence + 1] - start
     is_plain = running.shape[1] == 1 and not len(problem.bounds) and not has_costs
@@ -293,7 +304,8 @@ def _both_sweeps(
         for step in range(length):
             position = np.uint64(length - 1 - step if direction else step)
             for link in range(len(values) if step and boosts.shape[1] else 0):
-                column, later = columns[link], max(position, previous)
+                column = columns[link]
+                later = max(position, previous)
                 joins[link] = values[link] * boosts[later, column] if column >= 0 else values[link]
             total = 0.0
             for label in range(size):
@@ -312,10 +324,8 @@ def _both_sweeps(
                 if not is_plain:
                     is_gold = has_costs and problem.gold_labels[start + np.int64(position)] == label
                     gold_width = gold_widths[direction, position] if is_gold else 0
-                    fresh, growth = (
-                        mass * bounds[direction, position, label],
-                        emissions[position, label] * shrink,
-                    )
+                    fresh = mass * bounds[direction, position, label]
+                    growth = emissions[position, label] * shrink
                     mass = 0.0
                     for width in range(min(max_widths[label], step + 1), 0, -1):
                         grown = running[label, width - 2] * growth if width > 1 else fresh
@@ -326,7 +336,8 @@ def _both_sweeps(
                     mass *= bounds[1 - direction, position, label]
                 closed[direction, position, label] = mass
                 total += mass
-            shrink, previous = 1.0 / total, position
+            shrink = 1.0 / total
+            previous = position
             for label in range(size):
                 closed[direction, position, label] *= shrink
             entering_scale[direction, position] = scale

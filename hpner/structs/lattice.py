@@ -123,7 +123,8 @@ class Lattice:
         )
 
     def _score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
-        size, packing, labels = len(self.transitions), self.packing, path.labels
+        size = len(self.transitions)
+        packing, labels = self.packing, path.labels
         is_joined = is_last = path.widths > 0
         following = labels.roll(-1).index_fill_(0, packing.lasts, size - 1)
         opening = self.transitions[-1].gather(0, labels.index_select(0, packing.firsts))

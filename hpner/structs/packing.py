@@ -72,7 +72,8 @@ class Packing:
         """Batches of sentences of like length, shuffled if there is a generator."""
         jitter = generator.random(len(self.lengths)) if generator else 0
         order = np.argsort(self.lengths + jitter, kind="stable")
-        cuts, start = [], 0
+        cuts = []
+        start = 0
         for index, length in enumerate(self.lengths[order].tolist()):
             if index > start and (index - start + 1) * length > tokens_per_batch:
                 cuts.append(index)

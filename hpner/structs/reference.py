@@ -21,8 +21,10 @@ class Sweep(NamedTuple):
 
 
 def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
-    scores, packing = potentials.scores.double(), potentials.packing
-    transitions_into, too_wide = _transitions_into(potentials), _too_wide(potentials)
+    scores = potentials.scores.double()
+    packing = potentials.packing
+    transitions_into = _transitions_into(potentials)
+    too_wide = _too_wide(potentials)
     opening, closing = _bounds(potentials)
     earned = _earned(potentials, margin, direction=1)
     closed = torch.empty_like(scores)
@@ -38,7 +40,8 @@ def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
             entering, best_previous[rows] = arriving.max(dim=1)
         running = _extend(running, entering + opening[rows], scores[rows], too_wide)
         best, widest = (running + earned(rows)).max(dim=2)
-        closed[rows], best_width[rows] = best + closing[rows], widest + 1
+        closed[rows] = best + closing[rows]
+        best_width[rows] = widest + 1
 
     return _trace_back(packing, steps, last_labels(potentials, closed), best_width, best_previous)
 
@@ -105,9 +108,11 @@ def _both_sweeps(potentials: Potentials, margin: Margin | None) -> tuple[Sweep, 
 
 
 def _sweep(potentials: Potentials, margin: Margin | None, direction: int) -> Sweep:
-    scores, too_wide = potentials.scores.double(), _too_wide(potentials)
+    scores = potentials.scores.double()
+    too_wide = _too_wide(potentials)
     sweep = Sweep(torch.empty_like(scores), torch.empty_like(scores))
-    steps, transitions_into = _steps(potentials.packing, direction), _transitions_into(potentials)
+    steps = _steps(potentials.packing, direction)
+    transitions_into = _transitions_into(potentials)
     opening, closing = _bounds(potentials)[::direction]
     earned = _earned(potentials, margin, direction)
     running = scores.new_full((len(steps[0]), *too_wide.shape), -math.inf)
@@ -149,7 +154,8 @@ def _earned(
 
 def _ends(potentials: Potentials, side: int) -> Float[Tensor, "sentence label"]:
     """The transitions from each sentence's start (side 0) or to its end (side 1)."""
-    packing, transitions = potentials.packing, potentials.transitions.double()
+    packing = potentials.packing
+    transitions = potentials.transitions.double()
     ends = transitions[:-1, -1] if side else transitions[-1, :-1]
     return torch.where(packing.cuts[:, side, None], 0.0, ends)
 
@@ -157,7 +163,8 @@ def _ends(potentials: Potentials, side: int) -> Float[Tensor, "sentence label"]:
 def _transitions_into(
     potentials: Potentials,
 ) -> Callable[[Tensor | slice], Float[Tensor, "#token label label"]]:
-    shared, edges = potentials.transitions.double()[None, :-1, :-1], potentials.edges
+    shared = potentials.transitions.double()[None, :-1, :-1]
+    edges = potentials.edges
     if edges is None:
         return lambda _: shared
     padded = edges.padded()

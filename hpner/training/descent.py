@@ -19,7 +19,9 @@ from hpner.training import online
 from hpner.training.objectives import negative_log_likelihood, perceptron_loss
 from hpner.training.online import Graph, Step
 
-_TOKENS_PER_SUM, _TOKENS_PER_UPDATE, _FEWEST_UPDATES = 10_000, 500, 100
+_TOKENS_PER_SUM = 10_000
+_TOKENS_PER_UPDATE = 500
+_FEWEST_UPDATES = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,9 @@ class Descent:
         self, network: LinearNetwork, examples: Examples, row_rates: NDArray[np.float32]
     ) -> None:
         """A row's weights move at its own share of the rate, and the transitions at row 0's."""
-        self._network, self._examples, self._graph = network, examples, _graph(network)
+        self._network = network
+        self._examples = examples
+        self._graph = _graph(network)
         self._row_rates = row_rates
         edge_rates = np.repeat(row_rates, network.table.edge_counts)
         by_row, by_edge = (torch.from_numpy(r).to(network.device) for r in (row_rates, edge_rates))
@@ -58,7 +62,8 @@ class Descent:
         self, pieces: Packing, generator: np.random.Generator, step: Step, vectors: Vectors
     ) -> Tensor:
         """The summed loss of one pass, in an order that the generator draws."""
-        order, tokens = generator.permutation(len(pieces.lengths)), int(pieces.offsets[-1])
+        order = generator.permutation(len(pieces.lengths))
+        tokens = int(pieces.offsets[-1])
         if self._network.device.type == "cpu":
             return self.one_by_one(pieces, order, step, vectors)
         if vectors.moved is not vectors.weights:  # a plain sum, in any order
@@ -90,7 +95,8 @@ class Descent:
         self, pieces: Packing, groups: Sequence[Ints], step: Step, vectors: Vectors
     ) -> Tensor:
         """With one piece in each group, this is `one_by_one`."""
-        total, time = vectors.weights.new_zeros((), dtype=torch.float64), step.time
+        total = vectors.weights.new_zeros((), dtype=torch.float64)
+        time = step.time
         generator = np.random.default_rng(step.seed)
         examples = Examples(FeatureText(pieces, self._examples.text.rows), self._examples.gold)
         for group in groups:
@@ -104,7 +110,8 @@ class Descent:
             vectors.moved.sub_(gradient, alpha=step.rate)
             if vectors.lag is not None:
                 vectors.lag.sub_(gradient, alpha=step.rate * time)
-            total, time = total + each.detach().sum(), time + step.tick * len(group)
+            total += each.detach().sum()
+            time += step.tick * len(group)
         return total
 
     def decay(self, weights: Tensor, rate: float) -> None:

@@ -14,7 +14,8 @@ class Evaluator:
     """Prepares the sentences once, and scores them at whatever the weights then are."""
 
     def __init__(self, network: Network, sentences: Sequence[Sentence]) -> None:
-        self._network, self._text = network, network.index(sentences)
+        self._network = network
+        self._text = network.index(sentences)
         self.gold = MentionTable.of(sentences)
 
     def decoder(self) -> Decoder:

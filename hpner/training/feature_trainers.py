@@ -18,7 +18,8 @@ _SGD_RATE = 0.15
 _FREQUENCY_POWER = -0.25
 # Any rate gives a perceptron the same paths. This one puts its scores on the scale of a CRF's.
 _PERCEPTRON_RATE = 0.125
-_LARGEST_LOSS, _NEGLIGIBLE_GRADIENT = 50.0, 1e-3
+_LARGEST_LOSS = 50.0
+_NEGLIGIBLE_GRADIENT = 1e-3
 _MOST_LINE_SEARCH_STEPS = 25
 
 

@@ -17,8 +17,10 @@ from hpner.training.objectives import losses
 from hpner.training.pieces import draw_cuts
 
 FINE_TUNING_RATE = 2e-3
-_BACKBONE_RATE, _WARM_UP_SHARE = 3e-5, 0.1
-_LARGEST_BATCH, _SMALLEST_BATCH = 500, 50
+_BACKBONE_RATE = 3e-5
+_WARM_UP_SHARE = 0.1
+_LARGEST_BATCH = 500
+_SMALLEST_BATCH = 50
 _FEWEST_STEPS_PER_PASS = 100
 # The gradient clip acts on the loss of about one sentence, whatever a batch holds.
 _TOKENS_PER_LOSS = 15
@@ -116,8 +118,10 @@ class Trainer:
 
     def _step(self, group: Ints, cuts: NDArray[np.bool_], share_done: float) -> Tensor:
         network, recipe, packing = self._network, self._recipe, self._text.packing
-        tokens, batch = packing.tokens_of(group), self._text.batch(group)
-        gold, costs = self._gold.take(packing.tensor(tokens)), self._costs(len(group), share_done)
+        tokens = packing.tokens_of(group)
+        batch = self._text.batch(group)
+        gold = self._gold.take(packing.tensor(tokens))
+        costs = self._costs(len(group), share_done)
         pieces = batch.packing.cut_before(cuts[tokens]) if recipe.piece_length else None
         each = losses(network, batch, gold, costs, pieces)
         if self._weights is not None:

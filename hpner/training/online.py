@@ -77,7 +77,9 @@ def run_pieces(
     lag: Weights,
 ) -> float:
     """The summed loss. Scores come from `weights`, and updates go to `moved`, which may be they."""
-    tags, pairs, longest = len(graph.pair_of), len(graph.sources), np.diff(offsets).max()
+    tags = len(graph.pair_of)
+    pairs = len(graph.sources)
+    longest = np.diff(offsets).max()
     piece = _Piece(
         rows=np.empty((longest, rows.shape[1]), np.uint32),
         row_counts=np.empty(longest, np.int64),
@@ -87,8 +89,10 @@ def run_pieces(
     )
     forward, emissions = np.empty((longest, tags)), np.empty((longest, tags))
     vectors = np.empty((3, max(tags, pairs)))
-    state, gain = np.uint64(step.seed), np.float32(1 / (1 - step.dropout))
-    total, time = 0.0, step.time
+    state = np.uint64(step.seed)
+    gain = np.float32(1 / (1 - step.dropout))
+    total = 0.0
+    time = step.time
     for index in order:
         start, stop = offsets[index], offsets[index + 1]
         own = gold[start:stop]
@@ -107,7 +111,8 @@ def run_pieces(
         _update(*where, rate, row_rates, graph, piece, moved)
         if step.tick:
             _update(*where, rate * time, row_rates, graph, piece, lag)
-        total, time = total + loss, time + step.tick
+        total += loss
+        time += step.tick
     return total
 
 
@@ -190,7 +195,8 @@ def _best_path(length: int, graph: Graph, piece: _Piece, best: Floats) -> float:
             best[token, tag] = -np.inf if token else 0.0
         for pair in range(len(joins) if token else 0):
             join = joins[pair] + (edges[token, pair] if pair < graph.rich else 0.0)
-            value, target = best[token - 1, graph.sources[pair]] + join, graph.targets[pair]
+            value = best[token - 1, graph.sources[pair]] + join
+            target = graph.targets[pair]
             best[token, target] = max(best[token, target], value)
         for tag in range(tags):
             best[token, tag] += nodes[token, tag]
@@ -222,12 +228,14 @@ def _marginals(
     sources, targets, rich = graph.sources, graph.targets, graph.rich
     factors, backward, following = vectors[0], vectors[1], vectors[2]
     for pair in range(len(joins)):
-        factors[pair], joins[pair] = _exp(joins[pair]), 0
+        factors[pair] = _exp(joins[pair])
+        joins[pair] = 0
     log_partition = 0.0
     for token in range(length):
         peak = nodes[token, 0]
         for tag in range(tags):
-            peak, forward[token, tag] = max(peak, nodes[token, tag]), 0.0 if token else 1.0
+            peak = max(peak, nodes[token, tag])
+            forward[token, tag] = 0.0 if token else 1.0
         for pair in range(rich if token else 0):
             edges[token, pair] = _exp(edges[token, pair])
         for pair in range(len(joins) if token else 0):
@@ -246,7 +254,8 @@ def _marginals(
     for token in range(length - 1, -1, -1):
         for tag in range(tags):
             nodes[token, tag] = forward[token, tag] * backward[tag]
-            following[tag], backward[tag] = backward[tag] * emissions[token, tag], 0.0
+            following[tag] = backward[tag] * emissions[token, tag]
+            backward[tag] = 0.0
         for pair in range(len(joins) if token else 0):
             factor = factors[pair] * (edges[token, pair] if pair < rich else 1.0)
             mass = factor * following[targets[pair]]
@@ -278,7 +287,9 @@ def _update(
     moved: Weights,
 ) -> None:
     """The transitions move at the rate of row 0, which no feature has."""
-    tags, nodes, shared = len(graph.pair_of), piece.nodes, rate * row_rates[0]
+    tags = len(graph.pair_of)
+    nodes = piece.nodes
+    shared = rate * row_rates[0]
     for pair in range(len(piece.joins)):
         moved.transitions[graph.sources[pair], graph.targets[pair]] -= shared * piece.joins[pair]
     for tag in range(tags):
