@@ -26,7 +26,8 @@ def parquet_values(intake: Intake) -> tuple[list[str], Iterator[Value]]:
     try:
         file = parquet.ParquetFile(intake.path)
         groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
-        size, metadata = sum(g.total_byte_size for g in groups), file.schema_arrow.metadata or {}
+        size = sum(g.total_byte_size for g in groups)
+        metadata = file.schema_arrow.metadata or {}
         # Few bytes can stand for very many equal values.
         values = sum(max(g.column(c).num_values for c in range(g.num_columns)) for g in groups)
     except faults as error:
@@ -63,8 +64,7 @@ def _label_names(content: bytes) -> list[str]:
         info = json.loads(content)
         features = info.get("info", info)["features"]
         tags = features[next(key for key in (*TAG_KEYS, *EITHER_KEYS) if key in features)]
-        return [
-            str(name) for name in (tags[0] if isinstance(tags, list) else tags["feature"])["names"]
-        ]
+        tag = tags[0] if isinstance(tags, list) else tags["feature"]
+        return [str(name) for name in tag["names"]]
     except (AttributeError, LookupError, RecursionError, StopIteration, TypeError, ValueError):
         return []  # an integer tag then asks for --labels

@@ -8,7 +8,9 @@ from typing import Any, Literal, get_args
 
 from hpner.errors import InputError, shorten
 
-MOST_BYTES, MOST_TOKENS, MOST_TYPES = 500 * 10**6, 10_000, 1_000
+MOST_BYTES = 500 * 10**6
+MOST_TOKENS = 10_000
+MOST_TYPES = 1_000
 # A reference is gold that may have predictions beside it, and of text only the tokens count.
 Role = Literal["gold", "reference", "predictions", "text"]
 Overlaps = Literal["longest", "shortest"]
@@ -27,7 +29,7 @@ class Note:
     count: int
 
     def __str__(self) -> str:
-        first = f" (first on line {self.line})" * bool(self.line)
+        first = f" (first on line {self.line})" if self.line else ""
         return f"{self.path}: {self.what}: {self.count:,}{first}"
 
 
@@ -55,9 +57,8 @@ class ReadOptions:
                 raise InputError(f"--{name} takes {choices}, not {shorten(str(value))}")
         for name, expected in {"encoding": str, "annotator": str, "tag_column": int}.items():
             if not isinstance(getattr(self, name), expected | None):
-                raise InputError(
-                    f"{name} must be {'a whole number' if expected is int else 'text'}"
-                )
+                what = "a whole number" if expected is int else "text"
+                raise InputError(f"{name} must be {what}")
         if isinstance(self.labels, str):
             object.__setattr__(self, "labels", self.labels.split(","))
         if self.labels is not None:

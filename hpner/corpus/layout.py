@@ -41,7 +41,8 @@ class Layout:
 
 def find_layout(intake: Intake, heading: Row | None, head: Sequence[Row]) -> Layout:
     """Go by what most rows hold, so that one bad row is reported and changes nothing else."""
-    names, sample = heading.cells if heading else [], [row for row in head if row.cells]
+    names = heading.cells if heading else []
+    sample = [row for row in head if row.cells]
     widths = Counter(len(row.cells) for row in sample)
     width = len(names) or max(widths, key=lambda count: (widths[count], count))
     regular = [row for row in sample if names or len(row.cells) == width]
@@ -58,15 +59,14 @@ def find_layout(intake: Intake, heading: Row | None, head: Sequence[Row]) -> Lay
         for c in range(0 if names else token + 1, width)
         if c != token and c not in by_name.values() and _holds_labels(intake, columns[c])
     ]
-    layout = Layout(width, token, None, None, **by_name)
+    layout = Layout(width, token, **by_name)
     ids = {c: columns[c] for c in (*range(token), *named("id", names)) if c not in by_name.values()}
     if layout.sentence is None:
         layout = _with_ids(layout, ids, regular, {row.line for row in head if not row.cells})
     is_tag_first = not (labelled or names) and _holds_tags(columns[0]) and len(regular) > 2
     is_closed = width == token + 2 and _holds_codes(columns[-1])
-    if width == 1 or (
-        intake.role == "text" and (names or labelled or (is_closed and not is_tag_first))
-    ):
+    is_token_clear = names or labelled or (is_closed and not is_tag_first)
+    if width == 1 or (intake.role == "text" and is_token_clear):
         return replace(layout, score=None) if names else _with_grammar(layout, columns, labelled)
     if is_tag_first:
         if width == 2:  # as in the MIT corpora
@@ -92,17 +92,18 @@ def _with_ids(
     layout: Layout, ids: dict[int, Column], rows: Sequence[Row], breaks: set[int]
 ) -> Layout:
     """Of the columns that may hold ids, one may number tokens and one name sentences."""
-    for c, cells in ids.items():
+    for column, cells in ids.items():
         if _repeats(cells):
             is_new = [cell not in ("", above) for above, cell in pairwise(cells)]
             crossed = sum(
-                r.line - 1 in breaks and not n for r, n in zip(rows[1:], is_new, strict=True)
+                row.line - 1 in breaks and not new
+                for row, new in zip(rows[1:], is_new, strict=True)
             )
             # An id that stays the same over most empty rows is a document's, or a source's.
             if sum(is_new) >= max(1, crossed):
-                layout = replace(layout, sentence=c)
+                layout = replace(layout, sentence=column)
         elif _holds_positions(cells):
-            layout = replace(layout, number=c)
+            layout = replace(layout, number=column)
     return layout
 
 
@@ -121,7 +122,8 @@ def _tag_column(
             raise intake.fault(line, f"--tag-column names {asked}, which is no column of tags here")
         return asked - 1
     found = [c for c in labelled if not _holds_chunks(columns[c])] or labelled[-1:]
-    predicted, by_name = named("predicted", names), [*named("gold", names), *named("tag", names)]
+    predicted = named("predicted", names)
+    by_name = [*named("gold", names), *named("tag", names)]
     if role == "predictions" and predicted:
         found = [c for c in predicted if c in labelled] or predicted[:1]
     elif role != "predictions" and names:
@@ -134,12 +136,13 @@ def _tag_column(
     # Numbered files put nested mentions last (GermEval), where others put predictions.
     if not names and layout.number is None and len(found) == 2 and role != "gold":
         gold, prediction = found
-        if role == "predictions" or set(columns[gold]) != {"O"}:
-            return prediction if role == "predictions" else gold
-    advice = (
-        'head one "predicted"' if role == "predictions" else f"give --tag-column {found[0] + 1}"
-    )
-    both = f"columns {found[0] + 1} and {found[-1] + 1} both hold tags"
+        if role == "predictions":
+            return prediction
+        if set(columns[gold]) != {"O"}:
+            return gold
+    first, last = found[0] + 1, found[-1] + 1
+    advice = 'head one "predicted"' if role == "predictions" else f"give --tag-column {first}"
+    both = f"columns {first} and {last} both hold tags"
     raise intake.fault(line, f"{both}; keep one, or {advice}")
 
 
@@ -169,7 +172,8 @@ def _holds_tags(cells: Column) -> bool:
 
 def _holds_labels(intake: Intake, cells: Column) -> bool:
     """Tags, bare types, or the integers that the user has named."""
-    values, names = set(cells), intake.options.labels or ()
+    values = set(cells)
+    names = intake.options.labels or ()
     is_bare = "O" in values and all(value == "O" or bare_type(value) for value in values)
     return _holds_tags(cells) or is_bare or values <= {str(n) for n in range(len(names))}
 

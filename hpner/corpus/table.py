@@ -11,6 +11,15 @@ from numpy.typing import NDArray
 from hpner.corpus.sentences import Mention, Sentence
 
 
+def token_counts(sentences: Sequence[Sentence]) -> NDArray[np.int64]:
+    return np.array([len(sentence.tokens) for sentence in sentences], dtype=np.int64)
+
+
+def token_offsets(sentences: Sequence[Sentence]) -> NDArray[np.int64]:
+    """Where each sentence starts, and then the number of tokens."""
+    return np.append(0, token_counts(sentences).cumsum())
+
+
 def numbered(types: NDArray[np.str_]) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
     """The distinct types, and each row's. Sorting every row's string would take far longer."""
     distinct = np.array(sorted(set(types.tolist())), dtype=types.dtype)
@@ -73,7 +82,8 @@ class MentionTable:
         shift = self.sentence * (self.last.max(initial=0) + 1)
         first, last = shift + self.first, shift + self.last
         is_apart = np.append(first[1:] > np.maximum.accumulate(last)[:-1], True)[: len(self)]
-        keep, taken = is_apart & np.roll(is_apart, 1), set[int]()
+        keep = is_apart & np.roll(is_apart, 1)
+        taken: set[int] = set()
         contested = np.flatnonzero(~keep)
         for row in contested[np.argsort(-self.score[contested], kind="stable")].tolist():
             if taken.isdisjoint(tokens := range(first[row], last[row] + 1)):
@@ -133,9 +143,8 @@ class MentionTable:
     def onto(self, sentences: Sequence[Sentence]) -> list[Sentence]:
         """The same sentences with these mentions in place of their own."""
         scores = [None if math.isnan(score) else score for score in self.score.tolist()]
-        mentions = [
-            *map(Mention, self.first.tolist(), self.last.tolist(), self.type.tolist(), scores)
-        ]
+        columns = self.first.tolist(), self.last.tolist(), self.type.tolist(), scores
+        mentions = list(map(Mention, *columns))
         starts = np.searchsorted(self.sentence, np.arange(len(sentences) + 1)).tolist()
         return [
             replace(s, mentions=tuple(mentions[start:stop])) if start < stop or s.mentions else s

@@ -13,7 +13,8 @@ from hpner.corpus.sentences import Sentence, Source
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_CHARACTERS_AT_ONCE, _MOST_WORDS_KEPT = 100_000, 150_000
+_CHARACTERS_AT_ONCE = 100_000
+_MOST_WORDS_KEPT = 150_000
 _PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n|\r *\r).)*", re.DOTALL)
 _COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
 _OVERLONG_WORD = re.compile(r"(?<!\S)\S{2000,}")
@@ -32,17 +33,17 @@ def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
             if tokens := [token for token in span if not token.is_space]:
                 start = tokens[0].idx
                 offsets = tuple((t.idx - start, t.idx - start + len(t)) for t in tokens)
-                source = Source(paragraph[0][start : start + offsets[-1][1]], offsets, True)
-                words = tuple(source.text[left:right] for left, right in offsets)
+                own = paragraph[0][start : start + offsets[-1][1]]
+                words = tuple(own[left:right] for left, right in offsets)
+                source = Source(own, offsets, is_split_by_hpner=True)
                 yield paragraph.start() + start, Sentence(words, source=source)
 
 
 def read_raw_text(file: Path, encoding: str | None = None) -> Iterator[Sentence]:
     """Line ends stay as they are, so that a sentence's start counts the file's own characters."""
     for start, sentence in _split_in_parts(_parts(file, encoding)):
-        yield replace(
-            sentence, document=0, source=replace(sentence.text_and_offsets(), start=start)
-        )
+        source = replace(sentence.text_and_offsets(), start=start)
+        yield replace(sentence, document=0, source=source)
 
 
 def _parts(file: Path, encoding: str | None) -> Iterator[str]:
@@ -53,7 +54,8 @@ def _parts(file: Path, encoding: str | None) -> Iterator[str]:
 
 def _split_in_parts(parts: Iterable[str]) -> Iterator[tuple[int, Sentence]]:
     """What `split_text` gives for the whole. The last sentences of a part wait for the next."""
-    text, done, tried = "", 0, 0
+    text = ""
+    done = tried = 0
     for part in parts:
         text += part
         if len(text) < 2 * tried:  # or one endless sentence would take quadratic time
@@ -61,7 +63,9 @@ def _split_in_parts(parts: Iterable[str]) -> Iterator[tuple[int, Sentence]]:
         found = list(split_text(text[: max(text.rfind(" "), text.rfind("\n"), 0)]))
         cut = next((at for at, _ in reversed(found) if at and text[at - 1].isspace()), 0)
         yield from ((done + start, sentence) for start, sentence in found if start < cut)
-        text, done, tried = text[cut:], done + cut, len(text) - cut
+        text = text[cut:]
+        done += cut
+        tried = len(text)
     yield from ((done + start, sentence) for start, sentence in split_text(text))
 
 

@@ -1,4 +1,4 @@
-"""A backbone's vectors for some text, batch by batch, and the layer that takes them in."""
+"""A backbone's vectors for some text, batch by batch."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -6,16 +6,15 @@ from dataclasses import replace
 import numpy as np
 import torch
 from jaxtyping import Float
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 from hpner.corpus.passages import chunks, passage_numbers
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import token_counts
 from hpner.models.backbone import Backbone
 from hpner.models.devices import fast_dtype
-from hpner.structs.packing import Packing
+from hpner.structs.packing import Ints, Packing
 
-Ints = NDArray[np.int64]
 # Gives what `Backbone.frozen` would for each chunk, in order.
 FeatureCache = Callable[[Backbone, list[list[Sentence]], torch.device], Iterable[Tensor]]
 
@@ -30,12 +29,14 @@ class Frozen:
         device: torch.device,
         cache: FeatureCache | None,
     ) -> None:
-        parts, start = list(chunks(sentences)), 0
+        parts = list(chunks(sentences))
         tokens = sum(len(sentence.tokens) for sentence in sentences)
         self._vectors = torch.empty(tokens, backbone.size, dtype=torch.half, device=device)
         fresh = (backbone.frozen(part, device) for part in parts)
+        start = 0
         for vectors in cache(backbone, parts, device) if cache else fresh:
-            self._vectors[start : (start := start + len(vectors))] = vectors
+            self._vectors[start : start + len(vectors)] = vectors
+            start += len(vectors)
 
     def of(self, _sentences: Ints, tokens: Ints) -> Float[Tensor, "token size"]:
         rows = torch.from_numpy(tokens).to(self._vectors.device, non_blocking=True)
@@ -53,45 +54,21 @@ class Live:
         device: torch.device,
     ) -> None:
         self._backbone, self._model, self._sentences = backbone, model, sentences
-        numbers = passage_numbers(sentences)
-        tokens = np.bincount(numbers, [len(sentence.tokens) for sentence in sentences])
+        self._passages = passage_numbers(sentences)
+        tokens = np.bincount(self._passages, token_counts(sentences))
         self._by_token = Packing(tokens.astype(np.int64), device)
-        self._by_sentence = Packing(np.bincount(numbers), device)
-        self._numbers = numbers
+        self._by_sentence = Packing(np.bincount(self._passages), device)
 
     def groups(self, tokens_per_batch: int, generator: np.random.Generator | None) -> list[Ints]:
-        return [
-            *map(self._by_sentence.tokens_of, self._by_token.groups(tokens_per_batch, generator))
-        ]
+        groups = self._by_token.groups(tokens_per_batch, generator)
+        return [self._by_sentence.tokens_of(passages) for passages in groups]
 
     def of(self, sentences: Ints, _tokens: Ints) -> Float[Tensor, "token size"]:
         device = self._by_token.device
-        own = [replace(self._sentences[at], document=int(self._numbers[at])) for at in sentences]
+        own = [replace(self._sentences[at], document=int(self._passages[at])) for at in sentences]
         dtype = fast_dtype(device)
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
             return self._backbone.read(self._model, own)
 
 
 InContext = Frozen | Live
-
-
-class Projection(nn.Module):
-    """It standardizes each number first, because a few of a backbone's dwarf the rest."""
-
-    mean: Tensor
-    scale: Tensor
-
-    def __init__(self, size: int, projected: int) -> None:
-        super().__init__()
-        self.register_buffer("mean", torch.zeros(size))
-        self.register_buffer("scale", torch.ones(size))
-        self.linear = nn.Linear(size, projected)
-
-    @torch.no_grad()
-    def standardize_on(self, vectors: Float[Tensor, "token size"]) -> None:
-        self.mean.copy_(vectors.mean(dim=0))
-        self.scale.copy_(1 / (vectors.std(dim=0, correction=0) + 0.01))
-
-    def forward(self, vectors: Float[Tensor, "token size"]) -> Float[Tensor, "token projected"]:
-        projected: Tensor = self.linear(torch.addcmul(-self.mean * self.scale, vectors, self.scale))
-        return projected

@@ -16,6 +16,7 @@ import torch
 from numpy.typing import NDArray
 
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import token_counts
 from hpner.models.templates import ATTRIBUTES, COLUMNS, FARTHEST, Term, check_columns, terms
 from hpner.structs import Packing
 
@@ -41,7 +42,7 @@ class Observations:
         self, sentences: Sequence[Sentence], templates: Sequence[str], device: torch.device
     ) -> None:
         check_columns(templates, sentences)
-        self.packing = Packing(np.array([len(s.tokens) for s in sentences]), device)
+        self.packing = Packing(token_counts(sentences), device)
         self._sentences, self._templates = sentences, templates
         # Tokens lie on one line with a margin around each sentence, so an offset is an addition.
         margins = np.repeat(np.arange(1, len(sentences) + 1) * FARTHEST, self.packing.lengths)
@@ -59,7 +60,9 @@ class Observations:
 
     def enrol(self) -> tuple[Keys, FeatureText]:
         """Every feature here gets a row."""
-        known, columns, count = [np.array([NO_FEATURE], np.uint64)], [], 1
+        known = [np.array([NO_FEATURE], np.uint64)]
+        columns = []
+        count = 1
         for keys, choice in self._keys():
             is_used = np.zeros(len(keys), dtype=bool)
             is_used[choice] = True
@@ -75,7 +78,8 @@ class Observations:
     def _keys(self) -> Iterator[tuple[Keys, NDArray[np.integer]]]:
         """For each template, some keys and each token's choice among them."""
         for template in self._templates:
-            parts, key = terms(template), _hash([template])
+            parts = terms(template)
+            key = _hash([template])
             found = [self._values(term) for term in parts]
             if len(parts) == 1:
                 values, choice = found[0]

@@ -17,7 +17,7 @@ from hpner.models.config import NetworkConfig, Scoring
 from hpner.models.costs import Costs
 from hpner.models.structures import structure_for
 from hpner.structs import Edges, Lattice, Packing, Segmentation
-from hpner.structs.packing import ranges
+from hpner.structs.packing import Ints, ranges
 
 
 class Reading(NamedTuple):
@@ -38,7 +38,8 @@ class Network(nn.Module, ABC):
 
     def __init__(self, config: NetworkConfig, scoring: Scoring | None) -> None:
         super().__init__()
-        self.config, self.scoring = config, scoring or Scoring()
+        self.config = config
+        self.scoring = scoring or Scoring()
         self.structure = structure_for(config)
         forbidden = torch.from_numpy(~self.structure.allowed)
         self.register_buffer("forbidden", forbidden, persistent=False)
@@ -55,14 +56,17 @@ class Network(nn.Module, ABC):
     def read(self, text: Any) -> Reading: ...
 
     def lattice(self, reading: Reading) -> Lattice:
-        scores, bounds, widths = reading.scores, None, self.structure.max_widths
+        widths = self.structure.max_widths
+        scores, bounds = reading.scores, None
         if self.config.has_bounds:
             scores, bounds = scores.split([len(widths), 2 * len(widths)], dim=1)
             bounds = bounds.unflatten(1, (2, -1))
         transitions = reading.transitions.masked_fill(self.forbidden, -math.inf)
-        return Lattice(scores, transitions, widths, reading.packing, None, reading.edges, bounds)
+        return Lattice(
+            scores, transitions, widths, reading.packing, edges=reading.edges, bounds=bounds
+        )
 
-    def type_indices(self, types: NDArray[np.str_]) -> NDArray[np.int64]:
+    def type_indices(self, types: NDArray[np.str_]) -> Ints:
         """-1 for a type that this network lacks."""
         indices = np.full(len(types), -1)
         for index, type_ in enumerate(self.config.types):
@@ -70,7 +74,8 @@ class Network(nn.Module, ABC):
         return indices
 
     def gold_path(self, sentences: Sequence[Sentence], packing: Packing) -> Segmentation:
-        gold, labels = MentionTable.of(sentences), np.zeros(packing.offsets[-1], dtype=np.int64)
+        gold = MentionTable.of(sentences)
+        labels = np.zeros(packing.offsets[-1], dtype=np.int64)
         widths = np.ones_like(labels)
         tokens = ranges(packing.offsets[gold.sentence] + gold.first, gold.length)
         labels[tokens], widths[tokens] = self.structure.paths(

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from hpner.corpus.passages import passage_numbers
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable, numbered
+from hpner.corpus.table import MentionTable, numbered, token_offsets
+from hpner.models.batches import numbered_words
 from hpner.models.costs import Costs
 from hpner.models.decoding import Decodes
 
@@ -23,7 +24,9 @@ class Pool:
     """
 
     def __init__(self, members: Sequence[Decodes], sentences: Sequence[Sentence], echo: float):
-        self._members, self._echo, self._strings = members, echo, Strings(sentences)
+        self._members = members
+        self._echo = echo
+        self._strings = Strings(sentences)
 
     def mentions(
         self,
@@ -58,19 +61,17 @@ class Strings:
     """Finds the spans of one passage that are spelt alike, whatever their case."""
 
     def __init__(self, sentences: Sequence[Sentence]) -> None:
-        words, ids = [word for s in sentences for word in s.tokens], dict[str, int]()
-        folded = {word: ids.setdefault(word.casefold(), len(ids)) for word in dict.fromkeys(words)}
-        self._words = np.fromiter(map(folded.__getitem__, words), np.int64, len(words))
+        _, self._words = numbered_words(sentences, str.casefold)
         self._passages = passage_numbers(sentences)
-        self._offsets = np.cumsum([0, *(len(sentence.tokens) for sentence in sentences)])
+        self._offsets = token_offsets(sentences)
 
     def with_every_type(self, candidates: MentionTable) -> MentionTable:
         """Each span gains the types that its string has anywhere in the passage."""
-        strings, tables = self._numbers(candidates), []
+        strings = self._numbers(candidates)
+        tables = []
         for type_ in set(candidates.type.tolist()):
-            spans = candidates.where(
-                np.isin(strings, strings[candidates.type == type_], kind="table")
-            )
+            with_type = strings[candidates.type == type_]
+            spans = candidates.where(np.isin(strings, with_type, kind="table"))
             spans.type[:] = type_
             tables.append(spans)
         return MentionTable.union(tables)[0]
@@ -87,8 +88,10 @@ class Strings:
 
     def _numbers(self, spans: MentionTable) -> NDArray[np.int64]:
         """Told apart one word at a time, among the spans that are so long."""
-        numbers, lengths = self._passages[spans.sentence], spans.length
-        firsts, base = self._offsets[spans.sentence] + spans.first, len(self._words)
+        numbers = self._passages[spans.sentence]
+        lengths = spans.length
+        firsts = self._offsets[spans.sentence] + spans.first
+        base = len(self._words)
         for place in range(lengths.max()):
             longer = np.flatnonzero(lengths > place)
             keys = numbers[longer] * base + self._words[firsts[longer] + place]

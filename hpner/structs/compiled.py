@@ -21,7 +21,8 @@ _TOKENS_PER_THREAD = 5_000
 # as in hpner's structures, a path that falls further behind cannot recover under this spread.
 _LARGEST_SPREAD = 150.0
 _THREADS = ThreadPoolExecutor(os.cpu_count())
-_NO_COLUMNS, _NO_GOLD = np.empty((0, 0), np.int64), np.empty(0, np.int64)
+_NO_COLUMNS = np.empty((0, 0), np.int64)
+_NO_GOLD = np.empty(0, np.int64)
 _NO_COSTS = np.empty((0, 2, 0))
 
 
@@ -35,14 +36,20 @@ def expectations(potentials: Potentials, margin: Margin | None) -> Expectations:
     problem = _problem(potentials, margin)
     if _would_underflow(problem):
         return reference.expectations(potentials, margin)
-    sentences, dtype = len(problem.is_cut), problem.scores.dtype
-    counts = np.zeros((sentences, *problem.transitions.shape), dtype)
-    outputs = (np.empty(sentences), np.empty_like(problem.scores), counts)
-    optional = np.zeros_like(problem.edges), np.empty_like(problem.bounds)
-    _run(kernels.expectations, problem, *outputs, *optional)
-    edges, bounds = (torch.from_numpy(array) if len(array) else None for array in optional)
-    log_partition, labels, transitions = map(torch.from_numpy, outputs)
-    return Expectations(log_partition, labels, transitions, edges, bounds)
+    sentences = len(problem.is_cut)
+    log_partition = np.empty(sentences)
+    labels = np.empty_like(problem.scores)
+    transitions = np.zeros((sentences, *problem.transitions.shape), problem.scores.dtype)
+    edges = np.zeros_like(problem.edges)
+    bounds = np.empty_like(problem.bounds)
+    _run(kernels.expectations, problem, log_partition, labels, transitions, edges, bounds)
+    return Expectations(
+        torch.from_numpy(log_partition),
+        torch.from_numpy(labels),
+        torch.from_numpy(transitions),
+        torch.from_numpy(edges) if len(edges) else None,
+        torch.from_numpy(bounds) if len(bounds) else None,
+    )
 
 
 def surroundings(
@@ -51,7 +58,8 @@ def surroundings(
     problem = _problem(potentials, None)
     if _would_underflow(problem):
         return reference.surroundings(potentials, tokens, labels)
-    places, logs = _array(tokens), np.empty(tokens.shape[1])
+    places = _array(tokens)
+    logs = np.empty(tokens.shape[1])
     starts = np.searchsorted(places[0], problem.offsets)
     _run(kernels.surroundings, problem, starts, places, _array(labels), logs)
     return torch.from_numpy(logs)

@@ -11,13 +11,16 @@ from torch import Tensor
 
 from hpner.corpus.sentences import Sentence
 from hpner.models.neural import NeuralNetwork
+from hpner.structs.packing import Ints
 from hpner.training.drawn_costs import BatchCosts, draw_costs
 from hpner.training.objectives import losses
 from hpner.training.pieces import draw_cuts
 
 FINE_TUNING_RATE = 2e-3
-_BACKBONE_RATE, _WARM_UP_SHARE = 3e-5, 0.1
-_LARGEST_BATCH, _SMALLEST_BATCH = 500, 50
+_BACKBONE_RATE = 3e-5
+_WARM_UP_SHARE = 0.1
+_LARGEST_BATCH = 500
+_SMALLEST_BATCH = 50
 _FEWEST_STEPS_PER_PASS = 100
 # The gradient clip acts on the loss of about one sentence, whatever a batch holds.
 _TOKENS_PER_LOSS = 15
@@ -44,16 +47,17 @@ class Trainer:
         network: NeuralNetwork,
         sentences: Sequence[Sentence],
         recipe: Recipe,
-        weights: NDArray[np.int64] | None = None,
+        weights: Ints | None = None,
     ) -> None:
         """`weights` says how many times each sentence counts."""
         self._network, self._recipe, self._weights = network, recipe, weights
         self._text = network.index(sentences)
         self._gold = network.gold_path(sentences, self._text.packing)
         self._generator = np.random.default_rng(recipe.seed)
-        named = list(network.named_parameters())
-        self._parameters = [parameter for _, parameter in named]
-        own, tuned = ([p for n, p in named if n.startswith("tuned.") == is_] for is_ in (0, 1))
+        named = dict(network.named_parameters())
+        self._parameters = list(named.values())
+        own = [p for name, p in named.items() if not name.startswith("tuned.")]
+        tuned = [p for name, p in named.items() if name.startswith("tuned.")]
         self._optimizer = torch.optim.AdamW(
             [{"params": group} for group in (own, tuned) if group],
             recipe.learning_rate,
@@ -112,15 +116,17 @@ class Trainer:
             return BatchCosts(target, values.expand(sentences, -1))
         return None
 
-    def _step(self, group: NDArray[np.int64], cuts: NDArray[np.bool_], share_done: float) -> Tensor:
+    def _step(self, group: Ints, cuts: NDArray[np.bool_], share_done: float) -> Tensor:
         network, recipe, packing = self._network, self._recipe, self._text.packing
-        tokens, batch = packing.tokens_of(group), self._text.batch(group)
-        gold, costs = self._gold.take(packing.tensor(tokens)), self._costs(len(group), share_done)
+        tokens = packing.tokens_of(group)
+        batch = self._text.batch(group)
+        gold = self._gold.take(packing.tensor(tokens))
+        costs = self._costs(len(group), share_done)
         pieces = batch.packing.cut_before(cuts[tokens]) if recipe.piece_length else None
         each = losses(network, batch, gold, costs, pieces)
-        loss = (
-            each if self._weights is None else each * packing.tensor(self._weights[group])
-        ).sum()
+        if self._weights is not None:
+            each = each * packing.tensor(self._weights[group])
+        loss = each.sum()
 
         rates = recipe.learning_rate, _BACKBONE_RATE * min(1, share_done / _WARM_UP_SHARE)
         for parameters, rate in zip(self._optimizer.param_groups, rates, strict=False):
