@@ -1,18 +1,23 @@
-"""Which model is better at the same precision, and is the difference real?"""
+"""Which model is better at the same precision, is the difference real, and why?"""
 
 import streamlit as st
 
 from hpner.figures import bars, curves, render, tables, trust
-from hpner.figures.layout import ALL_TYPES
-from hpner.ui import choosing, comparison, controls, frame, state
+from hpner.figures.verdict import Verdict
+from hpner.ui import frame, header, show, state
+from hpner.ui.compare import Sections
 
 frame.enter()
-bench = controls.header("compare", with_pins=True)
-outcomes = controls.compared(bench, least=2, needs_precision=True)
-selection, palette, sections = state.current(), bench.palette, comparison.Sections(bench, outcomes)
+bench = header.show_all("compare", with_pins=True)
+row = header.thresholds(needs_precision=True)
+outcomes = header.compared(bench, least=2)
+selection, palette, sections = state.current(), bench.palette, Sections(bench, outcomes)
 type_, wanted = selection.type or None, selection.precision / 100
-about = type_ or ALL_TYPES.lower()
 
+verdict = Verdict(outcomes, type_, wanted) if len(outcomes) > 1 and bench.gold_types else None
+if verdict:
+    with show.waiting("Resampling the documents"):
+        sections.answer(verdict)
 figures = [
     curves.precision_recall(outcomes, type_, wanted, palette, with_o_bias=selection.o_bias_curves),
     bars.recall_by_length(outcomes, type_, palette),
@@ -20,28 +25,23 @@ figures = [
     bars.confusions(outcomes, type_, palette),
 ]
 sections.charts("compare", figures, render.legend(outcomes, type_, palette))
-options = st.container(horizontal=True, vertical_alignment="center")
-options.toggle(
-    "O-bias curves, dotted: a bias in place of a threshold", **state.bound("o_bias_curves")
-)
-choosing.papers_rule(bench, outcomes)
 
-if len(outcomes) > 1:
-    sections.table(
-        f"Is the difference real? Recall at {selection.precision:g}% precision: {about}",
-        "differences",
-        trust.differences(outcomes, type_, wanted),
-        "Documents are resampled 1,000 times, alike for every model. Each pair is judged alone.",
-    )
-sections.table("By type", "by-type", tables.by_type(outcomes, bench.types(selection)))
-left, right = st.columns(2, gap="large")
-with left:
-    lengths = tables.recall_by_length(outcomes, type_)
-    sections.table(f"Recall by length: {about}", "recall-by-length", lengths)
-    sections.table(f"Confused types: {about}", "confusions", tables.confusions(outcomes, type_))
-with right:
-    sections.table(f"Errors by kind: {about}", "error-kinds", tables.error_kinds(outcomes, type_))
-sections.table(f"Slices: {about}", "slices", trust.slices(outcomes, type_, sections.seen()))
-sections.reliability()
-with options:
+differences, types, errors, slices, scores, methods = st.tabs(
+    ["Differences", "By type", "Lengths and errors", "Slices", "Scores", "The paper's methods"]
+)
+with differences:
+    sections.evidence(verdict) if verdict else st.caption("There is nothing to compare yet.")
+with types:
+    sections.table("By type", "by-type", tables.by_type(outcomes, bench.types(selection)))
+with errors:
+    sections.table("Recall by length", "recall-by-length", tables.recall_by_length(outcomes, type_))
+    sections.table("Errors by kind", "error-kinds", tables.error_kinds(outcomes, type_))
+    sections.table("Confused types", "confusions", tables.confusions(outcomes, type_))
+with slices:
+    sections.table("Slices", "slices", trust.slices(outcomes, type_))
+with scores:
+    sections.reliability()
+with methods:
+    sections.papers_methods()
+with row:
     sections.report_button()

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from hpner.ui import audit, export, frame
+from hpner.ui import frame
+from hpner.ui.export import audit, promise, texts, tuning
 
 frame.enter()
-tuned = export.tuned()
-if tuned:
-    export.show_promise(tuned)
-left, right = st.columns(2, gap="large")
+if tuned := tuning.tuned():
+    promise.show_all(tuned)
 if tuned and tuned.model.abilities.can_tag:
+    left, right = st.columns(2, gap="large")
     with left:
-        export.try_it(tuned)
+        texts.try_it(tuned)
     with right:
-        audit.show_form(tuned)
+        texts.tag_files(tuned)
 audit.show_current()

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from hpner.ui import frame, papers, state
+from hpner.ui import frame, state
+from hpner.ui.papers import rerun, results
 
 TITLES = {
     "high-precision": "High-precision structured SVMs (Arora et al., ACL 2019)",
@@ -10,9 +11,13 @@ TITLES = {
 }
 
 frame.enter()
-bound = state.bound("paper", lambda paper: state.change(paper=paper, results=None))
-look = {"label_visibility": "collapsed", "format_func": TITLES.__getitem__, **bound}
-if st.segmented_control("Paper", TITLES, required=True, **look) == "high-precision":
-    papers.high_precision()
+with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+    bound = state.bound("paper", lambda paper: state.change(paper=paper, results=None))
+    look = {"label_visibility": "collapsed", "format_func": TITLES.__getitem__, **bound}
+    st.segmented_control("Paper", TITLES, required=True, **look)
+    rerun.menu(paper := state.current().paper)
+rerun.show_jobs(paper)
+if paper == "high-precision":
+    results.high_precision()
 else:
-    papers.structure_regularization()
+    results.structure_regularization()

@@ -1,7 +1,8 @@
 """Train or adapt a model, and watch its dev F1."""
 
-from hpner.ui import frame, job_list, training_form
+from hpner.ui import frame, job_list
+from hpner.ui.train import form, overlay
 
 frame.enter()
-training_form.show_form()
-job_list.show_all()
+form.show_form()
+job_list.follow(below=overlay.show)

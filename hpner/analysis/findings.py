@@ -29,6 +29,22 @@ class Kind(IntEnum):
     def label(self) -> str:
         return self.name.lower().replace("_", " ")
 
+    @property
+    def meaning(self) -> str:
+        return _MEANINGS[self]
+
+
+_MEANINGS = {
+    Kind.CORRECT: "a gold mention's span and type",
+    Kind.WRONG_TYPE: "a gold mention's span, with another type",
+    Kind.SPAN_TOO_LONG: "contains a gold mention of its type",
+    Kind.SPAN_TOO_SHORT: "lies inside a gold mention of its type",
+    Kind.SPAN_SHIFTED: "overlaps a gold mention of its type in another way",
+    Kind.WRONG_TYPE_AND_SPAN: "overlaps only gold mentions of other types",
+    Kind.SPURIOUS: "overlaps no gold mention",
+    Kind.OVERLAPPED: "a gold mention that only false ones overlap",
+    Kind.MISSED: "a gold mention that nothing overlaps",
+}
 
 FALSE_POSITIVES = tuple(kind for kind in Kind if Kind.CORRECT < kind <= Kind.SPURIOUS)
 FALSE_NEGATIVES = (Kind.OVERLAPPED, Kind.MISSED)

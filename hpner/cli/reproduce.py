@@ -12,7 +12,7 @@ from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.models.config import DEFAULT_MEMBERS
 from hpner.store.results import CURVES_NAME, RESULTS_NAME, as_json
-from hpner.workflows.options import CURVE_SEEDS, Options, Paper, Scale
+from hpner.workflows.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
 
 _SEEDS_HELP = f"Runs of each model: {Scale.seeds}, or {CURVE_SEEDS} for structure-regularization."
 
@@ -42,8 +42,9 @@ def reproduce(
     is_first = paper == "high-precision"
     if not is_first and Scale(members=members, tuning_epochs=tuning_epochs) != Scale():
         raise InputError("--members and --tuning-epochs are for --paper high-precision")
-    model = "crf" if is_first else "feature-crf"
-    options = Options(model, epochs, device=device, vectors=vectors, **features)
+    options = Options(
+        PAPERS_FIRST_MODELS[paper], epochs, device=device, vectors=vectors, **features
+    )
     if seeds is None:
         seeds = Scale.seeds if is_first else CURVE_SEEDS
     scale, opened = Scale(seeds, members, tuning_epochs), Corpus.open(corpus, reading)

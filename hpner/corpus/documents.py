@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -12,7 +13,8 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 
 _BLOCK = 20
-_HELD_OUT_SHARE = 0.1
+_HELD_OUT_SHARE, _TEST_SHARE = 0.1, 0.2
+_FEWEST_TO_SPLIT = 10
 _HOLD_OUT_SEED = 0
 
 
@@ -37,6 +39,23 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
     count = min(max(1, round(_HELD_OUT_SHARE * len(units))), len(units) - 1)
     held = set(random.Random(_HOLD_OUT_SEED).sample(range(len(units)), count))
     return _parted(units, held)
+
+
+def split_three_ways(files: Sequence[Sequence[Sentence]]) -> dict[str, list[Sentence]]:
+    """Train, dev and test from all these files' documents, the same ones every time."""
+    units = [unit for sentences in files for unit in documents(sentences)]
+    if len(units) < _FEWEST_TO_SPLIT:  # a few long documents
+        units = documents(alone([sentence for unit in units for sentence in unit]))
+    if len(units) < _FEWEST_TO_SPLIT:
+        raise InputError(f"a corpus needs {_FEWEST_TO_SPLIT} sentences or more to be split")
+    dev, test = (round(share * len(units)) for share in (_HELD_OUT_SHARE, _TEST_SHARE))
+    fates = ["train"] * (len(units) - dev - test) + ["dev"] * dev + ["test"] * test
+    random.Random(_HOLD_OUT_SEED).shuffle(fates)
+    parts: dict[str, list[Sentence]] = {"train": [], "dev": [], "test": []}
+    for number, (unit, fate) in enumerate(zip(units, fates, strict=True)):
+        is_marked = unit[0].document is not None
+        parts[fate] += [replace(s, document=number) for s in unit] if is_marked else unit
+    return parts
 
 
 def folds(

@@ -39,7 +39,9 @@ def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette
             kinds = [kind for kind in ERRORS if (kind in FALSE_POSITIVES) == is_false]
             ticks = [_wrapped(kind.label) for kind in kinds]
             links = [{"type": type_, "kind": kind.label} for kind in kinds]
-            trace = _bars(outcome, ticks, [found[k] for k in kinds], links, palette, "%{y:,}")
+            values, hover = [found[kind] for kind in kinds], "%{y:,}: %{hovertext}"
+            trace = _bars(outcome, ticks, values, links, palette, hover)
+            trace["hovertext"] = [kind.meaning for kind in kinds]
             traces.append(trace if is_false else trace | {"xaxis": "x2", "yaxis": "y2"})
     ticked = {"type": "category", "tickangle": 0, "tickfont": {"size": 11}}
     return figure(
@@ -64,7 +66,9 @@ def confusions(outcomes: Sequence[Outcome], type_: str | None, palette: Palette)
         _bars(outcome, ticks, [found[pair] for pair in pairs], links, palette, "%{y:,}")
         for outcome, found in zip(outcomes, each, strict=True)
     ]
-    title = "Confused types" + (f": the top {len(pairs)} of {len(ranked)}" * (pairs != ranked))
+    title = "Confused types"
+    if pairs != ranked:
+        title += f": the top {len(pairs)} of {len(ranked)}"
     xaxis = axis("Gold type, as predicted", type="category", automargin=True, visible=bool(pairs))
     none = {
         "text": "None",

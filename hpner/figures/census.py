@@ -20,10 +20,8 @@ Splits = Mapping[str, Read]
 def sizes(splits: Splits) -> pd.DataFrame:
     rows = []
     for name, read in splits.items():
-        lengths, documents = (
-            [len(s.tokens) for s in read.sentences],
-            {s.document for s in read.sentences},
-        )
+        lengths = [len(sentence.tokens) for sentence in read.sentences]
+        documents = {sentence.document for sentence in read.sentences}
         rows.append(
             {
                 "Split": name,
@@ -66,14 +64,16 @@ def shared(splits: Splits) -> pd.DataFrame:
     for earlier, later in combinations(splits, 2):
         known = {sentence.tokens for sentence in splits[earlier].sentences}
         again = [sentence for sentence in splits[later].sentences if sentence.tokens in known]
-        longest = max(again, key=lambda sentence: len(sentence.tokens), default=None)
+        if not again:
+            continue
+        longest = max(again, key=lambda sentence: len(sentence.tokens))
         rows.append(
             {
                 "Sentences of": later,
                 "Also in": earlier,
                 "Count": len(again),
                 "With mentions": sum(bool(sentence.mentions) for sentence in again),
-                "The longest": " ".join(longest.tokens[:20]) if longest else "",
+                "The longest": " ".join(longest.tokens[:20]),
             }
         )
     return frame(rows)

@@ -67,7 +67,7 @@ def _line(
     return {
         "type": "scatter",
         "mode": "lines",
-        "name": literal(outcome.name) + ", at neutral costs and no bias" * is_neutral,
+        "name": literal(outcome.name) + (", at neutral costs and no bias" if is_neutral else ""),
         "opacity": 0.3 if is_neutral else 1,
         "x": (100 * curve.recall[::-step]).round(2).tolist(),
         "y": (100 * curve.precision[::-step]).round(2).tolist(),

@@ -1,11 +1,14 @@
 """What is promised, and what an audit found."""
 
+from collections.abc import Mapping, Sequence
 from html import escape
 
 import pandas as pd
 
 from hpner.analysis.auditing import precision_interval
 from hpner.analysis.counts import percent
+from hpner.corpus.sentences import Sentence
+from hpner.corpus.writers import as_record
 from hpner.figures.palette import Palette
 from hpner.figures.tables import TYPE, frame
 from hpner.store.audits import Audit, Item
@@ -19,7 +22,7 @@ def thresholds(point: Point) -> pd.DataFrame:
     for type_, own in point.promises.items():
         rules = {
             "promised, and exported": own.promised,
-            "face value, as in the paper": own.face_value,
+            "read off the curve, with no promise": own.face_value,
         }
         for rule, choice in rules.items():
             figures = {
@@ -29,6 +32,20 @@ def thresholds(point: Point) -> pd.DataFrame:
             }
             rows.append({TYPE: type_, "Wanted": percent(own.wanted), "Rule": rule} | figures)
     return frame(rows)
+
+
+def mentions_in(texts: Mapping[str, Sequence[Sentence]]) -> pd.DataFrame:
+    """Of tagged files of raw text. Offsets count each file's own characters."""
+    rows = []
+    for file, sentences in texts.items():
+        for record in (as_record(sentence) for sentence in sentences if sentence.mentions):
+            text, shift = record["text"], record["meta"]["start"]
+            for span in record["spans"]:
+                start, end = span["start"], span["end"]
+                found = [text[start:end], span["label"], span["score"]]
+                rows.append([file, shift + start, shift + end, *found, text])
+    columns = ["File", "Start", "End", "Mention", TYPE, "Score", "Text"]
+    return pd.DataFrame(rows, columns=columns, dtype=object)
 
 
 def audit_result(audit: Audit) -> str:

@@ -53,6 +53,10 @@ def as_html(table: pd.DataFrame, palette: Palette) -> str:
     )
 
 
+def answer(conclusion: str, reasons: str = "") -> str:
+    return f'<p class="hpner-answer"><b>{escape(conclusion)}</b>{escape(reasons)}</p>'
+
+
 def legend(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> str:
     """With each marked point's figures, so that they stay in sight during a drag."""
     entries = []

@@ -10,7 +10,8 @@ from hpner.figures.layout import Figure
 from hpner.figures.palette import Palette
 
 _STYLE = """body { font: 15px sans-serif; color: #31333f; max-width: 80rem; margin: 2rem auto; }
-.charts { display: grid; grid-template-columns: 1fr 1fr; } .hpner-table { margin: 0 0 1.5rem; }"""
+.charts { display: grid; grid-template-columns: 1fr 1fr; }
+.hpner-table { margin: 0 0 1.5rem; max-height: none; }"""
 
 
 def report(

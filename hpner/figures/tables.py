@@ -119,8 +119,10 @@ def recall_by_length(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataF
 
 def error_kinds(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
     each = [counts.error_kinds(outcome.findings.of_type(type_)) for outcome in outcomes]
-    fixed = [["false" if k in FALSE_POSITIVES else "not found", k.label] for k in ERRORS]
-    return _side_by_side(["Mention", "Kind"], fixed, outcomes, [list(e.values()) for e in each])
+    fixed = [["false" if k in FALSE_POSITIVES else "not found", k.label, k.meaning] for k in ERRORS]
+    return _side_by_side(
+        ["Mention", "Kind", "Meaning"], fixed, outcomes, [list(e.values()) for e in each]
+    )
 
 
 def confusions(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
@@ -141,19 +143,9 @@ def matched_mentions(
             sentence, first = outcome.split.sentences[index], found.first[row]
             mention = " ".join(sentence.tokens[first : first + found.length[row]])
             judged = [Kind(found.kind[row]).label, found.type[row], found.gold_type[row]]
-            text = sentence.text_and_offsets().text
-            rows.append(
-                [
-                    index + 1,
-                    sentence.line,
-                    outcome.name,
-                    mention,
-                    *judged,
-                    found.score[row],
-                    chances[row],
-                    text,
-                ]
-            )
+            place, text = [index + 1, sentence.line], sentence.text_and_offsets().text
+            scores = [found.score[row], chances[row]]
+            rows.append([*place, outcome.name, mention, *judged, *scores, text])
     columns = ["Sentence", "Line", MODEL, "Mention", "Kind", TYPE, GOLD_TYPE]
     columns += ["Score", "Chance", "Text"]
     return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=columns, dtype=object)

@@ -1,19 +1,15 @@
-"""How far a comparison can be trusted: paired differences, slices, calibration and the gold."""
+"""How far a comparison can be trusted: slices, calibration and the gold."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations
 from typing import Any
 
 import pandas as pd
 
 from hpner.analysis.calibration import Calibration, reliability
-from hpner.analysis.clusters import FEWEST_DOCUMENTS
-from hpner.analysis.counts import count, percent
+from hpner.analysis.counts import count
 from hpner.analysis.doubts import doubts
 from hpner.analysis.findings import Findings
-from hpner.analysis.intervals import Resampler, interval
-from hpner.analysis.seen import Hashes
 from hpner.analysis.slices import sliced
 from hpner.figures.layout import Figure, axis, figure, marked_line
 from hpner.figures.palette import GREY, Palette
@@ -21,37 +17,12 @@ from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, frame, ratios_with_inte
 from hpner.workflows.points import Outcome
 
 
-def differences(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> pd.DataFrame:
-    """Of recall at equal precision, between each two, by a paired bootstrap over documents."""
-    resampler = Resampler(outcomes[0].split.sentences)
-    recalls = [resampler.recall_at(o.decoded.findings.of_type(type_), wanted) for o in outcomes]
-    ranked = sorted(zip(outcomes, recalls, strict=True), key=lambda pair: -pair[1][0])
-    rows = []
-    for (ahead, ours), (behind, theirs) in combinations(ranked, 2):
-        if lead := interval(100 * (ours - theirs)):
-            verdict = "real" if lead.excludes_zero else "could be chance"
-            if not (lead.low or lead.high):
-                verdict = "the same" if ours[0] else "neither reaches it"
-            if outcomes[0].split.document[-1] + 1 < FEWEST_DOCUMENTS:
-                verdict = "too few documents to say"
-            names = {MODEL: ahead.name, "Recall": percent(ours[0]), "Against": behind.name}
-            figures = {
-                "Lead": round(lead.estimate, 2),
-                "95% interval": f"{lead.low:.1f} to {lead.high:.1f}",
-            }
-            rows.append(names | figures | {"The difference": verdict})
-    return frame(rows)
-
-
-def slices(
-    outcomes: Sequence[Outcome], type_: str | None, seen: Sequence[Hashes | None]
-) -> pd.DataFrame:
-    """`seen` is each outcome's training mentions, where those are known."""
+def slices(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
     rows: dict[tuple[str, str], list[dict[str, Any]]] = {}
-    for outcome, known in sorted(zip(outcomes, seen, strict=True), key=lambda p: p[1] is None):
-        for by, name, found in sliced(
-            outcome.findings.of_type(type_), outcome.split.sentences, known
-        ):
+    for outcome in sorted(outcomes, key=lambda outcome: outcome.seen is None):
+        known = outcome.seen.mentions if outcome.seen else None
+        findings = outcome.findings.of_type(type_)
+        for by, name, found in sliced(findings, outcome.split.sentences, known):
             if len(found.kind):
                 counts, start = count(found), {"By": by, "Slice": name, MODEL: outcome.name}
                 ratios = ratios_with_intervals(found, outcome.split.document)

@@ -61,6 +61,10 @@ class Point:
     promises: dict[str, TypePromise]
     evidence: Evidence
 
+    @property
+    def promised_types(self) -> list[str]:
+        return [type_ for type_, own in self.promises.items() if own.promised]
+
 
 def write_point(folder: Path, point: Point) -> None:
     write_whole(folder / POINT_NAME, versioned.dumped(FORMAT_VERSION, asdict(point), indent=1))

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import streamlit as st
-
 from hpner.figures.layout import Figure
 from hpner.ui import components, state
 from hpner.ui.selection import ALL
@@ -24,15 +22,12 @@ def follow(key: str, channel: str) -> None:
 def _mount(key: str, data: dict[str, Any], showing: dict[str, Any]) -> None:
     result = components.mount("charts", key, data, on_bar_change=lambda: None)
     if bar := result.get("bar"):
-        state.change(
+        state.search(
             type=bar["type"] or ALL,
             kind=bar["kind"],
             length=bar.get("length"),
             gold_type=bar.get("gold_type"),
             only=bar["only"],
             hidden=tuple(name for name in state.current().hidden if name != bar["only"]),
-            words="",
-            disagree=False,
             **showing,
         )
-        st.switch_page("pages/sentences.py")

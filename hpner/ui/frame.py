@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from hpner.errors import InputError
 from hpner.ui import components
 
 # They have no icons, because the browser would fetch those from Google.
-_PAGES = {
+PAGES = {
     "trade_off": "Trade-off",
     "compare": "Compare",
     "sentences": "Sentences",
@@ -30,10 +29,8 @@ def run() -> None:
     from hpner.workflows import mentions
 
     mentions.wait_for_imports()
-    try:
+    with show.explained():
         page.run()
-    except InputError as error:
-        show.error(str(error))
 
 
 def enter() -> None:
@@ -49,5 +46,5 @@ def enter() -> None:
 
 def _navigation() -> st.Page:
     st.session_state[_IS_FRAMED] = True
-    pages = [st.Page(f"pages/{name}.py", title=title) for name, title in _PAGES.items()]
+    pages = [st.Page(f"pages/{name}.py", title=title) for name, title in PAGES.items()]
     return st.navigation(pages, position="top")

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from hpner.errors import InputError
-from hpner.ui import bench, overlay, show, state
+from hpner.ui import settling, show, state
 from hpner.workflows import jobs
 from hpner.workflows.jobs import Job
 
@@ -17,37 +16,38 @@ _ENDINGS = {
 }
 
 
-def show_all() -> None:
+def follow(
+    is_shown: Callable[[Job], bool] = lambda _: True,
+    below: Callable[[dict[str, Job]], None] = lambda _: None,
+) -> None:
+    """A card for each job. `below` draws whatever else should keep up with them."""
     was_running = _running(jobs.listed()[0])
 
     @st.fragment(run_every=POLL_SECONDS if was_running else None)
-    def follow() -> None:
+    @show.explained()
+    def cards() -> None:
         listed, faults = jobs.listed()
         if _running(listed) != was_running:
             st.rerun()
         for fault in faults:
             show.error(str(fault))
-        if not listed:
-            st.caption("A job runs in a process of its own, so you can close this tab meanwhile.")
-        overlay.show(listed)
-        for job in listed.values():
-            with st.container(border=True):
-                _card(job)
+        with st.container():
+            for job in filter(is_shown, listed.values()):
+                with st.container(border=True):
+                    _card(job)
+        below(listed)
 
-    follow()
+    cards()
 
 
 def progress(job: Job) -> None:
-    left = job.status.seconds_left
-    about = (
-        "starting"
-        if left is None
-        else f"{left} s left"
-        if left < 100
-        else f"{left / 60:.0f} min left"
-    )
-    done = job.status.share_done
-    st.progress(done, show.literal(f"Training {job.name}: {done:.0%}, {about}"))
+    left, done = job.status.seconds_left, job.status.share_done
+    if left is None:
+        about = "starting"
+    else:
+        about = f"{left:.0f} s left" if left < 100 else f"{left / 60:.0f} min left"
+    text = f"Training {job.name}: {done:.0%}, {about}. You can close this tab meanwhile."
+    st.progress(done, show.literal(text))
 
 
 def _running(listed: dict[str, Job]) -> set[str]:
@@ -95,11 +95,9 @@ def _summary(job: Job) -> str:
 
 def _button(label: str, job: Job, action: Callable[[str], None]) -> None:
     if st.button(label, f"{label}_{job.name}"):
-        try:
+        with show.explained():
             action(job.name)
             st.rerun()
-        except InputError as error:
-            show.error(str(error))
 
 
 def _open_button(job: Job) -> None:
@@ -111,5 +109,5 @@ def _open_button(job: Job) -> None:
         state.change(paper=paper, results=job.name)
         st.switch_page("pages/papers.py")
     selection = replace(state.current(), models=(job.name,), hidden=())
-    state.keep(bench.on_corpus(selection, job.request.listed_as))
+    state.keep(settling.on_corpus(selection, job.request.listed_as))
     st.switch_page("pages/trade_off.py")

@@ -66,6 +66,7 @@ class Selection:
     rule: bool = False
     paper: Paper = "high-precision"
     results: str | None = None
+    audit: str | None = None
 
     def __post_init__(self) -> None:
         Settings(
@@ -147,7 +148,7 @@ def _flag(text: str) -> bool:
 
 
 _PARAMETERS = {
-    **{name: _single(name) for name in ("corpus", "split", "type")},
+    **{name: _single(name) for name in ("corpus", "split", "type", "audit")},
     "model": _names("models"),
     "threshold": _Parameter(
         "thresholds", _read_thresholds, lambda by: [f"{t}:{v:.15g}" for t, v in by.items()]

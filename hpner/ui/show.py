@@ -1,12 +1,15 @@
 """Messages and tables, in which users' text stays text."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from typing import Any
 
 import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from hpner.errors import EXPLAINED, explain
 from hpner.figures import render
 from hpner.figures.palette import Palette
 
@@ -33,6 +36,28 @@ def error(text: str) -> None:
 
 def warning(text: str) -> None:
     st.warning(literal(text))
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """What the user can put right ends the block with a message. A fragment needs its own."""
+    try:
+        yield
+    except EXPLAINED as fault:
+        error(explain(fault))
+
+
+def waiting(text: str) -> AbstractContextManager[None]:
+    return st.spinner(text, show_time=True)
+
+
+def heading(text: str) -> None:
+    st.subheader(literal(text), anchor=False)
+
+
+def way_to(page: str, label: str, *, is_main: bool = False, **look: Any) -> None:
+    if st.button(label, type="primary" if is_main else "secondary", **look):
+        st.switch_page(f"pages/{page}.py")
 
 
 def table(name: str, frame: pd.DataFrame, palette: Palette) -> DeltaGenerator:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container
 from dataclasses import replace
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 
@@ -30,6 +30,12 @@ def change(**changes: Any) -> None:
     """Any change but a turn of the page returns Sentences to its first page."""
     changes.setdefault("page", 1)
     keep(replace(current(), **changes))
+
+
+def search(**filters: Any) -> NoReturn:
+    """Opens Sentences with these filters, and none of the earlier ones."""
+    change(**{"length": None, "gold_type": None, "words": "", "disagree": False} | filters)
+    st.switch_page("pages/sentences.py")
 
 
 def forget_missing(corpora: Container[str], models: Container[str]) -> None:
@@ -64,8 +70,7 @@ def number(label: str, field: str, limits: tuple[float, float], **look: Any) -> 
         if value is not None:
             change(**{field: value})
 
-    look |= {"label_visibility": "collapsed", **bound(field, apply)}
-    st.number_input(label, limits[0], limits[1], value=None, **look)
+    st.number_input(label, limits[0], limits[1], None, format="%g", **look, **bound(field, apply))
 
 
 def write_address(key: str) -> None:

@@ -9,13 +9,15 @@ import numpy as np
 from hpner import locations
 from hpner.analysis.pairing import Labelled, Paired, pair
 from hpner.corpus.datasets import label_names_beside
+from hpner.corpus.documents import split_three_ways
 from hpner.corpus.intake import ReadOptions
 from hpner.corpus.sidecar import SIDECAR_NAME, sidecar_content, stored_options
 from hpner.corpus.table import MentionTable
+from hpner.corpus.writers import as_line
 from hpner.errors import InputError
 from hpner.models.settings import check_scores
 from hpner.store import catalog
-from hpner.store.files import new_folder
+from hpner.store.files import new_folder, write_whole
 from hpner.store.hub import HubCard, write_hub_card
 from hpner.store.predictions import Predicted, read_predictions, write_predictions
 from hpner.workflows import names, uploads
@@ -47,6 +49,18 @@ def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> No
     with new_folder(corpus_folder(name)) as folder:
         uploads.copy_splits(files, folder)
         (folder / SIDECAR_NAME).write_bytes(sidecar_content(options))
+
+
+def add_split_copy(corpus: str) -> str:
+    """Of all a corpus's text, under the name that this returns."""
+    if not (path := catalog.corpora().get(corpus)):
+        raise InputError(f"the corpus {corpus} has been removed")
+    files = [read.sentences for read in uploads.read_corpus(path).values()]
+    parts, name = split_three_ways(files), names.free_name(f"{corpus}-split", is_a_corpus)
+    with new_folder(corpus_folder(name)) as folder:
+        for split, sentences in parts.items():
+            write_whole(folder / f"{split}.jsonl", (f"{as_line(s)}\n".encode() for s in sentences))
+    return name
 
 
 def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tuple[Split, Paired]:

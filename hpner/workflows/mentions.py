@@ -1,14 +1,16 @@
 """A model's mentions on a split. The neutral ones are kept on disk, and so need no torch."""
 
 import threading
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
 from hpner.corpus.passages import passage_numbers
+from hpner.corpus.sentences import Sentence
 from hpner.corpus.table import MentionTable
 from hpner.errors import EXPLAINED
 from hpner.models.costs import Costs
+from hpner.models.settings import Settings
 from hpner.store import cache
 from hpner.store.packed import digest
 from hpner.workflows.sources import Model, Predictions, Runnable
@@ -27,6 +29,15 @@ def mentions_of(
     if costs or o_bias:
         return _decoded(model, split, costs, o_bias, scored)
     return _neutral(model, split)
+
+
+def tagged(model: Model, sentences: Iterable[Sentence], settings: Settings) -> list[Sentence]:
+    """New text, of which nothing is kept."""
+    assert isinstance(model, Runnable)
+    with _IMPORTING:
+        from hpner.workflows import running  # it loads torch
+
+    return list(running.tagger(model).tag_sentences(sentences, settings))
 
 
 def warm_up(models: Sequence[Model], split: Split) -> None:

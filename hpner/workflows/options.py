@@ -21,6 +21,10 @@ CURVE_SEEDS = 10
 CROSS_VALIDATED = "cv"
 PAPERS_L2_VALUES = (0.005, 0.01, 0.05, 0.1)
 Paper = Literal["high-precision", "structure-regularization"]
+PAPERS_FIRST_MODELS: dict[Paper, str] = {
+    "high-precision": "crf",
+    "structure-regularization": "feature-crf",
+}
 DEFAULT_L2, DEFAULT_DROPOUT, DEFAULT_MEMORY = 0.05, 0.3, 2.0
 L2_RANGE, DROPOUT_RANGE, PIECE_LENGTH_RANGE = (0.0, 100.0), (0.0, 0.9), (1.5, 1e9)
 _FOR_FEATURE_MODELS = ("templates", "rich_edges", "trainer", "l2", "dropout", "memory")

@@ -1,7 +1,7 @@
 """Operating points, and what they do on a split."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from hpner.analysis.counts import Counts, count
 from hpner.analysis.curves import Curve, curve
 from hpner.analysis.findings import Findings, judge
+from hpner.analysis.seen import Seen
 from hpner.corpus.table import MentionTable
 from hpner.models.costs import Costs
 from hpner.models.settings import UNREACHED, Abilities, Settings
@@ -45,6 +46,11 @@ class Outcome:
         if not self.thresholds:
             return self.decoded.findings
         return _thresholded(self.decoded, self.split, tuple(self.thresholds.items()))
+
+    @cached_property
+    def seen(self) -> Seen | None:
+        """The model's training text or, for one that cannot tell, the corpus's."""
+        return self.model.seen or self.split.corpus_seen
 
     def curve(self, type_: str | None) -> Curve:
         known = self.decoded.curves
@@ -90,6 +96,16 @@ def side_by_side(
         return found
 
     return [*(_THREADS.map(outcome, models) if settings.moves_decoding else map(outcome, models))]
+
+
+def most_recall_first(
+    outcomes: Iterable[Outcome], type_: str | None, precision: float
+) -> list[Outcome]:
+    def recall(outcome: Outcome) -> float:
+        point = outcome.curve(type_).at_precision(precision)
+        return point.recall if point else -1
+
+    return sorted(outcomes, key=recall, reverse=True)
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:

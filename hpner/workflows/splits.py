@@ -69,7 +69,7 @@ def splits_of(corpus: Corpus, names: Iterable[str]) -> dict[str, Split]:
     return found
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=16)
 def _sentences(split: Split) -> list[Sentence]:
     if split.is_alone:
         return alone(replace(split, is_alone=False).sentences)

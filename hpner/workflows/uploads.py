@@ -15,7 +15,7 @@ from hpner.corpus.intake import Note, ReadOptions, Role
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, naming, shorten
 
-_BRAT_FOLDER = "brat files"
+_STAGING, _BRAT_FOLDER = "hpner-upload-", "brat files"
 _NOT_SPLITS = ("dataset_info.json", "reading.json")
 
 
@@ -29,7 +29,7 @@ class Staged:
     """Uploads in a folder of their own, which goes when this does."""
 
     def __init__(self, uploads: Sequence[tuple[str, bytes]]) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix="hpner-")
+        self._folder = tempfile.TemporaryDirectory(prefix=_STAGING)
         folder, names = Path(self._folder.name), [safe_file_name(name) for name, _ in uploads]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise InputError(f"two of the files are named {shorten(twice)}; rename one")
@@ -69,8 +69,21 @@ def likely_splits(files: Sequence[Path]) -> list[str]:
     return [split or (free.pop(0) if free else "test") for split in named]
 
 
+def likely_name(files: Sequence[Path]) -> str:
+    """The first file's or, if that names only a split, its folder's."""
+    words = re.split(r"[\W_]+", files[0].name.partition(".")[0])
+    if name := "-".join(word for word in words if word and not splits_named_in(word)):
+        return name
+    folder = files[0].parent.name
+    return "my-corpus" if folder.startswith(_STAGING) else folder
+
+
 def read(path: Path, options: ReadOptions, role: Role = "gold") -> Read:
     return _read(path, options, role, content_digest(path))
+
+
+def read_corpus(path: Path) -> dict[str, Read]:
+    return {split: read(file, ReadOptions()) for split, file in Corpus.open(path).files.items()}
 
 
 @lru_cache(maxsize=6)

@@ -15,7 +15,8 @@ import sys
 from hpner import locations
 from hpner.figures import bars, curves, render, tables
 from hpner.models.settings import Settings
-from hpner.ui import charts, choosing, controls, fine_tuning, frame, pins, sliders
+from hpner.ui import frame, header
+from hpner.ui.trade_off import fine_tuning, live, pins
 from hpner.workflows import points, splits, workspace
 dev, model = splits.splits(locations.SAMPLE_CORPUS)["dev"], workspace.models()[0]["distilled"]
 found = points.evaluate("", model, dev, Settings({"ORG": 0.5}), "ORG").decoded.mentions

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from hpner.errors import InputError
-from hpner.ui import controls, show
+from hpner.ui import header, show
 from hpner.ui.data import inputs, outcome, summary
 from hpner.workflows import adding, names, public, uploads
 
@@ -29,21 +29,16 @@ def own() -> None:
         if twice := next((split for split in splits if splits.count(split) > 1), None):
             raise InputError(f"Two files are {twice}. A corpus has one for each split.")
         by_split = dict(zip(splits, files, strict=True))
-        with st.spinner("Reading"):
+        with show.waiting("Reading"):
             read = {split: uploads.read(path, options) for split, path in by_split.items()}
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            usual = names.free_name(files[0].name.partition(".")[0], adding.is_a_corpus)
-            name = (
-                st.text_input("Name", key=inputs.key("name"), placeholder=usual, width=300).strip()
-                or usual
-            )
+            usual = names.free_name(uploads.likely_name(files), adding.is_a_corpus)
+            name = inputs.name(usual)
             is_pressed = st.button("Add this corpus", type="primary")
         if is_pressed:
             adding.add_corpus(name, by_split, options)
-            controls.change_corpus(name)
-            outcome.announce(
-                f"Added {name}. Next, add predictions or a model for it, or train one."
-            )
+            header.change_corpus(name)
+            outcome.announce_corpus(name)
         summary.show_corpus("new", read, shown)
     except InputError as error:
         show.error(shown(error))
@@ -61,7 +56,7 @@ def downloadable() -> None:
                 "Already here" if is_here else f"Download {name}", name, disabled=is_here
             )
         if is_pressed:
-            with st.spinner("Downloading"):
+            with show.waiting("Downloading"):
                 public.download(name)
-            controls.change_corpus(name)
-            outcome.announce(f"Added {name}.")
+            header.change_corpus(name)
+            outcome.announce_corpus(name)

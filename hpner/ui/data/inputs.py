@@ -20,9 +20,9 @@ class Chosen(NamedTuple):
     shown: Callable[[object], str] = str
 
 
-def key(name: str) -> str:
+def key(widget: str) -> str:
     """A widget's key, which `start_afresh` changes, since nothing else empties an uploader."""
-    return f"{name}_{st.session_state.get(_ROUND, 0)}"
+    return f"{widget}_{st.session_state.get(_ROUND, 0)}"
 
 
 def start_afresh() -> None:
@@ -48,6 +48,11 @@ def files(label: str, about: str) -> Chosen:
     return Chosen(staged.files, staged.shown)
 
 
+def name(usual: str, label: str = "Name") -> str:
+    typed = st.text_input(show.literal(label), key=key(label), placeholder=usual, width=300)
+    return typed.strip() or usual
+
+
 def read_options() -> ReadOptions:
     """Each box has the name of the option that a message asks for."""
     with st.expander("Reading options"):
@@ -62,11 +67,11 @@ def read_options() -> ReadOptions:
             ),
         }
         given: dict[str, Any] = {
-            name: column.text_input(
-                name.capitalize(), key=key(name), placeholder=example, help=about
+            option: column.text_input(
+                option.capitalize(), key=key(option), placeholder=example, help=about
             ).strip()
             or None
-            for name, (column, example, about) in texts.items()
+            for option, (column, example, about) in texts.items()
         }
         given["tag_column"] = top[3].number_input("Tag column", 1, 100, None, key=key("tag_column"))
         choices = {
@@ -77,9 +82,9 @@ def read_options() -> ReadOptions:
             ),
             "offsets": (Offsets, "Whether offsets count an emoji as one character, or as two."),
         }
-        for column, (name, (kind, about)) in zip(bottom, choices.items(), strict=False):
-            given[name] = column.selectbox(
-                name.capitalize(), get_args(kind), None, key=key(name), help=about
+        for column, (option, (kind, about)) in zip(bottom, choices.items(), strict=False):
+            given[option] = column.selectbox(
+                option.capitalize(), get_args(kind), None, key=key(option), help=about
             )
     return ReadOptions(**given)
 

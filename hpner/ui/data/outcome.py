@@ -6,7 +6,7 @@ from typing import NoReturn
 import streamlit as st
 
 from hpner.store import catalog, files
-from hpner.ui import show, state
+from hpner.ui import frame, show, state
 from hpner.ui.bench import MOST_MODELS
 from hpner.ui.data import inputs
 from hpner.workflows import adding, workspace
@@ -14,10 +14,14 @@ from hpner.workflows import adding, workspace
 _KEY = "just_added"
 
 
-def announce(message: str, *, has_models: bool = False) -> NoReturn:
-    st.session_state[_KEY] = message, has_models
+def announce(message: str, *next_pages: str) -> NoReturn:
+    st.session_state[_KEY] = message, next_pages
     inputs.start_afresh()
     st.rerun()
+
+
+def announce_corpus(name: str) -> NoReturn:
+    announce(f"Added {name}. Train a model on it, or add predictions or a model above.", "train")
 
 
 def announce_models(names: Sequence[str], split: str) -> NoReturn:
@@ -29,16 +33,17 @@ def announce_models(names: Sequence[str], split: str) -> NoReturn:
     kept = [name for name in selection.models or own if name in own and name not in names]
     models = tuple(dict.fromkeys([*kept, *names]))[-MOST_MODELS:]
     state.change(models=models, hidden=(), split=split, type=None)
-    announce(f"Added {', '.join(dict.fromkeys(names))}.", has_models=True)
+    announce(f"Added {', '.join(dict.fromkeys(names))}.", "compare", "trade_off")
 
 
 def show_latest() -> None:
     if latest := st.session_state.pop(_KEY, None):
-        st.success(show.literal(latest[0]))
-        with st.container(horizontal=True):
-            pages = {"trade_off": "Open Trade-off", "compare": "Open Compare"}
-            for page, label in (pages if latest[1] else {"train": "Open Train"}).items():
-                st.page_link(f"pages/{page}.py", label=label)
+        message, next_pages = latest
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.success(show.literal(message))
+            for page in next_pages:
+                label = f"Open {frame.PAGES[page]}"
+                st.page_link(f"pages/{page}.py", label=label, icon=":material/arrow_forward:")
 
 
 def removal() -> None:
@@ -47,7 +52,7 @@ def removal() -> None:
         for kind, own in adding.removable().items()
         for name, path in own.items()
     }
-    with st.popover("Remove", disabled=not listed):
+    with st.popover("Remove", disabled=not listed), show.explained():
         chosen = st.selectbox("From the workspace", list(listed), None, key=inputs.key("removal"))
         if st.button("Delete it for good", disabled=chosen is None) and chosen:
             files.remove(listed[chosen])

@@ -22,8 +22,11 @@ def show_corpus(key: str, splits: Mapping[str, Read], shown: Callable[[object], 
     left, right = st.columns(2, gap="large")
     with left:
         show.table(f"{key}-sizes", census.sizes(splits), palette)
-        if len(splits) > 1:
-            show.table(f"{key}-shared", census.shared(splits), palette)
+        if (shared := census.shared(splits)).size:
+            st.caption("Sentences that two splits share, which flatter a model")
+            show.table(f"{key}-shared", shared, palette)
+        elif len(splits) > 1:
+            st.caption("No two splits share a sentence.")
     with right:
         show.table(f"{key}-mentions", census.mentions(splits), palette)
     for name, read in splits.items():

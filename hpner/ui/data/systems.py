@@ -30,7 +30,7 @@ def predictions(corpus: str, splits: dict[str, Split]) -> None:
         return
     options = inputs.read_options()
     try:
-        with st.spinner("Reading"):
+        with show.waiting("Reading"):
             found = {path: adding.paired(path, options, splits) for path in files}
         types = sorted({t for _, paired in found.values() for t in paired.mentions.type.tolist()})
         renames, ready = inputs.renames(tuple(types), _types(splits)), []
@@ -68,10 +68,7 @@ def hugging_face(corpus: str, splits: dict[str, Split]) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         usual = names.free_name(Path(card.source).name)
-        name = (
-            st.text_input("Name", key=inputs.key("name"), placeholder=usual, width=300).strip()
-            or usual
-        )
+        name = inputs.name(usual)
         is_pressed = st.button("Add this model", type="primary")
     if is_pressed:
         names.check_name(name)
@@ -104,7 +101,6 @@ def _name_row(path: Path, split: Split, mentions: MentionTable) -> str:
     )
     scores = "no scores" if np.isnan(mentions.score).any() else "scores"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        usual, label = names.free_name(path.stem), show.literal(f"Name for {path.name}")
-        name = st.text_input(label, key=inputs.key(str(path)), placeholder=usual, width=300)
+        name = inputs.name(names.free_name(path.stem), f"Name for {path.name}")
         st.markdown(f"For {split.name}: {len(mentions):,} mentions with {scores}; {figures}")
-    return name.strip() or usual
+    return name

@@ -21,9 +21,8 @@ def show(jobs: dict[str, Job]) -> None:
     usual = {name for name in histories if jobs[name].request.listed_as == state.current().corpus}
     models = workspace.trained()
     histories |= {n: m.card.training.history for n, m in models.items() if n not in histories}
-    corpora = {n: m.corpus for n, m in models.items()} | {
-        n: j.request.listed_as for n, j in jobs.items()
-    }
+    corpora = {name: model.corpus for name, model in models.items()}
+    corpora |= {name: job.request.listed_as for name, job in jobs.items()}
 
     def label(name: str) -> str:
         """Dev F1 on another corpus is no rival, so such a run says where it is from."""
@@ -37,7 +36,12 @@ def show(jobs: dict[str, Job]) -> None:
 
     bound = state.bound(_KEY, choose, shown)
     st.multiselect(
-        "Runs to overlay", list(histories), format_func=label, max_selections=_MOST_CURVES, **bound
+        "Runs to overlay",
+        list(histories),
+        format_func=label,
+        max_selections=_MOST_CURVES,
+        placeholder="Choose trained models, to see how their dev F1 grew",
+        **bound,
     )
     with st.container():
         if shown:

@@ -12,7 +12,6 @@ from hpner.ui import charts, show, state
 from hpner.workflows.reproduction import paper
 
 _MOST_CORPORA = 3
-_ON_YOUR_OWN = "To run this on your own corpus, go to Train."
 
 
 def high_precision() -> None:
@@ -23,29 +22,34 @@ def high_precision() -> None:
     results = stored.read_results(listed[left.selectbox("Results", list(listed), **bound)], Results)
     shown = right.multiselect("Methods in Figure 2", papers.methods(results), paper.METHODS)
     palette = Palette.of(papers.targets(results), papers.methods(results))
-    st.caption(show.literal(f"{papers.setup(results)} {_ON_YOUR_OWN}"))
+    st.caption(
+        "The paper says that an SSVM, a tagger trained with a high cost on false mentions, keeps "
+        "more recall at high precision than a CRF with a threshold. Up and right is better."
+    )
 
-    _heading("Figure 2: for each precision from 90 to 100, the setting that dev chooses")
+    show.heading("Figure 2: for each precision from 90 to 100, the setting that dev chooses")
     charts.show("papers", papers.figure_2(results, shown, palette), render.names(palette, shown))
     show.download("Download the points", "figure-2", lambda: papers.figure_2_points(results))
 
-    _heading("The paper's claims, its error analysis, and our additions")
-    st.caption(
-        "On test. Intervals come from resampling documents, and leave out the luck of the seed."
+    st.caption(show.literal(papers.setup(results)))
+
+    claims, untuned, lengths, costs = st.tabs(
+        ["The paper's claims", "Table 1: untuned", "Table 2: recall by length", "Every fine-tune"]
     )
-    show.table("claims", papers.claims(results), palette)
-
-    _heading("Table 1: untuned models on test")
-    show.table("table-1", papers.table_1(results), palette)
-
-    _heading("Table 2: recall by length at one precision on test")
-    st.caption(
-        "Each method's nearest setting at or above it. Shares are each length's part of the gold."
-    )
-    show.table("table-2", papers.table_2(results), palette)
-
-    _heading("Every fine-tune, beside one model for all costs")
-    show.table("costs", papers.costs(results), palette)
+    with claims:
+        st.caption("On test. Intervals resample the documents, and leave out the luck of the seed.")
+        show.table("claims", papers.claims(results), palette)
+    with untuned:
+        show.table("table-1", papers.table_1(results), palette)
+    with lengths:
+        st.caption(
+            "Each method's nearest setting at or above one precision on test. Shares are each "
+            "length's part of the gold."
+        )
+        show.table("table-2", papers.table_2(results), palette)
+    with costs:
+        st.caption("The paper's fine-tunes, beside one model that has learnt all costs.")
+        show.table("costs", papers.costs(results), palette)
 
 
 def structure_regularization() -> None:
@@ -55,17 +59,21 @@ def structure_regularization() -> None:
     left, right = st.columns([3, 1], vertical_alignment="bottom")
     first = [asked] if asked else list(listed)[:_MOST_CORPORA]
     names = left.multiselect("Results", list(listed), first, max_selections=_MOST_CORPORA)
-    rich_edges = right.toggle("Rich edge features, as in the paper", True)
+    rich_edges = right.toggle(
+        "Rich edge features, as in the paper",
+        True,
+        help="Each feature also gets weights for pairs of tags.",
+    )
     if not names:
         st.info("Choose some results above.")
         return
     shown = {name: stored.read_results(listed[name], Curves) for name in names}
     st.caption(
         "The paper says that training on random pieces of sentences is both more accurate and "
-        f"faster. Dev chose each method's piece length. {_ON_YOUR_OWN}"
+        "faster. Dev chose each method's piece length."
     )
     for family in regularization.FAMILIES:
-        _heading(f"Figure 2, {family}: F1 by pass and by seconds of training")
+        show.heading(f"Figure 2, {family}: F1 by pass and by seconds of training")
         palette = Palette.of([], regularization.methods(family))
         figures = regularization.figure_2(shown, family, rich_edges, palette)
         charts.show(f"curves {family} across-{len(shown)}", figures, render.names(palette))
@@ -73,7 +81,7 @@ def structure_regularization() -> None:
     for name, results in shown.items():
         st.caption(show.literal(regularization.setup(name, results)))
 
-    _heading("What pieces change")
+    show.heading("What pieces change")
     st.caption(
         "On test, with 95% intervals over seeds. Times are those with pieces over those without: "
         "for a pass, and to come within half a point of the lower of the two final F1s."
@@ -86,7 +94,3 @@ def _check_results(listed: Container[str]) -> None:
         show.warning(f"There are no results named {name} here.")
         state.change(results=None)
     state.write_address("address_papers")
-
-
-def _heading(text: str) -> None:
-    st.subheader(text, anchor=False)

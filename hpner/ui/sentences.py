@@ -6,19 +6,20 @@ from collections.abc import Sequence
 import streamlit as st
 
 from hpner.analysis.counts import LENGTH_LABELS
+from hpner.analysis.findings import ERRORS
 from hpner.analysis.search import KIND_FILTERS, Hits
 from hpner.figures import render, trust
-from hpner.ui import state
+from hpner.ui import show, state
 from hpner.ui.bench import Bench
-from hpner.ui.show import download
 from hpner.workflows.points import Outcome
 
 _SENTENCES_A_PAGE, _DOUBTS_SHOWN = 20, 50
+_ABOUT_KINDS = "\n".join(f"- **{kind.label}**: {kind.meaning}" for kind in ERRORS)
 
 
-def show(bench: Bench, names: Sequence[str]) -> None:
+def filters(bench: Bench, names: Sequence[str]) -> None:
     row = st.columns([2, 1.4, 1.6, 2, 2, 2], vertical_alignment="bottom")
-    row[0].selectbox("Error kind", list(KIND_FILTERS), **state.bound("kind"))
+    row[0].selectbox("Error kind", list(KIND_FILTERS), help=_ABOUT_KINDS, **state.bound("kind"))
     optional = {
         "length": ("Length", LENGTH_LABELS),
         "gold_type": ("Gold type", bench.gold_types),
@@ -38,7 +39,7 @@ def show_doubts(bench: Bench, outcomes: Sequence[Outcome]) -> None:
         "Mentions that the models agree on and the gold lacks. Support is their mean chance, in "
         f"percent. The page shows up to {_DOUBTS_SHOWN}, and the file all {len(doubts):,}."
     )
-    download("Download the list", "doubted-gold", lambda: doubts)
+    show.download("Download the list", "doubted-gold", lambda: doubts)
     st.html(render.as_html(doubts.head(_DOUBTS_SHOWN), bench.palette))
 
 
@@ -51,13 +52,19 @@ def summary(hits: Hits) -> str:
 
 
 def one_page(hits: Hits) -> Sequence[int]:
-    """Draws the buttons that turn the page, and returns that page's sentences."""
-    pages = max(1, math.ceil(len(hits.sentences) / _SENTENCES_A_PAGE))
+    page = min(state.current().page, _pages(hits))
+    return hits.sentences[(page - 1) * _SENTENCES_A_PAGE : page * _SENTENCES_A_PAGE]
+
+
+def page_turner(hits: Hits) -> None:
+    pages = _pages(hits)
     page = min(state.current().page, pages)
     if pages > 1:
         for label, to in (("Previous", page - 1), ("Next", page + 1)):
-            turn = {"page": to}
             ends = not 1 <= to <= pages
-            st.button(label, on_click=state.change, kwargs=turn, disabled=ends)
+            st.button(label, on_click=state.change, kwargs={"page": to}, disabled=ends)
         st.caption(f"Page {page} of {pages}", width="content")
-    return hits.sentences[(page - 1) * _SENTENCES_A_PAGE : page * _SENTENCES_A_PAGE]
+
+
+def _pages(hits: Hits) -> int:
+    return max(1, math.ceil(len(hits.sentences) / _SENTENCES_A_PAGE))

@@ -9,10 +9,13 @@ from typing import Any
 
 import streamlit as st
 
+from hpner.errors import EXPLAINED, explain
 from hpner.figures import bars, curves, render, tables
-from hpner.ui import charts, show, sliders, state
+from hpner.figures.verdict import leader
+from hpner.ui import charts, show, state
 from hpner.ui.bench import Bench
 from hpner.ui.selection import to_query
+from hpner.ui.trade_off import sliders
 from hpner.workflows.points import Outcome
 
 
@@ -20,11 +23,17 @@ class Live:
     def __init__(self, bench: Bench, neutral: list[Outcome], pinned: list[Outcome]) -> None:
         self._bench, self._neutral, self._pinned = bench, neutral, pinned
         self._channel, self._type = uuid.uuid4().hex, state.current().type or None
+        self._outcomes: list[Outcome] = []
 
     def sliders(self) -> None:
         @st.fragment
         def follow() -> None:
-            sliders.show(self._bench, self._view(), to_query(state.current()))
+            try:
+                sliders.show(self._bench, self._view(), to_query(state.current()))
+            except EXPLAINED as error:
+                if self._outcomes:  # a file has gone since the page was drawn
+                    st.rerun()
+                show.error(explain(error))
 
         follow()
 
@@ -36,6 +45,7 @@ class Live:
             show.download(
                 "Download the curves", "curves", lambda: tables.curves(self._outcomes, self._type)
             )
+            st.caption("Bands and small figures are 95% intervals. Click a bar for its sentences.")
 
     def _view(self) -> dict[str, Any]:
         selection, palette, type_ = state.current(), self._bench.palette, self._type
@@ -52,6 +62,7 @@ class Live:
         return {
             "channel": self._channel,
             "figures": figures,
-            "legend": render.legend([*outcomes, *pinned], type_, palette),
+            "legend": render.answer(leader(outcomes, type_, wanted))
+            + render.legend([*outcomes, *pinned], type_, palette),
             "table": render.as_html(self._table, palette),
         }

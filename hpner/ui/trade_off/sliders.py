@@ -51,11 +51,21 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
     abilities = {name: bench.models[name].abilities for name in selection.models or ()}
     unscored = [name for name, model in abilities.items() if not model.has_scores]
     fixed = [name for name, model in abilities.items() if not model.can_tag]
-    notes = [f"Also in force: {', '.join(others)}."] * bool(others and not is_uniform)
-    notes += [f"No scores, and so one point: {', '.join(unscored)}."] * bool(unscored)
+    notes = [f"Also in force: {', '.join(others)}."] if others and not is_uniform else []
+    if unscored:
+        notes.append(f"No scores, and so one point: {', '.join(unscored)}.")
     no_costs, why = _without_costs(bench, selection)
     in_view = _costs_in_view(selection)
     return [
+        Slider(
+            "precision",
+            "Precision wanted (%)",
+            "Exact percentage",
+            "Moves the dashed line. The table gives each model's most recall at or above it.",
+            selection.precision,
+            PRECISION_RANGE,
+            0.1,
+        ),
         Slider(
             "threshold",
             f"Threshold for {type_ or 'all types'}",
@@ -70,7 +80,8 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
             "cost",
             f"Cost of a false {type_ or 'mention'}",
             "Exact target cost",
-            "The paper's ℓ_tgt. Higher makes a model warier of this type.",
+            "The paper's ℓ_tgt. Higher makes a model warier of this type. One model has learnt "
+            "all costs, so that it can follow a drag.",
             in_view.false_target,
             costs.TARGET_COST_RANGE,
             0.05,
@@ -100,23 +111,14 @@ def sliders(bench: Bench, selection: Selection) -> list[Slider]:
         ),
         Slider(
             "o_bias",
-            "O bias",
+            "O bias (against mentions)",
             "Exact bias",
             "Added to each token's score for being outside any mention. It acts on every type.",
             selection.o_bias,
             settings.O_BIAS_RANGE,
             0.05,
             disabled=len(fixed) == len(abilities),
-            note=f"It does not move predictions: {', '.join(fixed)}." * bool(fixed),
-        ),
-        Slider(
-            "precision",
-            "Precision wanted (%)",
-            "Exact percentage",
-            "Moves the dashed line. The table gives each model's most recall at or above it.",
-            selection.precision,
-            PRECISION_RANGE,
-            0.1,
+            note=f"It does not move predictions: {', '.join(fixed)}." if fixed else "",
         ),
     ]
 
@@ -128,7 +130,7 @@ def _costs_in_view(selection: Selection) -> Costs:
 
 def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
     """Whether costs move no model at all, and which they do and do not move."""
-    notes, moved = [], []
+    notes, unmoved = [], dict[str, list[str]]()
     if (held := selection.costs) and held.target != selection.type:
         notes.append(
             f"The costs set for {held.target} are in force, until you move another type's."
@@ -137,17 +139,12 @@ def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
         return True, " ".join([*notes, "Costs need one target type. Choose a type above."])
     for name in selection.models or ():
         model = bench.models[name]
-        if model.why_no_costs:
-            notes.append(f"Costs do not move {name}: {model.why_no_costs}.")
-        elif selection.type not in model.types:
-            notes.append(f"Costs do not move {name}: it does not tag {selection.type}.")
-        else:
-            moved.append(name)
-    if moved:
-        each = "is" if len(moved) == 1 else "are each"
-        listed = " and ".join(filter(None, [", ".join(moved[:-1]), moved[-1]]))
-        notes.append(f"{listed} {each} one model trained for all costs.")
-    return not moved, " ".join(notes)
+        if why := model.why_no_costs or (
+            selection.type not in model.types and f"it does not tag {selection.type}"
+        ):
+            unmoved.setdefault(why, []).append(name)
+    notes += [f"Costs do not move {' or '.join(own)}: {why}." for why, own in unmoved.items()]
+    return sum(map(len, unmoved.values())) == len(selection.models or ()), " ".join(notes)
 
 
 def _apply(bench: Bench) -> None:

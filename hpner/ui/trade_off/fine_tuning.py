@@ -8,38 +8,27 @@ from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.ui import job_list, show, state
 from hpner.ui.bench import MOST_MODELS, Bench
-from hpner.workflows import jobs, workspace
+from hpner.workflows import jobs
 from hpner.workflows.jobs import Request
 from hpner.workflows.names import free_name
 from hpner.workflows.options import Options, Scale
 from hpner.workflows.sources import Trained
 
-_LABEL = "Fine-tune at these costs"
 
-
-def button(bench: Bench) -> None:
+def menu(bench: Bench) -> None:
     """It stays outside the fragment that follows a drag, and reads the costs when pressed."""
     shown = (bench.models[name] for name in state.current().models or ())
     names = [m.name for m in shown if isinstance(m, Trained) and not m.why_no_costs]
-    if not names:
-        return
-    with st.container(horizontal=True, vertical_alignment="center"):
-        is_pressed = st.button(_LABEL)
-        name = names[0]
-        if len(names) > 1:
-            name = st.selectbox(
-                "Model to fine-tune", names, len(names) - 1, label_visibility="collapsed", width=180
-            )
+    key = f"fine_tune_{len(state.current().awaited)}"  # a new job closes it
+    with st.popover("Fine-tune", width="stretch", disabled=not names, key=key), show.explained():
         st.caption(
-            "The sliders give a live estimate. This runs the paper's own method, "
-            f"{Scale.tuning_epochs} more epochs on this corpus, and adds the result to the chart."
+            "The cost sliders give a live estimate. This trains a copy at these costs alone, for "
+            f"{Scale.tuning_epochs} more epochs on this corpus, and adds it to the chart."
         )
-    if is_pressed:
-        try:
+        name = st.selectbox("Model to fine-tune", names, len(names) - 1 if names else None)
+        if st.button("Fine-tune at these costs") and name:
             _start(bench, name, state.current().costs)
             st.rerun()
-        except InputError as error:
-            show.error(str(error))
 
 
 def awaited() -> None:
@@ -50,7 +39,9 @@ def awaited() -> None:
 def _start(bench: Bench, model: str, costs: Costs | None) -> None:
     if costs is None:
         raise InputError("The costs are neutral. Drag one first, and then fine-tune.")
-    selection, config = state.current(), workspace.trained()[model].card.network
+    selection, start = state.current(), bench.models[model]
+    assert isinstance(start, Trained)
+    config = start.card.network
     corpus = next(iter(bench.splits.values())).corpus
     corpus.train_and_dev()
     options = Options(config.preset_name, Scale.tuning_epochs, init=model, costs=costs)

@@ -1,0 +1,188 @@
+"""Which model is better, whether that could be chance, and why."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from hpner.analysis import leads
+from hpner.analysis.clusters import FEWEST_DOCUMENTS
+from hpner.analysis.counts import LENGTH_LABELS, count, length_class, percent
+from hpner.analysis.findings import FALSE_NEGATIVES, Findings, Kind
+from hpner.analysis.intervals import Draws, Interval, Resampler, interval, ratio
+from hpner.analysis.slices import sliced
+from hpner.figures.layout import ALL_TYPES
+from hpner.figures.tables import MODEL, frame
+from hpner.models.settings import UNREACHED
+from hpner.workflows.points import Outcome, most_recall_first
+
+_FEWEST_IN_A_GROUP = 30  # for its lead to be worth a word
+
+
+class _Group(NamedTuple):
+    by: str
+    name: str
+    gold: int
+    only_ahead: int
+    only_behind: int
+
+    @property
+    def lead(self) -> float:
+        return 100 * (self.only_ahead - self.only_behind) / self.gold
+
+
+def leader(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> str:
+    """Quick enough to follow a drag."""
+    first, aim = most_recall_first(outcomes, type_, wanted)[0], _aim(type_, wanted)
+    if not (point := first.curve(type_).at_precision(wanted)):
+        return f"No model here reaches {aim}."
+    if len(outcomes) == 1:
+        return f"At {aim}, {first.name} keeps {point.recall:.1%} recall."
+    return f"At {aim}, {first.name} keeps the most recall: {point.recall:.1%}."
+
+
+class Verdict:
+    """On two models or more, by a paired bootstrap over documents.
+
+    They meet at the precision wanted if one reaches it and all have scores, and else as they are.
+    """
+
+    def __init__(self, outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> None:
+        self._type, self._wanted, self._split = type_, wanted, outcomes[0].split
+        self._resampler = Resampler(self._split.sentences)
+        ranked = most_recall_first(outcomes, type_, wanted)
+        self.is_reached = bool(ranked[0].curve(type_).at_precision(wanted))
+        self.is_matched = self.is_reached and all(o.model.abilities.has_scores for o in outcomes)
+        self._by_recall = ranked
+        if not self.is_reached:
+            ranked = sorted(outcomes, key=lambda o: -(count(self._rows(o)).precision or 0))
+        self._ranked = [*map(self._at_wanted, ranked)] if self.is_matched else ranked
+        self.ahead, self.behind = self._ranked[:2]
+
+    @cached_property
+    def lead(self) -> leads.Lead:
+        return leads.lead(self._rows(self.ahead), self._rows(self.behind))
+
+    @cached_property
+    def conclusion(self) -> str:
+        first, behind = leader(self._by_recall, self._type, self._wanted), self.behind.name
+        if self.is_matched:
+            gap = self._recalls[self.ahead.name] - self._recalls[behind]
+            return f"{first} Its lead over {behind} is {self._in_words(gap)}."
+        ours, theirs = self._ratios(self.ahead), self._ratios(self.behind)
+        gaps = (f"{name.lower()} is {self._in_words(ours[name] - theirs[name])}" for name in ours)
+        return f"{first} As set, {self.ahead.name}'s lead over {behind} in {'; in '.join(gaps)}."
+
+    @cached_property
+    def reasons(self) -> str:
+        ahead, behind, lost = self.ahead.name, self.behind.name, self.lead.only_ahead
+        false = [count(self._rows(outcome)).fp for outcome in (self.ahead, self.behind)]
+        parts = [
+            f"{ahead} finds {len(lost.kind):,} mentions that {behind} does not, and lacks "
+            f"{len(self.lead.only_behind.kind):,} that it finds; they make {false[0]:,} and "
+            f"{false[1]:,} false ones."
+        ]
+        losses = leads.losses(lost, self.behind.decoded.findings.of_type(self._type))
+        causes = {
+            f"scores {losses.under_threshold:,} under its threshold": losses.under_threshold,
+            f"gives {losses.wrong_span_or_type:,} a wrong span or type": losses.wrong_span_or_type,
+            f"finds nothing at {losses.unnoticed:,}": losses.unnoticed,
+        }
+        if found := sorted(filter(causes.get, causes), key=lambda cause: -causes[cause]):
+            parts.append(f"Of the {len(lost.kind):,}, {behind} {', and '.join(found)}.")
+        large = [g for g in self._groups if _FEWEST_IN_A_GROUP <= g.gold < len(self.lead.gold.kind)]
+        if (widest := max(large, key=lambda group: group.lead, default=None)) and widest.lead > 0:
+            where = f"“{widest.by}: {widest.name}”, at {widest.lead:.0f} points"
+            parts.append(f"The gap in recall is widest for {where}.")
+        return " ".join(parts)
+
+    def differences(self) -> pd.DataFrame:
+        rows = []
+        for ahead, behind in combinations(self._recalls, 2):
+            ours, theirs = self._recalls[ahead], self._recalls[behind]
+            names = {MODEL: ahead, "Recall": percent(ours[0]), "Against": behind}
+            rows.append(names | self._as_cells(ours - theirs))
+            if not ours[0]:
+                rows[-1]["The difference"] = "neither reaches it"
+        return frame(rows)
+
+    def differences_as_set(self) -> pd.DataFrame:
+        ratios = {outcome.name: self._ratios(outcome) for outcome in self._ranked}
+        return frame(
+            [
+                {MODEL: ahead, "Against": behind, "In": name.lower()}
+                | self._as_cells(ratios[ahead][name] - ratios[behind][name])
+                for ahead, behind in combinations(ratios, 2)
+                for name in ratios[ahead]
+            ]
+        )
+
+    def where(self) -> pd.DataFrame:
+        headings = ["By", "Slice", "Gold", f"Only {self.ahead.name}", f"Only {self.behind.name}"]
+        rows = [[*group, round(group.lead, 2)] for group in self._groups]
+        return pd.DataFrame(rows, columns=[*headings, "Lead in recall"], dtype=object)
+
+    @cached_property
+    def _recalls(self) -> dict[str, Draws]:
+        return {
+            o.name: self._resampler.recall_at(o.decoded.findings.of_type(self._type), self._wanted)
+            for o in self._by_recall
+        }
+
+    @cached_property
+    def _groups(self) -> list[_Group]:
+        each = zip(*map(self._sliced, self.lead), strict=True)
+        groups = (_Group(*parts[0][:2], *(len(rows.kind) for *_, rows in parts)) for parts in each)
+        return [group for group in groups if group.gold]
+
+    def _sliced(self, rows: Findings) -> Iterator[tuple[str, str, Findings]]:
+        for index, label in enumerate(LENGTH_LABELS):
+            yield "Tokens", label, rows.where(length_class(rows.length) == index)
+        seen = self.ahead.seen
+        yield from sliced(rows, self._split.sentences, seen.mentions if seen else None)
+
+    def _rows(self, outcome: Outcome) -> Findings:
+        return outcome.findings.of_type(self._type)
+
+    def _at_wanted(self, outcome: Outcome) -> Outcome:
+        point = outcome.curve(self._type).at_precision(self._wanted)
+        types = [self._type] if self._type else outcome.model.types
+        return replace(
+            outcome, thresholds=dict.fromkeys(types, point.threshold if point else UNREACHED)
+        )
+
+    def _ratios(self, outcome: Outcome) -> dict[str, Draws]:
+        rows, drawn = self._rows(outcome), self._resampler.count
+        correct = drawn(rows.of_kinds((Kind.CORRECT,)))
+        return {
+            "Precision": ratio(correct, drawn(rows.where(rows.is_predicted))),
+            "Recall": ratio(correct, correct + drawn(rows.of_kinds(FALSE_NEGATIVES))),
+        }
+
+    def _judged(self, gap: Interval) -> str:
+        if self._split.document[-1] + 1 < FEWEST_DOCUMENTS:
+            return "too few documents to say"
+        if not (gap.low or gap.high):
+            return "the same"
+        return "real" if gap.excludes_zero else "could be chance"
+
+    def _in_words(self, draws: Draws) -> str:
+        if not (gap := interval(100 * draws)):
+            return "undefined"
+        return f"{gap.estimate:.1f} points ({self._judged(gap)})"
+
+    def _as_cells(self, draws: Draws) -> dict[str, Any]:
+        if not (gap := interval(100 * draws)):
+            return {"Lead": None, "95% interval": "–", "The difference": "undefined"}
+        return {
+            "Lead": round(gap.estimate, 2),
+            "95% interval": f"{gap.low:.1f} to {gap.high:.1f}",
+            "The difference": self._judged(gap),
+        }
+
+
+def _aim(type_: str | None, wanted: float) -> str:
+    return f"{100 * wanted:.4g}% precision on {type_ or ALL_TYPES.lower()}"

@@ -1,0 +1,127 @@
+"""The parts of the Compare page, each of which also goes into its report."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from hpner.analysis.search import NOT_FOUND
+from hpner.figures import render, report, tables, trust
+from hpner.figures.layout import ALL_TYPES, Figure
+from hpner.figures.verdict import Verdict
+from hpner.ui import charts, components, show, state
+from hpner.ui.bench import Bench
+from hpner.workflows.points import Outcome, tag_options
+
+_ABOUT_CHANCE = (
+    "Documents are resampled 1,000 times, alike for every model. Each pair is judged alone."
+)
+
+
+class Sections:
+    """Shows each table and chart as it comes, and keeps it for the report."""
+
+    def __init__(self, bench: Bench, outcomes: Sequence[Outcome]) -> None:
+        self._bench, self._outcomes = bench, outcomes
+        self._type = state.current().type or None
+        self._lines: list[str] = []
+        self._figures: list[Figure] = []
+        self._tables: dict[str, pd.DataFrame] = {}
+
+    def charts(self, key: str, figures: Sequence[Figure], legend: str) -> None:
+        self._figures += figures
+        charts.show(key, figures, legend)
+
+    def table(self, title: str, name: str, table: pd.DataFrame, about: str = "") -> None:
+        self._tables[title] = table
+        show.heading(title)
+        if about:
+            st.caption(about)
+        show.table(name, table, self._bench.palette)
+
+    def answer(self, verdict: Verdict) -> None:
+        self._lines += [verdict.conclusion, verdict.reasons]
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            st.html(render.answer(verdict.conclusion, verdict.reasons))
+            if verdict.lead.only_ahead.kind.size and st.button("Read those sentences"):
+                self._open_sentences(verdict)
+
+    def evidence(self, verdict: Verdict) -> None:
+        level = f"{state.current().precision:g}% precision"
+        if verdict.is_reached:
+            title = f"Is the difference real? Recall at {level}"
+            self.table(title, "differences", verdict.differences(), _ABOUT_CHANCE)
+        if not verdict.is_matched:
+            title = "Is the difference real? As they are set"
+            self.table(title, "differences-as-set", verdict.differences_as_set(), _ABOUT_CHANCE)
+        title = f"Where {verdict.ahead.name} and {verdict.behind.name} differ"
+        how = f"at {level}" if verdict.is_matched else "as they are set"
+        self.table(title, "lead", verdict.where(), f"Gold mentions that only one finds, {how}.")
+
+    def reliability(self) -> None:
+        scored = [outcome for outcome in self._outcomes if outcome.model.abilities.has_scores]
+        if not scored:
+            st.caption("None of these models has scores.")
+            return
+        dev, palette = self._bench.splits.get("dev"), self._bench.palette
+        with show.waiting("The models are reading dev"):
+            fits = self._bench.calibrations(scored)
+        show.heading("Does a score of 0.9 mean right nine times in ten?")
+        note = "On the dashed line it does. Calibration keeps the mentions' order, and every curve."
+        if not fits:
+            note += " It needs these models' scores on a dev split."
+        elif dev == scored[0].split:
+            note += " It is fitted on this split; look at test to judge it."
+        st.caption(note)
+        names = render.names(palette, [outcome.name for outcome in scored])
+        self.charts("compare reliability", trust.reliability_diagrams(scored, fits, palette), names)
+
+    def papers_methods(self) -> None:
+        st.toggle(
+            "Add dotted curves above, with an O bias in place of a threshold",
+            help="An O bias is added to each word's score for being outside any mention.",
+            **state.bound("o_bias_curves"),
+        )
+        dev, test = (self._bench.splits.get(name) for name in ("dev", "test"))
+        label = "The paper's rule: choose a threshold on dev for each precision, report on test"
+        if dev and test and st.toggle(label, **state.bound("rule")):
+            with show.waiting("The models are reading dev and test"):
+                both = (o for o in self._outcomes if o.model.covers(dev) and o.model.covers(test))
+                pairs = [(outcome.on(dev), outcome.on(test)) for outcome in both]
+            about = "For each level, the threshold with the best dev F1 of those that reach it."
+            self.table(
+                "The paper's rule", "papers-rule", tables.papers_rule(pairs, self._type), about
+            )
+
+    def report_button(self) -> None:
+        selection, palette = state.current(), self._bench.palette
+        about = [f"{selection.corpus}, {selection.split}: {self._type or ALL_TYPES.lower()}"]
+        about += self._lines
+        about += [
+            f"{o.name}: {' '.join(tag_options(o.settings)) or 'neutral settings'}"
+            for o in self._outcomes
+        ]
+        if selection.matched:
+            about.append(
+                f"Thresholds are matched at {selection.precision:g}% precision on this split."
+            )
+        legend = render.legend(self._outcomes, self._type, palette)
+        parts = about, legend, self._figures, self._tables, palette, components.asset("pages.css")
+        st.download_button(
+            "Save as an HTML report",
+            lambda: report.report(*parts),
+            "hpner-comparison.html",
+            "text/html",
+            on_click="ignore",
+        )
+
+    def _open_sentences(self, verdict: Verdict) -> None:
+        pair = {verdict.ahead.name, verdict.behind.name}
+        others = [outcome.name for outcome in self._outcomes if outcome.name not in pair]
+        state.search(
+            kind=NOT_FOUND,
+            only=verdict.behind.name,
+            disagree=True,
+            hidden=(*state.current().hidden, *others),
+            matched=verdict.is_matched or state.current().matched,
+        )

@@ -1,0 +1,69 @@
+"""What can be promised, and taking it away."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from hpner.figures import promises
+from hpner.store.points import Point
+from hpner.ui import show
+from hpner.ui.export.tuning import Tuned, ask_for
+from hpner.ui.selection import PRECISION_RANGE
+from hpner.workflows import exporting, names, promise_text
+from hpner.workflows.points import tag_options
+from hpner.workflows.sources import Runnable
+
+_MOST_TYPES_IN_WORDS = 4
+
+
+def show_all(tuned: Tuned) -> None:
+    point = tuned.point
+    if len(point.promises) > _MOST_TYPES_IN_WORDS:
+        kept = f"{len(point.promised_types)} of {len(point.promises)} types can be promised"
+        st.info(f"{kept}, and the tagger leaves the others out.")
+        with st.expander("Each type", type="compact"):
+            _in_words(point)
+    else:
+        _in_words(point)
+    if warning := promise_text.warning(point):
+        st.warning(warning)
+    _download(tuned)
+    with st.expander("Thresholds, and what the promise covers", expanded=True, type="compact"):
+        others = {t: v for t, v in point.settings.thresholds.items() if t not in point.promises}
+        cover = promise_text.about_cover(point)
+        if fixed := tag_options(replace(point.settings, thresholds=others)):
+            cover += f" It keeps these settings from Trade-off: {' '.join(fixed)}"
+        st.caption(show.literal(cover))
+        show.table("thresholds", promises.thresholds(point), tuned.palette)
+
+
+def _in_words(point: Point) -> None:
+    for type_, own in point.promises.items():
+        words = show.literal(promise_text.about_type(type_, own, point.evidence.documents))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            (st.success if own.promised else st.warning)(words)
+            if own.highest and (percent := round(100 * own.highest, 1)) >= PRECISION_RANGE[0]:
+                st.button(
+                    f"Ask for {percent:g}% on {show.literal(type_)}",
+                    on_click=ask_for,
+                    args=(type_, percent),
+                    kwargs={"is_only": len(point.promises) == 1},
+                )
+
+
+def _download(tuned: Tuned) -> None:
+    model, point, _ = tuned
+    name = names.free_name(f"{model.name}-tagger", lambda _: False)
+    source = model.source if isinstance(model, Runnable) else None
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.download_button(
+            "Download the tagger" if source else "Download the thresholds",
+            lambda: exporting.zipped(source, point, name),
+            f"{name}.zip",
+            "application/zip",
+            on_click="ignore",
+            type="primary",
+            disabled=not point.promised_types,
+        )
+        if source and point.promised_types:
+            st.markdown(f"Unzip it, and run `hpner tag {name} notes.txt --text`")

@@ -1,0 +1,85 @@
+"""The tuned tagger at work on the user's own text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import MentionTable
+from hpner.corpus.text import read_raw_text, split_text
+from hpner.errors import InputError
+from hpner.figures import census, promises
+from hpner.models.settings import Settings
+from hpner.ui import show
+from hpner.ui.export import audit
+from hpner.ui.export.tuning import Tuned
+from hpner.workflows import uploads
+from hpner.workflows.mentions import tagged
+from hpner.workflows.sources import Model
+
+_MOST_TRIED_SENTENCES, _MOST_MEGABYTES, _SENTENCES_SHOWN = 200, 20, 3
+_KEY = "tagged_uploads"
+
+Texts = dict[str, list[Sentence]]
+
+
+def try_it(tuned: Tuned) -> None:
+    show.heading("Try it")
+    text = st.text_area("Your text", placeholder="Paste some, and press Ctrl+Enter", height=110)
+    if not text.strip():
+        return
+    with show.explained(), show.waiting("Tagging your text"):
+        sentences = [replace(sentence, document=0) for _, sentence in split_text(text)]
+        if len(sentences) > _MOST_TRIED_SENTENCES:
+            cause = f"This box takes {_MOST_TRIED_SENTENCES} sentences; upload a longer text."
+            raise InputError(cause)
+        st.html(census.marked(tagged(tuned.model, sentences, tuned.point.settings), tuned.palette))
+
+
+def tag_files(tuned: Tuned) -> None:
+    show.heading("Tag your files, and audit the result")
+    sent = st.file_uploader(
+        "Raw text in UTF-8, with no labels",
+        accept_multiple_files=True,
+        max_upload_size=_MOST_MEGABYTES,
+        help="`hpner tag` takes files of any size.",
+    )
+    if not sent:
+        st.session_state.pop(_KEY, None)
+        return
+    with show.explained():
+        texts = _thresholded(_tagged_once(tuned, sent), tuned.point.settings)
+        found = [s for sentences in texts.values() for s in sentences if s.mentions]
+        st.html(census.marked(found[:_SENTENCES_SHOWN], tuned.palette))
+        label = f"Download all {sum(len(sentence.mentions) for sentence in found):,} mentions"
+        show.download(label, "tagged", lambda: promises.mentions_in(texts))
+        name = sent[0].name.rpartition(".")[0] if len(sent) == 1 else f"{len(sent)}-files"
+        audit.show_form(tuned, name or sent[0].name, found)
+
+
+def _tagged_once(tuned: Tuned, sent: Sequence[UploadedFile]) -> Texts:
+    """Before any threshold, so that another precision need not tag them again."""
+    settings = replace(tuned.point.settings, thresholds={}, left_out=())
+    key = [file.file_id for file in sent], tuned.model, settings
+    if st.session_state.get(_KEY, [None])[0] != key:
+        with show.waiting("Tagging your files"):
+            st.session_state[_KEY] = key, _tag(tuned.model, sent, settings)
+    texts: Texts = st.session_state[_KEY][1]
+    return texts
+
+
+def _tag(model: Model, sent: Sequence[UploadedFile], settings: Settings) -> Texts:
+    staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
+    try:
+        return {path.name: tagged(model, read_raw_text(path), settings) for path in staged.files}
+    except InputError as error:
+        raise InputError(staged.shown(error)) from None
+
+
+def _thresholded(texts: Texts, settings: Settings) -> Texts:
+    return {
+        name: MentionTable.of(sentences).thresholded(settings.cutoffs).onto(sentences)
+        for name, sentences in texts.items()
+    }

@@ -1,0 +1,135 @@
+"""Choosing a model and a precision, and tuning the one to the other."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import streamlit as st
+
+from hpner.analysis.pairing import Labelled
+from hpner.figures.palette import Palette
+from hpner.store.points import Point
+from hpner.ui import header, notes, settling, show, splitting, state
+from hpner.ui.bench import Bench
+from hpner.ui.selection import PRECISION_RANGE
+from hpner.workflows import tuning, workspace
+from hpner.workflows.points import Outcome, evaluate, most_recall_first
+from hpner.workflows.sources import Model
+from hpner.workflows.splits import Split
+
+_HIGHEST_PERCENT = 100 * tuning.PRECISION_RANGE[1]
+_ABOUT_MODEL = "At first, the one of Trade-off's models that keeps the most recall on dev."
+_ABOUT_CONFIDENCE = "How sure it must be that the precision holds on new text. Higher costs recall."
+
+
+class Tuned(NamedTuple):
+    model: Model
+    point: Point
+    palette: Palette
+
+
+def tuned() -> Tuned | None:
+    """From the test split, since dev chose the model and its costs."""
+    row = st.columns([2, 2.6, 2.6, 1.6, 1.6])
+    corpus, path = header.corpus("export", row[0])
+    with show.waiting("Reading the corpus"):
+        bench, selection, faults = settling.settle(state.current(), path, workspace.models()[0])
+    state.keep(selection)
+    for fault in faults:
+        show.warning(fault)
+    if not (split := next((own for name, own in bench.splits.items() if name != "dev"), None)):
+        lack = (
+            "A promise needs labelled text that chose nothing, and this corpus has no test split."
+        )
+        splitting.offer(corpus, f"{lack} Add such a file on Data, or train again on a copy:")
+        return None
+    if selection.models is None and not bench.pins:
+        notes.no_model()
+        return None
+    pins = {pin.name: pin for pin in bench.pins}
+    name = row[1].selectbox(
+        "Model or pin", _contenders(bench, split), key=f"export_{corpus}", help=_ABOUT_MODEL
+    )
+    if not name:
+        return None
+    model = bench.models[pins[name].model if name in pins else name]
+    shared = [type_ for type_ in model.types if type_ in bench.gold_types]
+    first = [selection.type] if selection.type in model.types else shared
+    types = row[2].multiselect("Types to promise", model.types, first)
+    confidence = row[4].number_input(
+        "Confidence (%)",
+        *(50.0, 99.9, 100 * tuning.DEFAULT_CONFIDENCE),
+        step=1.0,
+        format="%g",
+        help=_ABOUT_CONFIDENCE,
+    )
+    with row[3]:
+        state.number("Precision (%)", "precision", PRECISION_RANGE, step=0.5)
+    if not types:
+        st.info("Choose a type above.")
+        return None
+    aim = tuning.Aim(_precisions(types), round(confidence / 100, 6))
+    with show.waiting(f"Tuning on {split.name}"):
+        settings = pins[name].settings if name in pins else selection.settings
+        point = _tune(evaluate(name, model, split, settings), f"{corpus} {split.name}", aim)
+    if selection.split == split.name:
+        st.info(
+            f"The other pages are showing {split.name}, on which this tunes. If you chose the "
+            "model or its costs there, the promise flatters them; tune on a fresh labelled file."
+        )
+    return Tuned(model, point, bench.palette)
+
+
+def ask_for(type_: str, percent: float, *, is_only: bool) -> None:
+    if is_only:
+        state.change(precision=percent)
+    else:
+        st.session_state[_key(type_)] = percent
+
+
+def _contenders(bench: Bench, split: Split) -> list[str]:
+    selection, ranked = state.current(), []
+    if "dev" in bench.splits and len(selection.models or ()) > 1:
+        with show.waiting("The models are reading dev"):
+            on_dev = bench.live(replace(selection, split="dev"))
+        ranked = most_recall_first(on_dev, selection.type or None, selection.precision / 100)
+    models = [*(outcome.name for outcome in ranked), *(selection.models or ()), *bench.usable]
+    pins = [pin.name for pin in bench.pins if bench.models[pin.model].covers(split)]
+    return [*bench.covering(dict.fromkeys(models), split.name), *pins]
+
+
+def _precisions(types: list[str]) -> dict[str, float]:
+    usual, percents = state.current().precision, dict[str, float | None].fromkeys(types)
+    if len(types) > 1:
+        with (
+            st.expander("Another precision for a type", type="compact"),
+            st.container(horizontal=True),
+        ):
+            for type_ in types:
+                percents[type_] = st.number_input(
+                    f"Precision on {show.literal(type_)} (%)",
+                    *PRECISION_RANGE,
+                    value=None,
+                    step=0.5,
+                    format="%g",
+                    placeholder=f"{usual:g}",
+                    key=_key(type_),
+                    width=220,
+                )
+    return {t: round(min(own or usual, _HIGHEST_PERCENT) / 100, 6) for t, own in percents.items()}
+
+
+def _tune(outcome: Outcome, text: str, aim: tuning.Aim) -> Point:
+    model, split = outcome.model, outcome.split
+    gold = Labelled(text, split.sentences)
+    point = tuning.tune(
+        model.name, outcome.decoded.mentions, outcome.settings, gold, aim, outcome.seen
+    )
+    if model.seen:
+        return point
+    # The corpus's training text is only a guess at this model's.
+    evidence = replace(point.evidence, is_dev=False, trained_on=point.evidence.trained_on or None)
+    return replace(point, evidence=evidence)
+
+
+def _key(type_: str) -> str:
+    return f"wanted_{type_}"

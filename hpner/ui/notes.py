@@ -1,0 +1,65 @@
+"""What the user should know about the selection before reading its figures."""
+
+import streamlit as st
+
+from hpner import locations
+from hpner.corpus.folders import WHOLE
+from hpner.store import catalog
+from hpner.ui import show, state
+from hpner.ui.bench import Bench
+
+
+def show_all(bench: Bench) -> None:
+    _on_missing_places()
+    _on_types(bench)
+    _on_splits(bench)
+    _on_training_text(bench)
+
+
+def no_model() -> None:
+    st.info("No model here tags this corpus's types yet.")
+    _ways_to_a_model()
+
+
+def _on_missing_places() -> None:
+    if (folder := locations.corpora_folder()) and not folder.is_dir():
+        show.warning(f"HPNER_CORPORA names {folder} and that is not a folder.")
+    if missing := catalog.missing_shipped():
+        place = locations.SHIPPED_CHECKPOINTS
+        show.warning(f"Shipped checkpoints are missing from {place} : {', '.join(missing)}.")
+
+
+def _on_types(bench: Bench) -> None:
+    selection = state.current()
+    wanted = {selection.type} if selection.type else set(bench.gold_types)
+    if selection.models is None:
+        no_model()
+    elif not bench.gold_types:
+        st.info("This corpus has no mentions, so every one that a model finds counts as false.")
+    elif blind := [n for n in selection.models if not wanted & set(bench.models[n].types)]:
+        what = selection.type or "any type of this corpus"
+        st.info(show.literal(f"Not trained to tag {what}: {', '.join(blind)}."))
+        _ways_to_a_model()
+
+
+def _ways_to_a_model() -> None:
+    with st.container(horizontal=True):
+        show.way_to("train", "Train a model on this corpus", is_main=True)
+        show.way_to("data", "Add predictions or a Hugging Face model")
+
+
+def _on_splits(bench: Bench) -> None:
+    selection = state.current()
+    covering = bench.covering(selection.models or (), selection.split)
+    if absent := [name for name in selection.models or () if name not in covering]:
+        st.info(show.literal(f"No predictions for {selection.split}: {', '.join(absent)}."))
+
+
+def _on_training_text(bench: Bench) -> None:
+    selection = state.current()
+    names = [*(selection.models or ()), *(pin.model for pin in bench.pins)]
+    if selection.split == WHOLE and (learnt := bench.trained_here(dict.fromkeys(names))):
+        show.warning(
+            f"Trained on most of this file, so these figures flatter: {', '.join(learnt)}. "
+            "The dev split has fair ones."
+        )

@@ -1,0 +1,144 @@
+"""Making a selection good against the corpora and models that are really there."""
+
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from hpner.corpus.folders import WHOLE
+from hpner.errors import EXPLAINED, shorten
+from hpner.store import catalog
+from hpner.ui.bench import MOST_MODELS, MOST_PINS, Bench
+from hpner.ui.selection import ALL, Selection
+from hpner.workflows import workspace
+from hpner.workflows.sources import Model
+from hpner.workflows.splits import splits, splits_of
+
+_USUAL_TYPE, _MODELS_AT_FIRST = "ORG", 4
+
+
+def choose_corpus(
+    selection: Selection, corpora: dict[str, Path], models: dict[str, Model]
+) -> tuple[Selection, list[str]]:
+    """By default, the corpus on which the first model that has one here was trained."""
+    if selection.corpus in corpora:
+        return selection, []
+    trained_on = (model.corpus for model in models.values())
+    corpus = next((name for name in trained_on if name in corpora), catalog.SAMPLE)
+    faults = [] if selection.corpus is None else [_unknown("corpus", selection.corpus, corpus)]
+    return replace(selection, corpus=corpus), faults
+
+
+def on_corpus(selection: Selection, corpus: str) -> Selection:
+    """The type and the models stay if they suit the new corpus, and are chosen afresh if not."""
+    selection = replace(selection, corpus=corpus, split=None, page=1)
+    models = workspace.models()[0]
+    try:
+        types = (bench := Bench(splits(catalog.corpora()[corpus]), models)).gold_types
+    except (*EXPLAINED, KeyError):  # the page will say why
+        return selection
+    names = tuple(name for name in selection.models or () if name in bench.usable)
+    known = {type_ for name in names for type_ in models[name].types}
+    kept = selection.with_costs(selection.costs if selection.target in types else None)
+    return replace(
+        kept,
+        pins=tuple(pin for pin in selection.pins if pin.model in bench.usable),
+        models=names if known.intersection(types) else None,
+        type=selection.type if selection.type in (ALL, *types) else None,
+        thresholds={
+            type_: value for type_, value in selection.thresholds.items() if type_ in types
+        },
+    )
+
+
+def settle(
+    selection: Selection, corpus: Path, models: dict[str, Model]
+) -> tuple[Bench, Selection, list[str]]:
+    """Fills in what is not chosen, and replaces, with a message, what does not exist."""
+    bench, faults = _bench_for(corpus, models), list[str]()
+    selection = _with_models(selection, bench, faults)
+    bench = replace(bench, pins=selection.pins, shown=selection.models or ())
+    selection = _with_split_and_type(selection, bench, faults)
+    return bench, _without_strays(selection, bench, faults), faults
+
+
+def _bench_for(corpus: Path, models: dict[str, Model]) -> Bench:
+    """A lone file is evaluated whole, but a model that learnt from it needs its held-out part."""
+    bench = Bench(splits(corpus), models)
+    if (whole := bench.splits.get(WHOLE)) and bench.trained_here(models):
+        return Bench(splits_of(whole.corpus, [WHOLE, "dev"]), models)
+    return bench
+
+
+def _with_models(selection: Selection, bench: Bench, faults: list[str]) -> Selection:
+    """`models` stays None while no model suits the corpus, so that one added later is shown."""
+    for name in dict.fromkeys([*(selection.models or ()), *(p.model for p in selection.pins)]):
+        if name not in bench.models:
+            faults.append(_unknown("model", name))
+        elif bench.unfit[name]:
+            faults.append(f"{name} {bench.unfit[name]}.")
+    pins = tuple(pin for pin in selection.pins if pin.model in bench.usable)
+    names = tuple(name for name in selection.models or () if name in bench.usable)
+    if len(names) > MOST_MODELS or len(pins) > MOST_PINS:
+        faults.append(f"Only the first {MOST_MODELS} models and {MOST_PINS} pins can be shown.")
+    selection = replace(selection, pins=pins[:MOST_PINS])
+    if names or selection.models == ():
+        return replace(selection, models=names[:MOST_MODELS])
+    return replace(selection, models=_first_models(bench, str(selection.corpus)) or None)
+
+
+def _with_split_and_type(selection: Selection, bench: Bench, faults: list[str]) -> Selection:
+    names = selection.models or ()
+    if selection.split not in bench.splits:
+        fair = [split for split in bench.splits if split != WHOLE or not bench.trained_here(names)]
+        split = max(fair, key=lambda split: len(bench.covering(names, split)))
+        faults += [_unknown("split", selection.split, split)] if selection.split else []
+        selection = replace(selection, split=split)
+    if selection.type not in (ALL, *bench.types(selection)):
+        type_ = _first_type(bench, names)
+        faults += [_unknown("type", selection.type, type_)] if selection.type else []
+        selection = replace(selection, type=type_)
+    return selection
+
+
+def _without_strays(selection: Selection, bench: Bench, faults: list[str]) -> Selection:
+    """Settings and filters for a type or a model that is not here."""
+    known = {*bench.gold_types, *(t for model in bench.models.values() for t in model.types)}
+    costs = selection.costs
+    asked = [*selection.thresholds, *([costs.target] if costs else [])]
+    faults += [_unknown("type", type_) for type_ in asked if type_ not in known]
+    contenders = {name: name for name in bench.shown} | {p.name: p.model for p in bench.pins}
+    hidden = tuple(name for name in selection.hidden if name in contenders)
+    searchable = [
+        name
+        for name, model in contenders.items()
+        if name not in hidden and bench.covering([model], selection.split)
+    ]
+    return replace(
+        selection.with_costs(costs if costs and costs.target in known else None),
+        thresholds={t: value for t, value in selection.thresholds.items() if t in known},
+        hidden=hidden,
+        only=selection.only if selection.only in searchable else None,
+        gold_type=selection.gold_type if selection.gold_type in bench.gold_types else None,
+    )
+
+
+def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:
+    """This corpus's own come first. Never one that knows none of its types, or takes minutes."""
+    usable = (bench.models[name] for name in bench.usable)
+    models = [m for m in usable if m.corpus == corpus or not m.is_slow]
+    if bench.gold_types:
+        models = [m for m in models if set(m.types) & set(bench.gold_types)]
+    ranked = sorted(models, key=lambda m: m.corpus != corpus)
+    return tuple(model.name for model in ranked[:_MODELS_AT_FIRST])
+
+
+def _first_type(bench: Bench, names: tuple[str, ...]) -> str:
+    tagged = [t for t in bench.gold_types if any(t in bench.models[n].types for n in names)]
+    counts = Counter(type_ for split in bench.splits.values() for type_ in split.gold.type.tolist())
+    commonest = max(tagged or bench.gold_types, key=counts.__getitem__, default=ALL)
+    return _USUAL_TYPE if _USUAL_TYPE in tagged else commonest
+
+
+def _unknown(what: str, name: str, instead: str | None = None) -> str:
+    showing = f"; showing {shorten(instead)} instead" if instead else ""
+    return f"There is no {what} {shorten(name)} here{showing}."

@@ -1,0 +1,74 @@
+"""Pinning an operating point, which is what brings its test figures out."""
+
+from dataclasses import replace
+from itertools import count
+
+import streamlit as st
+
+from hpner.figures import tables
+from hpner.figures.layout import ALL_TYPES
+from hpner.models.settings import Settings
+from hpner.ui import show, state
+from hpner.ui.bench import MOST_PINS, Bench
+from hpner.ui.selection import BETA_RANGE, Pin
+from hpner.workflows.points import applicable
+
+_ABOUT_BETA = "Fβ weighs recall β times as much as precision, so under 1 favours precision."
+
+
+def menu(bench: Bench) -> None:
+    is_full = len(bench.pins) >= MOST_PINS
+    with st.popover("Pin", width="stretch", key=f"pins_{len(bench.pins)}"):  # a pin closes it
+        st.caption(
+            f"{MOST_PINS} pins is the limit. Remove one to pin another."
+            if is_full
+            else "A pin keeps a model at these settings, to compare, and shows its test figures."
+        )
+        with st.container(horizontal=True):
+            for name in state.current().models or ():
+                if st.button(f"Pin {show.literal(name)}", f"pin_{name}", disabled=is_full):
+                    _add(bench, name, state.current().settings)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            state.number("β", "beta", BETA_RANGE, step=0.1, width=150, help=_ABOUT_BETA)
+            if st.button("Pin each at its best Fβ", disabled=is_full):
+                _add_best(bench)
+    if state.current().pins != bench.pins:
+        st.rerun()
+
+
+def table(bench: Bench) -> None:
+    if not bench.pins:
+        return
+    type_ = state.current().type or None
+    show.heading(f"Pinned points: {type_ or ALL_TYPES.lower()}")
+    with show.waiting("The pins are reading every split"):
+        outcomes = [outcome for split in bench.splits for outcome in bench.pinned(split)]
+    by_split = [{o.split.name: o for o in outcomes if o.name == pin.name} for pin in bench.pins]
+    with show.table("pins", tables.pins(by_split, type_), bench.palette):
+        for pin in bench.pins:
+            label, icon = f"Remove pin {pin.number}", ":material/close:"
+            st.button(label, on_click=_remove, args=(pin,), type="tertiary", icon=icon)
+
+
+def _add_best(bench: Bench) -> None:
+    selection = state.current()
+    types = bench.types_in_view(selection)
+    for outcome in bench.live(selection):
+        if best := outcome.curve(selection.type or None).at_best_f(selection.beta):
+            thresholds = {**outcome.settings.thresholds, **dict.fromkeys(types, best.threshold)}
+            _add(bench, outcome.name, replace(outcome.settings, thresholds=thresholds))
+
+
+def _add(bench: Bench, model: str, settings: Settings) -> None:
+    pins, settings = state.current().pins, applicable(settings, bench.models[model].abilities)
+    if any((pin.model, pin.settings) == (model, settings) for pin in pins):
+        st.toast("That point is already pinned.")
+    elif len(pins) >= MOST_PINS:
+        st.toast(f"{MOST_PINS} pins is the limit.")
+    else:
+        number = next(n for n in count(1) if all(pin.number != n for pin in pins))
+        state.change(pins=(*pins, Pin(number, model, settings)))
+
+
+def _remove(pin: Pin) -> None:
+    state.change(pins=tuple(other for other in state.current().pins if other != pin))

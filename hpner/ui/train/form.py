@@ -1,0 +1,134 @@
+"""Choosing what to train."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from hpner.corpus.folders import WHOLE, Corpus
+from hpner.models.config import PRESETS
+from hpner.ui import header, show, splitting
+from hpner.ui.train import features
+from hpner.workflows import jobs, workspace
+from hpner.workflows.jobs import Request, Task
+from hpner.workflows.names import free_name
+from hpner.workflows.options import (
+    BEST,
+    BEST_BACKBONE,
+    BEST_MEMBERS,
+    BEST_MODEL,
+    PIECE_LENGTH_RANGE,
+    Options,
+    Scale,
+)
+
+_MODELS = {
+    BEST_MODEL: "neural, takes costs; minutes, and no download",
+    BEST: "the most accurate; an hour without a GPU",
+    "feature-crf": "any language; seconds",
+    "perceptron": "the second paper's; seconds",
+    "crf": "the first paper's baseline",
+    "ssvm": "the first paper's, with costs on tokens",
+    "semi-ssvm": "the first paper's, with costs on mentions",
+}
+_ABOUT_BEST = (
+    f"The best recipe is {BEST_MEMBERS} models on a transformer. The usual one is for English and "
+    "a 0.5 GB download, and a slow core reads about 7,000 words a minute."
+)
+_ABOUT_PIECES = (
+    "Structure regularization: each pass trains on random pieces of about so many tokens."
+)
+_ABOUT_MEMBERS = "Trains so many models on resampled sentences, which then vote on each mention."
+
+
+def show_form() -> None:
+    row = st.columns([2, 3.6, 2.4, 1.6], vertical_alignment="bottom")
+    corpus, path = header.corpus("train", row[0])
+    choice = row[1].selectbox("Model", _MODELS, format_func=lambda name: f"{name}: {_MODELS[name]}")
+    usual = free_name(f"{corpus}-{choice}")
+    name = row[2].text_input("Name", placeholder=usual).strip() or usual
+    if choice == BEST:
+        st.caption(_ABOUT_BEST)
+    with show.explained():
+        can_train = _check_splits(corpus, Corpus.open(path))
+        is_pressed = row[3].button(
+            "Start training", type="primary", width="stretch", disabled=not can_train
+        )
+        with st.expander("More options", type="compact"):
+            options, members = _options(choice)
+        if is_pressed:
+            task: Task = "best" if choice == BEST else "ensemble" if members else "model"
+            scale = Scale(members=members) if members else Scale()
+            jobs.start(name, Request(task, str(path.absolute()), corpus, options, scale))
+            st.rerun()
+
+
+def word_vectors() -> str | None:
+    about = "A GloVe or word2vec text file's path, or a Hugging Face model's name."
+    return _anywhere(st.text_input("Word vectors", placeholder="the shipped table", help=about))
+
+
+def _check_splits(name: str, corpus: Corpus) -> bool:
+    """Whether it can be trained on."""
+    if not {"train", WHOLE} & corpus.files.keys():
+        splitting.offer(name, "This corpus has no training split.")
+        return False
+    if "test" not in corpus.files:
+        splitting.offer(name, "This corpus has no test split, which Export needs for a promise.")
+    return True
+
+
+def _options(choice: str) -> tuple[Options, int | None]:
+    """With the size of the bootstrap ensemble, if one is asked for."""
+    is_best, row = choice == BEST, st.columns(5)
+    model = BEST_MODEL if is_best else choice
+    encoder = PRESETS[model].encoder
+    alike = [n for n, m in workspace.trained().items() if m.card.network.preset.encoder == encoder]
+    init = members = None
+    if not is_best:
+        init = row[3].selectbox("Start from", alike, None, placeholder="a new model")
+        members = row[4].number_input(
+            "Bootstrap members", 2, 1000, None, placeholder="one model", help=_ABOUT_MEMBERS
+        )
+    seed = row[1].number_input("Seed", 0, 2**31)
+    device = row[2].selectbox("Device", ("auto", "cpu", "cuda"))
+
+    row_below = st.columns(5, vertical_alignment="bottom")
+    if encoder == "features":
+        given = features.options(model, init, row_below[1:])
+    else:
+        given = {} if init else _start(is_best, bool(members), row_below[1:])
+    given["piece_length"] = row_below[0].number_input(
+        "Piece length",
+        PIECE_LENGTH_RANGE[0],
+        value=None,
+        step=1.0,
+        format="%g",
+        placeholder="whole sentences",
+        help=_ABOUT_PIECES,
+    )
+    usual = Options(model, init=init, **given).passes
+    epochs = row[0].number_input("Epochs", 1, 1000, usual, help="Passes over the training text.")
+    return Options(model, epochs, seed, device, init=init, **given), members
+
+
+def _start(is_best: bool, is_bootstrap: bool, row: Sequence[DeltaGenerator]) -> dict[str, Any]:
+    """What turns words into vectors. A model to start from brings its own."""
+    about = "A Hugging Face encoder's name or folder. More accurate than word vectors, and slower."
+    usual = BEST_BACKBONE if is_best else ""
+    if backbone := _anywhere(row[0].text_input("Backbone", usual, placeholder="none", help=about)):
+        about = "Trains the backbone too. Best on a GPU."
+        is_tuned = not is_bootstrap and row[1].checkbox("Fine-tune it", help=about)
+        return {"backbone": backbone, "fine_tune": is_tuned or None}
+    with row[1]:
+        return {"vectors": word_vectors()}
+
+
+def _anywhere(source: str) -> str | None:
+    """A job runs in another folder, so a file goes by its whole path."""
+    if not (source := source.strip()):
+        return None
+    path = Path(source).expanduser()
+    return str(path.absolute()) if path.exists() else source
