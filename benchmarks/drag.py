@@ -42,10 +42,10 @@ def time_moves(page: Page, name: str) -> list[float]:
 def use_everything(page: Page) -> None:
     """Pins bring the test split into memory."""
     for number, model in enumerate(("crf", "ssvm", "semi-ssvm"), start=1):
-        page.get_by_role("button", name=f"Pin {model}").click()
+        driver.pin(page, model)
         page.get_by_role("button", name=f"Remove pin {number}").wait_for()
     page.get_by_role("link", name="Compare").click()
-    page.get_by_role("heading", name="By type").wait_for()
+    page.get_by_role("button", name="Save as an HTML report").wait_for()
     page.get_by_role("link", name="Sentences").click()
     page.locator("article").first.wait_for()
 

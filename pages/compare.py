@@ -32,7 +32,7 @@ differences, types, errors, slices, scores, methods = st.tabs(
 with differences:
     sections.evidence(verdict) if verdict else st.caption("There is nothing to compare yet.")
 with types:
-    sections.table("By type", "by-type", tables.by_type(outcomes, bench.types(selection)))
+    sections.by_type()
 with errors:
     sections.table("Recall by length", "recall-by-length", tables.recall_by_length(outcomes, type_))
     sections.table("Errors by kind", "error-kinds", tables.error_kinds(outcomes, type_))

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,12 @@ _CORPORA = os.environ.get("HPNER_CORPORA") and Path(os.environ["HPNER_CORPORA"])
 def _own_workspace(tmp_path, monkeypatch):
     monkeypatch.setenv("HPNER_HOME", str(tmp_path / "workspace"))
     monkeypatch.delenv("HPNER_CORPORA", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def _keep_main(monkeypatch):
+    """AppTest makes app.py the main module, which later tests' worker processes would import."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(scope="session")

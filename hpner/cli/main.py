@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import suppress
 from importlib import metadata
 from typing import Annotated
 
@@ -67,7 +68,19 @@ def run() -> None:
         try:
             commands(prog_name="hpner")
         finally:
-            sys.stdout.flush()  # a full disk shows only now
+            _flush()
+    except BrokenPipeError:  # as under `head`
+        sys.exit(1)
     except EXPLAINED as error:
         say(f"hpner: {explain(error)}")
         sys.exit(1)
+
+
+def _flush() -> None:
+    """A full disk may show only now. Python would try again at exit, and print its own error."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with suppress(OSError):
+            sys.stdout.close()
+        raise

@@ -14,6 +14,7 @@ from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, Estimate
 from hpner.workflows.points import Outcome
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_GROUPING_COLUMNS = {TYPE: 1, "Sliced by": 1, "By": 2}  # how many name a group, by the first
 _GLYPHS = {
     "circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "cross": "✚",
     "hexagon": "⬢", "triangle-down": "▼",
@@ -39,7 +40,7 @@ def as_html(table: pd.DataFrame, palette: Palette) -> str:
         f'<th scope="col" class="{side}">{_named(column, palette)}</th>'
         for column, side in zip(columns, sides, strict=True)
     )
-    body, keys = [], {TYPE: 1, "By": 2}.get(columns[0], 0)  # the columns that name a group of rows
+    body, keys = [], _GROUPING_COLUMNS.get(columns[0], 0)
     for row, above in zip(rows, [None, *rows], strict=False):
         cells = "".join(
             f'<td class="{side}">{_cell(column, value, palette)}</td>'

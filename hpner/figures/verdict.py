@@ -20,6 +20,22 @@ from hpner.models.settings import UNREACHED
 from hpner.workflows.points import Outcome, most_recall_first
 
 _FEWEST_IN_A_GROUP = 30  # for its lead to be worth a word
+_LOSSES = (
+    "scores {:,} under its threshold",
+    "gives {:,} a wrong span or type",
+    "finds nothing at {:,}",
+)
+_GROUPS = {
+    "Tokens": "mentions of length {}",
+    "In training": "mentions {} in training",
+    "Capitalization": "mentions whose case is “{}”",
+    "Sentence length": "sentences of {}",
+}
+_JUDGEMENTS = {
+    "real": "which is real",
+    "could be chance": "which could be chance",
+    "too few documents to say": "on too few documents to be sure",
+}
 
 
 class _Group(NamedTuple):
@@ -60,7 +76,9 @@ class Verdict:
         if not self.is_reached:
             ranked = sorted(outcomes, key=lambda o: -(count(self._rows(o)).precision or 0))
         self._ranked = [*map(self._at_wanted, ranked)] if self.is_matched else ranked
-        self.ahead, self.behind = self._ranked[:2]
+        self.ahead, *others = self._ranked
+        rivals = (o for o in others if o.decoded is not self.ahead.decoded)  # not its own pin
+        self.behind = next(rivals, others[0])
 
     @cached_property
     def lead(self) -> leads.Lead:
@@ -69,34 +87,31 @@ class Verdict:
     @cached_property
     def conclusion(self) -> str:
         first, behind = leader(self._by_recall, self._type, self._wanted), self.behind.name
+        gaps = "; and ".join(self._in_words(gap, name.lower()) for name, gap in self._gaps.items())
         if self.is_matched:
-            gap = self._recalls[self.ahead.name] - self._recalls[behind]
-            return f"{first} Its lead over {behind} is {self._in_words(gap)}."
-        ours, theirs = self._ratios(self.ahead), self._ratios(self.behind)
-        gaps = (f"{name.lower()} is {self._in_words(ours[name] - theirs[name])}" for name in ours)
-        return f"{first} As set, {self.ahead.name}'s lead over {behind} in {'; in '.join(gaps)}."
+            return f"{first} Against {behind}, it has {gaps}."
+        return f"{first} As set, {self.ahead.name} against {behind} has {gaps}."
 
     @cached_property
     def reasons(self) -> str:
         ahead, behind, lost = self.ahead.name, self.behind.name, self.lead.only_ahead
         false = [count(self._rows(outcome)).fp for outcome in (self.ahead, self.behind)]
         parts = [
-            f"{ahead} finds {len(lost.kind):,} mentions that {behind} does not, and lacks "
-            f"{len(self.lead.only_behind.kind):,} that it finds; they make {false[0]:,} and "
+            f"{'At that precision' if self.is_matched else 'As set'}, {ahead} finds "
+            f"{len(lost.kind):,} mentions that {behind} does not, and {behind} "
+            f"{len(self.lead.only_behind.kind):,} the other way. They make {false[0]:,} and "
             f"{false[1]:,} false ones."
         ]
         losses = leads.losses(lost, self.behind.decoded.findings.of_type(self._type))
-        causes = {
-            f"scores {losses.under_threshold:,} under its threshold": losses.under_threshold,
-            f"gives {losses.wrong_span_or_type:,} a wrong span or type": losses.wrong_span_or_type,
-            f"finds nothing at {losses.unnoticed:,}": losses.unnoticed,
-        }
-        if found := sorted(filter(causes.get, causes), key=lambda cause: -causes[cause]):
-            parts.append(f"Of the {len(lost.kind):,}, {behind} {', and '.join(found)}.")
+        if causes := [(n, words) for n, words in zip(losses, _LOSSES, strict=True) if n]:
+            listed = "; ".join(words.format(n) for n, words in sorted(causes, reverse=True))
+            parts.append(f"Of those {len(lost.kind):,}, {behind} {listed}.")
+        gap = interval(self._gaps["Recall"])
         large = [g for g in self._groups if _FEWEST_IN_A_GROUP <= g.gold < len(self.lead.gold.kind)]
-        if (widest := max(large, key=lambda group: group.lead, default=None)) and widest.lead > 0:
-            where = f"“{widest.by}: {widest.name}”, at {widest.lead:.0f} points"
-            parts.append(f"The gap in recall is widest for {where}.")
+        if large and gap and gap.low > 0:
+            widest = max(large, key=lambda group: group.lead)
+            where = _GROUPS[widest.by].format(widest.name)
+            parts.append(f"The lead is widest on {where}: {widest.lead:.0f} points.")
         return " ".join(parts)
 
     def differences(self) -> pd.DataFrame:
@@ -121,9 +136,23 @@ class Verdict:
         )
 
     def where(self) -> pd.DataFrame:
-        headings = ["By", "Slice", "Gold", f"Only {self.ahead.name}", f"Only {self.behind.name}"]
+        headings = [
+            "Sliced by",
+            "Slice",
+            "Gold",
+            f"Only {self.ahead.name}",
+            f"Only {self.behind.name}",
+        ]
         rows = [[*group, round(group.lead, 2)] for group in self._groups]
         return pd.DataFrame(rows, columns=[*headings, "Lead in recall"], dtype=object)
+
+    @cached_property
+    def _gaps(self) -> dict[str, Draws]:
+        """Between the first two."""
+        if self.is_matched:
+            return {"Recall": self._recalls[self.ahead.name] - self._recalls[self.behind.name]}
+        ours, theirs = self._ratios(self.ahead), self._ratios(self.behind)
+        return {name: ours[name] - theirs[name] for name in ours}
 
     @cached_property
     def _recalls(self) -> dict[str, Draws]:
@@ -169,10 +198,13 @@ class Verdict:
             return "the same"
         return "real" if gap.excludes_zero else "could be chance"
 
-    def _in_words(self, draws: Draws) -> str:
+    def _in_words(self, draws: Draws, what: str) -> str:
         if not (gap := interval(100 * draws)):
-            return "undefined"
-        return f"{gap.estimate:.1f} points ({self._judged(gap)})"
+            return f"no {what} to compare"
+        if not gap.estimate:
+            return f"the same {what}"
+        size = f"{abs(gap.estimate):.1f} points {'more' if gap.estimate > 0 else 'less'} {what}"
+        return f"{size}, {_JUDGEMENTS[self._judged(gap)]}"
 
     def _as_cells(self, draws: Draws) -> dict[str, Any]:
         if not (gap := interval(100 * draws)):

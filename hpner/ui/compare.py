@@ -33,18 +33,19 @@ class Sections:
         charts.show(key, figures, legend)
 
     def table(self, title: str, name: str, table: pd.DataFrame, about: str = "") -> None:
-        self._tables[title] = table
-        show.heading(title)
-        if about:
-            st.caption(about)
-        show.table(name, table, self._bench.palette)
+        """Of the type in view."""
+        self._show(f"{title}: {self._type or ALL_TYPES.lower()}", name, table, about)
+
+    def by_type(self) -> None:
+        types = self._bench.types(state.current())
+        self._show("By type", "by-type", tables.by_type(self._outcomes, types))
 
     def answer(self, verdict: Verdict) -> None:
         self._lines += [verdict.conclusion, verdict.reasons]
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
-            st.html(render.answer(verdict.conclusion, verdict.reasons))
-            if verdict.lead.only_ahead.kind.size and st.button("Read those sentences"):
-                self._open_sentences(verdict)
+        words, button = st.container(border=True).columns([6, 1.1], vertical_alignment="center")
+        words.html(render.answer(verdict.conclusion, verdict.reasons))
+        if verdict.lead.only_ahead.kind.size and button.button("Read the sentences"):
+            self._open_sentences(verdict)
 
     def evidence(self, verdict: Verdict) -> None:
         level = f"{state.current().precision:g}% precision"
@@ -114,6 +115,13 @@ class Sections:
             "text/html",
             on_click="ignore",
         )
+
+    def _show(self, title: str, name: str, table: pd.DataFrame, about: str = "") -> None:
+        self._tables[title] = table
+        show.heading(title)
+        if about:
+            st.caption(about)
+        show.table(name, table, self._bench.palette)
 
     def _open_sentences(self, verdict: Verdict) -> None:
         pair = {verdict.ahead.name, verdict.behind.name}

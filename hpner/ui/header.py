@@ -29,12 +29,12 @@ def show_all(page: str, *, with_pins: bool = False) -> Bench:
     models, damaged = workspace.models()
     with messages:
         _, path = corpus(None, row[0])
-        try:
-            with show.waiting("Reading the corpus"):
-                bench, selection, unknown = settling.settle(state.current(), path, models)
-            state.keep(selection)
-        finally:
-            state.write_address(f"address_{page}")
+    try:
+        with messages, show.waiting("Reading the corpus"):
+            bench, selection, unknown = settling.settle(state.current(), path, models)
+        state.keep(selection)
+    finally:
+        state.write_address(f"address_{page}")
 
     row[1].selectbox("Split", list(bench.splits), help=_ABOUT_SPLITS, **state.bound("split"))
     row[2].selectbox(

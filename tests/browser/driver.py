@@ -1,6 +1,7 @@
 """A real server and a real Chromium, for the browser tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -70,6 +71,11 @@ def point_at(page: Page, name: str, share: float) -> None:
     thumb = 16
     x = box["x"] + thumb / 2 + share * (box["width"] - thumb)
     page.mouse.move(x, box["y"] + box["height"] / 2)
+
+
+def pin(page: Page, model: str) -> None:
+    page.get_by_role("button", name=re.compile(r"^Pin( expand_more)?$")).click()
+    page.get_by_role("button", name=f"Pin {model}").click()
 
 
 def wait_for_charts(page: Page) -> None:

@@ -1,6 +1,7 @@
 import re
 import zipfile
 
+import pandas as pd
 from playwright.sync_api import expect
 
 import hpner
@@ -9,8 +10,8 @@ from tests.browser.driver import wait_for_charts
 
 
 def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path):
-    page.goto(f"{server.url}/?corpus=sample&type=PER&precision=99.9")
-    page.get_by_role("button", name="Export a tagger that keeps this precision").click()
+    page.goto(f"{server.url}/?corpus=sample&model=crf&type=PER&precision=99.9")
+    page.get_by_role("button", name="Export a tagger at this precision").click()
     expect(page.get_by_text("99.9% precision cannot be promised")).to_be_visible()
     page.get_by_role("button", name=re.compile("Ask for")).click()
     expect(page.get_by_text(re.compile("PER: at least"))).to_be_visible()
@@ -21,25 +22,33 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
 
     page.get_by_label("Your text").fill("Rain fell in <b>Oslo</b> and Bergen on Monday.")
     page.keyboard.press("Control+Enter")
-    expect(page.locator(".hpner-preview")).to_contain_text("Oslo</b > and Bergen LOC")
+    expect(page.locator(".hpner-preview").first).to_contain_text("Oslo</b > and Bergen LOC")
     dev = hpner.read(locations.SAMPLE_CORPUS / "dev.conll")
     text = "\n".join(" ".join(sentence.tokens) for sentence in dev).encode()
     page.locator("input[type=file]").set_input_files(
         {"name": "notes.txt", "mimeType": "text/plain", "buffer": text}
     )
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download all").click()
+    found = pd.read_csv(download.value.path())[["Start", "End", "Type"]].to_numpy().tolist()
+    [record] = hpner.load(tmp_path / "crf-tagger").tag(text.decode())
+    assert found == [[span["start"], span["end"], span["label"]] for span in record["spans"]]
+
+    page.get_by_label("Mentions to mark", exact=True).fill("10")
+    page.keyboard.press("Enter")
     page.get_by_role("button", name="Start the audit").click()
-    for number in range(1, 51):
-        expect(page.get_by_text(f"Mention {number} of 50")).to_be_visible()
-        if number == 20:
+    for number in range(1, 11):
+        expect(page.get_by_text(f"Mention {number} of 10")).to_be_visible()
+        if number == 5:
             page.reload()
-            expect(page.get_by_text("Mention 20 of 50")).to_be_visible()
+            expect(page.get_by_text("Mention 5 of 10")).to_be_visible()
         page.locator('[data-test-script-state="notRunning"]').wait_for()
         page.keyboard.press("n" if number <= 2 else "y")
-    expect(page.get_by_text(re.compile("48 of 50 are right.*precision is from"))).to_be_visible()
+    expect(page.get_by_text(re.compile("8 of 10 are right.*precision is from"))).to_be_visible()
 
 
 def test_a_report_draws_its_charts_with_no_network(page, server, browser, tmp_path):
-    page.goto(f"{server.url}/compare?corpus=odd")
+    page.goto(f"{server.url}/compare?corpus=odd&model=crf&model=ssvm")
     wait_for_charts(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Save as an HTML report").click()

@@ -18,6 +18,7 @@ def test_train_drag_its_costs_and_fine_tune_there(page, server):
     wait_for_charts(page)
     slider(page, "Cost of a false FIRM").fill("3")
     expect(page).to_have_url(re.compile("cost=3"))
+    page.get_by_role("button", name="Fine-tune").click()
     page.get_by_role("button", name="Fine-tune at these costs").click()
     expect(page.locator(".hpner-legend")).to_contain_text("tiny-semi-crf-tuned-FIRM-3-1")
     expect(page.get_by_text("trained at the fixed costs (3, 1) for FIRM")).to_be_visible()
@@ -25,10 +26,9 @@ def test_train_drag_its_costs_and_fine_tune_there(page, server):
 
 def test_a_failed_job_shows_its_cause(page, server):
     page.goto(f"{server.url}/train?corpus=tiny")
-    page.get_by_role("button", name="More").click()
+    page.get_by_text("More options").click()
     page.get_by_label("Word vectors", exact=True).fill("absent.txt")
     page.keyboard.press("Enter")
-    page.keyboard.press("Escape")
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_text(re.compile("Failed:.*absent.txt.*No such file"))).to_be_visible()
     page.get_by_role("button", name="Discard").click()
@@ -39,6 +39,7 @@ def test_a_feature_model_trains_from_edited_templates_and_joins_the_overlay(page
     page.goto(f"{server.url}/train?corpus=sample")
     page.get_by_role("combobox", name="Model").fill("feature-crf")
     page.keyboard.press("Enter")
+    page.get_by_text("More options").click()
     expect(page.get_by_text("L2 penalty")).to_be_visible()
 
     def start_with(templates):

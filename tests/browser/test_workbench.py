@@ -5,8 +5,14 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import driver
-from tests.browser.driver import point_at, slider, wait_for_charts
+from hpner import locations
+from hpner.analysis.counts import count, percent
+from hpner.models.costs import Costs
+from hpner.models.settings import Settings
+from hpner.workflows import workspace
+from hpner.workflows.points import evaluate
+from hpner.workflows.splits import splits
+from tests.browser.driver import pin, point_at, slider, wait_for_charts
 from tests.examples import ODD_TOKENS, ODD_TYPE
 
 PLOTTED = "[...document.querySelectorAll('.js-plotly-plot')].map(c => JSON.stringify(c.data))"
@@ -31,6 +37,13 @@ def downloaded(page, table):
         return list(csv.DictReader(file))
 
 
+def test_a_link_to_any_page_can_be_a_servers_first_request(page, server):
+    """It comes first in this file, so that the server is new."""
+    visit(page, f"{server.url}/compare?type=PER")
+    expect(page.get_by_role("link", name="Trade-off")).to_be_visible()
+    expect(page).to_have_url(re.compile(r"/compare\?.*type=PER"))
+
+
 def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
     visit(page, server.url)
     for name, share in (("Threshold", 0.7), ("Cost of a false", 0.2)):
@@ -45,7 +58,7 @@ def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
     expect(page).to_have_url(re.compile(r"threshold=ORG:0\.[67].*cost=2\."))
     expect(page.get_by_text("Costs do not move crf")).to_be_visible()
 
-    page.get_by_role("button", name="Pin semi-ssvm").click()
+    pin(page, "semi-ssvm")
     expect(page.get_by_role("columnheader", name="Precision on test")).to_be_visible()
     live, pinned = (row(page, n).get_by_role("cell") for n in ("semi-ssvm", "pin 1: semi-ssvm"))
     assert pinned.all_inner_texts()[1:4] == live.all_inner_texts()[1:4]
@@ -54,6 +67,7 @@ def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
     page.get_by_text("Matched at a precision").click()
     expect(page).to_have_url(re.compile("matched=1"))
     wait_for_charts(page)
+    page.get_by_role("tab", name="By type").click()
     organizations = [entry for entry in downloaded(page, "by-type") if entry["Type"] == "ORG"]
     assert [entry["Model"] for entry in organizations] == [
         "crf",
@@ -64,7 +78,8 @@ def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
     ]
     assert all(float(entry["Precision"] or 100) >= 95 for entry in organizations)
 
-    missed = row(page, "missed").get_by_role("cell").nth(2).inner_text()
+    page.get_by_role("tab", name="Lengths and errors").click()
+    missed = row(page, "missed").get_by_role("cell").nth(3).inner_text()
     bar = page.locator(".js-plotly-plot").nth(2).locator(".x2y2 .bars").first.locator(".point")
     bar.nth(1).click(force=True)
     expect(page.get_by_text(re.compile(rf"^{missed} mentions in \d+ sentences"))).to_be_visible()
@@ -119,16 +134,31 @@ def test_the_last_of_many_quick_moves_is_the_one_that_holds(page, server):
     expect(slider(page, "Cost of a false")).to_have_value("8")
 
 
-def test_costs_are_disabled_with_a_reason_when_no_model_takes_them(page, server):
-    visit(page, f"{server.url}/?model=crf")
-    expect(slider(page, "Cost of a false")).to_be_disabled()
-    expect(page.get_by_text("trained by likelihood")).to_be_visible()
+def test_five_browsers_each_keep_their_own_selection_and_figures(browser, server):
+    dev, types = splits(locations.SAMPLE_CORPUS)["dev"], ["ORG", "PER", "LOC", "ORG", "MISC"]
+    pages = [browser.new_page() for _ in types]
+    for page, type_ in zip(pages, types, strict=True):
+        page.goto(f"{server.url}/?model=ssvm&type={type_}", wait_until="commit")
+    for page in pages:
+        wait_for_charts(page)
+    for number, page in enumerate(pages):
+        slider(page, "Cost of a false").fill(str(number + 2))
+        slider(page, "Threshold").fill(f"0.{number + 3}")
+    for number, (page, type_) in enumerate(zip(pages, types, strict=True)):
+        own = Settings({type_: (number + 3) / 10}, Costs(type_, number + 2))
+        outcome = evaluate("ssvm", workspace.models()[0]["ssvm"], dev, own)
+        found = count(outcome.findings.of_type(type_))
+        figures = f"P {percent(found.precision):.2f} · R {percent(found.recall):.2f}"
+        expect(page.locator(".hpner-legend")).to_have_text(f"ssvm {figures}")
+        address = f"threshold={type_}:0.{number + 3}&target={type_}&cost={number + 2}$"
+        expect(page).to_have_url(re.compile(address))
+        page.close()
 
 
 def test_users_text_stays_text(page, server):
-    visit(page, f"{server.url}/compare?corpus=odd")
+    visit(page, f"{server.url}/compare?corpus=odd&model=crf&model=ssvm")
     expect(page.locator(".gtitle").first).to_have_text(f"Precision and recall: {ODD_TYPE}")
-    expect(page.get_by_role("heading", name=f"Errors by kind: {ODD_TYPE}")).to_be_visible()
+    expect(page.get_by_role("heading", name=f"As they are set: {ODD_TYPE}")).to_be_visible()
     expect(page.get_by_role("alert").or_(page.get_by_test_id("stAlert")).first).to_contain_text(
         ODD_TYPE
     )
@@ -143,10 +173,3 @@ def test_users_text_stays_text(page, server):
 def test_the_server_listens_on_loopback_only(server):
     sockets = psutil.Process(server.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
-
-
-def test_a_link_to_any_page_can_be_a_servers_first_request(browser, tmp_path):
-    with driver.serve(tmp_path, {}) as fresh, browser.new_page() as page:
-        visit(page, f"{fresh.url}/compare?type=PER")
-        expect(page.get_by_role("link", name="Trade-off")).to_be_visible()
-        expect(page).to_have_url(re.compile(r"/compare\?.*type=PER"))

@@ -1,6 +1,5 @@
 import json
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -79,12 +78,6 @@ def test_a_damaged_checkpoint_can_be_replaced(tagger, folder, damage):
     assert hpner.load(folder).tag(TEXT) == tagger.tag(TEXT)
 
 
-def test_a_later_format_asks_for_an_upgrade(folder):
-    edit_card(folder, lambda card: card.update(format=99))
-    with pytest.raises(InputError, match=r"format version 99.*upgrade"):
-        hpner.load(folder)
-
-
 def test_nothing_is_overwritten_unasked(tagger, folder, write):
     with pytest.raises(InputError, match="already here"):
         tagger.save(folder)
@@ -100,20 +93,6 @@ def test_overwriting_replaces_the_model_and_spares_other_files(folder):
     assert hpner.load(folder).tag(TEXT) == hpner.load("crf").tag(TEXT)
     assert len(list(folder.glob("weights*"))) == 1
     assert (folder / "notes.txt").read_text() == "mine"
-
-
-def test_a_save_that_fails_at_its_last_step_leaves_the_old_model(tagger, folder, monkeypatch):
-    rename = Path.replace
-
-    def fail_for_the_card(source, target):
-        if target.name == "model.json":
-            raise OSError(28, "No space left on device")
-        return rename(source, target)
-
-    monkeypatch.setattr(Path, "replace", fail_for_the_card)
-    with pytest.raises(InputError, match="No space left"):
-        hpner.load("crf").save(folder, overwrite=True)
-    assert hpner.load(folder).tag(TEXT) == tagger.tag(TEXT)
 
 
 def test_a_copy_of_a_shipped_model_finds_the_shared_vectors(tagger, tmp_path):

@@ -67,3 +67,11 @@ def test_the_papers_results_give_their_tables(home):
     assert (len(papers.table_1(first)), len(regularization.effects({"": second}))) == (9, 6)
     trials = [results.read_results(p, results.Trials) for p in home.glob("papers/*/trials/*")]
     assert sum(len(batch.runs) for batch in trials) == 44
+
+
+@pytest.mark.parametrize("file", ["point", "ensemble", "hub", "predictions", "model"])
+def test_a_later_format_asks_for_an_upgrade_and_never_for_a_deletion(home, file):
+    path = min(home.rglob(f"{file}.json"))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
+    [fault] = workspace.models()[1]
+    assert str(fault).endswith("format version 99, and this hpner reads version 1; upgrade hpner")

@@ -1,36 +1,20 @@
-import sys
+import re
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 import hpner
 from hpner import locations
 from hpner.models.costs import Costs
-from hpner.workflows import adding
+from hpner.ui.selection import Selection
+from hpner.ui.settling import settle
+from hpner.ui.trade_off.sliders import sliders
+from hpner.workflows import adding, jobs, workspace
+from hpner.workflows.options import options_for
 from hpner.workflows.splits import splits
 from tests.examples import TINY_CORPUS
+from tests.ui.driver import choice, opened, press
 
 PAGES = ["trade_off", "compare", "sentences"]
-
-
-def opened(page="trade_off", **query):
-    app = AppTest.from_file(str(locations.APP), default_timeout=120)
-    app.query_params.update(query)
-    app.run()
-    if page != "trade_off":
-        app.switch_page(f"pages/{page}.py").run()
-    assert not app.exception
-    return app
-
-
-def choice(app, label):
-    return next(box for box in app.selectbox if box.label == label)
-
-
-@pytest.fixture(autouse=True)
-def _keep_main(monkeypatch):
-    """AppTest makes app.py the main module, which later tests' worker processes would import."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture
@@ -55,11 +39,23 @@ def test_every_page_stands_the_extremes(page, query):
     assert opened(page, **query).get("download_button")
 
 
-@pytest.mark.parametrize("page", PAGES)
-@pytest.mark.parametrize("content", ["gout B-Disease\n", "nothing O\n"])
-def test_every_page_says_when_no_model_knows_the_corpuss_types(add_corpus, page, content):
-    add_corpus(content)
-    assert "Not trained to tag" in opened(page, corpus="mine").info[0].value
+@pytest.mark.parametrize("page", [*PAGES, "export"])
+def test_every_page_says_when_no_model_knows_the_corpuss_types(add_corpus, page):
+    add_corpus("gout B-Disease\n")
+    assert "No model here tags" in opened(page, corpus="mine").info[0].value
+
+
+def test_a_model_trained_since_is_shown_without_being_chosen_and_on_text_new_to_it(add_corpus):
+    file = add_corpus(TINY_CORPUS.replace("PER", "WHO"))
+    app = opened(corpus="mine")
+    hpner.train(file, "perceptron", epochs=1, out=locations.home() / "models" / "learnt")
+    assert app.run().multiselect[0].value == ["learnt"]
+    fresh = opened(corpus="mine")
+    assert choice(fresh, "Split").value == "dev" and not fresh.warning
+    assert (
+        "Trained on most of this file"
+        in choice(fresh, "Split").select("all").run().warning[0].value
+    )
 
 
 @pytest.mark.parametrize("what", ["corpus", "split", "type", "model"])
@@ -114,7 +110,7 @@ def test_a_smaller_beta_pins_a_stricter_threshold():
     thresholds = []
     for beta in ("0.2", "2"):
         app = opened(model="crf", beta=beta)
-        next(button for button in app.button if "Fβ" in button.label).click().run()
+        press(app, "Fβ")
         [pin] = app.session_state["selection"].pins
         thresholds.append(pin.settings.thresholds["ORG"])
     assert thresholds[0] > thresholds[1]
@@ -127,12 +123,6 @@ def test_compare_offers_o_bias_curves_and_the_papers_rule():
 
 def test_papers_shows_every_table_of_the_shipped_results():
     assert len(opened("papers").get("download_button")) == 5
-
-
-def test_figures_on_the_file_that_a_model_learnt_from_come_with_a_warning(add_corpus):
-    hpner.train(add_corpus(TINY_CORPUS), epochs=1, out=locations.home() / "models" / "learnt")
-    [warning] = opened(corpus="mine", model="learnt").warning
-    assert "Trained on most of this file" in warning.value
 
 
 def test_papers_shows_the_second_papers_shipped_curves():
@@ -173,7 +163,7 @@ def test_predictions_for_one_split_work_on_every_page_beside_a_model(page, split
 def test_data_removes_what_was_added(add_corpus):
     path, app = add_corpus(TINY_CORPUS), opened("data", corpus="mine")
     choice(app, "From the workspace").select("mine (corpus)").run()
-    next(button for button in app.button if button.label == "Delete it for good").click().run()
+    press(app, "Delete it for good")
     assert not path.exists() and not [*app.exception, *app.warning]
 
 
@@ -192,8 +182,51 @@ def test_sentences_ranks_doubtful_gold():
     assert not app.exception and "Gold says" in app.get("html")[-1].proto.body
 
 
-def test_the_best_recipe_is_its_own_model_whatever_was_chosen_before():
+@pytest.fixture
+def started(monkeypatch):
+    monkeypatch.setattr(jobs, "_spawn", lambda _: None)
+    return lambda: [job.request for job in jobs.listed()[0].values()]
+
+
+def test_the_best_recipe_is_its_own_model_whatever_was_chosen_before(started):
     app = opened("train")
-    app.selectbox[2].select("perceptron").run()
-    app.selectbox[1].select("best").run()
-    assert app.selectbox[2].value == "semi-crf"
+    choice(app, "Model").select("perceptron").run()
+    press(choice(app, "Model").select("best").run(), "Start training")
+    [request] = started()
+    assert (request.task, request.options) == ("best", options_for("best", epochs=8))
+
+
+@pytest.mark.parametrize("paper", jobs.PAPER_TASKS.values())
+def test_papers_starts_each_papers_experiments(started, paper):
+    press(opened("papers", paper=paper), "Start the experiments")
+    assert [jobs.PAPER_TASKS[request.task] for request in started()] == [paper]
+
+
+def test_a_lone_test_file_can_be_split_to_train_on(write, started):
+    write(TINY_CORPUS, "workspace/corpora/mine/test.conll")
+    app = opened("train", corpus="mine")
+    assert "no training split" in app.info[0].value
+    press(press(app, "Split it"), "Start training")
+    assert [request.listed_as for request in started()] == ["mine-split"] and not app.info
+
+
+def test_export_opens_on_the_model_that_is_best_on_dev():
+    sample = splits(locations.SAMPLE_CORPUS)
+    for name, share in {"on-dev": {"dev": 1, "test": 4}, "on-test": {"dev": 4, "test": 1}}.items():
+        for split in sample.values():
+            kept = split.gold.where(split.gold.sentence % share[split.name] == 0)
+            adding.add_predictions(name, "sample", split, kept)
+    assert choice(opened("export", model=["on-test", "on-dev"]), "Model or pin").value == "on-dev"
+
+
+def test_compare_opens_the_sentences_that_its_verdict_counts():
+    app = opened("compare")
+    lead = re.search(r"finds (\d+) mentions", "".join(h.proto.body for h in app.get("html")))[1]
+    assert any(f"**{lead} mentions" in m.value for m in press(app, "Read the").markdown)
+
+
+def test_costs_are_disabled_with_a_reason_when_no_model_takes_them():
+    models = workspace.models()[0]
+    bench, selection, _ = settle(Selection(models=("crf",)), locations.SAMPLE_CORPUS, models)
+    costs = [own for own in sliders(bench, selection) if "cost" in own.field]
+    assert [own.disabled for own in costs] == [True] * 3 and "by likelihood" in costs[-1].note

@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from hpner import locations
+from hpner.corpus.documents import documents as documents_of
 from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
@@ -164,3 +165,15 @@ def test_each_public_corpus_matches_its_checksums(mirror, corpora, name):
     shutil.copytree(corpora / name, mirror / public.PUBLIC_CORPORA[name].place)
     public.download(name)
     assert set(Corpus.open(catalog.corpora()[name]).files) == {"train", "dev", "test"}
+
+
+def test_a_split_copy_has_each_document_whole_and_once():
+    def documents(corpus):
+        files = uploads.read_corpus(catalog.corpora()[corpus]).values()
+        whole = [
+            [[(s.tokens, s.mentions) for s in d] for d in documents_of(f.sentences)] for f in files
+        ]
+        return [len(file) for file in whole], sorted(repr(d) for file in whole for d in file)
+
+    sizes, copied = documents(adding.add_split_copy("sample"))
+    assert sorted(sizes) == [19, 38, 131] and copied == documents("sample")[1]

@@ -6,8 +6,10 @@ import torch
 import hpner
 from hpner.errors import InputError
 from hpner.models.config import NEURAL_MODELS, PRESETS
+from hpner.store import files
 from hpner.workflows.options import Options
 from hpner.workflows.pretrained import file_vectors
+from tests.cli.runner import run
 from tests.examples import TINY_CORPUS, initial_network
 from tests.processes import HPNER
 
@@ -84,30 +86,16 @@ def test_a_bad_row_of_vectors_is_named(write, row):
 
 
 def test_a_run_killed_and_resumed_gives_the_model_of_one_left_alone(write, tmp_path):
-    def command(out):
-        options = [
-            "--model",
-            "semi-ssvm",
-            "--epochs",
-            "30",
-            "--device",
-            "cpu",
-            "--out",
-            tmp_path / out,
-        ]
-        return [*HPNER, "train", write(TINY_CORPUS), *options]
-
-    with subprocess.Popen(command("killed"), stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if line.startswith("Epoch 20/"))
+    command = ["train", write(TINY_CORPUS), "--model", "semi-ssvm", "--epochs", "15"]
+    command += ["--device", "cpu", "--out"]
+    killed, alone = tmp_path / "killed", tmp_path / "alone"
+    with subprocess.Popen([*HPNER, *command, killed], stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if line.startswith("Epoch 10/"))
         process.kill()
-    assert not (tmp_path / "killed" / "model.json").exists()
-    resumed = subprocess.run(command("killed"), capture_output=True, text=True, check=True)
-    assert "going on after epoch" in resumed.stderr
-    subprocess.run(command("alone"), capture_output=True, check=True)
-    killed, alone = (
-        sorted(p.name for p in (tmp_path / out).iterdir()) for out in ("killed", "alone")
-    )
-    assert killed == alone  # the names hold the digests
+    assert not (killed / "model.json").exists()
+    assert "going on after epoch" in run(*command, killed).err
+    run(*command, alone)
+    assert files.contents(killed) == files.contents(alone)  # the names hold the digests
 
 
 def test_a_fine_tune_at_fixed_costs_is_warier_and_says_why_it_takes_no_costs(write):

@@ -36,8 +36,12 @@ def own() -> None:
             name = inputs.name(usual)
             is_pressed = st.button("Add this corpus", type="primary")
         if is_pressed:
-            adding.add_corpus(name, by_split, options)
-            header.change_corpus(name)
+            with show.waiting("Adding it"):
+                adding.add_corpus(name, by_split, options)
+                header.change_corpus(name)
+                uploads.read_corpus(
+                    adding.corpus_folder(name)
+                )  # or the form would linger meanwhile
             outcome.announce_corpus(name)
         summary.show_corpus("new", read, shown)
     except InputError as error:

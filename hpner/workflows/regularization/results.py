@@ -13,6 +13,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 from hpner.models.config import DEFAULT_EPOCHS
 from hpner.models.devices import choose_device, hardware
+from hpner.store.files import check_writable
 from hpner.store.results import CURVES_NAME, Curves, Row, write_results
 from hpner.training.feature_trainers import FeatureRecipe
 from hpner.workflows import feature_runs
@@ -36,6 +37,7 @@ def reproduce_curves(
     """Dev chooses each method's piece length, with a seed that the reported runs do not use."""
     if not 2 <= seeds <= MOST_RUNS:
         raise InputError(f"an interval takes from 2 to {MOST_RUNS:,} seeds, not {seeds:,}")
+    check_writable(out)
     test, data = _light(corpus.test()), Data.of(corpus)
     data = Data(data.corpus, _light(data.train), _light(data.dev))
     papers_set = "biomedical" if set(data.types) == _BIOMEDICAL_TYPES else "conll2002"

@@ -14,6 +14,7 @@ from hpner.analysis.selection import PAPER_LEVELS, best_f1_at, nearest_at
 from hpner.corpus.folders import Corpus
 from hpner.models.devices import choose_device, hardware
 from hpner.store.card import read_card
+from hpner.store.files import check_writable
 from hpner.store.networks import unpack_vectors
 from hpner.store.results import RESULTS_NAME, Results, Row, write_results
 from hpner.workflows.executors import Workers
@@ -30,6 +31,7 @@ _USUAL_PRECISION = 95.0
 def reproduce(
     corpus: Corpus, options: Options, scale: Scale, out: Path, workers: Workers, listener: Listener
 ) -> Results:
+    check_writable(out)
     test = corpus.test()
     base = Run.prepare(corpus, options)
     trained = plan.train_all(base, scale, out, workers, listener)
@@ -38,9 +40,8 @@ def reproduce(
         *trained.conditioned.values(),
     ]
     runs = len(folders) + len(trained.fine_tuned) + scale.members
-    device = choose_device(
-        "cpu" if options.device == "cpu" else "auto"
-    )  # the GPUs may be elsewhere
+    # The workers may have GPUs where this machine has none.
+    device = choose_device("cpu" if options.device == "cpu" else "auto")
     splits = methods.Splits(base.data.dev, test, device, lambda: listener(runs, runs))
     untuned = {
         model: [splits.setting(f.name, splits.decode(f)[0], None) for f in seeds]
