@@ -31,7 +31,9 @@ class Bench:
     @cached_property
     def palette(self) -> Palette:
         """A shipped model or a pin keeps its colour whatever else comes and goes."""
-        names = dict.fromkeys([*SHIPPED_MODELS, *self.shown])
+        shipped = (self.models[name] for name in SHIPPED_MODELS if name in self.models)
+        fitting = (model.name for model in shipped if {*model.types} & {*self.gold_types})
+        names = dict.fromkeys([*fitting, *self.shown])
         palette = Palette.of(self.gold_types, list(names))
         return replace(
             palette, places=palette.places | {pin.name: -pin.number for pin in self.pins}

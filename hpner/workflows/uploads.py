@@ -70,12 +70,12 @@ def likely_splits(files: Sequence[Path]) -> list[str]:
 
 
 def likely_name(files: Sequence[Path]) -> str:
-    """The first file's or, if that names only a split, its folder's."""
+    """Their folder's, or else the first file's without its split."""
+    folder = files[0].resolve().parent.name
+    if len(files) > 1 and not folder.startswith(_STAGING):
+        return folder
     words = re.split(r"[\W_]+", files[0].name.partition(".")[0])
-    if name := "-".join(word for word in words if word and not splits_named_in(word)):
-        return name
-    folder = files[0].parent.name
-    return "my-corpus" if folder.startswith(_STAGING) else folder
+    return "-".join(word for word in words if word and not splits_named_in(word)) or "my-corpus"
 
 
 def read(path: Path, options: ReadOptions, role: Role = "gold") -> Read:

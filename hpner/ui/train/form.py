@@ -46,7 +46,8 @@ _ABOUT_MEMBERS = "Trains so many models on resampled sentences, which then vote 
 def show_form() -> None:
     row = st.columns([2, 3.6, 2.4, 1.6], vertical_alignment="bottom")
     corpus, path = header.corpus("train", row[0])
-    choice = row[1].selectbox("Model", _MODELS, format_func=lambda name: f"{name}: {_MODELS[name]}")
+    labels = {name: f"{name}: {about}" for name, about in _MODELS.items()}
+    choice = row[1].selectbox("Model", _MODELS | PRESETS, format_func=lambda n: labels.get(n, n))
     usual = free_name(f"{corpus}-{choice}")
     name = row[2].text_input("Name", placeholder=usual).strip() or usual
     if choice == BEST:
