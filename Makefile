@@ -11,7 +11,7 @@ run: .venv/.installed
 	$(BIN)/streamlit run app.py
 
 test: .venv/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -32,11 +32,17 @@ gpu-check:
 checkpoints: .venv/.installed
 	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003"
 
-.venv/.installed: requirements.txt pyproject.toml
+# pip compiles on one core, and the libraries' own tests too, which doubles the wait.
+define install
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --requirement requirements.txt --editable .
+	$(BIN)/python -m pip install --no-compile --requirement requirements.txt --editable $(1)
+	-$(BIN)/python -m compileall -qq -j 0 -x '/tests/|/transformers/models/' .venv/lib
+endef
+
+.venv/.installed: requirements.txt pyproject.toml
+	$(call install,.)
 	touch $@
 
-.venv/.installed-dev: .venv/.installed
-	$(BIN)/python -m pip install --requirement requirements.txt --editable '.[dev]'
-	touch $@
+.venv/.installed-dev: requirements.txt pyproject.toml
+	$(call install,'.[dev]')
+	touch $@ .venv/.installed

@@ -102,6 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda", help="cpu only tries this script out")
     parser.add_argument("--epochs", type=int, default=6)
+    parser.add_argument("--models", nargs="+", choices=PRESETS, default=PRESETS)
     arguments = parser.parse_args()
     try:
         device = choose_device(arguments.device)
@@ -109,7 +110,7 @@ def main() -> None:
         sys.exit("gpu-check needs a CUDA GPU, and torch finds none on this machine.")
     print(machine(), torch.cuda.get_device_name() if device.type == "cuda" else "")
     targets: dict[str, bool] = {}
-    for model in PRESETS:
+    for model in arguments.models:
         targets |= compare(model, device, arguments.epochs)
     conclude(targets | {f"imports none of {sorted(_HEAVY)}": not _HEAVY & set(sys.modules)})
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from hpner import locations
 from hpner.errors import InputError
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def train(
     run = Run.prepare(opened := Corpus.open(_path(corpus), reading), options)
     if out is None:
         return CheckpointTagger(workflow.train(run))
-    folder = Path(out).expanduser()
+    folder = locations.user_path(out)
     if model != BEST:
         return CheckpointTagger(workflow.train_into(folder, run, overwrite=overwrite))
     train_best(opened, run, folder, workflow.Watcher(), overwrite=overwrite)
@@ -105,7 +106,7 @@ def tune(
     request = tune_files.Request(
         str(model), _path(labelled), precision, only, confidence, costs, o_bias, types or {}, device
     )
-    folder = None if out is None else Path(out).expanduser()
+    folder = None if out is None else locations.user_path(out)
     point = tune_files.tune(request, _reading(options), folder, overwrite=overwrite)
     if warning := promise_text.warning(point):
         warnings.warn(warning, stacklevel=2)

@@ -14,12 +14,17 @@ TEMPLATES = _PACKAGE / "templates"
 SAMPLE_CORPUS = _PACKAGE / "sample"
 
 
+def user_path(given: str | Path) -> Path:
+    """`Path.expanduser` would raise on a file's name such as ~draft.txt."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111
+
+
 def home() -> Path:
     """The user's own models and corpora."""
-    return Path(os.environ.get("HPNER_HOME") or "hpner-workspace").expanduser()
+    return user_path(os.environ.get("HPNER_HOME") or "hpner-workspace")
 
 
 def corpora_folder() -> Path | None:
     """A further folder of corpora for the app to list."""
     folder = os.environ.get("HPNER_CORPORA")
-    return Path(folder).expanduser() if folder else None
+    return user_path(folder) if folder else None

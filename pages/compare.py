@@ -14,8 +14,9 @@ outcomes = header.compared(bench, least=2)
 selection, palette, sections = state.current(), bench.palette, Sections(bench, outcomes)
 type_, wanted = selection.type or None, selection.precision / 100
 
-verdict = Verdict(outcomes, type_, wanted) if len(outcomes) > 1 and bench.gold_types else None
-if verdict:
+verdict = None
+if len(outcomes) > 1 and bench.gold_types:
+    verdict = Verdict(bench.as_set(selection), type_, wanted)
     with show.waiting("Resampling the documents"):
         sections.answer(verdict)
 figures = [
@@ -30,7 +31,7 @@ differences, types, errors, slices, scores, methods = st.tabs(
     ["Differences", "By type", "Lengths and errors", "Slices", "Scores", "The paper's methods"]
 )
 with differences:
-    sections.evidence(verdict) if verdict else st.caption("There is nothing to compare yet.")
+    sections.evidence(verdict)
 with types:
     sections.by_type()
 with errors:

@@ -14,7 +14,8 @@ if not bench.covering(selection.models or (), selection.split):
     st.info("Choose a model above.")
     pins.table(bench)
     st.stop()
-with show.waiting(f"The models are reading {selection.split}"):
+header.read_split(bench)
+with show.waiting("Decoding"):
     neutral = bench.neutral(selection, selection.type)
     live = Live(bench, neutral, bench.pinned(str(selection.split)))
 

@@ -27,6 +27,7 @@ def test_the_python_pages_examples_print_what_it_says(tmp_path, monkeypatch, cap
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_link_leads_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+    prose = re.sub("`[^`]*`", "", page.read_text("utf-8"))
+    for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", prose):
         target = page.parent / file if file else page
         assert target.exists() and (not anchor or anchor in anchors(target)), f"{file}#{anchor}"

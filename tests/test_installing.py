@@ -60,3 +60,8 @@ def test_a_folder_outranks_the_listed_corpus_of_its_name(write, monkeypatch):
     monkeypatch.chdir(write("mine O\n", "sample/dev.conll").parents[1])
     assert run("convert", "sample/dev.conll", "--to", "conll").out == "mine\tO\n\n"
     assert "No such file" in run("convert", "sample/test.conll").err
+
+
+def test_a_name_that_begins_with_a_tilde_is_a_files(write, monkeypatch):
+    monkeypatch.chdir(write("mine O\n", "~$draft.conll").parent)
+    assert run("convert", "~$draft.conll", "--to", "conll").out == "mine\tO\n\n"

@@ -17,7 +17,7 @@ from hpner.corpus.records import read_records
 from hpner.corpus.rows import read_rows
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.sidecar import stored_options
-from hpner.errors import InputError
+from hpner.errors import naming
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_TEXT = {
@@ -49,12 +49,10 @@ def _intake(path: Path, options: ReadOptions | None, role: Role) -> Intake:
 
 def _read(intake: Intake) -> Iterator[Sentence]:
     is_empty = True
-    try:
+    with naming(intake.path):
         for sentence in _read_folder(intake) if intake.path.is_dir() else _read_one(intake):
             is_empty = False
             yield sentence
-    except OSError as error:
-        raise InputError.from_os(error, intake.path) from None
     if is_empty:
         left_out = "".join(f"; {note.what}: {note.count:,}" for note in intake.notes.values())
         raise intake.fault(None, f"the file is empty: it holds no sentences{left_out}")
@@ -91,11 +89,8 @@ def content_digest(path: Path) -> str:
     told = stored_options(path).given, datasets.label_names_beside(path)
     digest = hashlib.sha256(repr(told).encode())
     for file in brat_files(path) if path.is_dir() else [path]:
-        try:
-            with file.open("rb") as content:
-                digest.update(hashlib.file_digest(content, "sha256").digest())
-        except OSError as error:
-            raise InputError.from_os(error, file) from None
+        with naming(file), file.open("rb") as content:
+            digest.update(hashlib.file_digest(content, "sha256").digest())
     return digest.hexdigest()
 
 

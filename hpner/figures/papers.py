@@ -98,7 +98,7 @@ def costs(results: Results) -> pd.DataFrame:
 
 
 def claims(results: Results) -> pd.DataFrame:
-    return frame(
+    table = frame(
         [
             {
                 TYPE: row["type"] or ALL_TYPES,
@@ -112,6 +112,8 @@ def claims(results: Results) -> pd.DataFrame:
             for row in results.claims
         ]
     )
+    is_the_papers = results.setup["is_the_papers_corpus"]
+    return table if is_the_papers else table.drop(columns=["The paper says", "Verdict"])
 
 
 def _by_length(recalls: Sequence[float | None]) -> dict[str, float | None]:

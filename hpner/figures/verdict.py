@@ -16,7 +16,6 @@ from hpner.analysis.intervals import Draws, Interval, Resampler, interval, ratio
 from hpner.analysis.slices import sliced
 from hpner.figures.layout import ALL_TYPES
 from hpner.figures.tables import MODEL, frame
-from hpner.models.settings import UNREACHED
 from hpner.workflows.points import Outcome, most_recall_first
 
 _FEWEST_IN_A_GROUP = 30  # for its lead to be worth a word
@@ -52,33 +51,36 @@ class _Group(NamedTuple):
 
 def leader(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> str:
     """Quick enough to follow a drag."""
-    first, aim = most_recall_first(outcomes, type_, wanted)[0], _aim(type_, wanted)
-    if not (point := first.curve(type_).at_precision(wanted)):
+    points = {o.name: o.curve(type_).at_precision(wanted) for o in outcomes}
+    recalls = {name: point.recall for name, point in points.items() if point}
+    aim = f"{100 * wanted:.4g}% precision on {type_ or ALL_TYPES.lower()}"
+    if not recalls:
         return f"No model here reaches {aim}."
-    if len(outcomes) == 1:
-        return f"At {aim}, {first.name} keeps {point.recall:.1%} recall."
-    return f"At {aim}, {first.name} keeps the most recall: {point.recall:.1%}."
+    most = max(recalls.values())
+    first = [name for name, recall in recalls.items() if recall == most]
+    if len(first) > 1:
+        return f"At {aim}, {' and '.join(first)} tie, with {most:.1%} recall."
+    if len(recalls) == 1:
+        return f"At {aim}, {first[0]} keeps {most:.1%} recall."
+    return f"At {aim}, {first[0]} keeps the most recall: {most:.1%}."
 
 
 class Verdict:
-    """On two models or more, by a paired bootstrap over documents.
+    """On the best two of some outcomes, by a paired bootstrap over documents.
 
-    They meet at the precision wanted if one reaches it and all have scores, and else as they are.
+    They meet at the precision wanted if both reach it, and else as they are set.
     """
 
     def __init__(self, outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> None:
         self._type, self._wanted, self._split = type_, wanted, outcomes[0].split
         self._resampler = Resampler(self._split.sentences)
-        ranked = most_recall_first(outcomes, type_, wanted)
-        self.is_reached = bool(ranked[0].curve(type_).at_precision(wanted))
-        self.is_matched = self.is_reached and all(o.model.abilities.has_scores for o in outcomes)
-        self._by_recall = ranked
-        if not self.is_reached:
-            ranked = sorted(outcomes, key=lambda o: -(count(self._rows(o)).precision or 0))
-        self._ranked = [*map(self._at_wanted, ranked)] if self.is_matched else ranked
-        self.ahead, *others = self._ranked
-        rivals = (o for o in others if o.decoded is not self.ahead.decoded)  # not its own pin
-        self.behind = next(rivals, others[0])
+        self._ranked = most_recall_first(outcomes, type_, wanted)
+        first, *others = self._ranked
+        rivals = (o for o in others if o.uncut is not first.uncut or o.model.point)  # no own pin
+        pair = first, next(rivals, others[0])
+        reach = [bool(outcome.curve(type_).at_precision(wanted)) for outcome in pair]
+        self.is_reached, self.is_matched = any(reach), all(reach)
+        self.ahead, self.behind = map(self._at_wanted, pair) if self.is_matched else pair
 
     @cached_property
     def lead(self) -> leads.Lead:
@@ -86,10 +88,12 @@ class Verdict:
 
     @cached_property
     def conclusion(self) -> str:
-        first, behind = leader(self._by_recall, self._type, self._wanted), self.behind.name
+        first, behind = leader(self._ranked, self._type, self._wanted), self.behind.name
         gaps = "; and ".join(self._in_words(gap, name.lower()) for name, gap in self._gaps.items())
         if self.is_matched:
             return f"{first} Against {behind}, it has {gaps}."
+        if self.is_reached:
+            first += f" {behind} does not reach it."
         return f"{first} As set, {self.ahead.name} against {behind} has {gaps}."
 
     @cached_property
@@ -158,7 +162,7 @@ class Verdict:
     def _recalls(self) -> dict[str, Draws]:
         return {
             o.name: self._resampler.recall_at(o.decoded.findings.of_type(self._type), self._wanted)
-            for o in self._by_recall
+            for o in self._ranked
         }
 
     @cached_property
@@ -178,10 +182,9 @@ class Verdict:
 
     def _at_wanted(self, outcome: Outcome) -> Outcome:
         point = outcome.curve(self._type).at_precision(self._wanted)
+        assert point
         types = [self._type] if self._type else outcome.model.types
-        return replace(
-            outcome, thresholds=dict.fromkeys(types, point.threshold if point else UNREACHED)
-        )
+        return replace(outcome, thresholds=dict.fromkeys(types, point.threshold))
 
     def _ratios(self, outcome: Outcome) -> dict[str, Draws]:
         rows, drawn = self._rows(outcome), self._resampler.count
@@ -214,7 +217,3 @@ class Verdict:
             "95% interval": f"{gap.low:.1f} to {gap.high:.1f}",
             "The difference": self._judged(gap),
         }
-
-
-def _aim(type_: str | None, wanted: float) -> str:
-    return f"{100 * wanted:.4g}% precision on {type_ or ALL_TYPES.lower()}"

@@ -143,7 +143,7 @@ class NetworkConfig:
         costs = self.fixed_costs
         if costs is None:
             return f"it is trained {why_no_costs(self.objective)}"
-        values = ", ".join(f"{value:g}" for value in costs.values[: 2 + bool(costs.missed)])
+        values = ", ".join(f"{value:g}" for value in costs.shown)
         target = "" if costs.are_neutral else f" for {costs.target}"
         return f"it is trained at the fixed costs ({values}){target}"
 

@@ -29,6 +29,11 @@ class Costs:
         return float(self.false_target), float(self.other), float(self.missed)
 
     @property
+    def shown(self) -> tuple[float, ...]:
+        """The paper's two, and the third if it is in use."""
+        return self.values if self.missed else self.values[:2]
+
+    @property
     def are_neutral(self) -> bool:
         return self.values == (1, 1, 0)
 
@@ -38,6 +43,4 @@ class Costs:
         if self.are_neutral:
             return "neutral"
         target = "".join(c if c.isalnum() else "_" for c in self.target)
-        return "-".join(
-            [target, *(f"{value:.15g}" for value in self.values[: 2 + bool(self.missed)])]
-        )
+        return "-".join([target, *(f"{value:.15g}" for value in self.shown)])

@@ -31,7 +31,7 @@ def corpora() -> dict[str, Path]:
 
 def corpus_path(given: str | Path) -> Path:
     """A path that leads nowhere may begin with a listed corpus's name, as in sample/dev.conll."""
-    path = Path(given).expanduser()
+    path = locations.user_path(given)
     if not path.parts or os.path.lexists(path.parts[0]):
         return path
     listed = corpora().get(path.parts[0])
@@ -65,7 +65,7 @@ def ensembles() -> dict[str, Path]:
 
 def folder_with(card_name: str, model: str | Path) -> Path | None:
     """Of a Hugging Face model or an ensemble. A folder wins over a name here too."""
-    path = Path(model).expanduser()
+    path = locations.user_path(model)
     if (path / card_name).is_file():
         return path
     own = _holding(locations.home() / "models", card_name)
@@ -78,7 +78,7 @@ def predictions() -> dict[str, Path]:
 
 def locate(model: str | Path) -> Path:
     """A checkpoint folder wins over a name."""
-    path, known = Path(model).expanduser(), available()
+    path, known = locations.user_path(model), available()
     if str(model) in known and not (path / CARD_NAME).is_file():
         return known[str(model)]
     if folder := folder_with(ENSEMBLE_NAME, model):

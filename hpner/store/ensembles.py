@@ -15,8 +15,6 @@ FORMAT_VERSION = 1
 ENSEMBLE_NAME, MEMBERS = "ensemble.json", "members"
 RECIPE_FOLDER = ".recipe"  # where the best recipe keeps its members until all are trained
 
-Member = Path | HubCard
-
 
 @dataclass(frozen=True)
 class Ensemble:
@@ -25,7 +23,7 @@ class Ensemble:
     `dev` holds the hashes of that split's sentences.
     """
 
-    members: tuple[Member, ...]
+    members: tuple[Path | HubCard, ...]
     echo: float
     corpus: str | None
     dev: tuple[int, ...] = ()
@@ -35,10 +33,12 @@ def member_folder(folder: Path, index: int) -> Path:
     return folder / MEMBERS / str(index + 1)
 
 
-def write_ensemble(folder: Path, ensemble: Ensemble) -> None:
+def write_ensemble(
+    folder: Path, size: int, echo: float, corpus: str | None, dev: tuple[int, ...]
+) -> None:
     """Call it last, when the members are in their folders."""
-    stored = {"size": len(ensemble.members), "echo": ensemble.echo, "corpus": ensemble.corpus}
-    content = versioned.dumped(FORMAT_VERSION, stored | {"dev": ensemble.dev})
+    stored = {"size": size, "echo": echo, "corpus": corpus, "dev": dev}
+    content = versioned.dumped(FORMAT_VERSION, stored)
     write_whole(folder / ENSEMBLE_NAME, content)
 
 

@@ -1,11 +1,11 @@
 """Writing so that a crash, a full disk or a second writer leaves the old content or the new."""
 
+import hashlib
 import os
 import shutil
-import tempfile
 import threading
 from collections.abc import Collection, Container, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -57,17 +57,17 @@ def check_writable(folder: Path) -> None:
 
 
 @contextmanager
-def claimed(folder: Path, patience: float = 0) -> Iterator[None]:
+def claimed(folder: Path, patience: float = 0, *, called: Path | None = None) -> Iterator[None]:
     """Keeps other threads and processes out. A thread may claim again what it holds."""
     path = folder.resolve() / _LOCK
     lock = FileLock(path, is_singleton=True)
-    with naming(folder):
+    with naming(called or folder):
         is_new = not folder.exists()
         try:
             lock.acquire(patience)
         except Timeout:
             cause = "another run is writing here; wait for it, or choose another folder"
-            raise InputError.at(folder, None, cause) from None
+            raise InputError.at(called or folder, None, cause) from None
     try:
         yield
     finally:
@@ -92,44 +92,44 @@ def new_folder(
     An empty folder stays, since a shell or a mount may be on it, and the files named in `last`
     enter it last. What is named in `beside` does not count as content.
     """
-    with naming(folder):
+    with naming(folder), ExitStack() as claims:
         place = folder.resolve()
-        is_empty = place.is_dir() and contents(place) <= set(beside)
-        scratch = (place if is_empty else place.parent) / f".{place.name[:50]}{_PARTIAL}"
-        with claimed(scratch):
-            partial = scratch / "new"
-            try:
-                _clear(scratch)
-                partial.mkdir()
-                yield partial
-                if contents(place) - set(beside) and not replacing:
-                    raise InputError.at(folder, None, "another run has just written here")
-                if is_empty and contents(place) <= set(beside):
-                    for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
-                        path.rename(place / path.name)
-                else:
-                    _put_in_place(partial, place)
-            finally:
-                _clear(scratch)
-        with suppress(OSError):
-            scratch.rmdir()
+        if exists := place.is_dir():
+            claims.enter_context(claimed(folder))
+        is_empty = exists and contents(place) <= set(beside)
+        if not (is_empty or replacing) and place.exists():
+            raise InputError.at(folder, None, "something is already here")
+        name = f".{hashlib.sha256(os.fsencode(place.name)).hexdigest()[:12]}{_PARTIAL}"
+        scratch = (place if is_empty else place.parent) / name
+        claims.enter_context(claimed(scratch, called=folder))
+        partial = scratch / "new"
+        shutil.rmtree(partial, ignore_errors=True)  # what a killed writer left
+        claims.callback(shutil.rmtree, scratch, ignore_errors=True)
+        partial.mkdir()
+        yield partial
+        if is_empty:
+            for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
+                path.rename(place / path.name)
+        elif exists:
+            _swap(partial, place)
+        else:
+            partial.rename(place)  # it fails if another has written there meanwhile
 
 
 def remove(path: Path) -> None:
-    """A folder goes at once, so that no half of it is ever read as the whole."""
+    """A folder goes at once, so that no half of it is read as the whole. It needs no free space."""
     with naming(path):
         if path.is_symlink() or not path.is_dir():
             path.unlink()
             return
-        with tempfile.TemporaryDirectory(_PARTIAL, ".", path.parent) as scratch:
-            path.rename(Path(scratch) / path.name)
+        if (path / _LOCK).exists():
+            with claimed(path):  # refuses, unless its writer is dead
+                pass
+        shutil.rmtree(path.rename(path.with_name(f".{os.urandom(6).hex()}{_PARTIAL}")))
 
 
-def _put_in_place(new: Path, place: Path) -> None:
+def _swap(new: Path, place: Path) -> None:
     """No portable call swaps two folders. A kill between the renames leaves `NAME.old-…` whole."""
-    if not place.exists():
-        new.rename(place)
-        return
     old = place.rename(place.with_name(f"{place.name}.old-{os.urandom(4).hex()}"))
     try:
         new.rename(place)
@@ -137,7 +137,3 @@ def _put_in_place(new: Path, place: Path) -> None:
         old.rename(place)
         raise
     old.rename(new)  # into the scratch folder, which is cleared
-
-
-def _clear(scratch: Path) -> None:
-    shutil.rmtree(scratch / "new", ignore_errors=True)

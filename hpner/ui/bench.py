@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hpner.analysis.calibration import Calibration, calibration
+from hpner.analysis.seen import RECURRING_SHARE
 from hpner.figures.palette import Palette
 from hpner.models.config import SHIPPED_MODELS
 from hpner.ui.selection import Pin, Selection
 from hpner.workflows.points import Outcome, evaluate, side_by_side
-from hpner.workflows.sources import Model, Pooled, Trained
+from hpner.workflows.sources import Model, Pooled, Trained, learnt_share
 from hpner.workflows.splits import Split
 
 MOST_MODELS, MOST_PINS = 6, 8
@@ -56,6 +57,11 @@ class Bench:
         models = (self.models[name] for name in names)
         return [m.name for m in models if isinstance(m, Trained | Pooled) and m.corpus == corpus]
 
+    def flattered(self, names: Iterable[str], split: str | None) -> dict[str, float]:
+        """The models that were trained on more of this split than recurs in any corpus."""
+        shares = {name: learnt_share(self.models[name], self.splits[str(split)]) for name in names}
+        return {name: share for name, share in shares.items() if share > RECURRING_SHARE}
+
     def types(self, selection: Selection) -> tuple[str, ...]:
         """The corpus's types, then those that only the selected models know."""
         names = [*(selection.models or ()), *(pin.model for pin in self.pins)]
@@ -86,7 +92,10 @@ class Bench:
         on_dev = (outcome.on(dev) for outcome in outcomes if dev and outcome.model.covers(dev))
         return {o.name: fit for o in on_dev if (fit := calibration(o.decoded.findings))}
 
-    def compared(self, selection: Selection) -> list[Outcome]:
+    def as_set(self, selection: Selection) -> list[Outcome]:
         outcomes = [*self.live(selection), *self.pinned(str(selection.split))]
-        shown = [outcome for outcome in outcomes if outcome.name not in selection.hidden]
+        return [outcome for outcome in outcomes if outcome.name not in selection.hidden]
+
+    def compared(self, selection: Selection) -> list[Outcome]:
+        shown = self.as_set(selection)
         return [o.matched(selection.precision / 100) for o in shown] if selection.matched else shown

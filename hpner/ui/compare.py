@@ -44,10 +44,15 @@ class Sections:
         self._lines += [verdict.conclusion, verdict.reasons]
         words, button = st.container(border=True).columns([6, 1.1], vertical_alignment="center")
         words.html(render.answer(verdict.conclusion, verdict.reasons))
-        if verdict.lead.only_ahead.kind.size and button.button("Read the sentences"):
+        # Sentences matches each type on its own, and the verdict all types by one threshold.
+        can_open = verdict.lead.only_ahead.kind.size and (self._type or not verdict.is_matched)
+        if can_open and button.button("Read the sentences"):
             self._open_sentences(verdict)
 
-    def evidence(self, verdict: Verdict) -> None:
+    def evidence(self, verdict: Verdict | None) -> None:
+        if not verdict:
+            st.caption("There is nothing to compare yet.")
+            return
         level = f"{state.current().precision:g}% precision"
         if verdict.is_reached:
             title = f"Is the difference real? Recall at {level}"
@@ -131,5 +136,5 @@ class Sections:
             only=verdict.behind.name,
             disagree=True,
             hidden=(*state.current().hidden, *others),
-            matched=verdict.is_matched or state.current().matched,
+            matched=verdict.is_matched,
         )

@@ -1,6 +1,7 @@
 """The row of choices at the top of a page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -45,7 +46,7 @@ def show_all(page: str, *, with_pins: bool = False) -> Bench:
         **state.bound("type"),
     )
     with row[3]:
-        _contenders(bench) if with_pins else _models(bench)
+        (_contenders if with_pins else _models)(bench)
     with messages:
         for error in damaged:
             show.error(str(error))
@@ -60,7 +61,7 @@ def show_all(page: str, *, with_pins: bool = False) -> Bench:
 def corpus(page: str | None, place: DeltaGenerator) -> tuple[str, Path]:
     """The box that chooses the corpus. With a `page`, it writes that page's address too."""
     corpora = catalog.corpora()
-    selection, faults = settling.choose_corpus(state.current(), corpora, workspace.models()[0])
+    selection, faults = settling.choose_corpus(state.current(), corpora)
     state.keep(selection)
     place.selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))
     for fault in faults:
@@ -98,9 +99,22 @@ def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
     return row
 
 
+def read_split(bench: Bench) -> None:
+    """A model at a time, so that the user sees progress and can leave between two."""
+    selection = state.current()
+    names = bench.shown
+    for number, name in enumerate(names, start=1):
+        doing = (
+            f"{name} is reading {selection.split}, which it does once ({number} of {len(names)})"
+        )
+        with show.waiting(show.literal(doing)):
+            bench.neutral(replace(selection, models=(name,)), selection.type)
+
+
 def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
     """The models and pins. It ends the page if there is none."""
-    with show.waiting(f"The models are reading {state.current().split}"):
+    read_split(bench)
+    with show.waiting("Decoding"):
         outcomes = bench.compared(state.current())
     if len(outcomes) < least:
         wanted = "two or more models or pins" if least > 1 else "a model or a pin"

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from hpner import locations
-from hpner.corpus.folders import WHOLE
 from hpner.store import catalog
 from hpner.ui import show, state
 from hpner.ui.bench import Bench
@@ -58,8 +57,8 @@ def _on_splits(bench: Bench) -> None:
 def _on_training_text(bench: Bench) -> None:
     selection = state.current()
     names = [*(selection.models or ()), *(pin.model for pin in bench.pins)]
-    if selection.split == WHOLE and (learnt := bench.trained_here(dict.fromkeys(names))):
+    if flattered := bench.flattered(dict.fromkeys(names), selection.split):
+        listed = ", ".join(f"{name} on {share:.0%}" for name, share in flattered.items())
         show.warning(
-            f"Trained on most of this file, so these figures flatter: {', '.join(learnt)}. "
-            "The dev split has fair ones."
+            f"These figures flatter a model that was trained on this text: {listed} of it."
         )

@@ -16,13 +16,11 @@ from hpner.workflows.splits import splits, splits_of
 _USUAL_TYPE, _MODELS_AT_FIRST = "ORG", 4
 
 
-def choose_corpus(
-    selection: Selection, corpora: dict[str, Path], models: dict[str, Model]
-) -> tuple[Selection, list[str]]:
+def choose_corpus(selection: Selection, corpora: dict[str, Path]) -> tuple[Selection, list[str]]:
     """By default, the corpus on which the first model that has one here was trained."""
     if selection.corpus in corpora:
         return selection, []
-    trained_on = (model.corpus for model in models.values())
+    trained_on = (model.corpus for model in workspace.models()[0].values())
     corpus = next((name for name in trained_on if name in corpora), catalog.SAMPLE)
     faults = [] if selection.corpus is None else [_unknown("corpus", selection.corpus, corpus)]
     return replace(selection, corpus=corpus), faults
@@ -123,11 +121,15 @@ def _without_strays(selection: Selection, bench: Bench, faults: list[str]) -> Se
 
 
 def _first_models(bench: Bench, corpus: str) -> tuple[str, ...]:
-    """This corpus's own come first. Never one that knows none of its types, or takes minutes."""
+    """This corpus's own come first. No other that lacks its types, learnt its text, or is slow."""
     usable = (bench.models[name] for name in bench.usable)
     models = [m for m in usable if m.corpus == corpus or not m.is_slow]
     if bench.gold_types:
         models = [m for m in models if set(m.types) & set(bench.gold_types)]
+    flattered = [bench.flattered((m.name for m in models), split) for split in bench.splits]
+    models = [
+        m for m in models if m.corpus == corpus or any(m.name not in own for own in flattered)
+    ]
     ranked = sorted(models, key=lambda m: m.corpus != corpus)
     return tuple(model.name for model in ranked[:_MODELS_AT_FIRST])
 

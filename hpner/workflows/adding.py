@@ -1,5 +1,6 @@
 """Adding corpora, predictions and Hugging Face models to the workspace, and taking them out."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,16 +12,18 @@ from hpner.analysis.pairing import Labelled, Paired, pair
 from hpner.corpus.datasets import label_names_beside
 from hpner.corpus.documents import split_three_ways
 from hpner.corpus.intake import ReadOptions
+from hpner.corpus.sentences import Sentence
 from hpner.corpus.sidecar import SIDECAR_NAME, sidecar_content, stored_options
 from hpner.corpus.table import MentionTable
-from hpner.corpus.writers import as_line
+from hpner.corpus.writers import as_record
 from hpner.errors import InputError
 from hpner.models.settings import check_scores
 from hpner.store import catalog
 from hpner.store.files import new_folder, write_whole
+from hpner.store.files import remove as remove_path
 from hpner.store.hub import HubCard, write_hub_card
 from hpner.store.predictions import Predicted, read_predictions, write_predictions
-from hpner.workflows import names, uploads
+from hpner.workflows import jobs, names, uploads
 from hpner.workflows.splits import Split
 
 _SYNONYMS = [
@@ -59,7 +62,7 @@ def add_split_copy(corpus: str) -> str:
     parts, name = split_three_ways(files), names.free_name(f"{corpus}-split", is_a_corpus)
     with new_folder(corpus_folder(name)) as folder:
         for split, sentences in parts.items():
-            write_whole(folder / f"{split}.jsonl", (f"{as_line(s)}\n".encode() for s in sentences))
+            write_whole(folder / f"{split}.jsonl", map(_whole_line, sentences))
     return name
 
 
@@ -132,6 +135,20 @@ def removable() -> dict[str, dict[str, Path]]:
         if path.is_relative_to(locations.home() / "models")
     }
     return {"corpus": corpora, "predictions": catalog.predictions(), "model": own}
+
+
+def remove(path: Path) -> None:
+    """With the finished job that made it, which would keep its name taken."""
+    remove_path(path)
+    job = jobs.listed()[0].get(path.name)
+    if job and job.request.destination(job.name, locations.home()) == path:
+        jobs.forget(job.name)
+
+
+def _whole_line(sentence: Sentence) -> bytes:
+    columns = {"pos": sentence.pos, "chunk": sentence.chunk}
+    record = as_record(sentence) | {name: own for name, own in columns.items() if own}
+    return f"{json.dumps(record)}\n".encode()
 
 
 def _has_scores(mentions: MentionTable) -> bool:

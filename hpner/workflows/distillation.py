@@ -50,21 +50,21 @@ def distill(
 ) -> Checkpoint:
     check_range("the number of copies", copies, COPIES_RANGE)
     check_range("the epochs", student.options.passes, (2, 10**6))
-    checkpoints.prepare_destination(out, overwrite=overwrite)
     located, data = locate_unexported(teacher), student.data
     if lacking := sorted(set(data.types) - set(located.abilities.types)):
         raise InputError.at(teacher, None, f"it does not tag {lacking[0]}, so it cannot teach it")
     if located.abilities.templates:
         cause = "it is or holds a feature model, which cannot teach; take a neural teacher"
         raise InputError.at(teacher, None, cause)
-    text = list(varied(data.train, copies, student.options.seed))
-    watcher.noted(f"The teacher labels {len(text):,} varied sentences")
-    labelled: list[Sentence] = []
-    for chunk in _labelled(located, text, data.types, student.options.device):
-        labelled += chunk
-        watcher.advanced(_SHARES[0] * len(labelled) / len(text))
-    mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus, data.dev)])
-    return _in_two_stages(student, mixed, out, watcher, overwrite=overwrite)
+    with checkpoints.destination(out, overwrite=overwrite):
+        text = list(varied(data.train, copies, student.options.seed))
+        watcher.noted(f"The teacher labels {len(text):,} varied sentences")
+        labelled: list[Sentence] = []
+        for chunk in _labelled(located, text, data.types, student.options.device):
+            labelled += chunk
+            watcher.advanced(_SHARES[0] * len(labelled) / len(text))
+        mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus, data.dev)])
+        return _in_two_stages(student, mixed, out, watcher, overwrite=overwrite)
 
 
 def _in_two_stages(

@@ -11,7 +11,7 @@ from hpner.analysis.seen import hashes
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.pooling import Pool
-from hpner.store.ensembles import RECIPE_FOLDER, Ensemble, Member
+from hpner.store.ensembles import RECIPE_FOLDER
 from hpner.store.files import claimed
 from hpner.training.scoring import fit_echo
 from hpner.workflows import running, sweep
@@ -19,7 +19,7 @@ from hpner.workflows.copying import check_ensemble_folder, save_ensemble
 from hpner.workflows.locating import locate_unexported
 from hpner.workflows.options import BEST_MEMBERS
 from hpner.workflows.runs import Run
-from hpner.workflows.sources import model_of
+from hpner.workflows.sources import Pooled, Runnable, model_of
 from hpner.workflows.splits import splits_of
 from hpner.workflows.train import Watcher, train_into
 
@@ -28,13 +28,12 @@ _FIRST_MEMBERS_SHARE = 0.7  # it waits for the backbone to read the corpus
 
 def combine(
     models: Sequence[str | Path], out: Path, corpus: Corpus | None, *, overwrite: bool = False
-) -> Ensemble:
+) -> Pooled:
     """An ensemble among `models` brings in each of its members."""
     check_ensemble_folder(out, overwrite=overwrite)
-    members: list[Member] = []
-    for model in models:
-        source = locate_unexported(model).source
-        members += source.members if isinstance(source, Ensemble) else [source]
+    members: list[Runnable] = []
+    for model in map(locate_unexported, models):
+        members += model.members if isinstance(model, Pooled) else [model]
     if not members:
         raise InputError("an ensemble needs one model or more")
     ensemble = _fitted(members, corpus)
@@ -44,11 +43,12 @@ def combine(
 
 def train_best(
     corpus: Corpus, base: Run, out: Path, watcher: Watcher, *, overwrite: bool = False
-) -> Ensemble:
+) -> Pooled:
     """Several seeds, which go on from where they stopped."""
     check_ensemble_folder(out, overwrite=overwrite, resuming=True)
     with claimed(out):
-        members = _trained_members(base, out / RECIPE_FOLDER, watcher)
+        folders = _trained_members(base, out / RECIPE_FOLDER, watcher)
+        members = [model_of(out.name, folder) for folder in folders]
         ensemble = _fitted(members, corpus, base.options.device)
         save_ensemble(ensemble, out, overwrite=overwrite, resuming=True)
     return ensemble
@@ -65,12 +65,10 @@ def _trained_members(base: Run, place: Path, watcher: Watcher) -> list[Path]:
     return folders
 
 
-def _fitted(members: Sequence[Member], corpus: Corpus | None, device: str = "auto") -> Ensemble:
-    ensemble = Ensemble(tuple(members), 0.0, corpus.name if corpus else None)
-    models = [model_of("", member) for member in members]
-    if corpus:
-        dev = splits_of(corpus, ["dev"])["dev"]
-        pool = Pool([running.decoder(model, dev, device) for model in models], dev.sentences, 0.0)
-        read = tuple(np.unique(hashes(sentence.tokens for sentence in dev.sentences)).tolist())
-        ensemble = replace(ensemble, echo=fit_echo(pool, dev.gold), dev=read)
-    return ensemble
+def _fitted(members: Sequence[Runnable], corpus: Corpus | None, device: str = "auto") -> Pooled:
+    if not corpus:
+        return Pooled("", tuple(members))
+    dev = splits_of(corpus, ["dev"])["dev"]
+    pool = Pool([running.decoder(model, dev, device) for model in members], dev.sentences, 0.0)
+    read = tuple(np.unique(hashes(sentence.tokens for sentence in dev.sentences)).tolist())
+    return Pooled("", tuple(members), fit_echo(pool, dev.gold), corpus.name, read)

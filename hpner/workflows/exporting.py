@@ -12,7 +12,8 @@ from hpner.store.files import check_writable, contents, new_folder
 from hpner.store.hub import HUB_CARD_NAME
 from hpner.store.points import POINT_NAME, Point, read_point, write_point
 from hpner.workflows import promise_text
-from hpner.workflows.copying import HUB_FILES, Source, copy_model
+from hpner.workflows.copying import HUB_FILES, copy_model
+from hpner.workflows.sources import Runnable
 
 _HOW_TO_RUN = """To run it:
     hpner tag THIS_FOLDER notes.txt --text
@@ -42,21 +43,21 @@ def check_destination(folder: Path, *, overwrite: bool) -> None:
         )
 
 
-def export(source: Source | None, point: Point, folder: Path, *, overwrite: bool = False) -> None:
-    """`source` is None for a file of predictions, of which only the thresholds can be exported."""
+def export(model: Runnable | None, point: Point, folder: Path, *, overwrite: bool = False) -> None:
+    """`model` is None for a file of predictions, of which only the thresholds can be exported."""
     check_destination(folder, overwrite=overwrite)
     with new_folder(folder, replacing=overwrite, last=_MODEL_CARDS) as partial:
-        if source:
-            copy_model(source, partial)
+        if model:
+            copy_model(model, partial)
         write_point(partial, point)
-        usage = _HOW_TO_RUN if source else _HOW_TO_APPLY
+        usage = _HOW_TO_RUN if model else _HOW_TO_APPLY
         (partial / _CARD).write_text(promise_text.card(point, usage), "utf-8")
 
 
-def zipped(source: Source | None, point: Point, name: str) -> bytes:
+def zipped(model: Runnable | None, point: Point, name: str) -> bytes:
     archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as file:
-        export(source, point, Path(scratch) / name)
+        export(model, point, Path(scratch) / name)
         for path in sorted(Path(scratch).rglob("*")):
             file.write(path, path.relative_to(scratch))
     return archive.getvalue()

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from hpner import locations
 from hpner.corpus.schemes import Tag, parse_tag
 from hpner.corpus.tags import bare_type, has_bare_types
 from hpner.errors import InputError, check_type, naming, shorten
@@ -30,7 +31,7 @@ _MODEL_FILES = (".json", ".txt", ".model", ".safetensors", ".bin")
 
 def find(model: str | Path) -> HubCard | None:
     """None if `model` is not a Hugging Face model. Only OWNER/NAME is looked up on the hub."""
-    path = Path(model).expanduser()
+    path = locations.user_path(model)
     if (path / CARD_NAME).is_file() or (str(model) in catalog.available() and not path.is_dir()):
         return None
     if (folder := catalog.folder_with(HUB_CARD_NAME, model)) is not None:

@@ -7,16 +7,15 @@ from pathlib import Path
 from hpner.errors import InputError
 from hpner.store import catalog
 from hpner.store.card import CARD_NAME
-from hpner.store.ensembles import ENSEMBLE_NAME, read_ensemble
+from hpner.store.ensembles import ENSEMBLE_NAME, Ensemble, read_ensemble
 from hpner.store.hub import HUB_CARD_NAME, HubCard
 from hpner.store.points import read_point
 from hpner.workflows import hub
-from hpner.workflows.copying import Source
 from hpner.workflows.sources import Runnable, model_of
 
 
 def locate(model: str | Path, renames: Mapping[str, str | None] | None = None) -> Runnable:
-    source: Source
+    source: Path | HubCard | Ensemble
     if folder := catalog.folder_with(ENSEMBLE_NAME, model):
         source = read_ensemble(folder)
     elif card := hub.find(model):

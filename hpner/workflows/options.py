@@ -72,7 +72,10 @@ class Options:
             raise InputError(f"--max-width must be from 1 to {WIDEST_SEGMENT}")
         if self.piece_length is not None:
             check_range("the piece length", self.piece_length, PIECE_LENGTH_RANGE)
-        self._check_features() if self.has_features else self._check_neural()
+        if self.has_features:
+            self._check_features()
+        else:
+            self._check_neural()
 
     @property
     def has_features(self) -> bool:
@@ -153,7 +156,7 @@ class Scale:
 
 def template_text(name: str | Path) -> str:
     """A file wins over a shipped set's name."""
-    path = Path(name).expanduser()
+    path = locations.user_path(name)
     if name in TEMPLATE_SETS and not path.is_file():
         path = locations.TEMPLATES / f"{name}.txt"
     if not path.exists():

@@ -32,7 +32,10 @@ class Decoded:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """An operating point on a split. A threshold of `UNREACHED` keeps nothing of its type."""
+    """An operating point on a split. A threshold of `UNREACHED` keeps nothing of its type.
+
+    An export cannot go below its own thresholds, so `decoded` is cut there, and `uncut` is not.
+    """
 
     name: str
     model: Model
@@ -40,12 +43,13 @@ class Outcome:
     settings: Settings
     thresholds: dict[str, float]
     decoded: Decoded
+    uncut: MentionTable
 
     @cached_property
     def findings(self) -> Findings:
         if not self.thresholds:
             return self.decoded.findings
-        return _thresholded(self.decoded, self.split, tuple(self.thresholds.items()))
+        return _cut(self.decoded, self.split, tuple(self.thresholds.items())).findings
 
     @cached_property
     def seen(self) -> Seen | None:
@@ -82,7 +86,10 @@ def evaluate(
         settings = model.exported.tightened(settings.thresholds)
     scored = frozenset({focus, *settings.thresholds}) if focus and settings.moves_decoding else None
     decoded = _decoded(model, model.view_of(split), settings.costs, settings.o_bias, scored)
-    return Outcome(name, model, split, settings, settings.cutoffs, decoded)
+    uncut = decoded.mentions
+    if model.exported:
+        decoded = _cut(decoded, split, tuple(model.exported.cutoffs.items()))
+    return Outcome(name, model, split, settings, settings.cutoffs, decoded, uncut)
 
 
 def side_by_side(
@@ -101,11 +108,15 @@ def side_by_side(
 def most_recall_first(
     outcomes: Iterable[Outcome], type_: str | None, precision: float
 ) -> list[Outcome]:
-    def recall(outcome: Outcome) -> float:
-        point = outcome.curve(type_).at_precision(precision)
-        return point.recall if point else -1
+    """Those that do not reach the precision follow, by F0.5 as they are set."""
 
-    return sorted(outcomes, key=recall, reverse=True)
+    def merit(outcome: Outcome) -> tuple[bool, float]:
+        if point := outcome.curve(type_).at_precision(precision):
+            return True, point.recall
+        found = count(outcome.findings.of_type(type_))
+        return False, 5 * found.tp / max(1, 5 * found.tp + 4 * found.fp + found.fn)
+
+    return sorted(outcomes, key=merit, reverse=True)
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:
@@ -145,11 +156,10 @@ def _decoded(
     return Decoded(mentions, judge(split.gold, mentions))
 
 
-@lru_cache(maxsize=8)
-def _thresholded(
-    decoded: Decoded, split: Split, thresholds: tuple[tuple[str, float], ...]
-) -> Findings:
-    return judge(split.gold, decoded.mentions.thresholded(dict(thresholds)))
+@lru_cache(maxsize=16)
+def _cut(decoded: Decoded, split: Split, thresholds: tuple[tuple[str, float], ...]) -> Decoded:
+    kept = decoded.mentions.thresholded(dict(thresholds))
+    return Decoded(kept, judge(split.gold, kept))
 
 
 @lru_cache(maxsize=1024)

@@ -11,6 +11,7 @@ from safetensors import safe_open
 from tokenizers import Tokenizer, models, normalizers
 from torch import Tensor
 
+from hpner import locations
 from hpner.corpus.plain import read_text
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
@@ -28,7 +29,7 @@ _UNKNOWN = "[no such word]"
 
 
 def pretrained_vectors(source: str) -> WordVectors:
-    path = Path(source).expanduser()
+    path = locations.user_path(source)
     if path.exists() or source.startswith(".") or not _HUB_NAME.fullmatch(source):
         return file_vectors(path)
     return hub_vectors(source)
@@ -36,8 +37,8 @@ def pretrained_vectors(source: str) -> WordVectors:
 
 def pretrained_backbone(source: str) -> Backbone:
     """By hub name or folder. It reads a word here, so that one which cannot fails at once."""
-    transformers = import_transformers("a backbone, which --model semi-crf does without,")
-    path = Path(source).expanduser()
+    transformers = import_transformers(for_backbone=True)
+    path = locations.user_path(source)
     place, origin = (str(path), path.resolve().name) if path.is_dir() else (source, source)
     with hub.loading(source):
         try:

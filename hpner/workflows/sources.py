@@ -6,12 +6,13 @@ Two are equal if their content is, so that caches never go by a name. Free of to
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 
 from hpner.analysis.seen import Seen
+from hpner.corpus.table import token_counts
 from hpner.models.settings import Abilities, Settings
 from hpner.models.templates import missing_columns
 from hpner.store import checkpoints
@@ -21,7 +22,6 @@ from hpner.store.hub import HubCard
 from hpner.store.points import Point
 from hpner.store.predictions import Predicted
 from hpner.workflows import hub
-from hpner.workflows.copying import Source
 from hpner.workflows.splits import Split
 
 
@@ -81,11 +81,6 @@ class Runnable(Model):
 
     @property
     @abstractmethod
-    def source(self) -> Source:
-        """What to copy, to take it elsewhere."""
-
-    @property
-    @abstractmethod
     def identity(self) -> list[object]:
         """All that decides its mentions, fit for JSON."""
 
@@ -107,10 +102,6 @@ class Trained(Runnable):
     @property
     def corpus(self) -> str:
         return self.card.training.corpus
-
-    @property
-    def source(self) -> Path:
-        return self.folder
 
     @cached_property
     def seen(self) -> Seen | None:
@@ -145,19 +136,18 @@ class FromHub(Runnable):
         return self.card.corpus
 
     @property
-    def source(self) -> HubCard:
-        return self.card
-
-    @property
     def is_slow(self) -> bool:
         return True
 
 
 @dataclass(frozen=True)
 class Pooled(Runnable):
+    """`echo` was fitted on the dev split of `fitted_on`, whose sentences' hashes are `dev`."""
+
     members: tuple[Runnable, ...]
-    echo: float
-    ensemble: Ensemble = field(compare=False)
+    echo: float = 0.0
+    fitted_on: str | None = field(default=None, compare=False)
+    dev: tuple[int, ...] = field(default=(), compare=False)
 
     @property
     def identity(self) -> list[object]:
@@ -169,15 +159,11 @@ class Pooled(Runnable):
 
     @property
     def corpus(self) -> str | None:
-        return self.ensemble.corpus or self.members[0].corpus
-
-    @property
-    def source(self) -> Ensemble:
-        return self.ensemble
+        return self.fitted_on or self.members[0].corpus
 
     @cached_property
     def seen(self) -> Seen | None:
-        return Seen.pooled([member.seen for member in self.members], self.ensemble.dev)
+        return Seen.pooled([member.seen for member in self.members], self.dev)
 
     @property
     def is_slow(self) -> bool:
@@ -211,10 +197,19 @@ class Predictions(Model):
         return None if any(map(self.covers, splits)) else "holds predictions for other sentences"
 
 
-def model_of(name: str, source: Source) -> Runnable:
+def model_of(name: str, source: Path | HubCard | Ensemble) -> Runnable:
     if isinstance(source, Ensemble):
         members = tuple(model_of(name, member) for member in source.members)
-        return Pooled(name, members, source.echo, source)
+        return Pooled(name, members, source.echo, source.corpus, source.dev)
     if isinstance(source, HubCard):
         return FromHub(name, source, hub.content_digest(source))
     return Trained(name, source.absolute(), read_card(source))  # a worker may be in another folder
+
+
+@lru_cache(maxsize=256)
+def learnt_share(model: Model, split: Split) -> float:
+    """Of the split's tokens, those in sentences that the model is known to have trained on."""
+    if not model.seen:
+        return 0.0
+    lengths = token_counts(split.sentences)
+    return float(lengths[np.isin(split.hashes, model.seen.train)].sum() / lengths.sum())

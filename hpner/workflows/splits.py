@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.analysis.seen import Seen
+from hpner.analysis.seen import Hashes, Seen, hashes
 from hpner.corpus.documents import document_numbers
 from hpner.corpus.files import content_digest
 from hpner.corpus.folders import Corpus
@@ -39,6 +39,10 @@ class Split:
     def document(self) -> NDArray[np.int64]:
         """Each sentence's."""
         return document_numbers(self.sentences)
+
+    @cached_property
+    def hashes(self) -> Hashes:
+        return hashes(sentence.tokens for sentence in self.sentences)
 
     @cached_property
     def types(self) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from hpner.models.config import preset
 from hpner.models.costs import Costs
 from hpner.store import checkpoints
 from hpner.store.card import CARD_NAME, MEMBERS_FOLDER, Card, read_card
+from hpner.store.files import claimed
 from hpner.store.networks import pack
 from hpner.store.packed import Packed
 from hpner.workflows import feature_runs
@@ -59,7 +60,7 @@ def bootstrap(base: Run, folder: Path, members: int) -> Plan:
     }
 
 
-def check_ensemble_folder(folder: Path) -> None:
+def check_bootstrap_folder(folder: Path) -> None:
     """It may hold an ensemble of members that are still there, since that can be made again."""
     checkpoints.prepare_destination(folder, overwrite=True)
     if (folder / CARD_NAME).exists():
@@ -71,7 +72,7 @@ def check_ensemble_folder(folder: Path) -> None:
 
 
 def assemble(members: Sequence[Path], folder: Path) -> None:
-    check_ensemble_folder(folder)
+    check_bootstrap_folder(folder)
     first = checkpoints.read(members[0])
     cards = {member: read_card(member) for member in members}
     weights = tuple(checkpoints.read_weights(member, card)[0] for member, card in cards.items())
@@ -82,8 +83,10 @@ def assemble(members: Sequence[Path], folder: Path) -> None:
 def train_ensemble(
     base: Run, folder: Path, size: int, workers: Workers, listener: Listener
 ) -> None:
-    check_ensemble_folder(folder)
-    assemble(list(carry_out(bootstrap(base, folder, size), workers, listener)), folder)
+    check_bootstrap_folder(folder)
+    plan = bootstrap(base, folder, size)
+    with claimed(folder):
+        assemble(list(carry_out(plan, workers, listener)), folder)
 
 
 def carry_out(plan: Mapping[Path, Run], workers: Workers, listener: Listener) -> dict[Path, Card]:

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from hpner import locations
 from hpner.corpus.passages import alone, chunks
 from hpner.corpus.sentences import Mention, Sentence, Source
 from hpner.corpus.text import split_text
@@ -44,9 +45,9 @@ class Tagger(ABC):
         return self.abilities.types
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
-        folder = Path(folder).expanduser()
+        folder = locations.user_path(folder)
         if self.model and self.point:
-            exporting.export(self.model.source, self.point, folder, overwrite=overwrite)
+            exporting.export(self.model, self.point, folder, overwrite=overwrite)
         else:
             self._save(folder, overwrite=overwrite)
 
@@ -118,7 +119,7 @@ class HubTagger(Tagger):
 
 class EnsembleTagger(Tagger):
     def __init__(self, model: Pooled, device: str) -> None:
-        self._ensemble, self.abilities = model.ensemble, model.abilities
+        self._ensemble, self.abilities = model, model.abilities
         self._members = [load_tagger(member, device) for member in model.members]
 
     def _save(self, folder: Path, *, overwrite: bool) -> None:

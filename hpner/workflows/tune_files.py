@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from hpner import locations
 from hpner.analysis.pairing import Labelled, pair
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
@@ -35,7 +36,7 @@ def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite:
     if out:
         exporting.check_destination(out, overwrite=overwrite)
     sentences = read_file(request.labelled, reading, "reference")
-    gold, file = Labelled(request.labelled.name, sentences), Path(request.model).expanduser()
+    gold, file = Labelled(request.labelled.name, sentences), locations.user_path(request.model)
     located = None if file.is_file() else locate(request.model, request.renames)
     if located:
         abilities, exported = located.abilities, located.exported
@@ -54,7 +55,7 @@ def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite:
     name = Path(request.model).name if file.exists() else request.model
     tuned = tuning.tune(name, mentions, settings, gold, aim, located.seen if located else None)
     if out:
-        exporting.export(located.source if located else None, tuned, out, overwrite=overwrite)
+        exporting.export(located, tuned, out, overwrite=overwrite)
     return tuned
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from hpner import locations
 from hpner.corpus.brat import brat_files
 from hpner.corpus.files import content_digest, read_file
 from hpner.corpus.folders import Corpus, splits_named_in
@@ -59,7 +60,7 @@ def safe_file_name(name: str) -> str:
 
 def picked(path: str) -> list[Path]:
     """A file, or the splits of a folder, on the machine that runs the app."""
-    return list(Corpus.open(Path(path.strip().strip("\"'")).expanduser()).files.values())
+    return list(Corpus.open(locations.user_path(path.strip().strip("\"'"))).files.values())
 
 
 def likely_splits(files: Sequence[Path]) -> list[str]:

@@ -53,6 +53,8 @@ def test_a_feature_model_trains_from_edited_templates_and_joins_the_overlay(page
     expect(page.get_by_text(re.compile("templates:2:.*did you mean suffix3"))).to_be_visible()
     start_with("word[0]\nsuffix3[0]\npos[0]")
     expect(page.get_by_text("1 of the 3 templates are left out")).to_be_visible()
+    expect(page.get_by_text("on sample: finished")).to_be_visible()
+    expect(page.locator(".js-plotly-plot").first.locator(".point")).to_have_count(20)
     page.get_by_role("combobox", name="Runs to overlay").fill("semi-ssvm")
     expect(page.get_by_role("option", name="crf, on conll2003")).to_have_count(0)
     page.get_by_role("option", name="semi-ssvm, on conll2003").click()

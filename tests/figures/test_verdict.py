@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+import hpner
+from hpner import locations
 from hpner.corpus.table import MentionTable
 from hpner.figures.verdict import Verdict, leader
 from hpner.models.settings import Settings
@@ -56,3 +58,26 @@ def test_systems_without_scores_meet_as_they_are(system):
     verdict = Verdict([eager, wary], "X", 0.95)
     assert verdict.ahead is wary and not verdict.is_matched
     assert verdict.differences_as_set()["Lead"].tolist() == [30.0, -36.0]
+
+
+def test_a_rival_just_short_of_the_precision_is_not_taken_for_a_worse_one(system):
+    low = system("low", (range(5), 0, 1, 0.9))
+    near = system("near", (range(94), 0, 1, 0.9), (range(6), 2, 2, 0.9))
+    conclusion = Verdict([near, low], "X", 0.95).conclusion
+    assert "near does not reach it" in conclusion and "89.0 points less recall" in conclusion
+
+
+def test_a_third_model_changes_nothing_between_the_first_two(system):
+    two = [system("a", (range(90), 0, 1, 0.9)), system("b", (range(70), 0, 1, 0.9))]
+    third = system("c", (range(10), 0, 0, np.nan))
+    assert Verdict([third, *two], "X", 0.9).conclusion == Verdict(two, "X", 0.9).conclusion
+    assert "a and twin tie" in leader([*two, system("twin", (range(90), 0, 1, 0.5))], "X", 0.9)
+
+
+def test_an_export_is_not_credited_with_what_it_leaves_out():
+    aim = {"ORG": 0.999, "LOC": 0.9}
+    hpner.tune("crf", "sample/test.conll", aim, out=locations.home() / "models/mine")
+    dev, model = splits(locations.SAMPLE_CORPUS)["dev"], workspace.models()[0]["mine"]
+    outcome = evaluate("mine", model, dev, Settings())
+    assert leader([outcome], "ORG", 0.5).startswith("No model")
+    assert outcome.curve("LOC").threshold.min() >= model.exported.thresholds["LOC"]

@@ -16,15 +16,15 @@ from hpner import locations
 from hpner.corpus.intake import ReadOptions
 from hpner.errors import EXPLAINED
 from hpner.store import audits, catalog, checkpoints, files
-from hpner.store.ensembles import Ensemble
 from hpner.store.points import read_point
 from hpner.workflows import adding, auditing, copying, exporting, jobs, workspace
 from hpner.workflows.options import Options, Scale
+from hpner.workflows.sources import Pooled, model_of
 from hpner.workflows.splits import splits
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
 EXAMPLE = Path(__file__).parents[1] / "store/examples/1"
-CRF, CORPUS = EXAMPLE / "models/my-crf", EXAMPLE / "corpora/tiny"
+CRF, CORPUS = model_of("crf", EXAMPLE / "models/my-crf"), EXAMPLE / "corpora/tiny"
 CHANGES = ("os.mkdir", "os.rename", "os.remove", "os.rmdir")
 FINISHED, REFUSED, UNDISTURBED = 0, 1, 2
 
@@ -52,12 +52,13 @@ def start_job(_):
 
 WRITES = {
     "a checkpoint over another": Write(
-        "models/my-ssvm", lambda at: checkpoints.write(checkpoints.read(CRF), at, overwrite=True)
+        "models/my-ssvm",
+        lambda at: checkpoints.write(checkpoints.read(CRF.folder), at, overwrite=True),
     ),
     "an export over another": Write("models/exported", export),
     "an ensemble over a checkpoint": Write(
         "models/my-ssvm",
-        lambda at: copying.save_ensemble(Ensemble((CRF,), 0.0, None), at, overwrite=True),
+        lambda at: copying.save_ensemble(Pooled("", (CRF,)), at, overwrite=True),
     ),
     "a corpus": Write(
         "corpora/tiny",

@@ -64,17 +64,27 @@ def test_of_writers_of_one_new_folder_one_succeeds(tmp_path, exists):
     assert winners(fill) == [int(path.name) for path in out.iterdir()]
 
 
-def test_a_second_run_into_a_folder_is_refused_before_it_trains(write, tmp_path):
-    file, out, messages = write(TINY_CORPUS), tmp_path / "out", []
+@pytest.mark.parametrize(
+    "command",
+    [
+        "train sample --model feature-crf",
+        "sweep sample --model perceptron --bootstrap",
+        "distill crf sample",
+        "reproduce sample",
+        "ensemble crf",
+    ],
+)
+def test_a_second_run_into_a_folder_is_refused_before_it_trains(write, tmp_path, command):
+    out, messages = tmp_path / "out", []
 
     def intrude(*_):
         with ThreadPoolExecutor(1) as other:
-            command = "train", file, "--model", "feature-crf", "--out", out
-            messages.append(other.submit(run, *command).result().err)
+            messages.append(other.submit(run, *command.split(), "--out", out).result().err)
+            assert isinstance(other.submit(files.remove, out).exception(), InputError)
 
-    train_into(out, Run.prepare(Corpus.open(file), Options("perceptron", 1)), Watcher(intrude))
+    base = Run.prepare(Corpus.open(write(TINY_CORPUS)), Options("perceptron", 1))
+    train_into(out, base, Watcher(intrude))
     assert messages == [
         f"hpner: {out}: another run is writing here; wait for it, or choose another folder\n"
     ]
-    assert hpner.load(out).checkpoint.network.config.objective == "perceptron"
-    assert not list(out.glob(".*"))
+    assert hpner.load(out).types == ("FIRM", "PER") and not list(out.glob(".*"))

@@ -12,6 +12,7 @@ from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.ui.frame import PAGES
 from hpner.workflows import workspace
+from hpner.workflows.copying import copy_model
 from hpner.workflows.mentions import mentions_of
 from hpner.workflows.splits import splits
 from tests.cli.runner import run
@@ -97,3 +98,5 @@ def test_a_checkpoint_replaced_while_on_screen_is_never_taken_for_the_old_one(wr
     hpner.train(file, "ssvm", epochs=1, seed=8, out=folder, overwrite=True)
     with pytest.raises(InputError, match="missing"):
         mentions_of(shown, splits(file)["all"], Costs("PER", 2), 0.0, None)
+    with pytest.raises(InputError, match="missing"):
+        copy_model(shown, folder.with_name("copy"))

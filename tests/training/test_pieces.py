@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
-from hpner.models.config import NEURAL_MODELS, PRESETS
+from hpner.models.config import PAPERS_MODELS, PRESETS
 from hpner.structs import Packing
 from hpner.training.objectives import losses
 from hpner.training.pieces import draw_cuts
@@ -53,7 +53,7 @@ def test_one_piece_a_sentence_is_plain_training(write, model):
     assert not torch.equal(plain, weights(2.0))
 
 
-@pytest.mark.parametrize("model", NEURAL_MODELS)
+@pytest.mark.parametrize("model", [*PAPERS_MODELS, "semi-crf"])
 def test_the_encoder_reads_whole_sentences_and_only_its_output_is_cut(sample_dev, model):
     sentences = sample_dev[:4]
     network = initial_network(

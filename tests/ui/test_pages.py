@@ -8,8 +8,8 @@ from hpner.models.costs import Costs
 from hpner.ui.selection import Selection
 from hpner.ui.settling import settle
 from hpner.ui.trade_off.sliders import sliders
-from hpner.workflows import adding, jobs, workspace
-from hpner.workflows.options import options_for
+from hpner.workflows import adding, jobs, names, workspace
+from hpner.workflows.options import Scale, options_for
 from hpner.workflows.splits import splits
 from tests.examples import TINY_CORPUS
 from tests.ui.driver import choice, opened, press
@@ -46,16 +46,13 @@ def test_every_page_says_when_no_model_knows_the_corpuss_types(add_corpus, page)
 
 
 def test_a_model_trained_since_is_shown_without_being_chosen_and_on_text_new_to_it(add_corpus):
-    file = add_corpus(TINY_CORPUS.replace("PER", "WHO"))
+    file = add_corpus("".join(f"Annika B-WHO\nleft{n} O\n\n" for n in range(100)))
     app = opened(corpus="mine")
     hpner.train(file, "perceptron", epochs=1, out=locations.home() / "models" / "learnt")
     assert app.run().multiselect[0].value == ["learnt"]
     fresh = opened(corpus="mine")
     assert choice(fresh, "Split").value == "dev" and not fresh.warning
-    assert (
-        "Trained on most of this file"
-        in choice(fresh, "Split").select("all").run().warning[0].value
-    )
+    assert "learnt on 90% of it" in choice(fresh, "Split").select("all").run().warning[0].value
 
 
 @pytest.mark.parametrize("what", ["corpus", "split", "type", "model"])
@@ -173,7 +170,7 @@ def test_export_gives_thresholds_for_predictions_and_asks_for_a_test_split(write
     app = opened("export", model="theirs")
     assert "ORG: at least 95% precision" in app.success[0].value and not app.text_area
     write(TINY_CORPUS, "workspace/corpora/mine/train.conll")
-    assert "has no test split" in opened("export", corpus="mine").info[0].value
+    assert "needs a test split" in opened("export", corpus="mine").info[0].value
 
 
 def test_sentences_ranks_doubtful_gold():
@@ -230,3 +227,18 @@ def test_costs_are_disabled_with_a_reason_when_no_model_takes_them():
     bench, selection, _ = settle(Selection(models=("crf",)), locations.SAMPLE_CORPUS, models)
     costs = [own for own in sliders(bench, selection) if "cost" in own.field]
     assert [own.disabled for own in costs] == [True] * 3 and "by likelihood" in costs[-1].note
+
+
+def test_a_split_copy_does_not_open_on_the_models_that_learnt_the_original(add_corpus):
+    file = add_corpus("".join(f"Annika B-WHO\nleft{n} O\n\n" for n in range(400)))
+    hpner.train(file, "perceptron", epochs=1, out=locations.home() / "models" / "learnt")
+    adding.add_split_copy("mine")
+    assert "No model here tags" in opened(corpus="mine-split").info[0].value
+    assert "flatter" in opened(corpus="mine-split", model="learnt").warning[0].value
+
+
+def test_removing_a_model_frees_its_name(started):
+    jobs.start("mine", jobs.Request("model", "c", "c", options_for("crf"), Scale()))
+    hpner.load("crf").save(locations.home() / "models/mine")
+    adding.remove(adding.removable()["model"]["mine"])
+    assert not started() and names.free_name("mine") == "mine"

@@ -7,6 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+import hpner
 from hpner import locations
 from hpner.corpus.documents import documents as documents_of
 from hpner.corpus.folders import Corpus
@@ -177,3 +178,9 @@ def test_a_split_copy_has_each_document_whole_and_once():
 
     sizes, copied = documents(adding.add_split_copy("sample"))
     assert sorted(sizes) == [19, 38, 131] and copied == documents("sample")[1]
+
+
+def test_a_split_copy_keeps_parts_of_speech_and_chunks(write):
+    write("Oslo NNP B-NP B-LOC\n\n" * 20, "workspace/corpora/mine")
+    [sentence, *_] = hpner.read(f"{adding.add_split_copy('mine')}/test.jsonl")
+    assert (sentence.pos, sentence.chunk) == (("NNP",), ("B-NP",))

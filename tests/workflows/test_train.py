@@ -5,7 +5,7 @@ import torch
 
 import hpner
 from hpner.errors import InputError
-from hpner.models.config import NEURAL_MODELS, PRESETS
+from hpner.models.config import PAPERS_MODELS, PRESETS
 from hpner.store import files
 from hpner.workflows.options import Options
 from hpner.workflows.pretrained import file_vectors
@@ -45,7 +45,7 @@ def test_training_never_reads_the_test_split(write, tmp_path):
     assert hpner.train(tmp_path, epochs=1).types == ("FIRM", "PER")
 
 
-@pytest.mark.parametrize("model", NEURAL_MODELS)
+@pytest.mark.parametrize("model", [*PAPERS_MODELS, "semi-crf"])
 def test_init_keeps_what_the_model_knew_of_shared_types(write, model):
     shipped = model.replace("semi-crf", "distilled")
     source = hpner.load(shipped, "cpu").checkpoint.network

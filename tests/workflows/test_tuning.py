@@ -52,9 +52,7 @@ def test_an_export_gives_in_a_new_process_the_mentions_that_the_app_showed(tmp_p
             {"PER": 0.99} if name == "hub" else {"PER": 0.85, "ORG": 0.75, "MISC": 0.999}
         )
         point = tuning.tune(name, decoded, settings, gold, aim, model.seen)
-        zipfile.ZipFile(io.BytesIO(exporting.zipped(model.source, point, name))).extractall(
-            tmp_path
-        )
+        zipfile.ZipFile(io.BytesIO(exporting.zipped(model, point, name))).extractall(tmp_path)
         kept = evaluate(name, model, split, point.settings).findings
         kept = kept.where(kept.is_predicted)
         assert 0 < len(kept.kind) < len(decoded)

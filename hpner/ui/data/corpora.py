@@ -39,9 +39,8 @@ def own() -> None:
             with show.waiting("Adding it"):
                 adding.add_corpus(name, by_split, options)
                 header.change_corpus(name)
-                uploads.read_corpus(
-                    adding.corpus_folder(name)
-                )  # or the form would linger meanwhile
+                # Now, or this form would linger while the next run reads it.
+                uploads.read_corpus(adding.corpus_folder(name))
             outcome.announce_corpus(name)
         summary.show_corpus("new", read, shown)
     except InputError as error:

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from hpner.store import catalog, files
+from hpner.store import catalog
 from hpner.ui import frame, show, state
 from hpner.ui.bench import MOST_MODELS
 from hpner.ui.data import inputs
@@ -55,6 +55,6 @@ def removal() -> None:
     with st.popover("Remove", disabled=not listed), show.explained():
         chosen = st.selectbox("From the workspace", list(listed), None, key=inputs.key("removal"))
         if st.button("Delete it for good", disabled=chosen is None) and chosen:
-            files.remove(listed[chosen])
+            adding.remove(listed[chosen])
             state.forget_missing(catalog.corpora(), workspace.models()[0])
             announce(f"Removed {chosen}.")

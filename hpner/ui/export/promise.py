@@ -54,16 +54,16 @@ def _in_words(point: Point) -> None:
 def _download(tuned: Tuned) -> None:
     model, point, _ = tuned
     name = names.free_name(f"{model.name}-tagger", lambda _: False)
-    source = model.source if isinstance(model, Runnable) else None
+    runnable = model if isinstance(model, Runnable) else None
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
-            "Download the tagger" if source else "Download the thresholds",
-            lambda: exporting.zipped(source, point, name),
+            "Download the tagger" if runnable else "Download the thresholds",
+            lambda: exporting.zipped(runnable, point, name),
             f"{name}.zip",
             "application/zip",
             on_click="ignore",
             type="primary",
             disabled=not point.promised_types,
         )
-        if source and point.promised_types:
+        if runnable and point.promised_types:
             st.markdown(f"Unzip it, and run `hpner tag {name} notes.txt --text`")

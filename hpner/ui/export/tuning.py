@@ -37,10 +37,7 @@ def tuned() -> Tuned | None:
     for fault in faults:
         show.warning(fault)
     if not (split := next((own for name, own in bench.splits.items() if name != "dev"), None)):
-        lack = (
-            "A promise needs labelled text that chose nothing, and this corpus has no test split."
-        )
-        splitting.offer(corpus, f"{lack} Add such a file on Data, or train again on a copy:")
+        splitting.offer(corpus, "A promise needs a test split, and this corpus has none.")
         return None
     if selection.models is None and not bench.pins:
         notes.no_model()
@@ -121,9 +118,7 @@ def _precisions(types: list[str]) -> dict[str, float]:
 def _tune(outcome: Outcome, text: str, aim: tuning.Aim) -> Point:
     model, split = outcome.model, outcome.split
     gold = Labelled(text, split.sentences)
-    point = tuning.tune(
-        model.name, outcome.decoded.mentions, outcome.settings, gold, aim, outcome.seen
-    )
+    point = tuning.tune(model.name, outcome.uncut, outcome.settings, gold, aim, outcome.seen)
     if model.seen:
         return point
     # The corpus's training text is only a guess at this model's.

@@ -24,7 +24,8 @@ def high_precision() -> None:
     palette = Palette.of(papers.targets(results), papers.methods(results))
     st.caption(
         "The paper says that an SSVM, a tagger trained with a high cost on false mentions, keeps "
-        "more recall at high precision than a CRF with a threshold. Up and right is better."
+        "more recall at high precision than a CRF with a threshold. Up and right is better, "
+        "and a method that never reaches 90 on dev has no point."
     )
 
     show.heading("Figure 2: for each precision from 90 to 100, the setting that dev chooses")

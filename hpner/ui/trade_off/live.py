@@ -39,6 +39,8 @@ class Live:
 
     def results(self) -> None:
         """The downloads are of the sliders' place at the click."""
+        if not self._outcomes:
+            return
         charts.follow("trade-off", self._channel)
         with st.container(horizontal=True, vertical_alignment="center"):
             show.download("Download CSV", "operating-points", lambda: self._table)

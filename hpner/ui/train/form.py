@@ -1,12 +1,12 @@
 """Choosing what to train."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from hpner import locations
 from hpner.corpus.folders import WHOLE, Corpus
 from hpner.models.config import PRESETS
 from hpner.ui import header, show, splitting
@@ -131,5 +131,5 @@ def _anywhere(source: str) -> str | None:
     """A job runs in another folder, so a file goes by its whole path."""
     if not (source := source.strip()):
         return None
-    path = Path(source).expanduser()
+    path = locations.user_path(source)
     return str(path.absolute()) if path.exists() else source

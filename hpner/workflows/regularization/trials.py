@@ -11,6 +11,7 @@ import torch
 
 from hpner.corpus.sentences import Sentence, fingerprint
 from hpner.models.devices import choose_device
+from hpner.store.files import claimed
 from hpner.store.packed import digest
 from hpner.store.results import Row, Trials, read_results, write_results
 from hpner.training.evaluation import Evaluator
@@ -43,7 +44,8 @@ def carry_out(
     """A row for each run. A batch is saved as it ends, and never repeated."""
     paths = {folder / f"{batch.key[:16]}.json": batch for batch in batches}
     tasks = {path: partial(_work, batch) for path, batch in paths.items() if not path.exists()}
-    workers.complete(tasks, write_results, lambda left: listener(len(paths) - left, len(paths)))
+    with claimed(folder):
+        workers.complete(tasks, write_results, lambda left: listener(len(paths) - left, len(paths)))
     return [row for path in paths for row in read_results(path, Trials).runs]
 
 

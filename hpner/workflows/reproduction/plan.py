@@ -54,7 +54,7 @@ def train_all(base: Run, scale: Scale, out: Path, workers: Workers, listener: Li
         model: sweep.grid(of(model), out / "conditioned", 1) for model in paper.FINE_TUNED
     }
     members = sweep.bootstrap(of("crf"), ensemble, scale.members)
-    sweep.check_ensemble_folder(ensemble)
+    sweep.check_bootstrap_folder(ensemble)
     costs = [setting for target in targets(base) for setting in cost_grid(target)]
     others = {
         f: r

@@ -14,7 +14,7 @@ from hpner.analysis.selection import PAPER_LEVELS, best_f1_at, nearest_at
 from hpner.corpus.folders import Corpus
 from hpner.models.devices import choose_device, hardware
 from hpner.store.card import read_card
-from hpner.store.files import check_writable
+from hpner.store.files import check_writable, claimed
 from hpner.store.networks import unpack_vectors
 from hpner.store.results import RESULTS_NAME, Results, Row, write_results
 from hpner.workflows.executors import Workers
@@ -34,7 +34,8 @@ def reproduce(
     check_writable(out)
     test = corpus.test()
     base = Run.prepare(corpus, options)
-    trained = plan.train_all(base, scale, out, workers, listener)
+    with claimed(out):
+        trained = plan.train_all(base, scale, out, workers, listener)
     folders = [
         *(f for seeds in trained.untuned.values() for f in seeds),
         *trained.conditioned.values(),
