@@ -32,11 +32,11 @@ gpu-check:
 checkpoints: .venv/.installed
 	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003"
 
-# pip compiles on one core, and the libraries' own tests too, which doubles the wait.
+# pip would compile everything, on one core. As with pip, a file for a later Python may fail.
 define install
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --no-compile --requirement requirements.txt --editable $(1)
-	-$(BIN)/python -m compileall -qq -j 0 -x '/tests/|/transformers/models/' .venv/lib
+	$(BIN)/python -m compileall -qq -j 0 -x '/tests/|/transformers/models/(?!auto)' .venv/lib || true
 endef
 
 .venv/.installed: requirements.txt pyproject.toml
