@@ -19,10 +19,10 @@ AUDIT_CONFIDENCE = 0.95
 
 def thresholds(point: Point) -> pd.DataFrame:
     rows = []
-    for type_, own in point.promises.items():
+    for type_, own in sorted(point.promises.items(), key=lambda pair: not pair[1].promised):
         rules = {
-            "promised, and exported": own.promised,
-            "read off the curve, with no promise": own.face_value,
+            "promised, and exported" if own.promised else "no promise, so left out": own.promised,
+            "best F1 that reaches it, with no promise": own.face_value,
         }
         for rule, choice in rules.items():
             figures = {

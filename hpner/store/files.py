@@ -53,7 +53,8 @@ def check_writable(folder: Path) -> None:
     with naming(folder):
         nearest = nearest_existing(folder)
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError.at(folder, None, f"{nearest} is not a folder that you can write to")
+        which = "this" if nearest == folder else nearest
+        raise InputError.at(folder, None, f"{which} is not a folder that you can write to")
 
 
 @contextmanager
@@ -106,7 +107,10 @@ def new_folder(
         shutil.rmtree(partial, ignore_errors=True)  # what a killed writer left
         claims.callback(shutil.rmtree, scratch, ignore_errors=True)
         partial.mkdir()
-        yield partial
+        try:
+            yield partial
+        except InputError as error:  # the scratch folder means nothing to the user
+            raise InputError(str(error).replace(str(partial), str(folder))) from None
         if is_empty:
             for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
                 path.rename(place / path.name)

@@ -1,7 +1,10 @@
 """What surrounds every page."""
 
+import logging
+
 import streamlit as st
 
+from hpner.errors import EXPLAINED, explain
 from hpner.ui import components
 
 # They have no icons, because the browser would fetch those from Google.
@@ -23,6 +26,7 @@ def run() -> None:
     st.set_page_config(page_title=f"{page.title} · hpner", page_icon=icon, layout="wide")
     st.html(f"<style>{components.asset('pages.css')}</style>")
     components.serve_plotly()
+    logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_in_one_line)
 
     # Only now, so that the browser loads Plotly while these do.
     from hpner.ui import show
@@ -48,3 +52,12 @@ def _navigation() -> st.Page:
     st.session_state[_IS_FRAMED] = True
     pages = [st.Page(f"pages/{name}.py", title=title) for name, title in PAGES.items()]
     return st.navigation(pages, position="top")
+
+
+def _in_one_line(record: logging.LogRecord) -> bool:
+    """A download is made outside any page, and streamlit logs its failure with a traceback."""
+    if record.exc_info and isinstance(
+        error := getattr(record.exc_info[1], "__cause__", None), EXPLAINED
+    ):
+        record.msg, record.args, record.exc_info = explain(error), None, None
+    return True

@@ -20,7 +20,8 @@ def show_all(tuned: Tuned) -> None:
     point = tuned.point
     if len(point.promises) > _MOST_TYPES_IN_WORDS:
         kept = f"{len(point.promised_types)} of {len(point.promises)} types can be promised"
-        st.info(f"{kept}, and the tagger leaves the others out.")
+        listed = f": {', '.join(point.promised_types)}" if point.promised_types else ""
+        st.info(show.literal(f"{kept}{listed}. The tagger leaves out those that cannot."))
         with st.expander("Each type", type="compact"):
             _in_words(point)
     else:
@@ -61,7 +62,7 @@ def _download(tuned: Tuned) -> None:
             lambda: exporting.zipped(runnable, point, name),
             f"{name}.zip",
             "application/zip",
-            on_click="ignore",
+            on_click="rerun",  # so that the page says if the model has gone
             type="primary",
             disabled=not point.promised_types,
         )
