@@ -15,10 +15,11 @@ from hpner.analysis.intervals import Resampler, interval
 from hpner.corpus.folders import Corpus
 from hpner.models.settings import Settings
 from hpner.store.hub import write_hub_card
-from hpner.workflows import ensembles, hub, workspace
-from hpner.workflows.points import Outcome, evaluate
-from hpner.workflows.sources import Model, Pooled
-from hpner.workflows.splits import splits
+from hpner.workflows.evaluation.points import Outcome, evaluate
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.learning import ensembles
+from hpner.workflows.models import hub, workspace
+from hpner.workflows.models.sources import Model, Pooled
 
 PEER = "dslim/bert-base-NER"
 PRECISIONS = {"ORG": 0.945, "PER": 0.979, "LOC": 0.955}

@@ -25,9 +25,9 @@ from hpner.models.decoding import Decoder
 from hpner.models.linear import LinearNetwork
 from hpner.training.evaluation import Evaluator
 from hpner.training.feature_trainers import feature_trainer
-from hpner.workflows import feature_runs
-from hpner.workflows.options import Options, read_templates
-from hpner.workflows.runs import Run
+from hpner.workflows.learning import feature_runs
+from hpner.workflows.learning.options import Options, read_templates
+from hpner.workflows.learning.runs import Run
 
 LEAST_SPEED_UP = 3
 _CPU, _SEEDS, _TAGGING_REPEATS = torch.device("cpu"), range(5), 9

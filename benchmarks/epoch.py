@@ -11,8 +11,8 @@ from benchmarks.common import MOST_BYTES, conclude, corpus_path, machine, measur
 from benchmarks.conventional import ConventionalTrainer
 from hpner.corpus.folders import Corpus
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.options import Options
-from hpner.workflows.runs import Run
+from hpner.workflows.learning.options import Options
+from hpner.workflows.learning.runs import Run
 
 LEAST_SPEED_UP = 4
 _WARM_UP_SENTENCES = 200

@@ -24,9 +24,9 @@ from hpner.training.descent import Descent, Vectors
 from hpner.training.drawn_costs import draw_costs
 from hpner.training.objectives import losses
 from hpner.training.online import Step
-from hpner.workflows import feature_runs
-from hpner.workflows.options import Options
-from hpner.workflows.runs import Run
+from hpner.workflows.learning import feature_runs
+from hpner.workflows.learning.options import Options
+from hpner.workflows.learning.runs import Run
 
 _HEAVY = {"streamlit", "plotly", "seqeval"}
 _F1_GAP = 0.08  # dropout draws differ between devices, and the sample is small

@@ -7,7 +7,7 @@ import hpner
 from benchmarks.common import corpus_path, machine, measured
 from hpner import locations
 from hpner.models.config import DEFAULT_EPOCHS, DEFAULT_MEMBERS, NEURAL_MODELS
-from hpner.workflows.tagger import CheckpointTagger
+from hpner.workflows.tagging.tagger import CheckpointTagger
 
 
 def main() -> None:

@@ -16,8 +16,8 @@ from hpner.analysis.intervals import over_seeds
 from hpner.corpus.folders import Corpus
 from hpner.store.card import CARD_NAME, read_card
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.options import Options
-from hpner.workflows.runs import Run
+from hpner.workflows.learning.options import Options
+from hpner.workflows.learning.runs import Run
 
 SEEDS, PIECE_LENGTHS = 4, (5.5, 2.5)
 

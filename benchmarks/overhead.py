@@ -9,8 +9,8 @@ from benchmarks.stopwatch import timing_encoders
 from hpner.corpus.folders import Corpus
 from hpner.models.config import NEURAL_MODELS
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.options import Options
-from hpner.workflows.runs import Run
+from hpner.workflows.learning.options import Options
+from hpner.workflows.learning.runs import Run
 
 MOST_SHARE = 0.1
 _WARM_UP_SENTENCES = 50

@@ -16,9 +16,15 @@ from hpner.models.config import PAPERS_MODELS, SHIPPED_MODELS
 from hpner.store.card import read_card
 from hpner.store.ensembles import ENSEMBLE_NAME
 from hpner.store.networks import pack_vectors
-from hpner.workflows.distillation import distill
-from hpner.workflows.options import BEST, BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
-from hpner.workflows.runs import Data, Run
+from hpner.workflows.learning.distillation import distill
+from hpner.workflows.learning.options import (
+    BEST,
+    BEST_MODEL,
+    DEFAULT_COPIES,
+    STUDENT_EPOCHS,
+    Options,
+)
+from hpner.workflows.learning.runs import Data, Run
 
 HERE = Path(__file__).parent
 

@@ -3,7 +3,7 @@
 import json
 
 from hpner.models.vectors import PieceTable, WordVectors
-from hpner.workflows.pretrained import hub_table, hub_vectors
+from hpner.workflows.learning.pretrained import hub_table, hub_vectors
 
 UNCASED, CASED = "google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"
 _COMPONENTS, _LARGEST_LEVEL = 128, 7  # four bits a number

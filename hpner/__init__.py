@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hpner.analysis.pairing import Labelled
     from hpner.corpus.intake import ReadOptions, Role
     from hpner.corpus.sentences import Sentence
-    from hpner.workflows.tagger import Tagger
+    from hpner.workflows.tagging.tagger import Tagger
 
 __all__ = ["InputError", "load", "read", "score", "train", "tune"]
 
@@ -47,11 +47,11 @@ def train(
     from hpner.corpus.folders import Corpus
     from hpner.corpus.intake import OPTION_NAMES
     from hpner.models.settings import costs_for
-    from hpner.workflows import train as workflow
-    from hpner.workflows.ensembles import train_best
-    from hpner.workflows.options import BEST, options_for, read_templates
-    from hpner.workflows.runs import Run
-    from hpner.workflows.tagger import CheckpointTagger
+    from hpner.workflows.learning import train as workflow
+    from hpner.workflows.learning.ensembles import train_best
+    from hpner.workflows.learning.options import BEST, options_for, read_templates
+    from hpner.workflows.learning.runs import Run
+    from hpner.workflows.tagging.tagger import CheckpointTagger
 
     reading = _reading({name: more.pop(name) for name in OPTION_NAMES if name in more})
     starts = {"vectors": vectors, "backbone": backbone, "init": init}
@@ -74,8 +74,8 @@ def load(
     model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
 ) -> "Tagger":
     """A checkpoint or a Hugging Face model, whose types `types` renames, or drops with None."""
-    from hpner.workflows.locating import locate
-    from hpner.workflows.tagger import load_tagger
+    from hpner.workflows.models.locating import locate
+    from hpner.workflows.tagging.tagger import load_tagger
 
     return load_tagger(locate(model, types), device)
 
@@ -99,7 +99,7 @@ def tune(
 ) -> dict[str, Any]:
     """What `hpner tune` prints. With `out`, it exports a tagger that `load` opens."""
     from hpner.models.settings import costs_for
-    from hpner.workflows import promise_text, tune_files
+    from hpner.workflows.exports import promise_text, tune_files
 
     only = [type] if isinstance(type, str) else list(type or ())
     costs = costs_for(cost, other_cost, missed_cost)
@@ -119,7 +119,7 @@ def score(
     **options: Any,
 ) -> dict[str, Any]:
     """What `hpner score --json` prints. A side is a path, or what `read` or `tag` returned."""
-    from hpner.workflows import score as workflow
+    from hpner.workflows.evaluation import score as workflow
 
     reference = _labelled("reference", gold, options)
     scores = workflow.score(

@@ -4,7 +4,8 @@ import streamlit as st
 
 from hpner.ui import frame, header, show
 from hpner.ui.data import corpora, outcome, summary, systems
-from hpner.workflows import splits, uploads
+from hpner.workflows.data import uploads
+from hpner.workflows.evaluation import splits
 
 OWN, PUBLIC, PREDICTIONS, MODEL = CHOICES = (
     "Add a corpus",

@@ -5,7 +5,7 @@ import streamlit as st
 from hpner.ui import frame, header, show, state
 from hpner.ui.trade_off import fine_tuning, pins
 from hpner.ui.trade_off.live import Live
-from hpner.workflows import mentions
+from hpner.workflows.evaluation import mentions
 
 frame.enter()
 bench = header.show_all("trade_off")

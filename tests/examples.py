@@ -7,9 +7,9 @@ from hpner.corpus.schemes import mentions_from_tags, parse_tag
 from hpner.corpus.sentences import Mention, Sentence
 from hpner.corpus.table import MentionTable
 from hpner.store import catalog, checkpoints
-from hpner.workflows import feature_runs
-from hpner.workflows.options import Options
-from hpner.workflows.runs import Data, Run
+from hpner.workflows.learning import feature_runs
+from hpner.workflows.learning.options import Options
+from hpner.workflows.learning.runs import Data, Run
 
 TAGS = ["O", "O", "B-ORG", "I-ORG", "B-PER", "I-PER", "I-LOC"]
 TINY_CORPUS = (

@@ -10,7 +10,7 @@ import typer
 
 from hpner.cli.common import Vectors, say
 from hpner.corpus.intake import Fragments, Offsets, Overlaps, ReadOptions
-from hpner.workflows.options import (
+from hpner.workflows.learning.options import (
     DEFAULT_DROPOUT,
     DEFAULT_L2,
     DEFAULT_MEMORY,

@@ -8,7 +8,7 @@ from hpner.cli import bundles, common
 from hpner.cli.watching import watching
 from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
-from hpner.workflows.options import BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
+from hpner.workflows.learning.options import BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
 
 
 @bundles.taking(bundles.reading)
@@ -31,7 +31,7 @@ def distill(
     options = Options(BEST_MODEL, epochs, seed, device, vectors)
     opened = Corpus.open(corpus, reading)
 
-    from hpner.workflows import distillation
+    from hpner.workflows.learning import distillation
 
     student = distillation.prepare(opened, options)
     with watching("Distilling", options.passes) as watcher:

@@ -26,7 +26,7 @@ def ensemble(
     """Make one model of several, which gives each mention their mean score."""
     opened = Corpus.open(corpus, reading) if corpus else None
 
-    from hpner.workflows.ensembles import combine
+    from hpner.workflows.learning.ensembles import combine
 
     made = combine(models, out, opened, overwrite=overwrite)
     print(json.dumps({"checkpoint": str(out), "members": len(made.members), "echo": made.echo}))

@@ -12,7 +12,7 @@ from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.models.config import DEFAULT_MEMBERS
 from hpner.store.results import CURVES_NAME, RESULTS_NAME, as_json
-from hpner.workflows.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
+from hpner.workflows.learning.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
 
 _SEEDS_HELP = f"Runs of each model: {Scale.seeds}, or {CURVE_SEEDS} for structure-regularization."
 
@@ -50,7 +50,7 @@ def reproduce(
     scale, opened = Scale(seeds, members, tuning_epochs), Corpus.open(corpus, reading)
     out = out or locations.home() / "papers" / opened.name
 
-    from hpner.workflows.executors import open_workers
+    from hpner.workflows.background.executors import open_workers
     from hpner.workflows.regularization.results import reproduce_curves
     from hpner.workflows.reproduction.results import reproduce
 

@@ -12,7 +12,7 @@ from hpner.cli import bundles
 from hpner.cli.common import listed_path, say
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
-from hpner.workflows import score as workflow
+from hpner.workflows.evaluation import score as workflow
 
 
 @bundles.taking(bundles.reading)

@@ -13,7 +13,7 @@ from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError, shorten
 from hpner.models.config import DEFAULT_MEMBERS
 from hpner.models.costs import Costs
-from hpner.workflows.options import Options
+from hpner.workflows.learning.options import Options
 
 
 @bundles.taking(bundles.reading)
@@ -58,9 +58,9 @@ def sweep(
     options = Options(model, epochs, seed, device, **given)
     opened = Corpus.open(corpus, reading)
 
-    from hpner.workflows import sweep as workflow
-    from hpner.workflows.executors import open_workers
-    from hpner.workflows.runs import Run
+    from hpner.workflows.background.executors import open_workers
+    from hpner.workflows.learning import sweep as workflow
+    from hpner.workflows.learning.runs import Run
 
     base = Run.prepare(opened, options)
     with (

@@ -11,9 +11,9 @@ from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.models.settings import settings_for
 from hpner.store.files import remove_partials
-from hpner.workflows.executors import open_workers
-from hpner.workflows.locating import locate
-from hpner.workflows.tag_files import Tagging, results_for, tag_files
+from hpner.workflows.background.executors import open_workers
+from hpner.workflows.models.locating import locate
+from hpner.workflows.tagging.tag_files import Tagging, results_for, tag_files
 
 
 @bundles.taking(bundles.reading)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hpner.workflows.options import TEMPLATE_SETS, template_text
+from hpner.workflows.learning.options import TEMPLATE_SETS, template_text
 
 
 def templates(

@@ -10,7 +10,7 @@ from hpner.cli.watching import watching
 from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
 from hpner.models.config import PRESETS
-from hpner.workflows.options import BEST, BEST_MEMBERS, options_for
+from hpner.workflows.learning.options import BEST, BEST_MEMBERS, options_for
 
 
 @bundles.taking(bundles.reading)
@@ -43,9 +43,9 @@ def train(
     options = options_for(model, costs=costs, **plain, **start, **features, **method)
     opened = Corpus.open(corpus, reading)
 
-    from hpner.workflows.ensembles import train_best
-    from hpner.workflows.runs import Run
-    from hpner.workflows.train import train_into
+    from hpner.workflows.learning.ensembles import train_best
+    from hpner.workflows.learning.runs import Run
+    from hpner.workflows.learning.train import train_into
 
     if model == BEST:
         source = options.backbone or options.vectors or options.init

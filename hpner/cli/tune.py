@@ -39,7 +39,7 @@ def tune(
     reading: ReadOptions,
 ) -> None:
     """Find the thresholds that keep a precision, and export a tagger that has them."""
-    from hpner.workflows import promise_text, tune_files
+    from hpner.workflows.exports import promise_text, tune_files
 
     wanted, types = common.by_type("--precision", precision), type_ or []
     if "" in wanted and len(wanted) > 1:

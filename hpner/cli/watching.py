@@ -8,12 +8,12 @@ from hpner.cli.common import progress_bar, say
 from hpner.store.card import Pass
 
 if TYPE_CHECKING:
-    from hpner.workflows.train import Watcher
+    from hpner.workflows.learning.train import Watcher
 
 
 @contextmanager
 def watching(title: str, passes: int, sizes: str = "") -> Iterator["Watcher"]:
-    from hpner.workflows.train import Watcher  # it loads torch
+    from hpner.workflows.learning.train import Watcher  # it loads torch
 
     def started(device: str, done: tuple[Pass, ...]) -> None:
         resumed = f", going on after epoch {len(done)}" if done else ""

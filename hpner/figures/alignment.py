@@ -10,7 +10,7 @@ from hpner.analysis.search import Hits
 from hpner.corpus.sentences import Mention
 from hpner.figures.palette import Palette
 from hpner.figures.render import model_name
-from hpner.workflows.points import Outcome
+from hpner.workflows.evaluation.points import Outcome
 
 _LINE_CHARACTERS = 145
 _SCORE_CHARACTERS = 8

@@ -9,7 +9,7 @@ from hpner.analysis.counts import percent
 from hpner.analysis.findings import ERRORS, FALSE_POSITIVES
 from hpner.figures.layout import Figure, axis, figure, literal
 from hpner.figures.palette import GREY, Palette
-from hpner.workflows.points import Outcome
+from hpner.workflows.evaluation.points import Outcome
 
 _MOST_CONFUSIONS = 8
 

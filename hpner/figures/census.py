@@ -12,7 +12,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.corpus.tags import REPAIRED
 from hpner.figures.palette import Palette
 from hpner.figures.tables import TYPE, frame
-from hpner.workflows.uploads import Read
+from hpner.workflows.data.uploads import Read
 
 Splits = Mapping[str, Read]
 

@@ -10,7 +10,7 @@ from hpner.analysis.clusters import wilson
 from hpner.analysis.counts import Counts, count, percent
 from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
 from hpner.figures.palette import GREY, Palette
-from hpner.workflows.points import Outcome
+from hpner.workflows.evaluation.points import Outcome
 
 _FIGURES = "precision %{y:.2f}%<br>recall %{x:.2f}%"
 _MOST_POINTS, _BAND_POINTS = 1_000, 80

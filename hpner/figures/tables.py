@@ -17,7 +17,7 @@ from hpner.analysis.search import Hits
 from hpner.analysis.selection import PAPER_LEVELS
 from hpner.figures.layout import ALL_TYPES
 from hpner.models.settings import UNREACHED
-from hpner.workflows.points import Outcome, tag_command
+from hpner.workflows.evaluation.points import Outcome, tag_command
 
 MODEL, TYPE, GOLD_TYPE = "Model", "Type", "Gold type"
 _NOT_REACHED = "not reached"

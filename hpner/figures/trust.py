@@ -14,7 +14,7 @@ from hpner.analysis.slices import sliced
 from hpner.figures.layout import Figure, axis, figure, marked_line
 from hpner.figures.palette import GREY, Palette
 from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, frame, ratios_with_intervals
-from hpner.workflows.points import Outcome
+from hpner.workflows.evaluation.points import Outcome
 
 
 def slices(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:

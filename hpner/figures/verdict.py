@@ -16,7 +16,7 @@ from hpner.analysis.intervals import Draws, Interval, Resampler, interval, ratio
 from hpner.analysis.slices import sliced
 from hpner.figures.layout import ALL_TYPES
 from hpner.figures.tables import MODEL, frame
-from hpner.workflows.points import Outcome, most_recall_first
+from hpner.workflows.evaluation.points import Outcome, most_recall_first
 
 _FEWEST_IN_A_GROUP = 30  # for its lead to be worth a word
 _LOSSES = (

@@ -9,9 +9,9 @@ from hpner.analysis.seen import RECURRING_SHARE
 from hpner.figures.palette import Palette
 from hpner.models.config import SHIPPED_MODELS
 from hpner.ui.selection import Pin, Selection
-from hpner.workflows.points import Outcome, evaluate, side_by_side
-from hpner.workflows.sources import Model, Pooled, Trained, learnt_share
-from hpner.workflows.splits import Split
+from hpner.workflows.evaluation.points import Outcome, evaluate, side_by_side
+from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.models.sources import Model, Pooled, Trained, learnt_share
 
 MOST_MODELS, MOST_PINS = 6, 8
 

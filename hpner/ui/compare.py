@@ -11,7 +11,7 @@ from hpner.figures.layout import ALL_TYPES, Figure
 from hpner.figures.verdict import Verdict
 from hpner.ui import charts, components, show, state
 from hpner.ui.bench import Bench
-from hpner.workflows.points import Outcome, tag_options
+from hpner.workflows.evaluation.points import Outcome, tag_options
 
 _ABOUT_CHANCE = (
     "Documents are resampled 1,000 times, alike for every model. Each pair is judged alone."

@@ -30,7 +30,7 @@ def run() -> None:
 
     # Only now, so that the browser loads Plotly while these do.
     from hpner.ui import show
-    from hpner.workflows import mentions
+    from hpner.workflows.evaluation import mentions
 
     mentions.wait_for_imports()
     with show.explained():

@@ -12,8 +12,8 @@ from hpner.store import catalog
 from hpner.ui import notes, settling, show, state
 from hpner.ui.bench import MOST_MODELS, Bench
 from hpner.ui.selection import ALL, PRECISION_RANGE
-from hpner.workflows import workspace
-from hpner.workflows.points import Outcome
+from hpner.workflows.evaluation.points import Outcome
+from hpner.workflows.models import workspace
 
 _ABOUT_SPLITS = "Choose models and settings on dev. Keep test for the figures that you report."
 _ABOUT_TYPES = "A mention is a run of words with a type. The gold ones are the corpus's own labels."

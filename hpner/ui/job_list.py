@@ -6,8 +6,8 @@ from dataclasses import replace
 import streamlit as st
 
 from hpner.ui import settling, show, state
-from hpner.workflows import jobs
-from hpner.workflows.jobs import Job
+from hpner.workflows.background import jobs
+from hpner.workflows.background.jobs import Job
 
 POLL_SECONDS = 1
 _ENDINGS = {

@@ -11,7 +11,7 @@ from hpner.analysis.search import ANY_ERROR, KIND_FILTERS, Query
 from hpner.errors import check_range, shorten
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
-from hpner.workflows.options import Paper
+from hpner.workflows.learning.options import Paper
 
 PRECISION_RANGE = (50.0, 100.0)
 BETA_RANGE = (0.1, 10.0)

@@ -11,7 +11,7 @@ from hpner.analysis.search import KIND_FILTERS, Hits
 from hpner.figures import render, trust
 from hpner.ui import show, state
 from hpner.ui.bench import Bench
-from hpner.workflows.points import Outcome
+from hpner.workflows.evaluation.points import Outcome
 
 _SENTENCES_A_PAGE, _DOUBTS_SHOWN = 20, 50
 _ABOUT_KINDS = "\n".join(f"- **{kind.label}**: {kind.meaning}" for kind in ERRORS)

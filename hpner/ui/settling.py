@@ -9,9 +9,9 @@ from hpner.errors import EXPLAINED, shorten
 from hpner.store import catalog
 from hpner.ui.bench import MOST_MODELS, MOST_PINS, Bench
 from hpner.ui.selection import ALL, Selection
-from hpner.workflows import workspace
-from hpner.workflows.sources import Model
-from hpner.workflows.splits import splits, splits_of
+from hpner.workflows.evaluation.splits import splits, splits_of
+from hpner.workflows.models import workspace
+from hpner.workflows.models.sources import Model
 
 _USUAL_TYPE, _MODELS_AT_FIRST = "ORG", 4
 

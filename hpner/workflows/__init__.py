@@ -1,1 +1,1 @@
-"""Whole jobs: train, tag, score, and explore a workspace."""
+"""Whole jobs, as the pages and the commands ask for them."""

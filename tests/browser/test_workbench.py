@@ -9,9 +9,9 @@ from hpner import locations
 from hpner.analysis.counts import count, percent
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
-from hpner.workflows import workspace
-from hpner.workflows.points import evaluate
-from hpner.workflows.splits import splits
+from hpner.workflows.evaluation.points import evaluate
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import workspace
 from tests.browser.driver import pin, point_at, slider, wait_for_charts
 from tests.examples import ODD_TOKENS, ODD_TYPE
 

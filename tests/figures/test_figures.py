@@ -11,9 +11,9 @@ from hpner.analysis.search import Query, search
 from hpner.figures import alignment, bars, curves, render
 from hpner.figures.palette import Palette
 from hpner.models.settings import Settings
-from hpner.workflows import workspace
-from hpner.workflows.points import evaluate
-from hpner.workflows.splits import splits
+from hpner.workflows.evaluation.points import evaluate
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import workspace
 
 NAMES = ["<i>one</i>", "two"]
 PALETTE = Palette.of([], NAMES)

@@ -6,9 +6,10 @@ from hpner import locations
 from hpner.corpus.table import MentionTable
 from hpner.figures.verdict import Verdict, leader
 from hpner.models.settings import Settings
-from hpner.workflows import adding, workspace
-from hpner.workflows.points import evaluate
-from hpner.workflows.splits import splits
+from hpner.workflows.data import adding
+from hpner.workflows.evaluation.points import evaluate
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import workspace
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from hpner.corpus.table import MentionTable
 from hpner.models.config import NEURAL_MODELS, SHIPPED_MODELS
 from hpner.models.costs import Costs
 from hpner.models.decoding import Decoder
-from hpner.workflows.options import Options
+from hpner.workflows.learning.options import Options
 from tests.examples import initial_network
 
 

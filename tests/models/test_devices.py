@@ -13,7 +13,7 @@ from hpner.models.decoding import Decoder
 from hpner.models.devices import choose_device
 from hpner.training.feature_trainers import FeatureRecipe, OnlineTrainer
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.options import Options
+from hpner.workflows.learning.options import Options
 from tests.examples import feature_network, initial_network, table
 
 ELSEWHERE = torch.device("meta")

@@ -11,7 +11,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 from hpner.models.features import Observations
 from hpner.models.templates import ATTRIBUTES, parse_templates, terms
-from hpner.workflows.options import TEMPLATE_SETS, read_templates
+from hpner.workflows.learning.options import TEMPLATE_SETS, read_templates
 
 WORDS = ["Oslo", "OSLO", "oslo", "U.S.", "of", "a", "1999", "x-2", "!", "Éire"]
 TEXTS = st.lists(st.lists(st.sampled_from(WORDS), min_size=1, max_size=6), min_size=1, max_size=4)

@@ -18,10 +18,12 @@ from hpner.corpus.intake import ReadOptions
 from hpner.corpus.table import MentionTable
 from hpner.models.config import PRESETS
 from hpner.store.jobs import JobFolder
-from hpner.workflows import adding, auditing, job_process, jobs
-from hpner.workflows.options import Options, Scale
-from hpner.workflows.runs import Run
-from hpner.workflows.splits import splits
+from hpner.workflows.background import job_process, jobs
+from hpner.workflows.data import adding
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.exports import auditing
+from hpner.workflows.learning.options import Options, Scale
+from hpner.workflows.learning.runs import Run
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 

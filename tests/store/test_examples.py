@@ -12,8 +12,9 @@ from hpner.figures import papers, regularization
 from hpner.models.costs import Costs
 from hpner.store import audits, catalog, results
 from hpner.store.jobs import JobFolder
-from hpner.workflows import job_process, jobs, workspace
-from hpner.workflows.splits import splits
+from hpner.workflows.background import job_process, jobs
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import workspace
 from tests.store.make_examples import TEXT, narrow_encoders
 
 

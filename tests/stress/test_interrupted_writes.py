@@ -17,10 +17,13 @@ from hpner.corpus.intake import ReadOptions
 from hpner.errors import EXPLAINED
 from hpner.store import audits, catalog, checkpoints, files
 from hpner.store.points import read_point
-from hpner.workflows import adding, auditing, copying, exporting, jobs, workspace
-from hpner.workflows.options import Options, Scale
-from hpner.workflows.sources import Pooled, model_of
-from hpner.workflows.splits import splits
+from hpner.workflows.background import jobs
+from hpner.workflows.data import adding
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.exports import auditing, exporting
+from hpner.workflows.learning.options import Options, Scale
+from hpner.workflows.models import copying, workspace
+from hpner.workflows.models.sources import Pooled, model_of
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
 EXAMPLE = Path(__file__).parents[1] / "store/examples/1"

@@ -8,11 +8,13 @@ from hpner import locations
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.store import files
-from hpner.workflows import adding, jobs, workspace
-from hpner.workflows.options import Options, Scale
-from hpner.workflows.runs import Run
-from hpner.workflows.splits import splits
-from hpner.workflows.train import Watcher, train_into
+from hpner.workflows.background import jobs
+from hpner.workflows.data import adding
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.learning.options import Options, Scale
+from hpner.workflows.learning.runs import Run
+from hpner.workflows.learning.train import Watcher, train_into
+from hpner.workflows.models import workspace
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS
 

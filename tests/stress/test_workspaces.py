@@ -11,10 +11,10 @@ from hpner import locations
 from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.ui.frame import PAGES
-from hpner.workflows import workspace
-from hpner.workflows.copying import copy_model
-from hpner.workflows.mentions import mentions_of
-from hpner.workflows.splits import splits
+from hpner.workflows.evaluation.mentions import mentions_of
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import workspace
+from hpner.workflows.models.copying import copy_model
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS
 from tests.processes import HPNER

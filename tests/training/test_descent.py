@@ -18,7 +18,7 @@ from hpner.training.feature_trainers import (
 from hpner.training.objectives import negative_log_likelihood
 from hpner.training.online import Step
 from hpner.training.pieces import draw_cuts
-from hpner.workflows.options import read_templates
+from hpner.workflows.learning.options import read_templates
 from tests.examples import feature_network
 
 CLIMB = Step(is_perceptron=False, rate=-1.0)

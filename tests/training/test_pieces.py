@@ -9,7 +9,7 @@ from hpner.models.config import PAPERS_MODELS, PRESETS
 from hpner.structs import Packing
 from hpner.training.objectives import losses
 from hpner.training.pieces import draw_cuts
-from hpner.workflows.options import Options
+from hpner.workflows.learning.options import Options
 from tests.examples import TINY_CORPUS, initial_network
 
 

@@ -8,9 +8,12 @@ from hpner.models.costs import Costs
 from hpner.ui.selection import Selection
 from hpner.ui.settling import settle
 from hpner.ui.trade_off.sliders import sliders
-from hpner.workflows import adding, jobs, names, workspace
-from hpner.workflows.options import Scale, options_for
-from hpner.workflows.splits import splits
+from hpner.workflows import names
+from hpner.workflows.background import jobs
+from hpner.workflows.data import adding
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.learning.options import Scale, options_for
+from hpner.workflows.models import workspace
 from tests.examples import TINY_CORPUS
 from tests.ui.driver import choice, opened, press
 

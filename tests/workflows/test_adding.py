@@ -16,9 +16,11 @@ from hpner.errors import InputError
 from hpner.figures import census
 from hpner.models.settings import Settings
 from hpner.store import catalog
-from hpner.workflows import adding, hub, public, running, uploads, workspace
-from hpner.workflows.points import evaluate
-from hpner.workflows.splits import splits
+from hpner.workflows.data import adding, public, uploads
+from hpner.workflows.evaluation import running
+from hpner.workflows.evaluation.points import evaluate
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import hub, workspace
 from tests.classifiers import save_classifier
 from tests.examples import TINY_CORPUS
 

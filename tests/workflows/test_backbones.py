@@ -13,7 +13,7 @@ from hpner.errors import InputError
 from hpner.models.backbone import Backbone
 from hpner.models.config import NEURAL_MODELS
 from hpner.store import vector_cache
-from hpner.workflows.pretrained import pretrained_backbone
+from hpner.workflows.learning.pretrained import pretrained_backbone
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS

@@ -9,12 +9,13 @@ from hpner.corpus.folders import Corpus
 from hpner.corpus.variation import varied
 from hpner.models.settings import Settings
 from hpner.store.card import read_card
-from hpner.workflows import distillation, ensembles, workspace
-from hpner.workflows.options import BEST_MEMBERS, Options, options_for
-from hpner.workflows.points import evaluate
-from hpner.workflows.runs import Run
-from hpner.workflows.splits import splits
-from hpner.workflows.train import Watcher
+from hpner.workflows.evaluation.points import evaluate
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.learning import distillation, ensembles
+from hpner.workflows.learning.options import BEST_MEMBERS, Options, options_for
+from hpner.workflows.learning.runs import Run
+from hpner.workflows.learning.train import Watcher
+from hpner.workflows.models import workspace
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS, surfaces

@@ -12,9 +12,9 @@ from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.decoding import Decoder
 from hpner.store.card import read_card
-from hpner.workflows import feature_runs
-from hpner.workflows.options import PAPERS_L2_VALUES, TRAINERS, Options
-from hpner.workflows.runs import Run
+from hpner.workflows.learning import feature_runs
+from hpner.workflows.learning.options import PAPERS_L2_VALUES, TRAINERS, Options
+from hpner.workflows.learning.runs import Run
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS, feature_network
 

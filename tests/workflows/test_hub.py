@@ -12,7 +12,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.word_pieces import windows_over
-from hpner.workflows import hub
+from hpner.workflows.models import hub
 from tests.classifiers import LABELS, save_classifier
 from tests.cli.runner import run
 

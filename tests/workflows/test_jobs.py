@@ -9,9 +9,9 @@ from hpner.errors import InputError
 from hpner.store import catalog
 from hpner.store.card import read_card
 from hpner.store.jobs import JobFolder
-from hpner.workflows import job_process, jobs
-from hpner.workflows.jobs import Request
-from hpner.workflows.options import Options, Scale
+from hpner.workflows.background import job_process, jobs
+from hpner.workflows.background.jobs import Request
+from hpner.workflows.learning.options import Options, Scale
 from tests.examples import TINY_CORPUS
 from tests.processes import eventually
 

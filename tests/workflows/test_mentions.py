@@ -5,9 +5,10 @@ import numpy as np
 
 import hpner
 from hpner import locations
-from hpner.workflows import running, workspace
-from hpner.workflows.mentions import mentions_of
-from hpner.workflows.splits import splits
+from hpner.workflows.evaluation import running
+from hpner.workflows.evaluation.mentions import mentions_of
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import workspace
 from tests.examples import TINY_CORPUS
 
 FIRST_VIEW = """
@@ -17,7 +18,9 @@ from hpner.figures import bars, curves, render, tables
 from hpner.models.settings import Settings
 from hpner.ui import frame, header
 from hpner.ui.trade_off import fine_tuning, live, pins
-from hpner.workflows import points, splits, workspace
+from hpner.workflows.evaluation import points
+from hpner.workflows.evaluation import splits
+from hpner.workflows.models import workspace
 dev, model = splits.splits(locations.SAMPLE_CORPUS)["dev"], workspace.models()[0]["distilled"]
 found = points.evaluate("", model, dev, Settings({"ORG": 0.5}), "ORG").decoded.mentions
 print(len(found), {"torch", "numba"} & set(sys.modules))

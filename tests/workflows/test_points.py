@@ -10,9 +10,9 @@ from hpner.analysis.counts import count
 from hpner.models.config import SHIPPED_MODELS
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
-from hpner.workflows import workspace
-from hpner.workflows.points import evaluate, tag_command
-from hpner.workflows.splits import splits
+from hpner.workflows.evaluation.points import evaluate, tag_command
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.models import workspace
 from tests.cli.runner import run
 
 SETTINGS = Settings({"ORG": 0.731, "PER": 0.5}, Costs("ORG", 2.5, 0.0032), o_bias=-0.75)

@@ -11,10 +11,10 @@ import hpner
 from hpner.corpus.folders import Corpus
 from hpner.errors import InputError
 from hpner.models.costs import Costs
-from hpner.workflows import sweep
-from hpner.workflows.executors import open_workers
-from hpner.workflows.options import Options
-from hpner.workflows.runs import Run
+from hpner.workflows.background.executors import open_workers
+from hpner.workflows.learning import sweep
+from hpner.workflows.learning.options import Options
+from hpner.workflows.learning.runs import Run
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS
 from tests.processes import HPNER, eventually

@@ -7,8 +7,8 @@ import hpner
 from hpner.errors import InputError
 from hpner.models.config import PAPERS_MODELS, PRESETS
 from hpner.store import files
-from hpner.workflows.options import Options
-from hpner.workflows.pretrained import file_vectors
+from hpner.workflows.learning.options import Options
+from hpner.workflows.learning.pretrained import file_vectors
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS, initial_network
 from tests.processes import HPNER

@@ -19,10 +19,12 @@ from hpner.models.config import SHIPPED_MODELS
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.store import audits
-from hpner.workflows import adding, auditing, exporting, hub, tuning, workspace
-from hpner.workflows.locating import locate
-from hpner.workflows.points import evaluate
-from hpner.workflows.splits import splits
+from hpner.workflows.data import adding
+from hpner.workflows.evaluation.points import evaluate
+from hpner.workflows.evaluation.splits import splits
+from hpner.workflows.exports import auditing, exporting, tuning
+from hpner.workflows.models import hub, workspace
+from hpner.workflows.models.locating import locate
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 

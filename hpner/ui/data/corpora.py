@@ -5,7 +5,8 @@ import streamlit as st
 from hpner.errors import InputError
 from hpner.ui import header, show
 from hpner.ui.data import inputs, outcome, summary
-from hpner.workflows import adding, names, public, uploads
+from hpner.workflows import names
+from hpner.workflows.data import adding, public, uploads
 
 _SPLITS = ("train", "dev", "test")
 _FORMATS = (

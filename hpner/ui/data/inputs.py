@@ -8,7 +8,7 @@ import streamlit as st
 
 from hpner.corpus.intake import Fragments, Offsets, Overlaps, ReadOptions
 from hpner.ui import show
-from hpner.workflows import adding, uploads
+from hpner.workflows.data import adding, uploads
 
 _ROUND, _STAGED = "upload_round", "staged_uploads"
 

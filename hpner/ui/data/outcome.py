@@ -9,7 +9,8 @@ from hpner.store import catalog
 from hpner.ui import frame, show, state
 from hpner.ui.bench import MOST_MODELS
 from hpner.ui.data import inputs
-from hpner.workflows import adding, workspace
+from hpner.workflows.data import adding
+from hpner.workflows.models import workspace
 
 _KEY = "just_added"
 

@@ -8,7 +8,7 @@ from hpner.corpus.sentences import types_of
 from hpner.figures import census
 from hpner.figures.palette import Palette
 from hpner.ui import show
-from hpner.workflows.uploads import Read
+from hpner.workflows.data.uploads import Read
 
 _SENTENCES_SHOWN, _TOKENS_SHOWN = 5, 120
 _ORDER = ("train", "dev", "test")

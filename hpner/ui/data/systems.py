@@ -13,9 +13,12 @@ from hpner.errors import InputError
 from hpner.store.hub import HubCard
 from hpner.ui import show
 from hpner.ui.data import inputs, outcome
-from hpner.workflows import adding, hub, names, running, uploads
-from hpner.workflows.sources import FromHub
-from hpner.workflows.splits import Split
+from hpner.workflows import names
+from hpner.workflows.data import adding, uploads
+from hpner.workflows.evaluation import running
+from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.models import hub
+from hpner.workflows.models.sources import FromHub
 
 _FORMS = (
     "A system's output for a split of {}: tags with or without confidences, conlleval's "

@@ -11,7 +11,7 @@ from hpner.figures.palette import Palette
 from hpner.store import audits
 from hpner.ui import show, state
 from hpner.ui.export.tuning import Tuned
-from hpner.workflows import auditing
+from hpner.workflows.exports import auditing
 
 _FAULT, _USUAL_SIZE = "audit_fault", 50
 _ABOUT = "You mark a random sample of the promised types' mentions, which measures the precision."

@@ -9,9 +9,10 @@ from hpner.store.points import Point
 from hpner.ui import show
 from hpner.ui.export.tuning import Tuned, ask_for
 from hpner.ui.selection import PRECISION_RANGE
-from hpner.workflows import exporting, names, promise_text
-from hpner.workflows.points import tag_options
-from hpner.workflows.sources import Runnable
+from hpner.workflows import names
+from hpner.workflows.evaluation.points import tag_options
+from hpner.workflows.exports import exporting, promise_text
+from hpner.workflows.models.sources import Runnable
 
 _MOST_TYPES_IN_WORDS = 4
 

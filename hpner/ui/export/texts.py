@@ -15,9 +15,9 @@ from hpner.models.settings import Settings
 from hpner.ui import show
 from hpner.ui.export import audit
 from hpner.ui.export.tuning import Tuned
-from hpner.workflows import uploads
-from hpner.workflows.mentions import tagged
-from hpner.workflows.sources import Model
+from hpner.workflows.data import uploads
+from hpner.workflows.evaluation.mentions import tagged
+from hpner.workflows.models.sources import Model
 
 _MOST_TRIED_SENTENCES, _MOST_MEGABYTES, _SENTENCES_SHOWN = 200, 20, 3
 _KEY = "tagged_uploads"

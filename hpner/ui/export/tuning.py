@@ -11,10 +11,11 @@ from hpner.store.points import Point
 from hpner.ui import header, notes, settling, show, splitting, state
 from hpner.ui.bench import Bench
 from hpner.ui.selection import PRECISION_RANGE
-from hpner.workflows import tuning, workspace
-from hpner.workflows.points import Outcome, evaluate, most_recall_first
-from hpner.workflows.sources import Model
-from hpner.workflows.splits import Split
+from hpner.workflows.evaluation.points import Outcome, evaluate, most_recall_first
+from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.exports import tuning
+from hpner.workflows.models import workspace
+from hpner.workflows.models.sources import Model
 
 _HIGHEST_PERCENT = 100 * tuning.PRECISION_RANGE[1]
 _ABOUT_MODEL = "At first, the one of Trade-off's models that keeps the most recall on dev."

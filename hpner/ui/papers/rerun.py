@@ -7,10 +7,10 @@ import streamlit as st
 from hpner.corpus.folders import Corpus
 from hpner.ui import header, job_list, show, splitting, state
 from hpner.ui.train import form
-from hpner.workflows import jobs
-from hpner.workflows.jobs import PAPER_TASKS, Request
+from hpner.workflows.background import jobs
+from hpner.workflows.background.jobs import PAPER_TASKS, Request
+from hpner.workflows.learning.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
 from hpner.workflows.names import free_name
-from hpner.workflows.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
 
 
 class _Size(NamedTuple):

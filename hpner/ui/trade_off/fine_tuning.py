@@ -8,11 +8,11 @@ from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.ui import job_list, show, state
 from hpner.ui.bench import MOST_MODELS, Bench
-from hpner.workflows import jobs
-from hpner.workflows.jobs import Request
+from hpner.workflows.background import jobs
+from hpner.workflows.background.jobs import Request
+from hpner.workflows.learning.options import Options, Scale
+from hpner.workflows.models.sources import Trained
 from hpner.workflows.names import free_name
-from hpner.workflows.options import Options, Scale
-from hpner.workflows.sources import Trained
 
 
 def menu(bench: Bench) -> None:

@@ -16,7 +16,7 @@ from hpner.ui import charts, show, state
 from hpner.ui.bench import Bench
 from hpner.ui.selection import to_query
 from hpner.ui.trade_off import sliders
-from hpner.workflows.points import Outcome
+from hpner.workflows.evaluation.points import Outcome
 
 
 class Live:

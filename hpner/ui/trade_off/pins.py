@@ -11,7 +11,7 @@ from hpner.models.settings import Settings
 from hpner.ui import show, state
 from hpner.ui.bench import MOST_PINS, Bench
 from hpner.ui.selection import BETA_RANGE, Pin
-from hpner.workflows.points import applicable
+from hpner.workflows.evaluation.points import applicable
 
 _ABOUT_BETA = "Fβ weighs recall β times as much as precision, so under 1 favours precision."
 

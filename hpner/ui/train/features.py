@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from hpner.models.templates import parse_templates
-from hpner.workflows.options import (
+from hpner.workflows.learning.options import (
     CROSS_VALIDATED,
     DEFAULT_L2,
     PAPERS_L2_VALUES,

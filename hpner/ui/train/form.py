@@ -11,10 +11,9 @@ from hpner.corpus.folders import WHOLE, Corpus
 from hpner.models.config import PRESETS
 from hpner.ui import header, show, splitting
 from hpner.ui.train import features
-from hpner.workflows import jobs, workspace
-from hpner.workflows.jobs import Request, Task
-from hpner.workflows.names import free_name
-from hpner.workflows.options import (
+from hpner.workflows.background import jobs
+from hpner.workflows.background.jobs import Request, Task
+from hpner.workflows.learning.options import (
     BEST,
     BEST_BACKBONE,
     BEST_MEMBERS,
@@ -23,6 +22,8 @@ from hpner.workflows.options import (
     Options,
     Scale,
 )
+from hpner.workflows.models import workspace
+from hpner.workflows.names import free_name
 
 _MODELS = {
     BEST_MODEL: "neural, takes costs; minutes, and no download",

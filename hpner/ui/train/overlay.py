@@ -6,8 +6,8 @@ from hpner.figures import render, training
 from hpner.figures.palette import Palette
 from hpner.store.card import Pass
 from hpner.ui import charts, state
-from hpner.workflows import workspace
-from hpner.workflows.jobs import Job
+from hpner.workflows.background.jobs import Job
+from hpner.workflows.models import workspace
 
 _MOST_CURVES = 6
 _KEY = "overlay"

@@ -16,13 +16,13 @@ from hpner.models.devices import choose_device, hardware
 from hpner.store.files import check_writable
 from hpner.store.results import CURVES_NAME, Curves, Row, write_results
 from hpner.training.feature_trainers import FeatureRecipe
-from hpner.workflows import feature_runs
-from hpner.workflows.executors import Workers
-from hpner.workflows.options import LBFGS_EPOCHS, Options, read_templates
+from hpner.workflows.background.executors import Workers
+from hpner.workflows.learning import feature_runs
+from hpner.workflows.learning.options import LBFGS_EPOCHS, Options, read_templates
+from hpner.workflows.learning.runs import Data, Run
+from hpner.workflows.learning.sweep import MOST_RUNS, Listener
 from hpner.workflows.regularization import trials
 from hpner.workflows.regularization.trials import Batch
-from hpner.workflows.runs import Data, Run
-from hpner.workflows.sweep import MOST_RUNS, Listener
 
 PIECE_LENGTHS = (2.5, 5.5, 10.5)
 NEARLY = 0.5  # points of F1

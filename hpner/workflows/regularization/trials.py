@@ -16,10 +16,10 @@ from hpner.store.packed import digest
 from hpner.store.results import Row, Trials, read_results, write_results
 from hpner.training.evaluation import Evaluator
 from hpner.training.feature_trainers import FeatureRecipe, feature_trainer
-from hpner.workflows import feature_runs
-from hpner.workflows.executors import Workers
-from hpner.workflows.runs import Run
-from hpner.workflows.sweep import Listener
+from hpner.workflows.background.executors import Workers
+from hpner.workflows.learning import feature_runs
+from hpner.workflows.learning.runs import Run
+from hpner.workflows.learning.sweep import Listener
 
 _CLOCK_TICK = 0.001  # a coarse clock may not move in a small corpus's pass
 

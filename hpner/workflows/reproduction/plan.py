@@ -7,12 +7,12 @@ from pathlib import Path
 from hpner.models.config import PAPERS_MODELS
 from hpner.models.costs import Costs
 from hpner.store import checkpoints
-from hpner.workflows import sweep
-from hpner.workflows.executors import Workers
-from hpner.workflows.options import Scale
+from hpner.workflows.background.executors import Workers
+from hpner.workflows.learning import sweep
+from hpner.workflows.learning.options import Scale
+from hpner.workflows.learning.runs import Run
+from hpner.workflows.learning.sweep import Listener, Plan
 from hpner.workflows.reproduction import paper
-from hpner.workflows.runs import Run
-from hpner.workflows.sweep import Listener, Plan
 
 # (ℓ_tgt, ℓ_other), from mild to strict, within the ranges that the paper searched.
 COST_SETTINGS = ((1.0, 0.1), (2.0, 0.01), (3.0, 0.001), (5.0, 0.01))

@@ -17,12 +17,12 @@ from hpner.store.card import read_card
 from hpner.store.files import check_writable, claimed
 from hpner.store.networks import unpack_vectors
 from hpner.store.results import RESULTS_NAME, Results, Row, write_results
-from hpner.workflows.executors import Workers
-from hpner.workflows.options import Options, Scale
+from hpner.workflows.background.executors import Workers
+from hpner.workflows.learning.options import Options, Scale
+from hpner.workflows.learning.runs import Run
+from hpner.workflows.learning.sweep import Listener
 from hpner.workflows.reproduction import claims, methods, paper, plan
 from hpner.workflows.reproduction.methods import Methods, Setting
-from hpner.workflows.runs import Run
-from hpner.workflows.sweep import Listener
 
 _CONLL_2003_TRAIN = "273031813e89e3bde8b9710c6487a439e1a27f0bc31d408eaefa5f836b1f120d"
 _USUAL_PRECISION = 95.0

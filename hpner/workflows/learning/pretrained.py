@@ -19,7 +19,7 @@ from hpner.models.backbone import Backbone, stored_weights
 from hpner.models.extras import import_transformers
 from hpner.models.vectors import PieceTable, WordVectors
 from hpner.models.word_pieces import WordPieces
-from hpner.workflows import hub
+from hpner.workflows.models import hub
 
 _COMPONENTS = 256
 _SPREAD = 0.5  # the standard deviation that the encoder's initial weights suit

@@ -16,8 +16,8 @@ from hpner.store.ensembles import (
 )
 from hpner.store.files import check_writable, contents, new_folder
 from hpner.store.hub import HubCard, write_hub_card
-from hpner.workflows import hub
-from hpner.workflows.sources import FromHub, Pooled, Runnable, Trained
+from hpner.workflows.models import hub
+from hpner.workflows.models.sources import FromHub, Pooled, Runnable, Trained
 
 HUB_FILES = "model"
 

@@ -24,9 +24,10 @@ from hpner.store import checkpoints, networks
 from hpner.store.hub import HUB_CARD_NAME, HubCard, write_hub_card
 from hpner.store.networks import Checkpoint
 from hpner.store.points import POINT_NAME, Point
-from hpner.workflows import exporting, hub
-from hpner.workflows.copying import save_ensemble
-from hpner.workflows.sources import FromHub, Pooled, Runnable, Trained
+from hpner.workflows.exports import exporting
+from hpner.workflows.models import hub
+from hpner.workflows.models.copying import save_ensemble
+from hpner.workflows.models.sources import FromHub, Pooled, Runnable, Trained
 
 Text = str | Sequence[str] | Sentence
 

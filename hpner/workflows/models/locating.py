@@ -10,8 +10,8 @@ from hpner.store.card import CARD_NAME
 from hpner.store.ensembles import ENSEMBLE_NAME, Ensemble, read_ensemble
 from hpner.store.hub import HUB_CARD_NAME, HubCard
 from hpner.store.points import read_point
-from hpner.workflows import hub
-from hpner.workflows.sources import Runnable, model_of
+from hpner.workflows.models import hub
+from hpner.workflows.models.sources import Runnable, model_of
 
 
 def locate(model: str | Path, renames: Mapping[str, str | None] | None = None) -> Runnable:

@@ -23,8 +23,10 @@ from hpner.store.files import new_folder, write_whole
 from hpner.store.files import remove as remove_path
 from hpner.store.hub import HubCard, write_hub_card
 from hpner.store.predictions import Predicted, read_predictions, write_predictions
-from hpner.workflows import jobs, names, uploads
-from hpner.workflows.splits import Split
+from hpner.workflows import names
+from hpner.workflows.background import jobs
+from hpner.workflows.data import uploads
+from hpner.workflows.evaluation.splits import Split
 
 _SYNONYMS = [
     {"org", "organization", "organisation", "corporation"},

@@ -20,7 +20,7 @@ from hpner.training import feature_setup
 from hpner.training.descent import Examples
 from hpner.training.evaluation import Evaluator
 from hpner.training.feature_trainers import LBFGS_HISTORY, FeatureRecipe, feature_trainer
-from hpner.workflows.options import (
+from hpner.workflows.learning.options import (
     DEFAULT_DROPOUT,
     DEFAULT_L2,
     DEFAULT_MEMORY,
@@ -29,7 +29,7 @@ from hpner.workflows.options import (
     Options,
     read_templates,
 )
-from hpner.workflows.runs import Run
+from hpner.workflows.learning.runs import Run
 
 FOLDS = 4
 _RUNS_WORTH = len(PAPERS_L2_VALUES) * (FOLDS - 1)

@@ -13,9 +13,9 @@ from hpner.analysis.seen import Seen
 from hpner.corpus.table import MentionTable
 from hpner.models.costs import Costs
 from hpner.models.settings import UNREACHED, Abilities, Settings
-from hpner.workflows.mentions import mentions_of
-from hpner.workflows.sources import Model
-from hpner.workflows.splits import Split
+from hpner.workflows.evaluation.mentions import mentions_of
+from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.models.sources import Model
 
 _THREADS = ThreadPoolExecutor()  # kept, since torch takes milliseconds to set a new thread up
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)

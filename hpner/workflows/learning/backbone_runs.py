@@ -8,7 +8,7 @@ from hpner.corpus.passages import chunks
 from hpner.models.backbone import Backbone
 from hpner.models.neural import NeuralNetwork
 from hpner.store import vector_cache
-from hpner.workflows.runs import Run
+from hpner.workflows.learning.runs import Run
 
 _READING_SHARE = 0.8  # of a run's time on a CPU
 _SAMPLE_SENTENCES = 200

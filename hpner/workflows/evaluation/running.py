@@ -15,10 +15,10 @@ from hpner.models.pooling import Pool
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
 from hpner.store import cache, networks, vector_cache
-from hpner.workflows import hub
-from hpner.workflows.sources import FromHub, Model, Pooled, Runnable, Trained
-from hpner.workflows.splits import Split
-from hpner.workflows.tagger import Tagger, load_tagger
+from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.models import hub
+from hpner.workflows.models.sources import FromHub, Model, Pooled, Runnable, Trained
+from hpner.workflows.tagging.tagger import Tagger, load_tagger
 
 
 def decoder(model: Model, split: Split, device: str = "auto") -> Decodes:

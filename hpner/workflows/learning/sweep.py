@@ -15,10 +15,10 @@ from hpner.store.card import CARD_NAME, MEMBERS_FOLDER, Card, read_card
 from hpner.store.files import claimed
 from hpner.store.networks import pack
 from hpner.store.packed import Packed
-from hpner.workflows import feature_runs
-from hpner.workflows.executors import Workers
-from hpner.workflows.runs import Run
-from hpner.workflows.train import train
+from hpner.workflows.background.executors import Workers
+from hpner.workflows.learning import feature_runs
+from hpner.workflows.learning.runs import Run
+from hpner.workflows.learning.train import train
 
 MOST_RUNS = 10_000
 

@@ -21,8 +21,8 @@ from hpner.store.ensembles import Ensemble
 from hpner.store.hub import HubCard
 from hpner.store.points import Point
 from hpner.store.predictions import Predicted
-from hpner.workflows import hub
-from hpner.workflows.splits import Split
+from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.models import hub
 
 
 @dataclass(frozen=True)

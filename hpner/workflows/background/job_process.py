@@ -1,4 +1,4 @@
-"""The process of one job: python -m hpner.workflows.job_process JOB_FOLDER"""
+"""The process of one job: python -m hpner.workflows.background.job_process JOB_FOLDER"""
 
 import os
 import sys
@@ -13,7 +13,7 @@ from hpner.errors import EXPLAINED, explain
 from hpner.store.card import Pass
 from hpner.store.ensembles import ENSEMBLE_NAME
 from hpner.store.jobs import JobFolder, State
-from hpner.workflows.jobs import Request
+from hpner.workflows.background.jobs import Request
 
 _REPORT_SECONDS = 0.5
 _LOCK_SECONDS = 5  # a page holds the lock for an instant when it looks
@@ -63,13 +63,13 @@ def _work(request: Request, out: Path, reporter: _Reporter) -> None:
     # Only now, with the lock held: torch takes seconds to load.
     import torch
 
-    from hpner.workflows import sweep
-    from hpner.workflows.ensembles import train_best
-    from hpner.workflows.executors import open_workers
+    from hpner.workflows.background.executors import open_workers
+    from hpner.workflows.learning import sweep
+    from hpner.workflows.learning.ensembles import train_best
+    from hpner.workflows.learning.runs import Run
+    from hpner.workflows.learning.train import Watcher, train_into
     from hpner.workflows.regularization.results import reproduce_curves
     from hpner.workflows.reproduction.results import reproduce
-    from hpner.workflows.runs import Run
-    from hpner.workflows.train import Watcher, train_into
 
     torch.set_num_threads(1)  # a second thread gains little, and the app needs a core
     reading = ReadOptions(hear=lambda note: reporter.noted(str(note)))

@@ -19,13 +19,13 @@ from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.store import cache, checkpoints
 from hpner.store.networks import Checkpoint
-from hpner.workflows import sweep
-from hpner.workflows.locating import locate_unexported
-from hpner.workflows.options import COPIES_RANGE, Options
-from hpner.workflows.runs import Data, Run
-from hpner.workflows.sources import Runnable
-from hpner.workflows.tagger import load_tagger
-from hpner.workflows.train import Watcher, train_into
+from hpner.workflows.learning import sweep
+from hpner.workflows.learning.options import COPIES_RANGE, Options
+from hpner.workflows.learning.runs import Data, Run
+from hpner.workflows.learning.train import Watcher, train_into
+from hpner.workflows.models.locating import locate_unexported
+from hpner.workflows.models.sources import Runnable
+from hpner.workflows.tagging.tagger import load_tagger
 
 _SHARES = (0.7, 0.9)  # of the time, by the end of the labelling and of the first stage
 _LEAST_SCORE = 0.5

@@ -17,7 +17,7 @@ from hpner.store.ensembles import RECIPE_FOLDER
 from hpner.store.files import claimed, new_folder, remove, remove_partials
 from hpner.store.jobs import REQUEST_NAME, JobFolder, Status
 from hpner.workflows import names
-from hpner.workflows.options import Options, Paper, Scale
+from hpner.workflows.learning.options import Options, Paper, Scale
 
 Task = Literal["model", "best", "ensemble", "experiments", "curves"]
 PAPER_TASKS: dict[Task, Paper] = {
@@ -117,7 +117,7 @@ def _folder(name: str) -> JobFolder:
 
 def _spawn(folder: JobFolder) -> None:
     """Returns once the process holds its lock, so that it never looks interrupted at first."""
-    command = [sys.executable, "-m", "hpner.workflows.job_process", str(folder.path)]
+    command = [sys.executable, "-m", "hpner.workflows.background.job_process", str(folder.path)]
     folder.reserve_room()
     with naming(folder.path), folder.log.open("ab") as log:
         process = subprocess.Popen(

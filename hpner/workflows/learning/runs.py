@@ -22,8 +22,8 @@ from hpner.store.networks import (
     unpack_vectors,
 )
 from hpner.store.packed import Packed, digest
-from hpner.workflows.options import WIDEST_SEGMENT, Options
-from hpner.workflows.pretrained import pretrained_backbone, pretrained_vectors
+from hpner.workflows.learning.options import WIDEST_SEGMENT, Options
+from hpner.workflows.learning.pretrained import pretrained_backbone, pretrained_vectors
 
 MOST_TYPES = 100
 _ALWAYS_IN_A_KEY = ("vectors", "init", "max_width", "costs")

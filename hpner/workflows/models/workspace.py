@@ -12,8 +12,8 @@ from hpner.store.hub import read_hub_card
 from hpner.store.packed import digest
 from hpner.store.points import read_point
 from hpner.store.predictions import PREDICTIONS_NAME, Predicted, read_predictions
-from hpner.workflows import hub
-from hpner.workflows.sources import FromHub, Model, Pooled, Predictions, Trained, model_of
+from hpner.workflows.models import hub
+from hpner.workflows.models.sources import FromHub, Model, Pooled, Predictions, Trained, model_of
 
 
 def models() -> tuple[dict[str, Model], list[InputError]]:

@@ -26,9 +26,9 @@ from hpner.training.evaluation import Evaluator
 from hpner.training.feature_trainers import FeatureRecipe, feature_trainer
 from hpner.training.loop import FINE_TUNING_RATE, Recipe, Trainer
 from hpner.training.scoring import fit_echo, fit_scoring
-from hpner.workflows import backbone_runs, feature_runs
-from hpner.workflows.options import CROSS_VALIDATED
-from hpner.workflows.runs import Run
+from hpner.workflows.learning import backbone_runs, feature_runs
+from hpner.workflows.learning.options import CROSS_VALIDATED
+from hpner.workflows.learning.runs import Run
 
 # torch has one random generator in a process, so two runs in it would disturb each other.
 _ONE_RUN_AT_A_TIME = threading.Lock()

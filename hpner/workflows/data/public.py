@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from hpner.errors import InputError
 from hpner.store.files import new_folder
-from hpner.workflows import adding, names
+from hpner.workflows import names
+from hpner.workflows.data import adding
 
 _HOST = "https://raw.githubusercontent.com"
 _CONLL_2002 = "teropa/nlp/f89bc5a15b516208de1cfe2abe9692b7ed9a43e2/resources/corpora/conll2002"

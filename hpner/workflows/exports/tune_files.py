@@ -15,8 +15,8 @@ from hpner.errors import InputError
 from hpner.models.costs import Costs
 from hpner.models.settings import Abilities, check_scores, settings_for
 from hpner.store.points import Point
-from hpner.workflows import exporting, tuning
-from hpner.workflows.locating import locate
+from hpner.workflows.exports import exporting, tuning
+from hpner.workflows.models.locating import locate
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite:
     aim = tuning.aim_for(request.precision, request.types, abilities.types, request.confidence)
     settings = settings_for(abilities, None, request.costs, request.o_bias, exported)
     if located:
-        from hpner.workflows.tagger import load_tagger
+        from hpner.workflows.tagging.tagger import load_tagger
 
         tagger = load_tagger(located, request.device)
         unfiltered = replace(settings, thresholds={}, left_out=())

@@ -14,14 +14,15 @@ from hpner.models.pooling import Pool
 from hpner.store.ensembles import RECIPE_FOLDER
 from hpner.store.files import claimed
 from hpner.training.scoring import fit_echo
-from hpner.workflows import running, sweep
-from hpner.workflows.copying import check_ensemble_folder, save_ensemble
-from hpner.workflows.locating import locate_unexported
-from hpner.workflows.options import BEST_MEMBERS
-from hpner.workflows.runs import Run
-from hpner.workflows.sources import Pooled, Runnable, model_of
-from hpner.workflows.splits import splits_of
-from hpner.workflows.train import Watcher, train_into
+from hpner.workflows.evaluation import running
+from hpner.workflows.evaluation.splits import splits_of
+from hpner.workflows.learning import sweep
+from hpner.workflows.learning.options import BEST_MEMBERS
+from hpner.workflows.learning.runs import Run
+from hpner.workflows.learning.train import Watcher, train_into
+from hpner.workflows.models.copying import check_ensemble_folder, save_ensemble
+from hpner.workflows.models.locating import locate_unexported
+from hpner.workflows.models.sources import Pooled, Runnable, model_of
 
 _FIRST_MEMBERS_SHARE = 0.7  # it waits for the backbone to read the corpus
 

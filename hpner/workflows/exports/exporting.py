@@ -11,9 +11,9 @@ from hpner.store.ensembles import ENSEMBLE_NAME, MEMBERS
 from hpner.store.files import check_writable, contents, new_folder
 from hpner.store.hub import HUB_CARD_NAME
 from hpner.store.points import POINT_NAME, Point, read_point, write_point
-from hpner.workflows import promise_text
-from hpner.workflows.copying import HUB_FILES, copy_model
-from hpner.workflows.sources import Runnable
+from hpner.workflows.exports import promise_text
+from hpner.workflows.models.copying import HUB_FILES, copy_model
+from hpner.workflows.models.sources import Runnable
 
 _HOW_TO_RUN = """To run it:
     hpner tag THIS_FOLDER notes.txt --text

@@ -17,11 +17,11 @@ from hpner.errors import InputError
 from hpner.models.settings import Settings
 from hpner.models.templates import check_columns
 from hpner.store.files import check_writable, write_whole
-from hpner.workflows.executors import Workers
-from hpner.workflows.sources import Runnable
+from hpner.workflows.background.executors import Workers
+from hpner.workflows.models.sources import Runnable
 
 if TYPE_CHECKING:
-    from hpner.workflows.tagger import Tagger
+    from hpner.workflows.tagging.tagger import Tagger
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ def _work(task: Tagging, file: Path, result: Path, is_only: bool) -> tuple[list[
 @lru_cache(maxsize=1)
 def _tagger(model: Runnable, device: str) -> "Tagger":
     """A worker loads a model once for all its files."""
-    from hpner.workflows.tagger import load_tagger  # it loads torch
+    from hpner.workflows.tagging.tagger import load_tagger  # it loads torch
 
     tagger = load_tagger(model, device)
     gc.freeze()  # or each collection would visit all of torch's objects again

@@ -13,8 +13,8 @@ from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.store import cache
 from hpner.store.packed import digest
-from hpner.workflows.sources import Model, Predictions, Runnable
-from hpner.workflows.splits import Split
+from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.models.sources import Model, Predictions, Runnable
 
 _IMPORTING = threading.Lock()
 
@@ -35,7 +35,7 @@ def tagged(model: Model, sentences: Iterable[Sentence], settings: Settings) -> l
     """New text, of which nothing is kept."""
     assert isinstance(model, Runnable)
     with _IMPORTING:
-        from hpner.workflows import running  # it loads torch
+        from hpner.workflows.evaluation import running  # it loads torch
 
     return list(running.tagger(model).tag_sentences(sentences, settings))
 
@@ -67,7 +67,7 @@ def _decoded(
     model: Model, split: Split, costs: Costs | None, o_bias: float, scored: Collection[str] | None
 ) -> MentionTable:
     with _IMPORTING:
-        from hpner.workflows import running  # it loads torch
+        from hpner.workflows.evaluation import running  # it loads torch
 
     return running.decoder(model, split).mentions(costs, o_bias, scored=scored)
 

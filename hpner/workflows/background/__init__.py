@@ -1,0 +1,1 @@
+"""Work in other processes: jobs, and the workers of a sweep."""

@@ -1,0 +1,1 @@
+"""Bringing corpora and predictions into the workspace."""

@@ -1,0 +1,1 @@
+"""What a model does on a split, at any operating point."""

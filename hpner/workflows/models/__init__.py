@@ -1,0 +1,1 @@
+"""The models at hand: what each is, where it is, and copying it."""
