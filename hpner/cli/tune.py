@@ -51,6 +51,8 @@ def tune(
     request = tune_files.Request(model, labelled, *aim, costs, o_bias, renames, device)
     point = tune_files.tune(request, reading, out, overwrite=overwrite)
     said = [*promise_text.about_types(point), promise_text.about_cover(point)]
-    for line in filter(None, [*said, promise_text.warning(point), f"Saved to {out}" * bool(out)]):
+    for line in filter(None, [*said, promise_text.warning(point)]):
         common.say(line)
+    if out:
+        common.say(f"Saved to {out}")
     print(json.dumps(tune_files.as_json(point), ensure_ascii=False))

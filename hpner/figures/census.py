@@ -88,7 +88,7 @@ def marked(sentences: Sequence[Sentence], palette: Palette, most_tokens: int | N
             colour, score = palette.of_type(m.type), "" if m.score is None else f" {m.score:.2f}"
             words[m.first] = f'<mark class="hpner-type" style="--type:{colour}">{words[m.first]}'
             words[m.last] += f" <small>{escape(m.type)}{score}</small></mark>"
-        more = " …" * (len(sentence.tokens) > len(words))
+        more = " …" if len(sentence.tokens) > len(words) else ""
         line = f"<small>line {sentence.line:,}</small> " if sentence.line else ""
         paragraphs.append(f"<p>{line}{' '.join(words)}{more}</p>")
     return f'<div class="hpner-preview">{"".join(paragraphs)}</div>'

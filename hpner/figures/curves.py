@@ -83,10 +83,8 @@ def _band(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, An
     chosen = np.unique(
         np.linspace(0, len(curve.kept) - 1, _BAND_POINTS * bool(len(curve.kept)), dtype=int)
     )
-    recall, (low, high) = (
-        curve.recall[chosen],
-        wilson(curve.precision[chosen], curve.effective[chosen]),
-    )
+    recall = curve.recall[chosen]
+    low, high = wilson(curve.precision[chosen], curve.effective[chosen])
     return {
         "type": "scatter",
         "mode": "lines",

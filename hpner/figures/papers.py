@@ -83,7 +83,8 @@ def table_2(results: Results) -> pd.DataFrame:
         start = {TYPE: row["type"], MODEL: row["method"]}
         shares = " / ".join("–" if share is None else f"{share:.1f}" for share in row["shares"])
         is_short = (row["precision"] or 0) < row["wanted"]
-        ours = {"Setting": row["setting"] + " (short of it)" * is_short, "Wanted": row["wanted"]}
+        setting = f"{row['setting']} (short of it)" if is_short else row["setting"]
+        ours = {"Setting": setting, "Wanted": row["wanted"]}
         ours |= {"Precision": row["precision"], "Recall": row["recall"]}
         rows.append(start | ours | _by_length(row["recalls"]) | {"Shares": shares})
         printed = paper.TABLE_2_RECALL.get((row["type"], row["method"]))

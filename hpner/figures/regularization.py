@@ -26,14 +26,15 @@ def methods(family: str) -> list[str]:
 
 def setup(name: str, results: Curves) -> str:
     facts = results.setup
-    return " ".join(
-        [
-            f"{name}: {facts['features']:,} features from the templates {facts['templates']},",
-            f"L2 {facts['l2']:g}, and the mean of {facts['seeds']} runs on {facts['hardware']}.",
-            *[f"{facts['note']}."] * bool(facts["note"]),
-            *["Dev is held out of its training documents."] * facts["holds_dev_out"],
-        ]
-    )
+    parts = [
+        f"{name}: {facts['features']:,} features from the templates {facts['templates']},",
+        f"L2 {facts['l2']:g}, and the mean of {facts['seeds']} runs on {facts['hardware']}.",
+    ]
+    if facts["note"]:
+        parts.append(f"{facts['note']}.")
+    if facts["holds_dev_out"]:
+        parts.append("Dev is held out of its training documents.")
+    return " ".join(parts)
 
 
 def figure_2(
@@ -96,7 +97,7 @@ def effects(shown: Mapping[str, Curves]) -> pd.DataFrame:
 
 
 def _name(trainer: str, is_cut: bool) -> str:
-    return _NAMES[trainer] + " with pieces" * is_cut
+    return f"{_NAMES[trainer]} with pieces" if is_cut else _NAMES[trainer]
 
 
 def _method(corpus: str, row: Row) -> Row:

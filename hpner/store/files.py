@@ -72,12 +72,12 @@ def claimed(folder: Path, patience: float = 0, *, called: Path | None = None) ->
     try:
         yield
     finally:
-        with suppress(OSError):
-            if lock.lock_counter == 1:
+        if lock.lock_counter == 1:
+            with suppress(OSError):
                 path.unlink()
-            if is_new:
-                folder.rmdir()  # only if nothing came of the claim
         lock.release()
+        if is_new:
+            _remove_if_empty(folder)
 
 
 @contextmanager
@@ -102,10 +102,11 @@ def new_folder(
             raise InputError.at(folder, None, "something is already here")
         name = f".{hashlib.sha256(os.fsencode(place.name)).hexdigest()[:12]}{_PARTIAL}"
         scratch = (place if is_empty else place.parent) / name
+        claims.callback(_remove_if_empty, scratch)
         claims.enter_context(claimed(scratch, called=folder))
         partial = scratch / "new"
         shutil.rmtree(partial, ignore_errors=True)  # what a killed writer left
-        claims.callback(shutil.rmtree, scratch, ignore_errors=True)
+        claims.callback(shutil.rmtree, partial, ignore_errors=True)
         partial.mkdir()
         try:
             yield partial
@@ -141,3 +142,8 @@ def _swap(new: Path, place: Path) -> None:
         old.rename(place)
         raise
     old.rename(new)  # into the scratch folder, which is cleared
+
+
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

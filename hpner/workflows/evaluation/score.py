@@ -55,7 +55,8 @@ def standard_report(gold: Labelled, scores: Scores) -> str:
             "-" if name in exact and getattr(exact[name], ours) is None else f"{100 * row[key]:.2f}"
             for key, ours in _RATIOS.items()
         ]
-        lines += [""] * (name == "micro avg")
+        if name == "micro avg":
+            lines.append("")
         lines.append(
             f"{name:>{width}}" + "".join(f"{c:>11}" for c in [*cells, int(row["support"])])
         )

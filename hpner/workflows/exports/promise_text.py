@@ -35,8 +35,9 @@ def about_type(type_: str, own: TypePromise, documents: int) -> str:
 
 
 def about_cover(point: Point) -> str:
-    evidence, several = point.evidence, len(point.promises) > 1
-    sure = f"{_percent(point.confidence)} confidence{' for all the types together' * several}"
+    evidence, sure = point.evidence, f"{_percent(point.confidence)} confidence"
+    if len(point.promises) > 1:
+        sure += " for all the types together"
     size = f"{evidence.documents:,} documents, {evidence.sentences:,} sentences"
     parts = [
         f"A promise holds with {sure}, on text like {evidence.name}",

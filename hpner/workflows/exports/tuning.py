@@ -86,13 +86,15 @@ def tune(
     left_out = {*settings.left_out} - {*made} | {t for t, own in made.items() if not own.promised}
     chosen_on = known_tokens(fresh, seen.dev).sum() if seen else 0
     is_dev = bool(chosen_on > RECURRING_SHARE * sum(len(sentence.tokens) for sentence in fresh))
-    sizes = (
-        count,
-        len(fresh),
-        None if seen and seen.is_partial else trained_on,
-        len(keep) - len(fresh),
+    evidence = Evidence(
+        gold.name,
+        fingerprint(fresh),
+        documents=count,
+        sentences=len(fresh),
+        trained_on=None if seen and seen.is_partial else trained_on,
+        sentences_left_out=len(keep) - len(fresh),
+        is_dev=is_dev,
     )
-    evidence = Evidence(gold.name, fingerprint(fresh), *sizes, is_dev)
     alone = settings.alone or not have_context(gold.sentences)
     tuned = replace(settings, thresholds=thresholds, left_out=tuple(sorted(left_out)), alone=alone)
     return Point(model, tuned, aim.confidence, made, evidence)

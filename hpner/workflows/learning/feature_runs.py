@@ -105,10 +105,14 @@ def _check_size(run: Run, config: NetworkConfig, members: int, table: FeatureTab
     rich = _BYTES * (copies * len(table.edge_pairs) + (1 + members) * dev_tokens * len(table.pairs))
     if plain + rich <= limit:
         return
-    ways = [f"drop --rich-edges, which leaves {plain / 1e9:.2g} GB"] * bool(rich)
-    ways += ["use fewer members"] * (members > 1) + ["use --trainer sgd"] * (trainer == "lbfgs")
-    what = f"{len(table.keys):,} features for {len(config.types)} types"
-    what += f", with rich edge features for {len(table.pairs):,} pairs of tags," * bool(rich)
+    what, ways = f"{len(table.keys):,} features for {len(config.types)} types", []
+    if rich:
+        what += f", with rich edge features for {len(table.pairs):,} pairs of tags,"
+        ways.append(f"drop --rich-edges, which leaves {plain / 1e9:.2g} GB")
+    if members > 1:
+        ways.append("use fewer members")
+    if trainer == "lbfgs":
+        ways.append("use --trainer sgd")
     raise InputError(
         f"{what} would take {(plain + rich) / 1e9:.2g} GB, and the limit is {limit / 1e9:g} GB; "
         f"{'; '.join([*ways, 'merge types or use fewer templates'])}; or raise --memory"

@@ -90,11 +90,20 @@ def train(run: Run, watcher: Watcher | None = None, progress: Path | None = None
         network.scoring = replace(network.scoring, echo=echo)
     if isinstance(network, NeuralNetwork):
         backbone_runs.finish(network)
-    origin = data.corpus, data.fingerprints[0], run.key, options.seed, device.type, run.init
-    method = (recipe.trainer, recipe.l2) if recipe else (None, None)
+    training = Training(
+        corpus=data.corpus,
+        fingerprint=data.fingerprints[0],
+        key=run.key,
+        seed=options.seed,
+        device=device.type,
+        init=run.init,
+        history=history,
+        piece_length=options.piece_length,
+        trainer=recipe.trainer if recipe else None,
+        l2=recipe.l2 if recipe else None,
+    )
     earlier = unpack_seen(run.start.seen) if isinstance(run.start, Packed) else None
     seen = Seen.union([Seen.of(data.train, data.dev), earlier])
-    training = Training(*origin, history, options.piece_length, *method)
     return Checkpoint((network.eval(),), training, seen)
 
 

@@ -74,10 +74,8 @@ class Splits:
 def measure(trained: Trained, splits: Splits, targets: Sequence[str]) -> dict[str, Methods]:
     """For each target type, the paper's five methods and then ours."""
     biased = splits.decode(trained.untuned["crf"][0], [(None, bias) for bias in _BIASES])
-    [votes], [semi] = (
-        splits.decode(trained.bootstrap),
-        splits.decode(trained.untuned["semi-ssvm"][0]),
-    )
+    [votes] = splits.decode(trained.bootstrap)
+    [semi] = splits.decode(trained.untuned["semi-ssvm"][0])
     measured = {}
     for type_ in targets:
         grid = cost_grid(type_)

@@ -47,7 +47,9 @@ def train_all(base: Run, scale: Scale, out: Path, workers: Workers, listener: Li
 
     neutral, ensemble = [Costs(base.data.types[0])], out / "bootstrap-crf"
     untuned = {
-        model: sweep.grid(of(model), out / "untuned", scale.seeds, neutral * (model != "crf"))
+        model: sweep.grid(
+            of(model), out / "untuned", scale.seeds, [] if model == "crf" else neutral
+        )
         for model in PAPERS_MODELS
     }
     conditioned = {
