@@ -107,7 +107,7 @@ def tune(
         str(model), _path(labelled), precision, only, confidence, costs, o_bias, types or {}, device
     )
     folder = None if out is None else locations.user_path(out)
-    point = tune_files.tune(request, _reading(options), folder, overwrite=overwrite)
+    point, _ = tune_files.tune(request, _reading(options), folder, overwrite=overwrite)
     if warning := promise_text.warning(point):
         warnings.warn(warning, stacklevel=2)
     return tune_files.as_json(point)

@@ -1,4 +1,4 @@
-"""The one exception that users see."""
+"""The one exception that users see, and the wording of messages."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -41,6 +41,13 @@ def naming(path: Path) -> Iterator[None]:
 def shorten(text: str, limit: int = 60) -> str:
     """Users' text, quoted for a one-line message."""
     return repr(text if len(text) <= limit else text[: limit - 1] + "…")
+
+
+def in_words(names: Sequence[str], most: int = 6) -> str:
+    """As in "A, B and C"."""
+    if len(names) > most:
+        names = [*names[: most - 1], f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def check_range(what: str, value: float, limits: tuple[float, float]) -> None:

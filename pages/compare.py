@@ -3,9 +3,9 @@
 import streamlit as st
 
 from hpner.figures import bars, curves, render, tables, trust
-from hpner.figures.verdict import Verdict
 from hpner.ui import frame, header, show, state
 from hpner.ui.compare import Sections
+from hpner.workflows.evaluation.contest import Contest
 
 frame.enter()
 bench = header.show_all("compare", with_pins=True)
@@ -14,11 +14,11 @@ outcomes = header.compared(bench, least=2)
 selection, palette, sections = state.current(), bench.palette, Sections(bench, outcomes)
 type_, wanted = selection.type or None, selection.precision / 100
 
-verdict = None
+contest = None
 if len(outcomes) > 1 and bench.gold_types:
-    verdict = Verdict(bench.as_set(selection), type_, wanted)
+    contest = Contest(bench.as_set(selection), type_, wanted)
     with show.waiting("Resampling the documents"):
-        sections.answer(verdict)
+        sections.answer(contest)
 figures = [
     curves.precision_recall(outcomes, type_, wanted, palette, with_o_bias=selection.o_bias_curves),
     bars.recall_by_length(outcomes, type_, palette),
@@ -31,7 +31,7 @@ differences, types, errors, slices, scores, methods = st.tabs(
     ["Differences", "By type", "Lengths and errors", "Slices", "Scores", "The paper's methods"]
 )
 with differences:
-    sections.evidence(verdict)
+    sections.evidence(contest)
 with types:
     sections.by_type()
 with errors:

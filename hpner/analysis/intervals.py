@@ -39,7 +39,20 @@ class Resampler:
         self._weights = np.vstack([np.ones(count), drawn])
 
     def recall_at(self, findings: Findings, wanted: float) -> Draws:
-        """The most recall at that precision or more, with the threshold found afresh each time."""
+        """The most recall at that precision or more, with the thresholds found afresh each time.
+
+        Each type has its own.
+        """
+        gold = self.count(findings.of_kinds((Kind.CORRECT, *FALSE_NEGATIVES)))
+        each = (self._found_at(findings.of_type(t), wanted) for t in np.unique(findings.type))
+        return ratio(sum(each, np.zeros_like(gold)), gold)
+
+    def count(self, rows: Findings) -> Draws:
+        by_document = np.bincount(self._document[rows.sentence], minlength=self._weights.shape[1])
+        counts: Draws = self._weights @ by_document
+        return counts
+
+    def _found_at(self, findings: Findings, wanted: float) -> Draws:
         ranking = findings.ranked()
         document = self._document[ranking.sentence]
         found = []
@@ -49,13 +62,7 @@ class Resampler:
             correct = np.cumsum(each * ranking.is_correct, axis=1)[:, ranking.ends]
             passes = correct >= (wanted - TOLERANCE) * kept
             found.append((correct * passes).max(axis=1, initial=0))
-        gold = self.count(findings.of_kinds((Kind.CORRECT, *FALSE_NEGATIVES)))
-        return ratio(np.concatenate(found), gold)
-
-    def count(self, rows: Findings) -> Draws:
-        by_document = np.bincount(self._document[rows.sentence], minlength=self._weights.shape[1])
-        counts: Draws = self._weights @ by_document
-        return counts
+        return np.concatenate(found)
 
 
 def ratio(part: Draws, whole: Draws) -> Draws:

@@ -20,12 +20,13 @@ from hpner.analysis.findings import (
 from hpner.corpus.sentences import Sentence
 
 ANY_ERROR = "any error"
+FALSE_MENTION = "false mention"
 NOT_FOUND = "not found"
 CONFUSED = "confused type"
 ANYTHING = "anything"
 KIND_FILTERS: dict[str, tuple[Kind, ...]] = {
     ANY_ERROR: ERRORS,
-    "false mention": FALSE_POSITIVES,
+    FALSE_MENTION: FALSE_POSITIVES,
     NOT_FOUND: FALSE_NEGATIVES,
     CONFUSED: CONFUSIONS,
     **{kind.label: (kind,) for kind in (*ERRORS, Kind.CORRECT)},

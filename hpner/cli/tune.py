@@ -49,9 +49,9 @@ def tune(
     costs, renames = common.parsed_costs(cost, other_cost, missed_cost), common.parsed_renames(map_)
     aim = wanted.get("", wanted), types, confidence
     request = tune_files.Request(model, labelled, *aim, costs, o_bias, renames, device)
-    point = tune_files.tune(request, reading, out, overwrite=overwrite)
-    said = [*promise_text.about_types(point), promise_text.about_cover(point)]
-    for line in filter(None, [*said, promise_text.warning(point)]):
+    point, known = tune_files.tune(request, reading, out, overwrite=overwrite)
+    said = [*promise_text.about_types(point), promise_text.about_others(point, known)]
+    for line in filter(None, [*said, promise_text.about_cover(point), promise_text.warning(point)]):
         common.say(line)
     if out:
         common.say(f"Saved to {out}")

@@ -26,7 +26,7 @@ def opened(path: Path, encoding: str | None, newline: str | None = None) -> Iter
         with path.open(encoding=encoding or "utf-8", newline=newline) as file:
             yield file
     except UnicodeDecodeError:
-        advice = "save it as UTF-8, or give a command its encoding, as in --encoding latin-1"
+        advice = "save it as UTF-8, or name its encoding, as in --encoding latin-1"
         cause = f"not valid {encoding or 'UTF-8'}; {advice}"
         raise InputError.at(path, _undecodable_line(path, encoding or "utf-8"), cause) from None
     except (LookupError, ValueError) as error:

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from hpner.errors import in_words
 from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
 from hpner.figures.palette import Palette
 from hpner.figures.tables import MODEL, TYPE, frame
@@ -35,6 +36,19 @@ def setup(results: Results) -> str:
         "{seeds}; the rest starts from seed {first_seed}. The bootstrap CRF has {members} members, "
         "and a fine-tune takes {tuning_epochs} epochs. Hardware: {hardware}."
     ).format_map(results.setup)
+
+
+def finding(results: Results) -> str:
+    """On the paper's main claim."""
+    sides: dict[str, list[str]] = {}
+    for row in results.claims:
+        if row["what"] == paper.MAIN_COMPARISON and "low" in row:
+            side = "above" if row["low"] > 0 else "below" if row["high"] < 0 else "within chance of"
+            sides.setdefault(side, []).append(row["type"])
+    if not sides:
+        return "Here the two never meet at a precision of 90 or more."
+    said = "; ".join(f"{side} the CRF's on {in_words(types)}" for side, types in sides.items())
+    return f"Here the {paper.SEMI_MARKOV}'s recall is {said}."
 
 
 def figure_2(results: Results, shown: Sequence[str], palette: Palette) -> list[Figure]:

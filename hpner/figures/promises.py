@@ -50,6 +50,8 @@ def mentions_in(texts: Mapping[str, Sequence[Sentence]]) -> pd.DataFrame:
 
 def audit_result(audit: Audit) -> str:
     right, marked = sum(audit.marks), len(audit.marks)
+    if marked == audit.total:
+        return f"{right} of all {marked} mentions in this text are right: {right / marked:.1%}."
     low, high = precision_interval(right, marked, audit.total, AUDIT_CONFIDENCE)
     return (
         f"{right} of {marked} are right. Over all {audit.total:,} mentions in this text, precision "

@@ -1,5 +1,6 @@
 """The structure regularization paper's Figure 2, and the effects of pieces in it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import pandas as pd
@@ -35,6 +36,15 @@ def setup(name: str, results: Curves) -> str:
     if facts["holds_dev_out"]:
         parts.append("Dev is held out of its training documents.")
     return " ".join(parts)
+
+
+def finding(shown: Mapping[str, Curves]) -> str:
+    gains = [row["gain"] for results in shown.values() for row in results.effects]
+    counted = Counter(_verdict(gain, 0, "better", "worse") for gain in gains)
+    return (
+        f"Here, of {len(gains)} comparisons on test, pieces raise F1 in {counted['better']} and "
+        f"lower it in {counted['worse']}; {counted['unclear']} could be chance."
+    )
 
 
 def figure_2(

@@ -54,8 +54,10 @@ def as_html(table: pd.DataFrame, palette: Palette) -> str:
     )
 
 
-def answer(conclusion: str, reasons: str = "") -> str:
-    return f'<p class="hpner-answer"><b>{escape(conclusion)}</b>{escape(reasons)}</p>'
+def answer(conclusion: str, aside: str = "", reasons: Sequence[str] = ()) -> str:
+    listed = "".join(f"<li>{escape(reason)}</li>" for reason in reasons)
+    words = f"<p><b>{escape(conclusion)}</b> <small>{escape(aside)}</small></p><ul>{listed}</ul>"
+    return f'<div class="hpner-answer">{words}</div>'
 
 
 def legend(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> str:

@@ -35,10 +35,13 @@ class Estimate:
 def operating_points(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> pd.DataFrame:
     rows, level = [], f"{100 * wanted:.4g}%"
     for outcome in outcomes:
-        best = outcome.curve(type_).at_precision(wanted)
+        best, has_scores = (
+            outcome.curve(type_).at_precision(wanted),
+            outcome.model.abilities.has_scores,
+        )
         reach = {
             f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED,
-            f"Threshold for {level}": best.threshold if best else None,
+            f"Threshold for {level}": best.threshold if best and has_scores else None,
         }
         rows.append({MODEL: outcome.name, **_figures(outcome, type_), **reach})
     return frame(rows)

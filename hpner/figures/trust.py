@@ -55,12 +55,11 @@ def reliability_diagrams(
             **axes,
         )
 
-    return [
-        diagram(
-            "Reliability of the scores", "Score × 100", dict.fromkeys(o.name for o in outcomes)
-        ),
-        diagram("After calibration on dev", "Chance claimed (%)", calibrations),
-    ]
+    as_they_are = dict.fromkeys(outcome.name for outcome in outcomes)
+    figures = [diagram("Reliability of the scores", "Score × 100", as_they_are)]
+    if calibrations:
+        figures.append(diagram("After calibration on dev", "Chance claimed (%)", calibrations))
+    return figures
 
 
 def doubted_gold(

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from hpner.analysis.search import NOT_FOUND
-from hpner.figures import render, report, tables, trust
+from hpner.analysis.counts import count
+from hpner.analysis.search import FALSE_MENTION, NOT_FOUND
+from hpner.figures import differences, render, report, tables, trust, verdict
 from hpner.figures.layout import ALL_TYPES, Figure
-from hpner.figures.verdict import Verdict
 from hpner.ui import charts, components, show, state
 from hpner.ui.bench import Bench
+from hpner.workflows.evaluation.contest import Contest
 from hpner.workflows.evaluation.points import Outcome, tag_options
 
 _ABOUT_CHANCE = (
@@ -40,29 +41,38 @@ class Sections:
         types = self._bench.types(state.current())
         self._show("By type", "by-type", tables.by_type(self._outcomes, types))
 
-    def answer(self, verdict: Verdict) -> None:
-        self._lines += [verdict.conclusion, verdict.reasons]
-        words, button = st.container(border=True).columns([6, 1.1], vertical_alignment="center")
-        words.html(render.answer(verdict.conclusion, verdict.reasons))
-        # Sentences matches each type on its own, and the verdict all types by one threshold.
-        can_open = verdict.lead.only_ahead.kind.size and (self._type or not verdict.is_matched)
-        if can_open and button.button("Read the sentences"):
-            self._open_sentences(verdict)
+    def answer(self, contest: Contest) -> None:
+        conclusion, reasons = verdict.conclusion(contest), verdict.reasons(contest)
+        self._lines += [conclusion, *reasons]
+        words, buttons = st.container(border=True).columns([5, 1.2], vertical_alignment="center")
+        words.html(render.answer(conclusion, reasons=reasons))
+        behind = contest.behind
+        ways = {
+            NOT_FOUND: (len(contest.lead.only_ahead.kind), "missed"),
+            FALSE_MENTION: (count(contest.rows(behind)).fp, "false"),
+        }
+        for kind, (number, word) in ways.items():
+            about = show.literal(f"Opens these mentions of {behind.name} in their sentences.")
+            if number and buttons.button(
+                f"Read the {number:,} {word}", help=about, width="stretch"
+            ):
+                self._open_sentences(contest, kind)
 
-    def evidence(self, verdict: Verdict | None) -> None:
-        if not verdict:
+    def evidence(self, contest: Contest | None) -> None:
+        if not contest:
             st.caption("There is nothing to compare yet.")
             return
         level = f"{state.current().precision:g}% precision"
-        if verdict.is_reached:
+        if contest.is_reached:
             title = f"Is the difference real? Recall at {level}"
-            self.table(title, "differences", verdict.differences(), _ABOUT_CHANCE)
-        if not verdict.is_matched:
+            self.table(title, "differences", differences.at_the_precision(contest), _ABOUT_CHANCE)
+        if not contest.is_matched:
             title = "Is the difference real? As they are set"
-            self.table(title, "differences-as-set", verdict.differences_as_set(), _ABOUT_CHANCE)
-        title = f"Where {verdict.ahead.name} and {verdict.behind.name} differ"
-        how = f"at {level}" if verdict.is_matched else "as they are set"
-        self.table(title, "lead", verdict.where(), f"Gold mentions that only one finds, {how}.")
+            self.table(title, "differences-as-set", differences.as_set(contest), _ABOUT_CHANCE)
+        title = f"Where {contest.ahead.name} and {contest.behind.name} differ"
+        how = f"at {level}" if contest.is_matched else "as they are set"
+        about = f"Gold mentions that only one finds, {how}."
+        self.table(title, "lead", differences.by_slice(contest), about)
 
     def reliability(self) -> None:
         scored = [outcome for outcome in self._outcomes if outcome.model.abilities.has_scores]
@@ -128,13 +138,13 @@ class Sections:
             st.caption(about)
         show.table(name, table, self._bench.palette)
 
-    def _open_sentences(self, verdict: Verdict) -> None:
-        pair = {verdict.ahead.name, verdict.behind.name}
+    def _open_sentences(self, contest: Contest, kind: str) -> None:
+        pair = {contest.ahead.name, contest.behind.name}
         others = [outcome.name for outcome in self._outcomes if outcome.name not in pair]
         state.search(
-            kind=NOT_FOUND,
-            only=verdict.behind.name,
-            disagree=True,
+            kind=kind,
+            only=contest.behind.name,
+            disagree=kind == NOT_FOUND,
             hidden=(*state.current().hidden, *others),
-            matched=verdict.is_matched,
+            matched=contest.is_matched,
         )

@@ -92,9 +92,9 @@ def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
             look = {"step": 0.5, "width": 160, "label_visibility": "collapsed"}
             state.number("Precision (%)", "precision", PRECISION_RANGE, **look)
         st.caption(
-            "Each threshold is read off this split, which is fair but flatters them all."
+            "Each type's threshold is read off this split, which is fair but flatters them all."
             if is_matched
-            else "At Trade-off's sliders, or as pinned."
+            else "Charts and sentences take each model at Trade-off's sliders, or as pinned."
         )
     return row
 

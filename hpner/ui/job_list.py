@@ -63,11 +63,11 @@ def _card(job: Job) -> None:
         if status.state == "running":
             _button("Cancel", job, jobs.cancel)
         elif status.state == "finished":
-            _open_button(job)
+            _ways_on(job)
             _button("Take off this list", job, jobs.forget)
         else:
-            _button("Resume", job, jobs.resume)
             _button("Discard", job, jobs.forget)
+            _button("Resume", job, jobs.resume)  # last, where a second click on Cancel lands
     if status.state == "running":
         progress(job)
     elif status.state == "failed":
@@ -100,14 +100,18 @@ def _button(label: str, job: Job, action: Callable[[str], None]) -> None:
             st.rerun()
 
 
-def _open_button(job: Job) -> None:
+def _ways_on(job: Job) -> None:
     paper = jobs.PAPER_TASKS.get(job.request.task)
-    page = "Papers" if paper else "Trade-off"
-    if not st.button(f"Open in {page}", f"open_{job.name}", type="primary"):
-        return
-    if paper:
+    if paper and st.button("Open in Papers", f"open_{job.name}", type="primary"):
         state.change(paper=paper, results=job.name)
         st.switch_page("pages/papers.py")
+    if not paper and st.button("Open in Trade-off", f"open_{job.name}", type="primary"):
+        _open_model(job, "trade_off")
+    if not paper and st.button("Export it", f"export_{job.name}"):
+        _open_model(job, "export")
+
+
+def _open_model(job: Job, page: str) -> None:
     selection = replace(state.current(), models=(job.name,), hidden=())
     state.keep(settling.on_corpus(selection, job.request.listed_as))
-    st.switch_page("pages/trade_off.py")
+    st.switch_page(f"pages/{page}.py")

@@ -36,8 +36,9 @@ def show_doubts(bench: Bench, outcomes: Sequence[Outcome]) -> None:
         outcomes, state.current().type or None, bench.calibrations(outcomes)
     )
     st.caption(
-        "Mentions that the models agree on and the gold lacks. Support is their mean chance, in "
-        f"percent. The page shows up to {_DOUBTS_SHOWN}, and the file all {len(doubts):,}."
+        "Mentions that some model predicts and the gold lacks. Support is the models' mean chance, "
+        f"in percent, so those that all are sure of come first. The page shows up to "
+        f"{_DOUBTS_SHOWN}, and the file all {len(doubts):,}."
     )
     show.download("Download the list", "doubted-gold", lambda: doubts)
     st.html(render.as_html(doubts.head(_DOUBTS_SHOWN), bench.palette))

@@ -34,6 +34,12 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
     [record] = hpner.load(tmp_path / "crf-tagger").tag(text.decode())
     assert found == [[span["start"], span["end"], span["label"]] for span in record["spans"]]
 
+    for name, there in {"Train": "Start training", "Export": "Download all"}.items():
+        page.get_by_role("link", name=name).click()
+        expect(page.get_by_role("button", name=there)).to_be_visible()
+    expect(page.get_by_text("Your last upload: notes.txt")).to_be_visible()
+    expect(page.get_by_label("Your text")).to_have_value(re.compile("Rain fell"))
+
     page.get_by_label("Mentions to mark", exact=True).fill("10")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Start the audit").click()
@@ -56,7 +62,7 @@ def test_a_report_draws_its_charts_with_no_network(page, server, browser, tmp_pa
     context = browser.new_context(offline=True)
     report = context.new_page()
     report.goto((tmp_path / "report.html").as_uri())
-    expect(report.locator(".js-plotly-plot")).to_have_count(6)
+    expect(report.locator(".js-plotly-plot")).to_have_count(5)
     expect(report.get_by_role("heading", level=1)).to_contain_text("<b>**T**")
     expect(report.get_by_role("heading", name="Is the difference real?")).to_be_visible()
     context.close()

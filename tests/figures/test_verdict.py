@@ -3,30 +3,51 @@ import pytest
 
 import hpner
 from hpner import locations
+from hpner.analysis.counts import count
 from hpner.corpus.table import MentionTable
-from hpner.figures.verdict import Verdict, leader
+from hpner.figures import differences
+from hpner.figures.verdict import conclusion, leader, reasons
 from hpner.models.settings import Settings
 from hpner.workflows.data import adding
+from hpner.workflows.evaluation.contest import Contest
 from hpner.workflows.evaluation.points import evaluate
 from hpner.workflows.evaluation.splits import splits
 from hpner.workflows.models import workspace
 
 
 @pytest.fixture
-def system(write):
+def systems(write):
+    def on(document):
+        corpus = "".join(f"-DOCSTART- O\n\nA{n} {document}\n\n" for n in range(100))
+        split = splits(write(corpus))["all"]
+
+        def system(name, *runs):
+            """A run is its sentences, a first token, a last one, a score and maybe a type."""
+            rows = sorted((n, *rest, "X")[:5] for sentences, *rest in runs for n in sentences)
+            sentence, first, last, score, type_ = map(np.array, zip(*rows, strict=True))
+            table = MentionTable(sentence, first, last, type_, score)
+            adding.add_predictions(name, "corpus", split, table)
+            return evaluate(name, workspace.models()[0][name], split, Settings())
+
+        return system
+
+    return on
+
+
+@pytest.fixture
+def system(systems):
     """100 documents, each with one mention at tokens 0 and 1."""
-    corpus = "".join(f"-DOCSTART- O\n\nA{n} B-X\nB I-X\nc O\n\n" for n in range(100))
-    split = splits(write(corpus))["all"]
+    return systems("B-X\nB I-X\nc O")
 
-    def system(name, *runs):
-        """A run is its sentences, a first token, a last one and a score."""
-        rows = sorted((n, *rest) for sentences, *rest in runs for n in sentences)
-        sentence, first, last, score = map(np.array, zip(*rows, strict=True))
-        table = MentionTable(sentence, first, last, np.full(len(rows), "X"), score)
-        adding.add_predictions(name, "corpus", split, table)
-        return evaluate(name, workspace.models()[0][name], split, Settings())
 
-    return system
+@pytest.fixture
+def specialists(systems):
+    """Each document has a long X and a short Y. The first system takes most of Y for X."""
+    system = systems("B-X\nB I-X\nC B-Y")
+    long = system(
+        "long", (range(95), 0, 1, 0.9), (range(30), 2, 2, 0.5, "Y"), (range(30, 70), 2, 2, 0.6)
+    )
+    return long, system("short", (range(20), 0, 1, 0.9), (range(80), 2, 2, 0.9, "Y"))
 
 
 def test_the_verdict_names_the_better_system_and_accounts_for_its_whole_lead(system):
@@ -38,40 +59,45 @@ def test_the_verdict_names_the_better_system_and_accounts_for_its_whole_lead(sys
         (range(50, 70), 0, 1, 0.2),
         (range(70, 85), 0, 0, 0.5),
     )
-    verdict = Verdict([poor, good], "X", 0.95)
-    assert "good keeps the most recall: 90.0%" in verdict.conclusion
-    assert "35.0 points" in verdict.conclusion and "is real" in verdict.conclusion
-    assert "finds 40 mentions that poor does not, and poor 5" in verdict.reasons
-    assert "scores 20 under its threshold" in verdict.reasons
-    assert "gives 15 a wrong span or type" in verdict.reasons and "nothing at 5" in verdict.reasons
-    assert verdict.where().iloc[0].tolist() == ["Tokens", "2", 100, 40, 5, 35.0]
+    contest = Contest([poor, good], "X", 0.95)
+    assert conclusion(contest) == (
+        "At 95% precision on X, good keeps the most recall: 90.0%. "
+        "Against poor, that is 35.0 points more recall (too much to be chance)."
+    )
+    assert reasons(contest)[0] == (
+        "Gold mentions: only good finds 40, and only poor finds 5. Of the 40, poor scores 20 under "
+        "its threshold, gives 15 a wrong span or type and finds nothing at 5."
+    )
+    assert differences.by_slice(contest).iloc[0].tolist() == ["Tokens", "2", 100, 40, 5, 35.0]
 
 
 def test_a_small_lead_could_be_chance(system):
     one, other = system("one", (range(51), 0, 1, 0.9)), system("two", (range(50, 100), 0, 1, 0.9))
-    assert Verdict([one, other], "X", 0.9).differences()["The difference"][0] == "could be chance"
+    table = differences.at_the_precision(Contest([one, other], "X", 0.9))
+    assert table["The difference"][0] == "could be chance"
 
 
 def test_systems_without_scores_meet_as_they_are(system):
     wary = system("wary", (range(54), 0, 1, np.nan), (range(6), 2, 2, np.nan))
     eager = system("eager", (range(90), 0, 1, np.nan), (range(60), 2, 2, np.nan))
     assert leader([wary, eager], "X", 0.95) == "No model here reaches 95% precision on X."
-    verdict = Verdict([eager, wary], "X", 0.95)
-    assert verdict.ahead is wary and not verdict.is_matched
-    assert verdict.differences_as_set()["Lead"].tolist() == [30.0, -36.0]
+    contest = Contest([eager, wary], "X", 0.95)
+    assert contest.ahead is wary and not contest.is_matched
+    assert differences.as_set(contest)["Lead"].tolist() == [30.0, -36.0]
+    assert "They differ most in “spurious” (6 against 60)" in reasons(contest)[1]
 
 
 def test_a_rival_just_short_of_the_precision_is_not_taken_for_a_worse_one(system):
     low = system("low", (range(5), 0, 1, 0.9))
     near = system("near", (range(94), 0, 1, 0.9), (range(6), 2, 2, 0.9))
-    conclusion = Verdict([near, low], "X", 0.95).conclusion
-    assert "near does not reach it" in conclusion and "89.0 points less recall" in conclusion
+    said = conclusion(Contest([near, low], "X", 0.95))
+    assert "near does not reach it" in said and "89.0 points less recall" in said
 
 
 def test_a_third_model_changes_nothing_between_the_first_two(system):
     two = [system("a", (range(90), 0, 1, 0.9)), system("b", (range(70), 0, 1, 0.9))]
     third = system("c", (range(10), 0, 0, np.nan))
-    assert Verdict([third, *two], "X", 0.9).conclusion == Verdict(two, "X", 0.9).conclusion
+    assert conclusion(Contest([third, *two], "X", 0.9)) == conclusion(Contest(two, "X", 0.9))
     assert "a and twin tie" in leader([*two, system("twin", (range(90), 0, 1, 0.5))], "X", 0.9)
 
 
@@ -82,3 +108,33 @@ def test_an_export_is_not_credited_with_what_it_leaves_out():
     outcome = evaluate("mine", model, dev, Settings())
     assert leader([outcome], "ORG", 0.5).startswith("No model")
     assert outcome.curve("LOC").threshold.min() >= model.exported.thresholds["LOC"]
+
+
+def test_on_all_types_the_verdict_has_the_figure_of_the_matched_charts(specialists):
+    contest = Contest(specialists, None, 0.95)
+    assert specialists[0].curve(None).at_precision(0.95).recall == 0.475
+    assert count(specialists[0].matched(0.95).findings).recall == 0.625
+    assert "on each type, long keeps the most recall: 62.5%" in conclusion(contest)
+    assert differences.at_the_precision(contest)["Lead"][0] == 12.5
+
+
+def test_the_verdict_says_what_the_other_is_better_at(specialists):
+    *_, strengths, types = reasons(Contest(specialists, None, 0.95))
+    assert "long gains most on mentions of length 2: 75 points" in strengths
+    assert "short gains most on mentions of length 1: 50 points" in strengths
+    assert types == reasons(Contest(specialists, "X", 0.95))[-1]
+    assert types == "On Y, short keeps the most recall at 95%."
+
+
+def test_the_verdict_names_the_types_that_matching_drops(systems):
+    system = systems("B-X\nB I-X\nC B-Y")
+    both = system("both", (range(90), 0, 1, 0.9), (range(50), 2, 2, 0.9, "Y"))
+    said = reasons(Contest([both, system("one", (range(90), 0, 1, 0.9))], None, 0.95))
+    assert said[-1] == "one leaves out Y, where it does not reach 95%."
+
+
+def test_the_verdict_names_the_confusion_that_parts_two_systems(systems):
+    system = systems("B-X\nB I-X\nC B-Y")
+    confused = system("confused", (range(90), 0, 1, np.nan), (range(40), 2, 2, np.nan))
+    contest = Contest([confused, system("clear", (range(90), 0, 1, np.nan))], "X", 0.95)
+    assert "Y taken for X (0 against 40)" in reasons(contest)[1]

@@ -19,6 +19,10 @@ def choice(app, label):
     return next(box for box in app.selectbox if box.label == label)
 
 
+def html_of(app):
+    return "".join(element.proto.body for element in app.get("html"))
+
+
 def press(app, label):
     next(button for button in app.button if label in button.label).click().run()
     assert not app.exception

@@ -15,7 +15,7 @@ from hpner.workflows.evaluation.splits import splits
 from hpner.workflows.learning.options import Scale, options_for
 from hpner.workflows.models import workspace
 from tests.examples import TINY_CORPUS
-from tests.ui.driver import choice, opened, press
+from tests.ui.driver import choice, html_of, opened, press
 
 PAGES = ["trade_off", "compare", "sentences"]
 
@@ -122,13 +122,16 @@ def test_compare_offers_o_bias_curves_and_the_papers_rule():
 
 
 def test_papers_shows_every_table_of_the_shipped_results():
-    assert len(opened("papers").get("download_button")) == 5
+    app = opened("papers")
+    assert len(app.get("download_button")) == 5
+    assert "within chance of the CRF&#x27;s on ORG, PER and LOC" in html_of(app)
 
 
 def test_papers_shows_the_second_papers_shipped_curves():
     app = opened("papers", paper="structure-regularization")
     assert len(app.multiselect[0].value) == 3
     assert len(app.get("download_button")) == 2
+    assert "of 18 comparisons on test, pieces raise F1 in 0 and lower it in 9" in html_of(app)
     assert any("no part-of-speech or chunk column" in caption.value for caption in app.caption)
 
 
@@ -176,10 +179,21 @@ def test_export_gives_thresholds_for_predictions_and_asks_for_a_test_split(write
     assert "needs a test split" in opened("export", corpus="mine").info[0].value
 
 
+def test_export_names_the_types_that_it_tags_with_no_promise():
+    captions = opened("export", model="crf", type="PER").caption
+    assert any("also tags LOC, MISC and ORG, with no promise" in own.value for own in captions)
+
+
+def test_data_says_where_to_set_the_option_that_a_message_names(tmp_path):
+    (file := tmp_path / "old.conll").write_bytes("Malmö B-LOC\n".encode("latin-1"))
+    [error] = opened("data").text_input[0].set_value(str(file)).run().error
+    assert "--encoding" in error.value and "under Reading options" in error.value
+
+
 def test_sentences_ranks_doubtful_gold():
     app = opened("sentences")
     next(toggle for toggle in app.toggle if "gold labels" in toggle.label).set_value(True).run()
-    assert not app.exception and "Gold says" in app.get("html")[-1].proto.body
+    assert not app.exception and "Gold says" in html_of(app)
 
 
 @pytest.fixture
@@ -219,10 +233,12 @@ def test_export_opens_on_the_model_that_is_best_on_dev():
     assert choice(opened("export", model=["on-test", "on-dev"]), "Model or pin").value == "on-dev"
 
 
-def test_compare_opens_the_sentences_that_its_verdict_counts():
-    app = opened("compare")
-    lead = re.search(r"finds (\d+) mentions", "".join(h.proto.body for h in app.get("html")))[1]
-    assert any(f"**{lead} mentions" in m.value for m in press(app, "Read the").markdown)
+@pytest.mark.parametrize(("type_", "word"), [("ORG", "false"), ("", "missed")])
+def test_compare_opens_the_sentences_that_its_verdict_counts(type_, word):
+    app = opened("compare", type=type_, precision="90")
+    [label] = (button.label for button in app.button if word in button.label)
+    number = re.search(r"\d+", label)[0]
+    assert any(f"**{number} mention" in m.value for m in press(app, label).markdown)
 
 
 def test_costs_are_disabled_with_a_reason_when_no_model_takes_them():

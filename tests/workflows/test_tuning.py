@@ -73,6 +73,7 @@ def test_the_command_promises_what_it_can_and_says_what_it_cannot(tmp_path):
     assert printed["thresholds"]["ORG"] is None
     assert printed["thresholds"]["PER"] > 0 and printed["face_value_thresholds"]["PER"] is not None
     assert "ORG: 99.5% precision cannot be promised" in result.err
+    assert "It also tags LOC and MISC, with no promise." in result.err
     assert "on text like test.conll" in (out / "README.txt").read_text()
 
     (tmp_path / "tagged.jsonl").write_text(run("tag", out, TEST).out)

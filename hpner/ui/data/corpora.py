@@ -45,7 +45,7 @@ def own() -> None:
             outcome.announce_corpus(name)
         summary.show_corpus("new", read, shown)
     except InputError as error:
-        show.error(shown(error))
+        inputs.show_fault(shown(error))
 
 
 def downloadable() -> None:

@@ -1,6 +1,7 @@
 """Choosing files, saying how to read them, and mapping types."""
 
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
@@ -87,6 +88,13 @@ def read_options() -> ReadOptions:
                 option.capitalize(), get_args(kind), None, key=key(option), help=about
             )
     return ReadOptions(**given)
+
+
+def show_fault(message: str) -> None:
+    names_an_option = any(
+        f"--{own.name.replace('_', '-')}" in message for own in fields(ReadOptions)
+    )
+    show.error(f"{message}. Set it under Reading options." if names_an_option else message)
 
 
 def renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:

@@ -53,7 +53,7 @@ def predictions(corpus: str, splits: dict[str, Split]) -> None:
                 adding.add_predictions(name, corpus, split, mentions)
             outcome.announce_models([name for name, _, _ in ready], ready[0][1].name)
     except InputError as error:
-        show.error(shown(error))
+        inputs.show_fault(shown(error))
 
 
 def hugging_face(corpus: str, splits: dict[str, Split]) -> None:

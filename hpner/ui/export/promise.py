@@ -30,12 +30,12 @@ def show_all(tuned: Tuned) -> None:
     if warning := promise_text.warning(point):
         st.warning(warning)
     _download(tuned)
-    with st.expander("Thresholds, and what the promise covers", expanded=True, type="compact"):
-        others = {t: v for t, v in point.settings.thresholds.items() if t not in point.promises}
-        cover = promise_text.about_cover(point)
-        if fixed := tag_options(replace(point.settings, thresholds=others)):
-            cover += f" It keeps these settings from Trade-off: {' '.join(fixed)}"
-        st.caption(show.literal(cover))
+    said = [promise_text.about_others(point, tuned.model.types), promise_text.about_cover(point)]
+    others = {t: v for t, v in point.settings.thresholds.items() if t not in point.promises}
+    if fixed := tag_options(replace(point.settings, thresholds=others)):
+        said.append(f"It keeps these settings from Trade-off: {' '.join(fixed)}")
+    st.caption(show.literal(" ".join(filter(None, said))))
+    with st.expander("Thresholds", type="compact"):
         show.table("thresholds", promises.thresholds(point), tuned.palette)
 
 

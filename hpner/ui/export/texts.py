@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.table import MentionTable
 from hpner.corpus.text import read_raw_text, split_text
-from hpner.errors import InputError
+from hpner.errors import InputError, in_words
 from hpner.figures import census, promises
 from hpner.models.settings import Settings
 from hpner.ui import show
@@ -20,14 +20,20 @@ from hpner.workflows.evaluation.mentions import tagged
 from hpner.workflows.models.sources import Model
 
 _MOST_TRIED_SENTENCES, _MOST_MEGABYTES, _SENTENCES_SHOWN = 200, 20, 3
-_KEY = "tagged_uploads"
+_UPLOADER, _SENT, _TAGGED = "text_uploader", "sent_texts", "tagged_texts"
 
 Texts = dict[str, list[Sentence]]
 
 
 def try_it(tuned: Tuned) -> None:
     show.heading("Try it")
-    text = st.text_area("Your text", placeholder="Paste some, and press Ctrl+Enter", height=110)
+    text = st.text_area(
+        "Your text",
+        placeholder="Paste some, and press Ctrl+Enter",
+        height=110,
+        key="tried_text",
+        persist_state="session",
+    )
     if not text.strip():
         return
     with show.explained(), show.waiting("Tagging your text"):
@@ -40,15 +46,18 @@ def try_it(tuned: Tuned) -> None:
 
 def tag_files(tuned: Tuned) -> None:
     show.heading("Tag your files, and audit the result")
-    sent = st.file_uploader(
+    in_the_box = st.file_uploader(
         "Raw text in UTF-8, with no labels",
         accept_multiple_files=True,
         max_upload_size=_MOST_MEGABYTES,
         help="`hpner tag` takes files of any size.",
+        key=_UPLOADER,
+        on_change=_keep_uploads,
     )
-    if not sent:
-        st.session_state.pop(_KEY, None)
+    if not (sent := st.session_state.get(_SENT)):
         return
+    if not in_the_box:
+        st.caption(show.literal(f"Your last upload: {in_words([file.name for file in sent])}"))
     with show.explained():
         texts = _thresholded(_tagged_once(tuned, sent), tuned.point.settings)
         found = [s for sentences in texts.values() for s in sentences if s.mentions]
@@ -59,14 +68,20 @@ def tag_files(tuned: Tuned) -> None:
         audit.show_form(tuned, name or sent[0].name, found)
 
 
+def _keep_uploads() -> None:
+    """The box forgets them at a visit to another page."""
+    st.session_state[_SENT] = st.session_state[_UPLOADER]
+    st.session_state.pop(_TAGGED, None)
+
+
 def _tagged_once(tuned: Tuned, sent: Sequence[UploadedFile]) -> Texts:
     """Before any threshold, so that another precision need not tag them again."""
     settings = replace(tuned.point.settings, thresholds={}, left_out=())
-    key = [file.file_id for file in sent], tuned.model, settings
-    if st.session_state.get(_KEY, [None])[0] != key:
+    key = tuned.model, settings
+    if st.session_state.get(_TAGGED, [None])[0] != key:
         with show.waiting("Tagging your files"):
-            st.session_state[_KEY] = key, _tag(tuned.model, sent, settings)
-    texts: Texts = st.session_state[_KEY][1]
+            st.session_state[_TAGGED] = key, _tag(tuned.model, sent, settings)
+    texts: Texts = st.session_state[_TAGGED][1]
     return texts
 
 

@@ -11,7 +11,8 @@ from hpner.store.points import Point
 from hpner.ui import header, notes, settling, show, splitting, state
 from hpner.ui.bench import Bench
 from hpner.ui.selection import PRECISION_RANGE
-from hpner.workflows.evaluation.points import Outcome, evaluate, most_recall_first
+from hpner.workflows.evaluation.contest import most_recall_first
+from hpner.workflows.evaluation.points import Outcome, evaluate
 from hpner.workflows.evaluation.splits import Split
 from hpner.workflows.exports import tuning
 from hpner.workflows.models import workspace
@@ -59,6 +60,8 @@ def tuned() -> Tuned | None:
         step=1.0,
         format="%g",
         help=_ABOUT_CONFIDENCE,
+        key="confidence",
+        persist_state="session",
     )
     with row[3]:
         state.number("Precision (%)", "precision", PRECISION_RANGE, step=0.5)

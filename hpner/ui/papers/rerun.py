@@ -21,13 +21,15 @@ class _Size(NamedTuple):
 
 _SIZES: dict[Paper, dict[str, _Size]] = {
     "high-precision": {
-        "A first look": _Size("1 seed, 5 members, short runs", 8, Scale(1, 5, 3)),
-        "As shipped": _Size("3 seeds, 20 members; about 4 times as long", 16, Scale(3, 20, 6)),
+        "A first look": _Size(
+            "1 seed, 5 members; about 5 minutes on the sample", 8, Scale(1, 5, 3)
+        ),
+        "As shown here": _Size("3 seeds, 20 members; about 4 times as long", 16, Scale(3, 20, 6)),
         "The paper's": _Size("3 seeds, 100 members; about 18 times as long", 20, Scale()),
     },
     "structure-regularization": {
-        "A first look": _Size("3 seeds of 10 passes", 10, Scale(seeds=3)),
-        "As shipped": _Size(f"{CURVE_SEEDS} seeds of 20 passes", 20, Scale(seeds=CURVE_SEEDS)),
+        "A first look": _Size("3 seeds of 10 passes; a few minutes", 10, Scale(seeds=3)),
+        "As shown here": _Size(f"{CURVE_SEEDS} seeds of 20 passes", 20, Scale(seeds=CURVE_SEEDS)),
     },
 }
 

@@ -27,6 +27,7 @@ def high_precision() -> None:
         "more recall at high precision than a CRF with a threshold. Up and right is better, "
         "and a method that never reaches 90 on dev has no point."
     )
+    st.html(render.answer(papers.finding(results)))
 
     show.heading("Figure 2: for each precision from 90 to 100, the setting that dev chooses")
     charts.show("papers", papers.figure_2(results, shown, palette), render.names(palette, shown))
@@ -73,6 +74,7 @@ def structure_regularization() -> None:
         "The paper says that training on random pieces of sentences is both more accurate and "
         "faster. Dev chose each method's piece length."
     )
+    st.html(render.answer(regularization.finding(shown)))
     for family in regularization.FAMILIES:
         show.heading(f"Figure 2, {family}: F1 by pass and by seconds of training")
         palette = Palette.of([], regularization.methods(family))

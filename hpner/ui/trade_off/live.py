@@ -61,10 +61,11 @@ class Live:
             bars.recall_by_length(outcomes, type_, palette),
             bars.error_kinds(outcomes, type_, palette),
         ]
+        aside = f"On {selection.split}; Export says what can be promised."
         return {
             "channel": self._channel,
             "figures": figures,
-            "legend": render.answer(leader(outcomes, type_, wanted))
+            "legend": render.answer(leader(outcomes, type_, wanted), aside)
             + render.legend([*outcomes, *pinned], type_, palette),
             "table": render.as_html(self._table, palette),
         }

@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 import streamlit as st
 
+from hpner.errors import in_words
 from hpner.models import costs, settings
 from hpner.models.costs import Costs
 from hpner.ui import components, state
@@ -143,7 +144,9 @@ def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
             selection.type not in model.types and f"it does not tag {selection.type}"
         ):
             unmoved.setdefault(why, []).append(name)
-    notes += [f"Costs do not move {' or '.join(own)}: {why}." for why, own in unmoved.items()]
+    for why, (first, *alike) in unmoved.items():
+        notes.append(f"Costs do not move {first}: {why}.")
+        notes += [f"The same goes for {in_words(alike)}."] if alike else []
     return sum(map(len, unmoved.values())) == len(selection.models or ()), " ".join(notes)
 
 

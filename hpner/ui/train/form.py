@@ -29,10 +29,10 @@ _MODELS = {
     BEST_MODEL: "neural, takes costs; minutes, and no download",
     BEST: "the most accurate; an hour without a GPU",
     "feature-crf": "any language; seconds",
-    "perceptron": "the second paper's; seconds",
-    "crf": "the first paper's baseline",
-    "ssvm": "the first paper's, with costs on tokens",
-    "semi-ssvm": "the first paper's, with costs on mentions",
+    "perceptron": "feature-crf's features, a simpler learner; seconds",
+    "crf": "neural, tags word by word, takes no costs",
+    "ssvm": "neural, trained by margin, with costs on words",
+    "semi-ssvm": "neural, trained by margin, with costs on mentions",
 }
 _ABOUT_BEST = (
     f"The best recipe is {BEST_MEMBERS} models on a transformer. The usual one is for English and "

@@ -1,7 +1,7 @@
 """Operating points, and what they do on a split."""
 
 import shlex
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -103,20 +103,6 @@ def side_by_side(
         return found
 
     return [*(_THREADS.map(outcome, models) if settings.moves_decoding else map(outcome, models))]
-
-
-def most_recall_first(
-    outcomes: Iterable[Outcome], type_: str | None, precision: float
-) -> list[Outcome]:
-    """Those that do not reach the precision follow, by F0.5 as they are set."""
-
-    def merit(outcome: Outcome) -> tuple[bool, float]:
-        if point := outcome.curve(type_).at_precision(precision):
-            return True, point.recall
-        found = count(outcome.findings.of_type(type_))
-        return False, 5 * found.tp / max(1, 5 * found.tp + 4 * found.fp + found.fn)
-
-    return sorted(outcomes, key=merit, reverse=True)
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:

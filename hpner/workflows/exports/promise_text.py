@@ -1,6 +1,9 @@
 """A promise in plain words, for the command, the page and the exported tagger's card."""
 
+from collections.abc import Iterable
+
 from hpner.analysis.clusters import FEWEST_DOCUMENTS
+from hpner.errors import in_words
 from hpner.store.points import Point, TypePromise
 
 
@@ -34,6 +37,12 @@ def about_type(type_: str, own: TypePromise, documents: int) -> str:
     return " ".join(parts)
 
 
+def about_others(point: Point, types: Iterable[str]) -> str | None:
+    """`types` are all the model's."""
+    others = [t for t in types if t not in (*point.promises, *point.settings.left_out)]
+    return f"It also tags {in_words(others)}, with no promise." if others else None
+
+
 def about_cover(point: Point) -> str:
     evidence, sure = point.evidence, f"{_percent(point.confidence)} confidence"
     if len(point.promises) > 1:
@@ -44,7 +53,9 @@ def about_cover(point: Point) -> str:
         f"({size}) that is labelled as it is.",
         "It says nothing of text from another source, time or subject; an audit does.",
     ]
-    if not point.settings.alone:
+    if point.settings.alone:
+        parts.append("Where text marks no documents, a run of sentences counts as one.")
+    else:
         parts.append("Give the tagger whole documents, as it had here.")
     if evidence.trained_on is None:
         parts.append(

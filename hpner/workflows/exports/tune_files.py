@@ -32,7 +32,10 @@ class Request:
     device: str = "auto"
 
 
-def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite: bool) -> Point:
+def tune(
+    request: Request, reading: ReadOptions, out: Path | None, *, overwrite: bool
+) -> tuple[Point, tuple[str, ...]]:
+    """With all the model's types."""
     if out:
         exporting.check_destination(out, overwrite=overwrite)
     sentences = read_file(request.labelled, reading, "reference")
@@ -56,7 +59,7 @@ def tune(request: Request, reading: ReadOptions, out: Path | None, *, overwrite:
     tuned = tuning.tune(name, mentions, settings, gold, aim, located.seen if located else None)
     if out:
         exporting.export(located, tuned, out, overwrite=overwrite)
-    return tuned
+    return tuned, abilities.types
 
 
 def as_json(point: Point) -> dict[str, Any]:

@@ -97,7 +97,7 @@ class Comparison:
 
         semi, crf = paper.SEMI_MARKOV, f"the {paper.THRESHOLDED}"
         lead = {name: self._lead(self._chosen(name), self._recall) for name in self._methods}
-        yield told(f"{semi} against {crf}", _LEAD, lead[semi], _SEMI_MARKOV_LEAD.get(self._type))
+        yield told(paper.MAIN_COMPARISON, _LEAD, lead[semi], _SEMI_MARKOV_LEAD.get(self._type))
         yield told(f"{semi} against the SSVM", _LEAD, lead[semi] - lead["SSVM"], "above")
         reach = self._highest_precision(semi) - self._highest_precision("SSVM")
         yield told(f"{semi} against the SSVM, in highest precision", "points", reach, "above")
