@@ -80,10 +80,12 @@ def _found(contest: Contest) -> str:
     losses = leads.losses(lost, contest.behind.decoded.findings.of_type(contest.type))
     causes = sorted(zip(losses, _LOSSES, strict=True), reverse=True)
     why = in_words([words.format(number) for number, words in causes if number])
-    return (
-        f"Gold mentions: only {ahead} finds {len(lost.kind):,}, and only {behind} finds "
-        f"{len(contest.lead.only_behind.kind):,}."
-    ) + (f" Of the {len(lost.kind):,}, {behind} {why}." if why else "")
+    said = (
+        f"{'At that precision' if contest.is_matched else 'As they stand'}, {ahead} finds "
+        f"{len(lost.kind):,} mentions that {behind} misses, and misses "
+        f"{len(contest.lead.only_behind.kind):,} that {behind} finds."
+    )
+    return f"{said} Of the {len(lost.kind):,}, {behind} {why}." if why else said
 
 
 def _false(contest: Contest) -> str:
@@ -92,7 +94,7 @@ def _false(contest: Contest) -> str:
     confused = (counts.confusions(own).elements() for own in rows)
     pairs = (Counter(f"{gold} taken for {type_}" for gold, type_ in own) for own in confused)
     said = (
-        f"False mentions: {contest.ahead.name} makes {len(rows[0].kind):,}, and "
+        f"{contest.ahead.name} makes {len(rows[0].kind):,} false mentions, and "
         f"{contest.behind.name} makes {len(rows[1].kind):,}."
     )
     widest = [*filter(None, [_widest(*kinds), _widest(*pairs)])]
@@ -119,10 +121,8 @@ def _strengths(contest: Contest) -> str:
 
 def _types(contest: Contest) -> str:
     level = f"{100 * contest.wanted:.4g}%"
-    said = [
-        f"On {in_words(types)}, {name} keeps the most recall at {level}."
-        for name, types in contest.other_winners().items()
-    ]
+    best = [f"{name} on {in_words(types)}" for name, types in contest.other_winners().items()]
+    said = [f"More recall at {level} comes from {', and from '.join(best)}."] if best else []
     if contest.is_matched and not contest.type:
         said += [
             f"{outcome.name} leaves out {in_words(types)}, where it does not reach {level}."

@@ -45,7 +45,9 @@ class Sections:
         conclusion, reasons = verdict.conclusion(contest), verdict.reasons(contest)
         self._lines += [conclusion, *reasons]
         words, buttons = st.container(border=True).columns([5, 1.2], vertical_alignment="center")
-        words.html(render.answer(conclusion, reasons=reasons))
+        is_by_type = contest.is_reached and not contest.type and len(contest.split.types) > 1
+        aside = "A curve below has one threshold for all types." if is_by_type else ""
+        words.html(render.answer(conclusion, aside, reasons))
         behind = contest.behind
         ways = {
             NOT_FOUND: (len(contest.lead.only_ahead.kind), "missed"),

@@ -65,8 +65,9 @@ def test_the_verdict_names_the_better_system_and_accounts_for_its_whole_lead(sys
         "Against poor, that is 35.0 points more recall (too much to be chance)."
     )
     assert reasons(contest)[0] == (
-        "Gold mentions: only good finds 40, and only poor finds 5. Of the 40, poor scores 20 under "
-        "its threshold, gives 15 a wrong span or type and finds nothing at 5."
+        "At that precision, good finds 40 mentions that poor misses, and misses 5 that poor finds. "
+        "Of the 40, poor scores 20 under its threshold, gives 15 a wrong span or type and finds "
+        "nothing at 5."
     )
     assert differences.by_slice(contest).iloc[0].tolist() == ["Tokens", "2", 100, 40, 5, 35.0]
 
@@ -123,7 +124,7 @@ def test_the_verdict_says_what_the_other_is_better_at(specialists):
     assert "long gains most on mentions of length 2: 75 points" in strengths
     assert "short gains most on mentions of length 1: 50 points" in strengths
     assert types == reasons(Contest(specialists, "X", 0.95))[-1]
-    assert types == "On Y, short keeps the most recall at 95%."
+    assert types == "More recall at 95% comes from short on Y."
 
 
 def test_the_verdict_names_the_types_that_matching_drops(systems):

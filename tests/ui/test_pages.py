@@ -190,6 +190,16 @@ def test_data_says_where_to_set_the_option_that_a_message_names(tmp_path):
     assert "--encoding" in error.value and "under Reading options" in error.value
 
 
+def test_two_added_systems_meet_without_the_shipped_models(write):
+    corpus = write("Annika B-PER\nleft O\n", "workspace/corpora/conll2003/test.conll")
+    app, shown = opened("data", corpus="conll2003"), []
+    for name in ("ours", "theirs"):
+        app.segmented_control[0].set_value("Add predictions").run()
+        app.text_input[0].set_value(str(write(corpus.read_text(), f"{name}.conll"))).run()
+        shown.append(press(app, "Add these").session_state["selection"].models)
+    assert shown == [("crf", "ssvm", "semi-ssvm", "distilled", "ours"), ("ours", "theirs")]
+
+
 def test_sentences_ranks_doubtful_gold():
     app = opened("sentences")
     next(toggle for toggle in app.toggle if "gold labels" in toggle.label).set_value(True).run()

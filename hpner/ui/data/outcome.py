@@ -5,6 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
+from hpner.models.config import SHIPPED_MODELS
 from hpner.store import catalog
 from hpner.ui import frame, show, state
 from hpner.ui.bench import MOST_MODELS
@@ -33,6 +34,8 @@ def announce_models(names: Sequence[str], split: str) -> NoReturn:
     ]
     kept = [name for name in selection.models or own if name in own and name not in names]
     models = tuple(dict.fromkeys([*kept, *names]))[-MOST_MODELS:]
+    if len(users := tuple(name for name in models if name not in SHIPPED_MODELS)) > 1:
+        models = users  # so that the verdict is on these
     state.change(models=models, hidden=(), split=split, type=None)
     announce(f"Added {', '.join(dict.fromkeys(names))}.", "compare", "trade_off")
 

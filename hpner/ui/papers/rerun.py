@@ -24,12 +24,16 @@ _SIZES: dict[Paper, dict[str, _Size]] = {
         "A first look": _Size(
             "1 seed, 5 members; about 5 minutes on the sample", 8, Scale(1, 5, 3)
         ),
-        "As shown here": _Size("3 seeds, 20 members; about 4 times as long", 16, Scale(3, 20, 6)),
+        "Like the shipped results": _Size(
+            "3 seeds, 20 members; about 4 times as long", 16, Scale(3, 20, 6)
+        ),
         "The paper's": _Size("3 seeds, 100 members; about 18 times as long", 20, Scale()),
     },
     "structure-regularization": {
         "A first look": _Size("3 seeds of 10 passes; a few minutes", 10, Scale(seeds=3)),
-        "As shown here": _Size(f"{CURVE_SEEDS} seeds of 20 passes", 20, Scale(seeds=CURVE_SEEDS)),
+        "Like the shipped results": _Size(
+            f"{CURVE_SEEDS} seeds of 20 passes", 20, Scale(seeds=CURVE_SEEDS)
+        ),
     },
 }
 
