@@ -18,7 +18,7 @@ def test_upload_a_corpus_and_two_systems_then_add_a_model_and_drag_it(page, serv
     page.goto(f"{server.url}/data")
     upload(page, {"gold.conll": GOLD.replace("left", "quittée").encode("latin-1")})
     expect(page.get_by_text(re.compile(r"^\s*gold.conll:8:\s*not valid UTF-8"))).to_be_visible()
-    page.get_by_text("Reading options").click()
+    page.get_by_text("Reading options", exact=True).click()
     page.get_by_label("Encoding", exact=True).fill("latin-1")
     page.keyboard.press("Enter")
     expect(page.locator(".hpner-preview").first).to_contain_text("quittée")

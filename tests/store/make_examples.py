@@ -13,6 +13,8 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
+import torch
+
 import hpner
 from hpner.corpus.intake import ReadOptions
 from hpner.corpus.table import MentionTable
@@ -34,6 +36,11 @@ SENTENCES = (
 TEXT = [["Quenby", "hired", "Zoë", "."], ["Zoë", "left", "Zorblat", "Works"]]
 SIZES = {"character_size": 1, "character_filters": 4, "hidden_size": 4, "projection": 8}
 CORPUS, MODELS = Path("corpora/tiny"), Path("models")
+
+
+def in_32_bits():
+    """So that a backbone's scores are the same on any processor."""
+    return patch("hpner.models.backbone.fast_dtype", lambda _: torch.float32)
 
 
 def narrow_encoders():
@@ -118,7 +125,7 @@ def add_results(vectors):
 def main(home):
     home.mkdir(parents=True)
     os.environ["HPNER_HOME"] = str(home)
-    with tempfile.TemporaryDirectory() as scratch, chdir(home), narrow_encoders():
+    with tempfile.TemporaryDirectory() as scratch, chdir(home), narrow_encoders(), in_32_bits():
         Path(vectors := "vectors.txt").write_text("quenby 1 0\nzorblat 1 0\nworks 1 1\nzoë 0 1\n")
         add_corpus(Path(scratch))
         add_models(Path(scratch), vectors)

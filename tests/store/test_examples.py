@@ -15,7 +15,7 @@ from hpner.store.jobs import JobFolder
 from hpner.workflows.background import job_process, jobs
 from hpner.workflows.evaluation.splits import splits
 from hpner.workflows.models import workspace
-from tests.store.make_examples import TEXT, narrow_encoders
+from tests.store.make_examples import TEXT, in_32_bits, narrow_encoders
 
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("examples/[!.]*")), ids=lambda p: p.name)
@@ -29,7 +29,9 @@ def test_every_model_tags_as_it_did(home):
     assert not faults
     for name, expected in json.loads((home / "expected.json").read_bytes()).items():
         assert name in models
-        for record, spans in zip(hpner.load(name).tag(TEXT), expected, strict=True):
+        with in_32_bits():
+            records = hpner.load(name).tag(TEXT)
+        for record, spans in zip(records, expected, strict=True):
             assert record["spans"] == [pytest.approx(span, abs=1e-4) for span in spans], name
 
 

@@ -28,8 +28,9 @@ def ended():
     return eventually(lambda: status().state != "running" and status())
 
 
-def test_a_job_goes_on_after_a_cancel_and_after_a_kill(write):
-    jobs.start("mine", request(write(TINY_CORPUS), epochs=60))
+def test_a_job_goes_on_after_a_cancel_and_after_a_kill(write, monkeypatch):
+    monkeypatch.setattr(jobs, "_PROGRAM", "tests.workflows.slow_job")
+    jobs.start("mine", request(write(TINY_CORPUS), epochs=20))
     assert status().state == "running"
     eventually(lambda: status().history)
     jobs.cancel("mine")

@@ -86,11 +86,11 @@ def test_a_bad_row_of_vectors_is_named(write, row):
 
 
 def test_a_run_killed_and_resumed_gives_the_model_of_one_left_alone(write, tmp_path):
-    command = ["train", write(TINY_CORPUS), "--model", "semi-ssvm", "--epochs", "15"]
+    command = ["train", write(TINY_CORPUS), "--model", "semi-ssvm", "--epochs", "45"]
     command += ["--device", "cpu", "--out"]
     killed, alone = tmp_path / "killed", tmp_path / "alone"
     with subprocess.Popen([*HPNER, *command, killed], stderr=subprocess.PIPE, text=True) as process:
-        next(line for line in process.stderr if line.startswith("Epoch 10/"))
+        next(line for line in process.stderr if line.startswith("Epoch 25/"))
         process.kill()
     assert not (killed / "model.json").exists()
     assert "going on after epoch" in run(*command, killed).err

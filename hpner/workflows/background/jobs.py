@@ -24,6 +24,7 @@ PAPER_TASKS: dict[Task, Paper] = {
     "experiments": "high-precision",
     "curves": "structure-regularization",
 }
+_PROGRAM = "hpner.workflows.background.job_process"
 _START_SECONDS = 30
 
 
@@ -117,7 +118,7 @@ def _folder(name: str) -> JobFolder:
 
 def _spawn(folder: JobFolder) -> None:
     """Returns once the process holds its lock, so that it never looks interrupted at first."""
-    command = [sys.executable, "-m", "hpner.workflows.background.job_process", str(folder.path)]
+    command = [sys.executable, "-m", _PROGRAM, str(folder.path)]
     folder.reserve_room()
     with naming(folder.path), folder.log.open("ab") as log:
         process = subprocess.Popen(
