@@ -43,6 +43,10 @@ def shorten(text: str, limit: int = 60) -> str:
     return repr(text if len(text) <= limit else text[: limit - 1] + "…")
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def in_words(names: Sequence[str], most: int = 6) -> str:
     """As in "A, B and C"."""
     if len(names) > most:

@@ -4,10 +4,11 @@ import streamlit as st
 
 from hpner.figures import bars, curves, render, tables, trust
 from hpner.ui import frame, header, show, state
-from hpner.ui.compare import Sections
+from hpner.ui.compare import Sections, restore
 from hpner.workflows.evaluation.contest import Contest
 
 frame.enter()
+restore()
 bench = header.show_all("compare", with_pins=True)
 row = header.thresholds(needs_precision=True)
 outcomes = header.compared(bench, least=2)

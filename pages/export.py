@@ -8,10 +8,11 @@ from hpner.ui.export import audit, promise, texts, tuning
 frame.enter()
 if tuned := tuning.tuned():
     promise.show_all(tuned)
+left, right = st.columns(2, gap="large")
 if tuned and tuned.model.abilities.can_tag:
-    left, right = st.columns(2, gap="large")
     with left:
         texts.try_it(tuned)
     with right:
         texts.tag_files(tuned)
-audit.show_current()
+with left:
+    audit.show_current()

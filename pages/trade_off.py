@@ -22,7 +22,13 @@ with show.waiting("Decoding"):
 left, right = st.columns([1, 3.4], gap="medium")
 with left:
     live.sliders()
-    show.way_to("export", "Export a tagger at this precision", is_main=True, width="stretch")
+    show.way_to(
+        "export",
+        "Export a tagger at this precision",
+        is_main=True,
+        on_click=state.forget_export,
+        width="stretch",
+    )
     with st.container(horizontal=True):
         pins.menu(bench)
         fine_tuning.menu(bench)

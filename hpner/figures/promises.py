@@ -51,11 +51,11 @@ def mentions_in(texts: Mapping[str, Sequence[Sentence]]) -> pd.DataFrame:
 def audit_result(audit: Audit) -> str:
     right, marked = sum(audit.marks), len(audit.marks)
     if marked == audit.total:
-        return f"{right} of all {marked} mentions in this text are right: {right / marked:.1%}."
+        return f"{right} of {marked} are right, and this text has no more of the promised types."
     low, high = precision_interval(right, marked, audit.total, AUDIT_CONFIDENCE)
     return (
-        f"{right} of {marked} are right. Over all {audit.total:,} mentions in this text, precision "
-        f"is from {low:.1%} to {high:.1%}, with {AUDIT_CONFIDENCE:.0%} confidence."
+        f"{right} of {marked} are right. Over this text's {audit.total:,} mentions of the promised "
+        f"types, precision is from {low:.1%} to {high:.1%}, with {AUDIT_CONFIDENCE:.0%} confidence."
     )
 
 

@@ -39,11 +39,13 @@ def setup(name: str, results: Curves) -> str:
 
 
 def finding(shown: Mapping[str, Curves]) -> str:
-    gains = [row["gain"] for results in shown.values() for row in results.effects]
-    counted = Counter(_verdict(gain, 0, "better", "worse") for gain in gains)
+    effects = [row for results in shown.values() for row in results.effects]
+    f1 = Counter(_verdict(row["gain"], 0, "better", "worse") for row in effects)
+    time = Counter(_verdict(row["time_to_f1"], 1, "slower", "faster") for row in effects)
     return (
-        f"Here, of {len(gains)} comparisons on test, pieces raise F1 in {counted['better']} and "
-        f"lower it in {counted['worse']}; {counted['unclear']} could be chance."
+        f"Of {len(effects)} comparisons here, with and without rich edges, pieces raise F1 in "
+        f"{f1['better'] or 'none'} and lower it in {f1['worse'] or 'none'}. They reach a like F1 "
+        f"sooner in {time['faster'] or 'none'}, and later in {time['slower'] or 'none'}."
     )
 
 

@@ -4,20 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from math import sqrt
 
-from hpner.analysis import counts, leads
+from hpner.analysis import counts
 from hpner.analysis.findings import FALSE_POSITIVES, Kind
 from hpner.analysis.intervals import Draws, interval
-from hpner.errors import in_words
+from hpner.errors import counted, in_words
 from hpner.figures.differences import CHANCE, REAL, TOO_FEW, judged
 from hpner.workflows.evaluation.contest import Contest
 from hpner.workflows.evaluation.points import Outcome
 
 _NOTABLE = 2.5  # standard errors; more than the usual 2, since the widest of many gaps is picked
-_LOSSES = (
-    "scores {:,} under its threshold",
-    "gives {:,} a wrong span or type",
-    "finds nothing at {:,}",
-)
 _GROUPS = {
     "Tokens": "mentions of length {}",
     "In training": "mentions {} in training",
@@ -39,15 +34,18 @@ def leader(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> str
 
 
 def conclusion(contest: Contest) -> str:
-    ahead, behind = contest.ahead.name, contest.behind.name
-    where = contest.type or ("each type" if contest.is_reached else "all types together")
-    first = _most_recall(contest.recalls, contest.wanted, where)
-    gaps = ", and ".join(_gap(contest, gap, name.lower()) for name, gap in contest.gaps.items())
-    if contest.is_matched:
-        return f"{first} Against {behind}, that is {gaps}."
-    if contest.is_reached:
-        first += f" {behind} does not reach it."
-    return f"{first} Compared with {behind} as they stand, {ahead} has {gaps}."
+    behind = contest.behind.name
+    if not len(contest.lead.gold.kind):
+        return f"The gold has no {contest.type or 'mention'} in {contest.split.name}."
+    where = contest.type or ("each type kept" if contest.is_reached else "any type")
+    said = [_most_recall(contest.recalls, contest.wanted, where)]
+    if contest.is_matched and contest.gap[0]:
+        said.append(f"Against {behind}, that is {_gap(contest, contest.gap, 'recall')}.")
+    if contest.is_reached and not contest.recalls[behind]:
+        said.append(f"{behind} does not reach it.")
+    if contest.counts_as_set:
+        said.append(_as_set(contest))
+    return " ".join(said)
 
 
 def reasons(contest: Contest) -> list[str]:
@@ -66,9 +64,15 @@ def _most_recall(recalls: Mapping[str, float | None], wanted: float, where: str)
     return f"At {aim}, {first[0]} keeps the most recall: {most:.1%}."
 
 
-def _gap(contest: Contest, draws: Draws, what: str) -> str:
+def _as_set(contest: Contest) -> str:
+    gaps = [_gap(contest, gap, name.lower()) for name, gap in contest.gaps_as_set.items()]
+    said = ", and ".join(filter(None, gaps))
+    return f"As set, {contest.ahead.name} against {contest.behind.name} has {said}."
+
+
+def _gap(contest: Contest, draws: Draws, what: str) -> str | None:
     if not (gap := interval(100 * draws)):
-        return f"no {what} to compare"
+        return None
     if not gap.estimate:
         return f"the same {what}"
     size = f"{abs(gap.estimate):.1f} points {'more' if gap.estimate > 0 else 'less'} {what}"
@@ -76,16 +80,23 @@ def _gap(contest: Contest, draws: Draws, what: str) -> str:
 
 
 def _found(contest: Contest) -> str:
-    ahead, behind, lost = contest.ahead.name, contest.behind.name, contest.lead.only_ahead
-    losses = leads.losses(lost, contest.behind.decoded.findings.of_type(contest.type))
-    causes = sorted(zip(losses, _LOSSES, strict=True), reverse=True)
+    ahead, behind = contest.ahead.name, contest.behind.name
+    lost, won = len(contest.lead.only_ahead.kind), len(contest.lead.only_behind.kind)
+    if not (lost or won):
+        return ""
+    has_scores = contest.behind.model.abilities.has_scores
+    fates = (
+        "scores {:,} under its threshold" if has_scores else "leaves out {:,} with their type",
+        "gives {:,} a wrong span or type",
+        "finds nothing at {:,}",
+    )
+    causes = sorted(zip(contest.losses, fates, strict=True), reverse=True)
     why = in_words([words.format(number) for number, words in causes if number])
     said = (
-        f"{'At that precision' if contest.is_matched else 'As they stand'}, {ahead} finds "
-        f"{len(lost.kind):,} mentions that {behind} misses, and misses "
-        f"{len(contest.lead.only_behind.kind):,} that {behind} finds."
+        f"{'At that precision' if contest.is_matched else 'As set'}, {ahead} finds "
+        f"{counted(lost, 'mention')} that {behind} misses, and misses {won:,} that {behind} finds."
     )
-    return f"{said} Of the {len(lost.kind):,}, {behind} {why}." if why else said
+    return f"{said} Of the {lost:,}, {behind} {why}." if why else said
 
 
 def _false(contest: Contest) -> str:
@@ -94,7 +105,7 @@ def _false(contest: Contest) -> str:
     confused = (counts.confusions(own).elements() for own in rows)
     pairs = (Counter(f"{gold} taken for {type_}" for gold, type_ in own) for own in confused)
     said = (
-        f"{contest.ahead.name} makes {len(rows[0].kind):,} false mentions, and "
+        f"{contest.ahead.name} makes {counted(len(rows[0].kind), 'false mention')}, and "
         f"{contest.behind.name} makes {len(rows[1].kind):,}."
     )
     widest = [*filter(None, [_widest(*kinds), _widest(*pairs)])]
@@ -115,19 +126,21 @@ def _strengths(contest: Contest) -> str:
         if own := [group for group in notable if sign * group.lead > 0]:
             best = max(own, key=lambda group: abs(group.lead))
             where = _GROUPS[best.by].format(best.name)
-            said.append(f"{name} gains most on {where}: {abs(best.lead):.0f} points of recall.")
+            said.append(f"{name} gains most on {where}: {abs(best.lead):.1f} points of recall.")
     return " ".join(said)
 
 
 def _types(contest: Contest) -> str:
     level = f"{100 * contest.wanted:.4g}%"
-    best = [f"{name} on {in_words(types)}" for name, types in contest.other_winners().items()]
-    said = [f"More recall at {level} comes from {', and from '.join(best)}."] if best else []
-    if contest.is_matched and not contest.type:
+    said = [
+        f"On {in_words(types)}, {name} keeps more at {level}."
+        for name, types in contest.other_winners().items()
+    ]
+    if not contest.type:
         said += [
-            f"{outcome.name} leaves out {in_words(types)}, where it does not reach {level}."
+            f"At {level}, {outcome.name} must leave out {in_words(types)}."
             for outcome in (contest.ahead, contest.behind)
-            if (types := contest.unreached(outcome))
+            if contest.recalls[outcome.name] and (types := contest.unreached(outcome))
         ]
     return " ".join(said)
 

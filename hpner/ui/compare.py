@@ -14,9 +14,17 @@ from hpner.ui.bench import Bench
 from hpner.workflows.evaluation.contest import Contest
 from hpner.workflows.evaluation.points import Outcome, tag_options
 
+_LEFT = "left_compare"
 _ABOUT_CHANCE = (
     "Documents are resampled 1,000 times, alike for every model. Each pair is judged alone."
 )
+
+
+def restore() -> None:
+    """The verdict's buttons narrow Sentences to two models. Compare goes on as it was left."""
+    left = st.session_state.pop(_LEFT, None)
+    if left and left.models == state.current().models:
+        state.change(hidden=left.hidden, matched=left.matched)
 
 
 class Sections:
@@ -45,19 +53,15 @@ class Sections:
         conclusion, reasons = verdict.conclusion(contest), verdict.reasons(contest)
         self._lines += [conclusion, *reasons]
         words, buttons = st.container(border=True).columns([5, 1.2], vertical_alignment="center")
-        is_by_type = contest.is_reached and not contest.type and len(contest.split.types) > 1
-        aside = "A curve below has one threshold for all types." if is_by_type else ""
-        words.html(render.answer(conclusion, aside, reasons))
-        behind = contest.behind
+        words.html(render.answer(conclusion, _about_the_charts(contest), reasons))
         ways = {
             NOT_FOUND: (len(contest.lead.only_ahead.kind), "missed"),
-            FALSE_MENTION: (count(contest.rows(behind)).fp, "false"),
+            FALSE_MENTION: (count(contest.rows(contest.behind)).fp, "false"),
         }
+        if any(number for number, _ in ways.values()):
+            buttons.caption(show.literal(f"Errors of {contest.behind.name}"))
         for kind, (number, word) in ways.items():
-            about = show.literal(f"Opens these mentions of {behind.name} in their sentences.")
-            if number and buttons.button(
-                f"Read the {number:,} {word}", help=about, width="stretch"
-            ):
+            if number and buttons.button(f"Read the {number:,} {word}", width="stretch"):
                 self._open_sentences(contest, kind)
 
     def evidence(self, contest: Contest | None) -> None:
@@ -68,7 +72,7 @@ class Sections:
         if contest.is_reached:
             title = f"Is the difference real? Recall at {level}"
             self.table(title, "differences", differences.at_the_precision(contest), _ABOUT_CHANCE)
-        if not contest.is_matched:
+        if contest.counts_as_set:
             title = "Is the difference real? As they are set"
             self.table(title, "differences-as-set", differences.as_set(contest), _ABOUT_CHANCE)
         title = f"Where {contest.ahead.name} and {contest.behind.name} differ"
@@ -143,6 +147,7 @@ class Sections:
     def _open_sentences(self, contest: Contest, kind: str) -> None:
         pair = {contest.ahead.name, contest.behind.name}
         others = [outcome.name for outcome in self._outcomes if outcome.name not in pair]
+        st.session_state[_LEFT] = state.current()
         state.search(
             kind=kind,
             only=contest.behind.name,
@@ -150,3 +155,13 @@ class Sections:
             hidden=(*state.current().hidden, *others),
             matched=contest.is_matched,
         )
+
+
+def _about_the_charts(contest: Contest) -> str:
+    """Where they do not show what the verdict counts."""
+    said, is_matched = [], state.current().matched
+    if contest.is_matched != is_matched:
+        said.append(f"The dots and bars below are {'matched' if is_matched else 'as set'}.")
+    if contest.is_reached and not contest.type and len(contest.split.types) > 1:
+        said.append("A curve has one threshold for all types.")
+    return " ".join(said)

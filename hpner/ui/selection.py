@@ -36,7 +36,7 @@ class Selection:
     The costs belong to `target`, and stay with it while another type is in view. `awaited` names
     the fine-tunes that will join `models`. `hidden` names the models and pins left out of Compare
     and Sentences, `matched` holds them at `precision`, and `only` is the one whose errors
-    Sentences looks for.
+    Sentences looks for. `exported` and `promised` are the model and the types of Export.
     """
 
     corpus: str | None = None
@@ -67,6 +67,8 @@ class Selection:
     paper: Paper = "high-precision"
     results: str | None = None
     audit: str | None = None
+    exported: str | None = None
+    promised: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
         Settings(
@@ -158,6 +160,8 @@ _PARAMETERS = {
     **{name: _single(name, float) for name in ("precision", "beta")},
     "await": _names("awaited"),
     "pin": _Parameter("pins", lambda v: tuple(map(_read_pin, v)), lambda v: [*map(_write_pin, v)]),
+    "export": _single("exported"),
+    "promise": _names("promised"),
     "hide": _names("hidden"),
     **{name: _single(name, _flag) for name in ("matched", "disagree", "o_bias_curves", "rule")},
     **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words")},

@@ -8,6 +8,7 @@ import streamlit as st
 from hpner.analysis.counts import LENGTH_LABELS
 from hpner.analysis.findings import ERRORS
 from hpner.analysis.search import KIND_FILTERS, Hits
+from hpner.errors import counted
 from hpner.figures import render, trust
 from hpner.ui import show, state
 from hpner.ui.bench import Bench
@@ -45,9 +46,6 @@ def show_doubts(bench: Bench, outcomes: Sequence[Outcome]) -> None:
 
 
 def summary(hits: Hits) -> str:
-    def counted(number: int, noun: str) -> str:
-        return f"{number:,} {noun}{'s' * (number != 1)}"
-
     mentions = sum(len(rows.kind) for rows in hits.matched)
     return f"**{counted(mentions, 'mention')} in {counted(len(hits.sentences), 'sentence')}**"
 

@@ -28,7 +28,7 @@ def choose_corpus(selection: Selection, corpora: dict[str, Path]) -> tuple[Selec
 
 def on_corpus(selection: Selection, corpus: str) -> Selection:
     """The type and the models stay if they suit the new corpus, and are chosen afresh if not."""
-    selection = replace(selection, corpus=corpus, split=None, page=1)
+    selection = replace(selection, corpus=corpus, split=None, page=1, exported=None, promised=None)
     models = workspace.models()[0]
     try:
         types = (bench := Bench(splits(catalog.corpora()[corpus]), models)).gold_types

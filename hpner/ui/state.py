@@ -29,7 +29,14 @@ def keep(selection: Selection) -> None:
 def change(**changes: Any) -> None:
     """Any change but a turn of the page returns Sentences to its first page."""
     changes.setdefault("page", 1)
+    if changes.keys() & {"models", "type"}:
+        forget_export()
     keep(replace(current(), **changes))
+
+
+def forget_export() -> None:
+    """Export then opens on the best model and the type in view."""
+    keep(replace(current(), exported=None, promised=None))
 
 
 def search(**filters: Any) -> NoReturn:

@@ -8,6 +8,8 @@ import hpner
 from hpner import locations
 from tests.browser.driver import wait_for_charts
 
+MENTIONS = re.compile(r"Download \d+ mentions")
+
 
 def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path):
     page.goto(f"{server.url}/?corpus=sample&model=crf&type=PER&precision=99.9")
@@ -29,12 +31,12 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
         {"name": "notes.txt", "mimeType": "text/plain", "buffer": text}
     )
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download all").click()
+        page.get_by_role("button", name=MENTIONS).click()
     found = pd.read_csv(download.value.path())[["Start", "End", "Type"]].to_numpy().tolist()
     [record] = hpner.load(tmp_path / "crf-tagger").tag(text.decode())
     assert found == [[span["start"], span["end"], span["label"]] for span in record["spans"]]
 
-    for name, there in {"Train": "Start training", "Export": "Download all"}.items():
+    for name, there in {"Train": "Start training", "Export": MENTIONS}.items():
         page.get_by_role("link", name=name).click()
         expect(page.get_by_role("button", name=there)).to_be_visible()
     expect(page.get_by_text("Your last upload: notes.txt")).to_be_visible()

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -109,33 +111,67 @@ def test_an_export_is_not_credited_with_what_it_leaves_out():
     outcome = evaluate("mine", model, dev, Settings())
     assert leader([outcome], "ORG", 0.5).startswith("No model")
     assert outcome.curve("LOC").threshold.min() >= model.exported.thresholds["LOC"]
+    source = evaluate("crf", workspace.models()[0]["crf"], dev, Settings())
+    lost = Contest([source, outcome], "ORG", 0.5).losses
+    assert lost.under_threshold and not (lost.wrong_span_or_type or lost.unnoticed)
 
 
 def test_on_all_types_the_verdict_has_the_figure_of_the_matched_charts(specialists):
     contest = Contest(specialists, None, 0.95)
     assert specialists[0].curve(None).at_precision(0.95).recall == 0.475
     assert count(specialists[0].matched(0.95).findings).recall == 0.625
-    assert "on each type, long keeps the most recall: 62.5%" in conclusion(contest)
+    assert "on each type kept, long keeps the most recall: 62.5%" in conclusion(contest)
     assert differences.at_the_precision(contest)["Lead"][0] == 12.5
 
 
 def test_the_verdict_says_what_the_other_is_better_at(specialists):
     *_, strengths, types = reasons(Contest(specialists, None, 0.95))
-    assert "long gains most on mentions of length 2: 75 points" in strengths
-    assert "short gains most on mentions of length 1: 50 points" in strengths
+    assert "long gains most on mentions of length 2: 75.0 points" in strengths
+    assert "short gains most on mentions of length 1: 50.0 points" in strengths
     assert types == reasons(Contest(specialists, "X", 0.95))[-1]
-    assert types == "More recall at 95% comes from short on Y."
+    assert types == "On Y, short keeps more at 95%."
 
 
 def test_the_verdict_names_the_types_that_matching_drops(systems):
     system = systems("B-X\nB I-X\nC B-Y")
     both = system("both", (range(90), 0, 1, 0.9), (range(50), 2, 2, 0.9, "Y"))
     said = reasons(Contest([both, system("one", (range(90), 0, 1, 0.9))], None, 0.95))
-    assert said[-1] == "one leaves out Y, where it does not reach 95%."
+    assert said[-1] == "At 95%, one must leave out Y."
 
 
 def test_the_verdict_names_the_confusion_that_parts_two_systems(systems):
     system = systems("B-X\nB I-X\nC B-Y")
     confused = system("confused", (range(90), 0, 1, np.nan), (range(40), 2, 2, np.nan))
     contest = Contest([confused, system("clear", (range(90), 0, 1, np.nan))], "X", 0.95)
-    assert "Y taken for X (0 against 40)" in reasons(contest)[1]
+    assert "Y taken for X (0 against 40)" in reasons(contest)[0]
+
+
+def test_a_system_is_not_beaten_by_a_part_of_itself(systems):
+    system = systems("B-X\nB I-X\nC B-Y\nD B-Z")
+    x, y = (range(90), 0, 1, np.nan), (range(90), 2, 2, np.nan, "Y")
+    whole = system(
+        "whole", x, y, (range(90), 3, 3, np.nan, "Y"), (range(90, 99), 3, 3, np.nan, "Z")
+    )
+    contest = Contest([system("part", x), whole], None, 0.95)
+    assert contest.recalls == {"whole": 0.33, "part": 0.3}
+    assert reasons(contest)[-1].startswith("At 95%, whole must leave out Y.")
+
+
+def test_systems_without_scores_are_also_compared_in_precision(system):
+    found = range(90), 0, 1, np.nan
+    pair = [system("clean", found), system("noisy", found, (range(18), 2, 2, np.nan))]
+    contest = Contest(pair, "X", 0.8)
+    assert "clean and noisy tie, with 90.0% recall. As set, clean" in conclusion(contest)
+    assert "16.7 points more precision (too much to be chance)" in conclusion(contest)
+
+
+def test_a_model_meets_its_own_pin_as_they_are_set(system):
+    live = system("live", (range(50), 0, 1, 0.9), (range(50, 90), 0, 1, 0.5))
+    pin = replace(live, name="pin", thresholds={"X": 0.7})
+    said = conclusion(Contest([live, pin], "X", 0.9))
+    assert "As set, live against pin has the same precision, and 40.0 points more recall" in said
+
+
+def test_a_type_that_the_gold_lacks_has_no_winner(system):
+    pair = [system(name, (range(9), 2, 2, 0.9, "Y")) for name in "ab"]
+    assert conclusion(Contest(pair, "Y", 0.9)) == "The gold has no Y in all."

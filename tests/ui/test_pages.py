@@ -1,11 +1,12 @@
 import re
+from urllib.parse import parse_qs
 
 import pytest
 
 import hpner
 from hpner import locations
 from hpner.models.costs import Costs
-from hpner.ui.selection import Selection
+from hpner.ui.selection import Selection, to_query
 from hpner.ui.settling import settle
 from hpner.ui.trade_off.sliders import sliders
 from hpner.workflows import names
@@ -131,7 +132,7 @@ def test_papers_shows_the_second_papers_shipped_curves():
     app = opened("papers", paper="structure-regularization")
     assert len(app.multiselect[0].value) == 3
     assert len(app.get("download_button")) == 2
-    assert "of 18 comparisons on test, pieces raise F1 in 0 and lower it in 9" in html_of(app)
+    assert "pieces raise F1 in none and lower it in 9" in html_of(app)
     assert any("no part-of-speech or chunk column" in caption.value for caption in app.caption)
 
 
@@ -179,8 +180,20 @@ def test_export_gives_thresholds_for_predictions_and_asks_for_a_test_split(write
     assert "needs a test split" in opened("export", corpus="mine").info[0].value
 
 
+def test_export_keeps_its_model_and_types_until_another_type_is_in_view():
+    app = opened("export", type="LOC", precision="80")
+    choice(app, "Model or pin").select("semi-ssvm").run().multiselect[0].select("PER").run()
+    app.switch_page("pages/train.py").run().switch_page("pages/export.py").run()
+    reloaded = opened("export", **parse_qs(to_query(app.session_state["selection"])))
+    for own in (app, reloaded):
+        assert choice(own, "Model or pin").value == "semi-ssvm"
+        assert own.multiselect[0].value == ["LOC", "PER"]
+    choice(app.switch_page("pages/compare.py").run(), "Type").select("ORG").run()
+    assert app.switch_page("pages/export.py").run().multiselect[0].value == ["ORG"]
+
+
 def test_export_names_the_types_that_it_tags_with_no_promise():
-    captions = opened("export", model="crf", type="PER").caption
+    captions = opened("export", model="crf", type="PER", precision="85").caption
     assert any("also tags LOC, MISC and ORG, with no promise" in own.value for own in captions)
 
 
@@ -249,6 +262,8 @@ def test_compare_opens_the_sentences_that_its_verdict_counts(type_, word):
     [label] = (button.label for button in app.button if word in button.label)
     number = re.search(r"\d+", label)[0]
     assert any(f"**{number} mention" in m.value for m in press(app, label).markdown)
+    app.switch_page("pages/compare.py").run()
+    assert len(app.multiselect[0].value) == 4 and not app.session_state["selection"].matched
 
 
 def test_costs_are_disabled_with_a_reason_when_no_model_takes_them():

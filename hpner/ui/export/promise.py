@@ -34,7 +34,8 @@ def show_all(tuned: Tuned) -> None:
     others = {t: v for t, v in point.settings.thresholds.items() if t not in point.promises}
     if fixed := tag_options(replace(point.settings, thresholds=others)):
         said.append(f"It keeps these settings from Trade-off: {' '.join(fixed)}")
-    st.caption(show.literal(" ".join(filter(None, said))))
+    if point.promised_types:
+        st.caption(show.literal(" ".join(filter(None, said))))
     with st.expander("Thresholds", type="compact"):
         show.table("thresholds", promises.thresholds(point), tuned.palette)
 

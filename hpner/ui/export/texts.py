@@ -9,7 +9,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.table import MentionTable
 from hpner.corpus.text import read_raw_text, split_text
-from hpner.errors import InputError, in_words
+from hpner.errors import InputError, counted, in_words
 from hpner.figures import census, promises
 from hpner.models.settings import Settings
 from hpner.ui import show
@@ -57,12 +57,14 @@ def tag_files(tuned: Tuned) -> None:
     if not (sent := st.session_state.get(_SENT)):
         return
     if not in_the_box:
-        st.caption(show.literal(f"Your last upload: {in_words([file.name for file in sent])}"))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.caption(show.literal(f"Your last upload: {in_words([file.name for file in sent])}"))
+            st.button("Remove it", on_click=_keep_uploads, type="tertiary")
     with show.explained():
         texts = _thresholded(_tagged_once(tuned, sent), tuned.point.settings)
         found = [s for sentences in texts.values() for s in sentences if s.mentions]
         st.html(census.marked(found[:_SENTENCES_SHOWN], tuned.palette))
-        label = f"Download all {sum(len(sentence.mentions) for sentence in found):,} mentions"
+        label = f"Download {counted(sum(len(sentence.mentions) for sentence in found), 'mention')}"
         show.download(label, "tagged", lambda: promises.mentions_in(texts))
         name = sent[0].name.rpartition(".")[0] if len(sent) == 1 else f"{len(sent)}-files"
         audit.show_form(tuned, name or sent[0].name, found)
@@ -90,7 +92,8 @@ def _tag(model: Model, sent: Sequence[UploadedFile], settings: Settings) -> Text
     try:
         return {path.name: tagged(model, read_raw_text(path), settings) for path in staged.files}
     except InputError as error:
-        raise InputError(staged.shown(error)) from None
+        cause = staged.shown(error)
+        raise InputError(f"{cause} for hpner tag" if "--encoding" in cause else cause) from None
 
 
 def _thresholded(texts: Texts, settings: Settings) -> Texts:

@@ -45,15 +45,13 @@ def tuned() -> Tuned | None:
         notes.no_model()
         return None
     pins = {pin.name: pin for pin in bench.pins}
-    name = row[1].selectbox(
-        "Model or pin", _contenders(bench, split), key=f"export_{corpus}", help=_ABOUT_MODEL
-    )
+    with row[1]:
+        name = _choose_model(_contenders(bench, split))
     if not name:
         return None
     model = bench.models[pins[name].model if name in pins else name]
-    shared = [type_ for type_ in model.types if type_ in bench.gold_types]
-    first = [selection.type] if selection.type in model.types else shared
-    types = row[2].multiselect("Types to promise", model.types, first)
+    with row[2]:
+        types = _choose_types(model, bench)
     confidence = row[4].number_input(
         "Confidence (%)",
         *(50.0, 99.9, 100 * tuning.DEFAULT_CONFIDENCE),
@@ -87,6 +85,24 @@ def ask_for(type_: str, percent: float, *, is_only: bool) -> None:
         st.session_state[_key(type_)] = percent
 
 
+def _choose_model(names: list[str]) -> str | None:
+    """The first choice is kept too, or another precision could change the model."""
+    if state.current().exported not in names:
+        state.change(exported=next(iter(names), None))
+    st.selectbox("Model or pin", names, help=_ABOUT_MODEL, **state.bound("exported"))
+    return state.current().exported
+
+
+def _choose_types(model: Model, bench: Bench) -> list[str]:
+    selection = state.current()
+    types = [type_ for type_ in selection.promised or () if type_ in model.types]
+    if not types and selection.promised != ():
+        shared = [type_ for type_ in model.types if type_ in bench.gold_types]
+        types = [selection.type] if selection.type in model.types else shared
+    bound = state.bound("promised", lambda own: state.change(promised=tuple(own)), types)
+    return st.multiselect("Types to promise", model.types, **bound)
+
+
 def _contenders(bench: Bench, split: Split) -> list[str]:
     selection, ranked = state.current(), []
     if "dev" in bench.splits and len(selection.models or ()) > 1:
@@ -114,6 +130,7 @@ def _precisions(types: list[str]) -> dict[str, float]:
                     format="%g",
                     placeholder=f"{usual:g}",
                     key=_key(type_),
+                    persist_state="session",
                     width=220,
                 )
     return {t: round(min(own or usual, _HIGHEST_PERCENT) / 100, 6) for t, own in percents.items()}

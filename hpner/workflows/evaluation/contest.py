@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hpner.analysis import leads
 from hpner.analysis.counts import LENGTH_LABELS, count, length_class
-from hpner.analysis.findings import FALSE_NEGATIVES, Findings, Kind
+from hpner.analysis.findings import FALSE_NEGATIVES, Findings, Kind, judge
 from hpner.analysis.intervals import Draws, Resampler, ratio
 from hpner.analysis.slices import sliced
 from hpner.workflows.evaluation.points import Outcome
@@ -27,10 +27,11 @@ class Group(NamedTuple):
 
 
 def recall_at(outcome: Outcome, type_: str | None, precision: float) -> float | None:
-    """None if its curve never gets there. Each type has its own threshold, as in an export."""
-    if not (point := outcome.curve(type_).at_precision(precision)):
-        return None
-    return point.recall if type_ else count(outcome.matched(precision).findings).recall
+    """None if it keeps nothing there. Each type has its own threshold, as in an export."""
+    if type_ is None:
+        return count(outcome.matched(precision).findings).recall or None
+    point = outcome.curve(type_).at_precision(precision)
+    return point.recall if point else None
 
 
 def most_recall_first(
@@ -50,7 +51,8 @@ def most_recall_first(
 class Contest:
     """Between the best two, by a paired bootstrap over documents.
 
-    They meet at the precision wanted if both reach it, and else as they are set.
+    They meet at the precision wanted if both reach it and have curves of their own, and else as
+    they are set.
     """
 
     def __init__(self, outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> None:
@@ -59,11 +61,16 @@ class Contest:
         self.ranked = most_recall_first(outcomes, type_, wanted)
         self.recalls = {o.name: recall_at(o, type_, wanted) for o in self.ranked}
         first, *others = self.ranked
-        rivals = (o for o in others if o.uncut is not first.uncut or o.model.point)  # no own pin
-        pair = first, next(rivals, others[0])
-        reach = [bool(self.recalls[outcome.name]) for outcome in pair]
-        self.is_reached, self.is_matched = any(reach), all(reach)
-        self.ahead, self.behind = (o.matched(wanted) if self.is_matched else o for o in pair)
+        rivals = [o for o in others if o.uncut is not first.uncut or o.model.point]  # no own pin
+        self._pair = first, (rivals or others)[0]
+        reach = [bool(self.recalls[outcome.name]) for outcome in self._pair]
+        self.is_reached, self.is_matched = any(reach), all(reach) and bool(rivals)
+        self.ahead, self.behind = (o.matched(wanted) if self.is_matched else o for o in self._pair)
+
+    @property
+    def counts_as_set(self) -> bool:
+        """Also if one has no scores, and so cannot turn its spare precision into recall."""
+        return not (self.is_matched and all(o.model.abilities.has_scores for o in self._pair))
 
     def rows(self, outcome: Outcome) -> Findings:
         return outcome.findings.of_type(self.type)
@@ -73,13 +80,19 @@ class Contest:
         return leads.lead(self.rows(self.ahead), self.rows(self.behind))
 
     @cached_property
-    def gaps(self) -> dict[str, Draws]:
-        """Between the first two."""
-        if self.is_matched:
-            drawn = self.drawn_recalls
-            return {"Recall": drawn[self.ahead.name] - drawn[self.behind.name]}
-        ours, theirs = self.drawn_as_set(self.ahead), self.drawn_as_set(self.behind)
+    def gap(self) -> Draws:
+        """In recall at the precision wanted, if `is_matched`."""
+        return self.drawn_recalls[self.ahead.name] - self.drawn_recalls[self.behind.name]
+
+    @cached_property
+    def gaps_as_set(self) -> dict[str, Draws]:
+        ours, theirs = map(self.drawn_as_set, self._pair)
         return {name: ours[name] - theirs[name] for name in ours}
+
+    @cached_property
+    def losses(self) -> leads.Losses:
+        """What the second made of the mentions that only the first finds."""
+        return leads.losses(self.lead.only_ahead, judge(self.split.gold, self.behind.uncut))
 
     @cached_property
     def drawn_recalls(self) -> dict[str, Draws]:
@@ -108,9 +121,9 @@ class Contest:
         return [t for t in self.split.types if not recall_at(outcome, t, self.wanted)]
 
     def other_winners(self) -> dict[str, list[str]]:
-        """Each one that keeps the most recall on some types, and more than the leader."""
+        """Each one that keeps more recall than the leader, and the most, on types not in view."""
         winners: dict[str, list[str]] = {}
-        for type_ in self.split.types:
+        for type_ in (own for own in self.split.types if own != self.type):
             recalls = {o.name: recall_at(o, type_, self.wanted) or 0 for o in self.ranked}
             if (best := max(recalls, key=recalls.__getitem__)) != self.ahead.name:
                 winners.setdefault(best, []).append(type_)
