@@ -35,10 +35,8 @@ class Estimate:
 def operating_points(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> pd.DataFrame:
     rows, level = [], f"{100 * wanted:.4g}%"
     for outcome in outcomes:
-        best, has_scores = (
-            outcome.curve(type_).at_precision(wanted),
-            outcome.model.abilities.has_scores,
-        )
+        best = outcome.curve(type_).at_precision(wanted)
+        has_scores = outcome.model.abilities.has_scores
         reach = {
             f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED,
             f"Threshold for {level}": best.threshold if best and has_scores else None,

@@ -102,8 +102,10 @@ def _found(contest: Contest) -> str:
 def _false(contest: Contest) -> str:
     rows = [contest.rows(o).of_kinds(FALSE_POSITIVES) for o in (contest.ahead, contest.behind)]
     kinds = (Counter(f"“{Kind(kind).label}”" for kind in own.kind) for own in rows)
-    confused = (counts.confusions(own).elements() for own in rows)
-    pairs = (Counter(f"{gold} taken for {type_}" for gold, type_ in own) for own in confused)
+    pairs = (
+        Counter({f"{gold} taken for {type_}": n for (gold, type_), n in confused.items()})
+        for confused in map(counts.confusions, rows)
+    )
     said = (
         f"{contest.ahead.name} makes {counted(len(rows[0].kind), 'false mention')}, and "
         f"{contest.behind.name} makes {len(rows[1].kind):,}."

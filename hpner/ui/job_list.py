@@ -101,13 +101,14 @@ def _button(label: str, job: Job, action: Callable[[str], None]) -> None:
 
 
 def _ways_on(job: Job) -> None:
-    paper = jobs.PAPER_TASKS.get(job.request.task)
-    if paper and st.button("Open in Papers", f"open_{job.name}", type="primary"):
-        state.change(paper=paper, results=job.name)
-        st.switch_page("pages/papers.py")
-    if not paper and st.button("Open in Trade-off", f"open_{job.name}", type="primary"):
+    if paper := jobs.PAPER_TASKS.get(job.request.task):
+        if st.button("Open in Papers", f"open_{job.name}", type="primary"):
+            state.change(paper=paper, results=job.name)
+            st.switch_page("pages/papers.py")
+        return
+    if st.button("Open in Trade-off", f"open_{job.name}", type="primary"):
         _open_model(job, "trade_off")
-    if not paper and st.button("Export it", f"export_{job.name}"):
+    if st.button("Export it", f"export_{job.name}"):
         _open_model(job, "export")
 
 

@@ -30,14 +30,18 @@ def show_all(tuned: Tuned) -> None:
     if warning := promise_text.warning(point):
         st.warning(warning)
     _download(tuned)
-    said = [promise_text.about_others(point, tuned.model.types), promise_text.about_cover(point)]
+    if point.promised_types:
+        st.caption(show.literal(_small_print(point, tuned.model.types)))
+    with st.expander("Thresholds", type="compact"):
+        show.table("thresholds", promises.thresholds(point), tuned.palette)
+
+
+def _small_print(point: Point, types: tuple[str, ...]) -> str:
+    said = [promise_text.about_others(point, types), promise_text.about_cover(point)]
     others = {t: v for t, v in point.settings.thresholds.items() if t not in point.promises}
     if fixed := tag_options(replace(point.settings, thresholds=others)):
         said.append(f"It keeps these settings from Trade-off: {' '.join(fixed)}")
-    if point.promised_types:
-        st.caption(show.literal(" ".join(filter(None, said))))
-    with st.expander("Thresholds", type="compact"):
-        show.table("thresholds", promises.thresholds(point), tuned.palette)
+    return " ".join(filter(None, said))
 
 
 def _in_words(point: Point) -> None:
