@@ -44,7 +44,7 @@ def system(systems):
 
 @pytest.fixture
 def specialists(systems):
-    """Each document has a long X and a short Y. The first system takes most of Y for X."""
+    """Each document has a long X and a short Y. The first system takes 40 of Y for X."""
     system = systems("B-X\nB I-X\nC B-Y")
     long = system(
         "long", (range(95), 0, 1, 0.9), (range(30), 2, 2, 0.5, "Y"), (range(30, 70), 2, 2, 0.6)

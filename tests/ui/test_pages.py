@@ -216,7 +216,7 @@ def test_two_added_systems_meet_without_the_shipped_models(write):
 def test_sentences_ranks_doubtful_gold():
     app = opened("sentences")
     next(toggle for toggle in app.toggle if "gold labels" in toggle.label).set_value(True).run()
-    assert not app.exception and "Gold says" in html_of(app)
+    assert not app.exception and "Gold says" in app.get("html")[-1].proto.body
 
 
 @pytest.fixture
@@ -256,12 +256,15 @@ def test_export_opens_on_the_model_that_is_best_on_dev():
     assert choice(opened("export", model=["on-test", "on-dev"]), "Model or pin").value == "on-dev"
 
 
-@pytest.mark.parametrize(("type_", "word"), [("ORG", "false"), ("", "missed")])
-def test_compare_opens_the_sentences_that_its_verdict_counts(type_, word):
+@pytest.mark.parametrize("type_", ["ORG", ""])
+@pytest.mark.parametrize(
+    ("word", "figure"), [("missed", r"finds (\d+) mentions"), ("false", r"and \S+ makes (\d+)")]
+)
+def test_compare_opens_the_sentences_that_its_verdict_counts(type_, word, figure):
     app = opened("compare", type=type_, precision="90")
-    [label] = (button.label for button in app.button if word in button.label)
-    number = re.search(r"\d+", label)[0]
-    assert any(f"**{number} mention" in m.value for m in press(app, label).markdown)
+    number = re.search(figure, html_of(app))[1]
+    press(app, f"Read the {number} {word}")
+    assert any(f"**{number} mentions" in m.value for m in app.markdown)
     app.switch_page("pages/compare.py").run()
     assert len(app.multiselect[0].value) == 4 and not app.session_state["selection"].matched
 
