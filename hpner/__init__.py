@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from hpner.analysis.pairing import Labelled
     from hpner.corpus.intake import ReadOptions, Role
     from hpner.corpus.sentences import Sentence
+    from hpner.store.points import Subject
     from hpner.workflows.tagging.tagger import Tagger
 
 __all__ = ["InputError", "load", "read", "score", "train", "tune"]
@@ -87,6 +88,7 @@ def tune(
     *,
     type: str | Sequence[str] = (),
     confidence: float = 0.9,
+    on: "Subject" = "mentions",
     out: str | Path | None = None,
     overwrite: bool = False,
     cost: Mapping[str, float] | None = None,
@@ -97,14 +99,23 @@ def tune(
     device: str = "auto",
     **options: Any,
 ) -> dict[str, Any]:
-    """What `hpner tune` prints. With `out`, it exports a tagger that `load` opens."""
+    """What `hpner tune` prints. With `out`, it exports a tagger, or fails if none is promised."""
     from hpner.models.settings import costs_for
     from hpner.workflows.exports import promise_text, tune_files
 
     only = [type] if isinstance(type, str) else list(type or ())
     costs = costs_for(cost, other_cost, missed_cost)
     request = tune_files.Request(
-        str(model), _path(labelled), precision, only, confidence, costs, o_bias, types or {}, device
+        str(model),
+        _path(labelled),
+        precision,
+        only,
+        confidence,
+        costs,
+        o_bias,
+        types or {},
+        device,
+        on,
     )
     folder = None if out is None else locations.user_path(out)
     point, _ = tune_files.tune(request, _reading(options), folder, overwrite=overwrite)

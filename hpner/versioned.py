@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import is_dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from hpner.errors import InputError, naming
+from hpner.errors import InputError, naming, shorten
 
 Stored = TypeVar("Stored")
 
@@ -20,7 +21,31 @@ def dumped(version: int, content: dict[str, Any], indent: int | None = None) -> 
 def read(path: Path, version: int, kind: type[Stored], advice: str) -> Stored:
     """A file that holds one dataclass. `advice` is what to do if it is damaged."""
     with loaded(path, version, advice) as content:
-        return msgspec.convert(content, kind, strict=False)
+        return converted(content, kind)
+
+
+def converted(content: Any, kind: type[Stored]) -> Stored:
+    """Build a dataclass. An unknown key is refused, or a misspelt one would leave its default."""
+    value = msgspec.convert(content, kind, strict=False)
+    _check_keys(content, value)
+    return value
+
+
+def _check_keys(content: Any, value: Any) -> None:
+    if isinstance(content, list):
+        for pair in zip(content, value, strict=True):
+            _check_keys(*pair)
+    elif isinstance(content, dict):
+        known = vars(value) if is_dataclass(value) else value
+        for key, part in content.items():
+            if key not in known:
+                raise ValueError(f"the key {shorten(key)} is unknown")
+            _check_keys(part, known[key])
+
+
+def is_known(found: object, version: int) -> bool:
+    """Whether a file is of this version or an earlier one, which only lacks some keys."""
+    return found in range(1, version + 1)
 
 
 @contextmanager
@@ -30,7 +55,8 @@ def loaded(path: Path, version: int, advice: str) -> Iterator[dict[str, Any]]:
         text = path.read_bytes()
     try:
         content = json.loads(text)
-        if (found := content.pop("format")) == version:
+        found = content.pop("format")
+        if is_known(found, version):
             yield content
             return
     except (AttributeError, LookupError, TypeError, ValueError) as error:
@@ -40,5 +66,5 @@ def loaded(path: Path, version: int, advice: str) -> Iterator[dict[str, Any]]:
 
 def other_version(path: Path, found: object, version: int) -> InputError:
     """Such a file is not damaged, so the advice is never to delete it."""
-    cause = f"it has format version {found!r}, and this hpner reads version {version}"
+    cause = f"it has format version {found!r}, and this hpner reads up to version {version}"
     return InputError.at(path, None, f"{cause}; upgrade hpner")

@@ -17,6 +17,7 @@ if not bench.covering(selection.models or (), selection.split):
 header.read_split(bench)
 with show.waiting("Decoding"):
     neutral = bench.neutral(selection, selection.type)
+    bench.promised_recalls(selection)  # it may have to read dev, which needs the spinner
     live = Live(bench, neutral, bench.pinned(str(selection.split)))
 
 left, right = st.columns([1, 3.4], gap="medium")

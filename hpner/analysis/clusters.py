@@ -17,17 +17,8 @@ def effective_sizes(is_hit: NDArray[np.bool_], document: NDArray[np.int64]) -> F
     """
     hits = is_hit.astype(np.float64)
     size = np.arange(1.0, len(is_hit) + 1)
-    order = np.argsort(document, kind="stable")
-    group_start = np.searchsorted(document[order], document[order])
-
-    def earlier_in_document(values: Floats) -> Floats:
-        before = np.cumsum(values[order]) - values[order]
-        result = np.empty(len(values))
-        result[order] = before - before[group_start]
-        return result
-
     # Each trial adds to its document's hits h and trials n, and so to the sums of h², hn and n².
-    h, n = earlier_in_document(hits), earlier_in_document(np.ones(len(hits)))
+    h, n = _earlier_in_document(np.stack([hits, np.ones(len(hits))]), document)
     hh, hn, nn = (np.cumsum(s) for s in (hits * (2 * h + 1), h + hits * (n + 1), 2 * n + 1))
     share = np.cumsum(hits) / size
     documents = np.cumsum(n == 0)
@@ -35,6 +26,23 @@ def effective_sizes(is_hit: NDArray[np.bool_], document: NDArray[np.int64]) -> F
     binomial = size * share * (1 - share)
     effect = np.divide(spread, binomial, out=np.ones(len(hits)), where=binomial > 0)
     return np.asarray(size / np.maximum(effect, 1))
+
+
+def document_spread(document: NDArray[np.int64]) -> tuple[Floats, Floats]:
+    """For each prefix of some trials: how many documents it has, and the most trials in one."""
+    [earlier] = _earlier_in_document(np.ones((1, len(document))), document)
+    return np.cumsum(earlier == 0, dtype=np.float64), np.maximum.accumulate(earlier + 1)
+
+
+def _earlier_in_document(rows: Floats, document: NDArray[np.int64]) -> Floats:
+    """For each trial in each row: the sum of the values before it in its own document."""
+    order = np.argsort(document, kind="stable")
+    group_start = np.searchsorted(document[order], document[order])
+    values = rows.take(order, axis=1)
+    before = values.cumsum(axis=1) - values
+    result = np.empty(rows.shape)
+    result[:, order] = before - before.take(group_start, axis=1)
+    return result
 
 
 def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:

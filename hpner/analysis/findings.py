@@ -167,7 +167,7 @@ def _kinds(gold: MentionTable, predicted: MentionTable, rows: Ints, partners: In
     extra_before = gold.first[partners] - predicted.first[rows]
     extra_after = predicted.last[rows] - gold.last[partners]
     same_tokens = (extra_before == 0) & (extra_after == 0)
-    same_span = same_tokens & ~predicted.ragged[rows]
+    same_span = same_tokens & ~predicted.ragged[rows] & ~gold.ragged[partners]
     same_type = predicted.type[rows] == gold.type[partners]
     tests = {
         Kind.CORRECT: same_span & same_type,

@@ -1,15 +1,12 @@
 """Predictions laid onto the gold's sentences and tokens."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from os.path import commonprefix
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from hpner.corpus.alignment import Characters
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable, token_offsets
+from hpner.corpus.table import MentionTable
 from hpner.errors import InputError, shorten
 
 
@@ -34,9 +31,9 @@ class Paired(NamedTuple):
 
 
 def pair(gold: Labelled, predicted: Labelled) -> Paired:
-    """By sentence and position or, where hpner chose either side's tokens, by character."""
+    """By sentence and position or, where either side is raw text, by character."""
     sentences = (*gold.sentences, *predicted.sentences)
-    if any(sentence.source and sentence.source.is_split_by_hpner for sentence in sentences):
+    if any(sentence.is_raw for sentence in sentences):
         return Paired(_by_character(gold, predicted))
     return Paired(MentionTable.of(predicted.sentences), _by_position(gold, predicted))
 
@@ -56,43 +53,16 @@ def _by_position(gold: Labelled, predicted: Labelled) -> int:
     return respelt
 
 
-class _Characters:
-    """A side's text without its white space, and where its tokens and sentences start in that."""
-
-    def __init__(self, side: Labelled) -> None:
-        words = ["".join(token.split()) for sentence in side.sentences for token in sentence.tokens]
-        self.side = side
-        self.text = "".join(words)
-        self.token_starts = np.cumsum([0, *map(len, words)])
-        self.first_tokens = token_offsets(side.sentences)
-
-    def token_at(self, characters: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.searchsorted(self.token_starts[:-1], characters, side="right") - 1
-
-    def sentence_of(self, tokens: NDArray[np.int64]) -> NDArray[np.int64]:
-        return np.searchsorted(self.first_tokens, tokens, side="right") - 1
-
-    def sentence_at(self, character: int) -> int:
-        return int(self.sentence_of(self.token_at(np.array(character))))
-
-
 def _by_character(gold: Labelled, predicted: Labelled) -> MentionTable:
-    ours, theirs = _Characters(gold), _Characters(predicted)
-    if ours.text != theirs.text:
-        place = len(commonprefix([ours.text, theirs.text]))  # noqa: RUF071
-        shorter, longer = sorted((ours, theirs), key=lambda side: len(side.text))
-        if place == len(shorter.text):
-            raise _missing(shorter.side, longer.side, longer.sentence_at(place))
-        raise _differing(gold, ours.sentence_at(place), predicted, theirs.sentence_at(place))
-    table = MentionTable.of(predicted.sentences)
-    shifts = theirs.first_tokens[table.sentence]
-    start, end = (theirs.token_starts[shifts + edge] for edge in (table.first, table.last + 1))
-    first = ours.token_at(start)
-    sentence = ours.sentence_of(first)
-    last = ours.token_at(end - 1).clip(first, ours.first_tokens[sentence + 1] - 1)
-    is_ragged = (ours.token_starts[first] != start) | (ours.token_starts[last + 1] != end)
-    first, last = (edge - ours.first_tokens[sentence] for edge in (first, last))
-    return replace(table, sentence=sentence, first=first, last=last, is_ragged=is_ragged)
+    ours, theirs = Characters(gold.sentences), Characters(predicted.sentences)
+    if ours.text == theirs.text:
+        return ours.carried(MentionTable.of(predicted.sentences), theirs)
+    place = len(commonprefix([ours.text, theirs.text]))  # noqa: RUF071
+    if place == len(ours.text):
+        raise _missing(gold, predicted, theirs.sentence_at(place))
+    if place == len(theirs.text):
+        raise _missing(predicted, gold, ours.sentence_at(place))
+    raise _differing(gold, ours.sentence_at(place), predicted, theirs.sentence_at(place))
 
 
 def _differing(gold: Labelled, our_index: int, predicted: Labelled, their_index: int) -> InputError:

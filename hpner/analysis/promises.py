@@ -1,102 +1,127 @@
 """The loosest threshold at which a precision can be promised, and not merely observed.
 
-Thresholds are tested from strict to loose, stopping at the first that fails. Since the order is
-fixed before any label is seen, trying many costs no confidence. Each test is Clopper and Pearson's
-bound on the effective sample size.
+Each candidate threshold gets a lower bound on its precision, and the loosest whose bound reaches
+the precision is chosen. The candidates depend on the scores alone, and the bounds not on the
+precision, so asking for less never gives a stricter threshold.
 """
 
 import math
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from hpner.analysis.clusters import Floats
-from hpner.analysis.curves import Curve, CurvePoint, curve
-from hpner.analysis.findings import Findings
+from hpner.analysis.clusters import FEWEST_DOCUMENTS, Floats, document_spread, effective_sizes
+from hpner.analysis.findings import Findings, Ranking
 
-# The first test comes where a precision halfway from the one wanted to 1 would mostly pass,
-# even with errors in clusters.
-_START_SIZE = 16.0
-_LATEST_START = 0.5
-# Scores move in their sixth decimal with the batch, so a threshold goes in a wider gap if that
-# costs no more than this share of the mentions.
-_WIDE_GAP = 1e-5
-_PRICE_OF_A_GAP = 0.02
-_NEIGHBOURS = 3
-_PRECISIONS = np.arange(999, 0, -1) / 1000
+DEFAULT_CONFIDENCE = 0.9
+_STEP = 1.02  # each candidate keeps about this many times the mentions of the last
+_MOST_FROM_ONE_DOCUMENT = 0.5
 _MORE_DATA = (1.5, 2, 3, 5, 10, 20, 50, 100)
 
 
-@dataclass(frozen=True, eq=False)
-class Promiser:
-    """`risk` is the chance, over samples like this one, that a promise is false.
+class _Tally(NamedTuple):
+    """What each candidate keeps. `effective` is how many independent mentions that is worth."""
 
-    A strict threshold leaves too few errors to show how they cluster. So the one that is chosen
-    must also pass with `clustering`: how many mentions are worth one, over all of the type's.
+    precision: Floats
+    effective: Floats
+    documents: Floats
+    from_one_document: Floats  # the largest share
+
+
+class Promiser:
+    """Finds thresholds for one type. `risk` is the chance that a promise is false.
+
+    `forms` are a model's findings on one text in each form in which the promise must hold, and
+    `document` is each sentence's.
     """
 
-    curve: Curve
-    clustering: float
-    risk: float
+    def __init__(self, forms: Sequence[Findings], document: NDArray[np.int64], risk: float) -> None:
+        rankings = [findings.ranked() for findings in forms]
+        self._kept, self._highest_dropped, self._lowest_kept = _candidates(rankings[0])
+        self._risks = _shared(risk, self._kept)
+        middles = (self._highest_dropped + self._lowest_kept) / 2
+        self._tallies = [_tally(ranking, document, middles) for ranking in rankings]
 
-    @classmethod
-    def of(cls, findings: Findings, document: NDArray[np.int64], risk: float) -> "Promiser":
-        """Neighbours are tried as one document too, since blocks of sentences cut through those."""
-        curves = [curve(findings, document // size) for size in (1, _NEIGHBOURS)]
-        effects = [(own.kept[-1:] / own.effective[-1:]).max(initial=1) for own in curves]
-        return cls(curves[0], float(max(effects)), risk)
+    def threshold(self, wanted: float, times: float = 1) -> float | None:
+        """Give the loosest threshold that keeps this precision, or None if none does.
 
-    def promised(self, wanted: float) -> CurvePoint | None:
-        own = self.curve
-        bounds, wary_bounds = self._bounds
-        below = np.append(own.threshold[1:], -np.inf)
-        fewest = math.log(self.risk) / math.log(wanted)  # that could pass, with no error among them
-        ample = _START_SIZE * special.ndtri(self.risk) ** 2 * wanted / (1 - wanted)
-        start = max(fewest, min(ample, _LATEST_START * own.kept.max(initial=0)))
-        places = np.flatnonzero(own.kept >= start)
-        passed = places[: np.argmin(np.append(bounds[places] >= wanted, False))]
-        passed = passed[wary_bounds[passed] >= wanted]
-        if not len(passed):
+        With `times`, it is the one that so many times as much text would give, if the same
+        figures held.
+        """
+        passing = np.flatnonzero(self._bounds(times) >= wanted)
+        if not len(passing):
             return None
-        is_near = own.kept[passed] >= (1 - _PRICE_OF_A_GAP) * own.kept[passed[-1]]
-        is_wide = own.threshold[passed] - below[passed] >= _WIDE_GAP
-        last = next(reversed(passed[is_near & is_wide].tolist()), passed[-1])
-        return own.point(last)._replace(threshold=_between(below[last], own.threshold[last]))
+        return _between(self._highest_dropped[passing[-1]], self._lowest_kept[passing[-1]])
 
-    def highest_under(self, wanted: float) -> float | None:
-        """The highest precision that passes. Having been searched for, it is only a guide."""
-        _, wary_bounds = self._bounds
-        highest = min(wanted, wary_bounds.max(initial=0))
-        return next((p for p in _PRECISIONS.tolist() if p < highest and self.promised(p)), None)
+    def highest(self) -> float | None:
+        """Give the highest precision that can be promised, to a tenth of a point."""
+        return math.floor(1000 * self._bounds(1).max(initial=0)) / 1000 or None
 
     def data_needed(self, wanted: float) -> float | None:
-        """How many times as much text would pass, if its curve were this one."""
+        """Estimate how many times as much text this precision would take."""
+        return next((t for t in _MORE_DATA if self.threshold(wanted, t) is not None), None)
 
-        def passes(times: float) -> bool:
-            own = self.curve
-            larger = replace(own, kept=own.kept * times, effective=own.effective * times)
-            return replace(self, curve=larger).promised(wanted) is not None
+    def _bounds(self, times: float) -> Floats:
+        """Give Clopper and Pearson's lower bound for each candidate, in its worst form."""
+        bounds = np.ones(len(self._kept))
+        for tally in self._tallies:
+            size = times * tally.effective
+            correct = tally.precision * size
+            lower = special.betaincinv(correct, size - correct + 1, self._risks)
+            is_spread = times * tally.documents >= FEWEST_DOCUMENTS
+            is_spread &= tally.from_one_document <= times * _MOST_FROM_ONE_DOCUMENT
+            bounds = np.minimum(bounds, np.where(is_spread & (correct > 0), lower, 0))
+        return bounds
 
-        return next(filter(passes, _MORE_DATA), None)
 
-    @cached_property
-    def _bounds(self) -> tuple[Floats, Floats]:
-        """Each point's lowest precision: by its own clustering, and by all the type's too."""
+def kept_by(threshold: float, findings: Findings) -> NDArray[np.bool_]:
+    return findings.is_predicted & (np.nan_to_num(findings.score) >= threshold)
 
-        def lower(size: Floats) -> Floats:
-            correct = self.curve.precision * size
-            bounds: Floats = special.betaincinv(correct, size - correct + 1, self.risk)
-            return np.where(correct > 0, bounds, 0.0)
 
-        effective = self.curve.effective
-        return lower(effective), lower(np.minimum(effective, self.curve.kept / self.clustering))
+def _candidates(ranking: Ranking) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """Give how many mentions each candidate keeps, and the scores on its two sides.
+
+    Scores move in their sixth decimal with the batch, so each step takes its widest gap. The last
+    candidate keeps every mention.
+    """
+    kept = ranking.ends + 1
+    lowest_kept = ranking.score[ranking.ends]
+    highest_dropped = np.append(lowest_kept, -np.inf)[1:]
+    step = np.floor(np.log(len(ranking.score) / kept) / math.log(_STEP))
+    order = np.lexsort((highest_dropped - lowest_kept, -step))
+    widest = order[np.diff(step[order], prepend=np.inf) != 0]
+    return kept[widest], highest_dropped[widest], lowest_kept[widest]
+
+
+def _shared(risk: float, kept: NDArray[np.int64]) -> Floats:
+    """Give each candidate's part of the risk, which pays for trying many.
+
+    The part is in proportion to the mentions kept, since a strict threshold is worth little.
+    Candidates share most of their mentions and so pass or fail together, which lets the parts add
+    up to more than the whole. How much more was set by simulation: see benchmarks/coverage.py.
+    """
+    if not len(kept):
+        return np.empty(0)
+    simulated = kept[-1] * (1 - math.log(risk))
+    return np.asarray(risk * kept / min(simulated, kept.sum()))
+
+
+def _tally(ranking: Ranking, document: NDArray[np.int64], thresholds: Floats) -> _Tally:
+    kept = np.searchsorted(-ranking.score, -thresholds, side="right")
+    its_document = document[ranking.sentence]
+    documents, largest = document_spread(its_document)
+    sizes = np.arange(1, len(its_document) + 1)
+    precision = np.cumsum(ranking.is_correct) / sizes
+    effective = effective_sizes(ranking.is_correct, its_document)
+    columns = (precision, effective, documents, largest / sizes)
+    return _Tally(*(np.append(0.0, column)[kept] for column in columns))
 
 
 def _between(dropped: float, kept: float) -> float:
-    """The roundest number in the middle half of the gap. Under every score, that is 0."""
+    """Give the roundest number in the middle half of a gap. Under every score, that is 0."""
     if dropped == -np.inf:
         return 0.0
     middle = float(dropped + kept) / 2

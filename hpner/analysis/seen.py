@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import token_counts
 
 Hashes = NDArray[np.uint32]
 RECURRING_SHARE = 0.05  # of the tokens
@@ -57,25 +56,3 @@ def hashes(texts: Iterable[Sequence[str]]) -> Hashes:
     """White space is left out, so that how the text was split does not matter."""
     joined = ("".join("".join(tokens).split()).encode(errors="replace") for tokens in texts)
     return np.array([*map(zlib.crc32, joined)], dtype=np.uint32)
-
-
-def known_tokens(sentences: Sequence[Sentence], known: Hashes) -> NDArray[np.int64]:
-    """Each sentence's length if it is known, and 0 if not. Stock sentences are short."""
-    is_known = np.isin(hashes(sentence.tokens for sentence in sentences), known)
-    return np.where(is_known, token_counts(sentences), 0)
-
-
-def are_fresh(
-    sentences: Sequence[Sentence], document: NDArray[np.int64], known: Hashes
-) -> tuple[NDArray[np.bool_], int]:
-    """Which sentences to keep, and how many documents were left out as mostly known.
-
-    A few sentences recur in any corpus. Beyond those, known ones go wherever they stand.
-    """
-    lengths = token_counts(sentences)
-    repeated = known_tokens(sentences, known)
-    is_known = 2 * np.bincount(document, repeated) > np.bincount(document, lengths)
-    keep = ~is_known[document]
-    if repeated[keep].sum() > RECURRING_SHARE * lengths[keep].sum():
-        keep &= repeated == 0
-    return keep, int(is_known.sum())

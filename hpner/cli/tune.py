@@ -9,6 +9,7 @@ import typer
 from hpner.cli import bundles, common
 from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
+from hpner.store.points import Subject
 
 
 @bundles.taking(bundles.reading)
@@ -26,6 +27,9 @@ def tune(
         typer.Option("--type", help="A type for the general precision. Repeatable."),
     ] = None,
     confidence: Annotated[float, typer.Option(help="How sure the promise must be.")] = 0.9,
+    on: Annotated[
+        Subject, typer.Option(help="new-names promises only names that training never held.")
+    ] = "mentions",
     cost: common.Cost = None,
     other_cost: common.OtherCost = 1.0,
     missed_cost: common.MissedCost = 0.0,
@@ -48,7 +52,7 @@ def tune(
         wanted = dict.fromkeys(types, wanted.pop("")) | wanted
     costs, renames = common.parsed_costs(cost, other_cost, missed_cost), common.parsed_renames(map_)
     aim = wanted.get("", wanted), types, confidence
-    request = tune_files.Request(model, labelled, *aim, costs, o_bias, renames, device)
+    request = tune_files.Request(model, labelled, *aim, costs, o_bias, renames, device, on)
     point, known = tune_files.tune(request, reading, out, overwrite=overwrite)
     said = [*promise_text.about_types(point), promise_text.about_others(point, known)]
     for line in filter(None, [*said, promise_text.about_cover(point), promise_text.warning(point)]):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from hpner.corpus.intake import Intake
 from hpner.corpus.plain import read_text
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.spans import Span, flat, sentences_with
+from hpner.corpus.spans import Span, flat, sentences_with, unsplit
 from hpner.errors import InputError, shorten
 
 _TEXT_BOUND = re.compile(
@@ -69,6 +69,8 @@ def read_brat(intake: Intake) -> list[Sentence]:
 
 def _document(intake: Intake, text_path: Path, document: int) -> list[Sentence]:
     encoding = intake.options.encoding
+    if intake.role == "text":
+        return [unsplit(read_text(text_path, encoding, newline=""), document)]
     lines = enumerate(read_text(intake.path, encoding).split("\n"), start=1)
     entries = [
         _entry(intake, number, line.strip())

@@ -8,7 +8,6 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.corpus.passages import alone
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 
@@ -21,8 +20,10 @@ _HOLD_OUT_SEED = 0
 def documents(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
     """Marked documents or, failing two of those, blocks of consecutive sentences."""
     marked = [list(group) for _, group in groupby(sentences, key=lambda s: s.document)]
-    if len(marked) > 1:
-        return marked
+    return marked if len(marked) > 1 else _blocks(sentences)
+
+
+def _blocks(sentences: Sequence[Sentence]) -> list[list[Sentence]]:
     size = max(1, min(_BLOCK, len(sentences) // 10))
     return [list(sentences[start : start + size]) for start in range(0, len(sentences), size)]
 
@@ -43,19 +44,31 @@ def hold_out(sentences: Sequence[Sentence]) -> tuple[list[Sentence], list[Senten
 
 def split_three_ways(files: Sequence[Sequence[Sentence]]) -> dict[str, list[Sentence]]:
     """Train, dev and test from all these files' documents, the same ones every time."""
-    units = [unit for sentences in files for unit in documents(sentences)]
+    units = [unit for sentences in _numbered_apart(files) for unit in documents(sentences)]
     if len(units) < _FEWEST_TO_SPLIT:  # a few long documents
-        units = documents(alone([sentence for unit in units for sentence in unit]))
+        units = _blocks([sentence for unit in units for sentence in unit])
     if len(units) < _FEWEST_TO_SPLIT:
         raise InputError(f"a corpus needs {_FEWEST_TO_SPLIT} sentences or more to be split")
     dev, test = (round(share * len(units)) for share in (_HELD_OUT_SHARE, _TEST_SHARE))
     fates = ["train"] * (len(units) - dev - test) + ["dev"] * dev + ["test"] * test
     random.Random(_HOLD_OUT_SEED).shuffle(fates)
     parts: dict[str, list[Sentence]] = {"train": [], "dev": [], "test": []}
-    for number, (unit, fate) in enumerate(zip(units, fates, strict=True)):
-        is_marked = unit[0].document is not None
-        parts[fate] += [replace(s, document=number) for s in unit] if is_marked else unit
+    for unit, fate in zip(units, fates, strict=True):
+        parts[fate] += unit
     return parts
+
+
+def _numbered_apart(files: Sequence[Sequence[Sentence]]) -> Iterator[list[Sentence]]:
+    """Give each file's documents numbers of their own. One that is cut up keeps its one number."""
+    numbers: dict[tuple[int, int], int] = {}
+    for index, sentences in enumerate(files):
+        renumbered = []
+        for sentence in sentences:
+            document = sentence.document
+            if document is not None:
+                document = numbers.setdefault((index, document), len(numbers))
+            renumbered.append(replace(sentence, document=document))
+        yield renumbered
 
 
 def folds(
@@ -64,7 +77,7 @@ def folds(
     """For cross-validation: each document is held out once."""
     units = documents(sentences)
     if len(units) < count:  # a few long documents
-        units = documents(alone(sentences))
+        units = _blocks(sentences)
     if len(units) < count:
         raise InputError(f"cross-validation needs {count} training sentences or more")
     return (_parted(units, range(fold, len(units), count)) for fold in range(count))

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from hpner.corpus.gold_tokens import TokenOffsets
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.spans import Span, TokenOffsets
+from hpner.corpus.spans import Span
 from hpner.corpus.tags import number_in
 from hpner.errors import InputError, shorten
 
@@ -32,6 +33,7 @@ class Entry:
     units: Literal["code-points"] | None = None
     task: str | None = None
     annotator: str = ""
+    document: int | None = None  # of a text that says which it belongs to
 
 
 def first_of(record: Record, keys: tuple[str, ...]) -> Any:

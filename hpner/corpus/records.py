@@ -11,7 +11,7 @@ from hpner.corpus.intake import Intake, Offsets
 from hpner.corpus.json_values import Value
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.shapes import entries_of
-from hpner.corpus.spans import Span, flat, sentences_with
+from hpner.corpus.spans import Span, flat, sentences_with, unsplit
 from hpner.corpus.tags import TagReader
 from hpner.errors import InputError
 
@@ -24,9 +24,13 @@ def read_records(
     intake: Intake, values: Iterable[Value], names: Sequence[str] = ()
 ) -> Iterator[Sentence]:
     """`names` are the file's own for its integer tags. A record of raw text is one document."""
-    for document, entry in enumerate(_settled(intake, values, TagReader(intake, names))):
+    for number, entry in enumerate(_settled(intake, values, TagReader(intake, names))):
+        document = number if entry.document is None else entry.document
         if entry.sentence:
             yield entry.sentence
+            continue
+        if intake.role == "text" and not entry.tokens:
+            yield replace(unsplit(entry.text, document), line=entry.line)
             continue
         with _placed(intake, entry.line, entry.record):
             found = sentences_with(entry.text, flat(intake, entry.spans), document, entry.tokens)
@@ -86,8 +90,6 @@ def _settle_units(intake: Intake, entries: Sequence[Entry], shown: set[Offsets])
     for entry, each in open_ones:
         if len(shown) == 1:
             _adopt(intake, entry, each, next(iter(shown)))
-        elif intake.role == "text":  # its spans would only have split tokens
-            entry.spans = []
         else:
             with _placed(intake, entry.line, entry.record):
                 raise InputError(

@@ -3,26 +3,33 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A typed run of tokens. `last` is inclusive, and a gold mention has no score."""
+    """A typed run of tokens. `last` is inclusive, and a gold mention has no score.
+
+    One from text that was split otherwise `is_ragged` if its edges are not these tokens' own.
+    """
 
     first: int
     last: int
     type: str
     score: float | None = None
+    is_ragged: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """Untokenized text, with each token's start and exclusive end in it."""
+    """Untokenized text, with each token's start and exclusive end in it.
+
+    `before` is the white space that comes before it, if the file has raw text and no tokens.
+    """
 
     text: str
     offsets: tuple[tuple[int, int], ...]
-    is_split_by_hpner: bool = False
+    before: str | None = None
     start: int | None = None  # of the text, in its file
 
 
@@ -41,6 +48,11 @@ class Sentence:
     source: Source | None = None
     pos: tuple[str, ...] | None = None
     chunk: tuple[str, ...] | None = None
+
+    @property
+    def is_raw(self) -> bool:
+        """Whether its tokens only place the labels, so that a model must split its text afresh."""
+        return self.source is not None and self.source.before is not None
 
     def text_and_offsets(self) -> Source:
         """The text that the tokens came from, or else the tokens joined by one space."""

@@ -9,11 +9,12 @@ from typing import Any
 
 from hpner.corpus import label_studio
 from hpner.corpus.entries import Entry, Record, first_of, integer, lowered, number, spans_in
+from hpner.corpus.gold_tokens import TokenOffsets
 from hpner.corpus.headings import named
 from hpner.corpus.intake import Intake
 from hpner.corpus.label_keys import NO_LABELS, Labels, labels_of
 from hpner.corpus.sentences import Mention, Sentence, Source
-from hpner.corpus.spans import TokenOffsets, flat
+from hpner.corpus.spans import flat
 from hpner.corpus.tags import TagReader
 from hpner.errors import InputError, shorten
 
@@ -101,6 +102,7 @@ def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None
         raise InputError('spans need a "text" for their offsets, or "token_start" and "token_end"')
     else:
         entry.text = text
+        entry.document = _document(record) if isinstance(record.get("meta"), dict) else None
         entry.tokens = _by_sentence(record, offsets) if offsets else None
         entry.spans = [span for item in labels.items for span in spans_in(item, entry.line)]
         entry.units = "code-points" if labels.key in _IN_CODE_POINTS else None
@@ -111,10 +113,9 @@ def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None
 
 
 def _labels(intake: Intake, record: Record, line: int, *, has_tokens: bool) -> Labels:
-    """Of a text that is only to be tagged, spans still count if their edges split its tokens."""
-    labels = labels_of(record, intake.role, has_tokens=has_tokens)
-    if intake.role == "text" and (has_tokens or labels is None):
+    if intake.role == "text":
         return NO_LABELS
+    labels = labels_of(record, intake.role, has_tokens=has_tokens)
     if labels is None:
         raise InputError('the record has no list of "spans" or "ner_tags", so it may be unlabelled')
     kept = [i for i in labels.items if not (isinstance(i, dict) and i.get("answer") == "reject")]

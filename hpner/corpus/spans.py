@@ -1,22 +1,17 @@
 """Mentions given as offsets into raw text, turned into sentences of tokens."""
 
-import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from hpner.corpus.gold_tokens import TokenOffsets, gold_tokens
 from hpner.corpus.intake import Intake
 from hpner.corpus.sentences import Mention, Sentence, Source
-from hpner.corpus.text import split_text
 from hpner.errors import InputError
 
-_MOST_CHARACTERS = 5_000_000
-_LONGEST_WORD = 10_000
-_OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD + 1}}}")
-
-TokenOffsets = Sequence[tuple[int, int]]
+_NEW_TEXT = "\n\n"  # so that two texts never run together
 
 
 class Span(NamedTuple):
@@ -60,16 +55,9 @@ def flat(intake: Intake, spans: Iterable[Span]) -> list[Span]:
     return kept
 
 
-def _tokenized(text: str) -> list[TokenOffsets]:
-    """Each sentence's tokens. The tokenizer is slow on a very long word, so there are limits."""
-    if len(text) > _MOST_CHARACTERS:
-        raise InputError(f"this text has over {_MOST_CHARACTERS:,} characters, which is the limit")
-    if _OVERLONG_WORD.search(text):
-        raise InputError(f"a word here has over {_LONGEST_WORD:,} characters, which is the limit")
-    return [
-        [(shift + start, shift + end) for start, end in sentence.text_and_offsets().offsets]
-        for shift, sentence in split_text(text)
-    ]
+def unsplit(text: str, document: int) -> Sentence:
+    """Wrap a raw text that is only to be tagged. It has no tokens until a model splits it."""
+    return Sentence((), document=document, source=Source(text, (), before=_NEW_TEXT))
 
 
 def sentences_with(
@@ -85,7 +73,7 @@ def sentences_with(
     edges = sorted({edge for span in spans for edge in (span.start, span.end)})
     tokens: list[tuple[int, int]] = []
     firsts = set()
-    for sentence in filter(None, given or _tokenized(text)):
+    for sentence in filter(None, given or gold_tokens(text)):
         firsts.add(len(tokens))
         for start, end in sentence:
             inner = edges[bisect_right(edges, start) : bisect_left(edges, end)]
@@ -96,15 +84,16 @@ def sentences_with(
     if lost := next((span for first, stop, span in runs if first == stop), None):
         raise InputError(f"the span {lost.start} to {lost.end} holds none of the tokens")
     firsts -= {token for first, stop, _ in runs for token in range(first + 1, stop)}
-    sentences = []
-    line, counted = 1, 0
+    sentences: list[Sentence] = []
+    line, counted, end = 1, 0, 0
     for first, stop in pairwise([*sorted(firsts), len(tokens)]):
+        before = ("" if sentences else _NEW_TEXT) + text[end : starts[first]]
         start, end = starts[first], tokens[stop - 1][1]
         line, counted = line + text.count("\n", counted, start), start
         own = runs[bisect_left(runs, (first,)) : bisect_left(runs, (stop,))]
         mentions = tuple(Mention(a - first, b - 1 - first, s.type, s.score) for a, b, s in own)
         words = tuple([sys.intern(text[a:b]) for a, b in tokens[first:stop]])
         offsets = tuple([(a - start, b - start) for a, b in tokens[first:stop]])
-        source = Source(text[start:end], offsets, is_split_by_hpner=not given)
+        source = Source(text[start:end], offsets, None if given else before)
         sentences.append(Sentence(words, mentions, document, line, source))
     return sentences

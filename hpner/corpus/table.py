@@ -31,7 +31,7 @@ class MentionTable:
     """One row a mention, in text order, with no overlaps. A missing score is NaN.
 
     A mention from text that was split otherwise `is_ragged` if it ends inside one of these tokens,
-    or beyond its sentence. It then stands for the tokens that it touches, and matches no gold.
+    or beyond its sentence. It then stands for the tokens that it touches, and matches no other.
     """
 
     sentence: NDArray[np.int64]
@@ -57,12 +57,14 @@ class MentionTable:
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "MentionTable":
         rows = [(index, m) for index, sentence in enumerate(sentences) for m in sentence.mentions]
+        is_ragged = np.array([m.is_ragged for _, m in rows], dtype=bool)
         return cls(
             np.array([index for index, _ in rows], dtype=np.int64),
             np.array([m.first for _, m in rows], dtype=np.int64),
             np.array([m.last for _, m in rows], dtype=np.int64),
             np.array([m.type for _, m in rows], dtype=np.str_),
             np.array([m.score for _, m in rows], dtype=np.float64),
+            is_ragged if is_ragged.any() else None,
         )
 
     @classmethod
@@ -144,7 +146,7 @@ class MentionTable:
         """The same sentences with these mentions in place of their own."""
         scores = [None if math.isnan(score) else score for score in self.score.tolist()]
         columns = self.first.tolist(), self.last.tolist(), self.type.tolist(), scores
-        mentions = list(map(Mention, *columns))
+        mentions = list(map(Mention, *columns, self.ragged.tolist()))
         starts = np.searchsorted(self.sentence, np.arange(len(sentences) + 1)).tolist()
         return [
             replace(s, mentions=tuple(mentions[start:stop])) if start < stop or s.mentions else s

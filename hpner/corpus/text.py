@@ -1,79 +1,112 @@
-"""Raw text to sentences, by spaCy's English rules."""
+"""Raw text as a model reads it: split by the model's own splitter, which sees no label."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cached_property, partial
+from itertools import groupby
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from hpner.corpus.alignment import Characters
 from hpner.corpus.plain import opened
 from hpner.corpus.sentences import Sentence, Source
+from hpner.corpus.spans import Span
+from hpner.corpus.splitter import Splitter
+from hpner.corpus.table import MentionTable
+from hpner.errors import InputError
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-_CHARACTERS_AT_ONCE = 100_000
-_MOST_WORDS_KEPT = 150_000
-_PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n|\r *\r).)*", re.DOTALL)
-_COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
-_OVERLONG_WORD = re.compile(r"(?<!\S)\S{2000,}")
+_CHARACTERS_READ = 100_000
 
 
-def split_text(text: str) -> Iterator[tuple[int, Sentence]]:
-    """Each sentence, with where it starts in `text`. A blank line always ends a sentence."""
-    for paragraph in _PARAGRAPH.finditer(text):
-        if len(_pipeline().vocab) > _MOST_WORDS_KEPT:  # it keeps every word that it meets
-            _pipeline.cache_clear()
-        # spaCy's rules do not see a decomposed accent as part of a word, so a letter stands in.
-        plain = _COMBINING_ACCENT.sub("e", paragraph[0])
-        # Its rules are also slow on a very long run of signs, so only such a word's ends are split.
-        plain = _OVERLONG_WORD.sub(lambda w: w[0][:20] + "e" * (len(w[0]) - 40) + w[0][-20:], plain)
-        for span in _pipeline()(plain).sents:
-            if tokens := [token for token in span if not token.is_space]:
-                start = tokens[0].idx
-                offsets = tuple((t.idx - start, t.idx - start + len(t)) for t in tokens)
-                own = paragraph[0][start : start + offsets[-1][1]]
-                words = tuple(own[left:right] for left, right in offsets)
-                source = Source(own, offsets, is_split_by_hpner=True)
-                yield paragraph.start() + start, Sentence(words, source=source)
-
-
-def read_raw_text(file: Path, encoding: str | None = None) -> Iterator[Sentence]:
-    """Line ends stay as they are, so that a sentence's start counts the file's own characters."""
-    for start, sentence in _split_in_parts(_parts(file, encoding)):
+def read_raw_text(
+    file: Path, splitter: Splitter, encoding: str | None = None
+) -> Iterator[Sentence]:
+    """Read a file as one document. A sentence's start counts the file's own line ends."""
+    for start, sentence in splitter.split_parts(_parts(file, encoding)):
         source = replace(sentence.text_and_offsets(), start=start)
-        yield replace(sentence, document=0, source=source)
+        yield Sentence(sentence.tokens, document=0, source=source)
 
 
 def _parts(file: Path, encoding: str | None) -> Iterator[str]:
     with opened(file, encoding, newline="") as text:
         yield text.read(1).removeprefix("\ufeff")
-        yield from iter(partial(text.read, _CHARACTERS_AT_ONCE), "")
+        yield from iter(partial(text.read, _CHARACTERS_READ), "")
 
 
-def _split_in_parts(parts: Iterable[str]) -> Iterator[tuple[int, Sentence]]:
-    """What `split_text` gives for the whole. The last sentences of a part wait for the next."""
-    text = ""
-    done = tried = 0
-    for part in parts:
-        text += part
-        if len(text) < 2 * tried:  # or one endless sentence would take quadratic time
+def raw_texts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    """Group the sentences that were read from one raw text. Any other stands alone."""
+    by_document = groupby(sentences, lambda s: s.document if s.is_raw else None)
+    for document, group in by_document:
+        if document is None:
+            yield from ([sentence] for sentence in group)
+        else:
+            yield list(group)
+
+
+def whole_text(sentences: Sequence[Sentence]) -> tuple[str, list[int]]:
+    """Put a raw text together again, and give where each of its sentences starts."""
+    parts = []
+    starts = []
+    length = 0
+    for sentence in sentences:
+        source = sentence.text_and_offsets()
+        gap = source.before or ""
+        parts += [gap, source.text]
+        starts.append(length + len(gap))
+        length = starts[-1] + len(source.text)
+    return "".join(parts), starts
+
+
+def spans_in_whole(sentences: Sequence[Sentence]) -> Iterator[Span]:
+    """Give a raw text's mentions as offsets into its `whole_text`."""
+    for sentence, shift in zip(sentences, whole_text(sentences)[1], strict=True):
+        offsets = sentence.text_and_offsets().offsets
+        for mention in sentence.mentions:
+            start, end = offsets[mention.first][0], offsets[mention.last][1]
+            yield Span(shift + start, shift + end, mention.type, sentence.line or 0)
+
+
+def resplit(sentences: Iterable[Sentence], splitter: Splitter) -> Iterator[Sentence]:
+    """Split raw texts afresh, without their mentions. Sentences that came as tokens stay."""
+    for group in raw_texts(sentences):
+        first = group[0]
+        if not first.is_raw:
+            yield first
             continue
-        found = list(split_text(text[: max(text.rfind(" "), text.rfind("\n"), 0)]))
-        cut = next((at for at, _ in reversed(found) if at and text[at - 1].isspace()), 0)
-        yield from ((done + start, sentence) for start, sentence in found if start < cut)
-        text = text[cut:]
-        done += cut
-        tried = len(text)
-    yield from ((done + start, sentence) for start, sentence in split_text(text))
+        text = whole_text(group)[0].strip()
+        is_all_markup = True
+        for _, sentence in splitter.split(text):
+            is_all_markup = False
+            yield Sentence(sentence.tokens, (), first.document, first.line, sentence.source)
+        if is_all_markup and text:  # a sentence needs a token
+            source = Source(text, ((0, 1),))
+            yield Sentence((text[0],), (), first.document, first.line, source)
 
 
-@cache
-def _pipeline() -> "Language":
-    import spacy  # takes seconds, and only raw text needs it
+class Resplit:
+    """Labelled sentences, and the same text as a splitter gives it to a model."""
 
-    pipeline = spacy.blank("en")
-    pipeline.add_pipe("sentencizer")
-    pipeline.max_length = 2**31  # the default guards a parser's memory, and there is no parser
-    return pipeline
+    def __init__(self, labelled: Sequence[Sentence], splitter: Splitter) -> None:
+        self._labelled = labelled
+        self._is_same = not any(sentence.is_raw for sentence in labelled)
+        self.sentences = list(resplit(labelled, splitter))
+
+    def onto_gold(self, mentions: MentionTable) -> MentionTable:
+        """Lay a model's mentions onto the labelled sentences' tokens."""
+        if self._is_same:
+            return mentions
+        gold, split = self._characters
+        return gold.carried(mentions, split)
+
+    def with_gold(self) -> list[Sentence]:
+        """Give the model's sentences with the gold's mentions. One that was cut is ragged."""
+        if self._is_same:
+            return self.sentences
+        gold, split = self._characters
+        return split.carried(MentionTable.of(self._labelled), gold).onto(self.sentences)
+
+    @cached_property
+    def _characters(self) -> tuple[Characters, Characters]:
+        gold, split = Characters(self._labelled), Characters(self.sentences)
+        if gold.text != split.text:
+            raise InputError("a text here has too much markup in a row to be matched to its labels")
+        return gold, split

@@ -20,10 +20,9 @@ _LINE_BREAK = re.compile("[\x85\u2028\u2029]")
 
 def as_record(sentence: Sentence) -> dict[str, Any]:
     source = sentence.text_and_offsets()
-    placed = zip(sentence.tokens, source.offsets, strict=True)
     tokens = [
-        {"text": token, "start": start, "end": end, "id": index}
-        for index, (token, (start, end)) in enumerate(placed)
+        {"text": source.text[start:end], "start": start, "end": end, "id": index}
+        for index, (start, end) in enumerate(source.offsets)
     ]
     spans = [
         {

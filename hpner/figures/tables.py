@@ -32,15 +32,21 @@ class Estimate:
     high: float
 
 
-def operating_points(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> pd.DataFrame:
+def operating_points(
+    outcomes: Sequence[Outcome], type_: str | None, wanted: float, promised: Mapping[str, float]
+) -> pd.DataFrame:
+    """`promised` is the recall that each model's promise would keep, where that is estimated."""
     rows, level = [], f"{100 * wanted:.4g}%"
     for outcome in outcomes:
         best = outcome.curve(type_).at_precision(wanted)
         has_scores = outcome.model.abilities.has_scores
-        reach = {
-            f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED,
-            f"Threshold for {level}": best.threshold if best and has_scores else None,
+        reach: dict[str, Any] = {
+            f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED
         }
+        if promised:
+            estimate = promised.get(outcome.name)
+            reach["Promised, about"] = None if estimate is None else round(100 * estimate)
+        reach[f"Threshold for {level}"] = best.threshold if best and has_scores else None
         rows.append({MODEL: outcome.name, **_figures(outcome, type_), **reach})
     return frame(rows)
 

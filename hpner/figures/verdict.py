@@ -33,6 +33,17 @@ def leader(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> str
     return _most_recall(recalls, wanted, type_ or "all types together")
 
 
+def promise_ahead(promised: Mapping[str, float], split: str | None) -> str:
+    """Say what the best promise would keep, from each model's estimate."""
+    if not promised:
+        return f"On {split}; Export says what can be promised."
+    best = max(promised, key=promised.__getitem__)
+    amount = "With this corpus's amount of test text"
+    if not promised[best]:
+        return f"On {split}. {amount}, that probably cannot be promised."
+    return f"On {split}. {amount}, about {promised[best]:.0%} can be promised, by {best}."
+
+
 def conclusion(contest: Contest) -> str:
     behind = contest.behind.name
     if not len(contest.lead.gold.kind):

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 
 from hpner import versioned
+from hpner.corpus.splitter import Splitter
 from hpner.errors import InputError, naming
 from hpner.models.config import (
     EncoderConfig,
@@ -19,7 +20,7 @@ from hpner.models.config import (
 )
 from hpner.models.costs import Costs
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 CARD_NAME = "model.json"
 TENSOR_FILE = re.compile(r"(weights|vectors|seen)-[0-9a-f]{12}\.safetensors")
 MEMBERS_FOLDER = ".members"  # where a sweep keeps the runs that make up an ensemble
@@ -56,7 +57,10 @@ class Training:
 
 @dataclass(frozen=True)
 class Card:
-    """`weights`, one a member, `vectors` and `seen` are digests: equal cards mean equal models."""
+    """`weights`, one a member, `vectors` and `seen` are digests: equal cards mean equal models.
+
+    Version 1 had no `splitter`.
+    """
 
     network: NetworkConfig
     scoring: Scoring
@@ -64,6 +68,7 @@ class Card:
     weights: tuple[str, ...]
     vectors: str
     seen: str | None = None
+    splitter: Splitter | None = None
 
     def __post_init__(self) -> None:
         digests = (*self.weights, self.vectors, *filter(None, [self.seen]))
@@ -82,7 +87,7 @@ def read_card(folder: Path) -> Card:
         text = path.read_bytes()
     try:
         stored = json.loads(text)
-        if stored["format"] == FORMAT_VERSION:
+        if versioned.is_known(stored["format"], FORMAT_VERSION):
             return _card(stored)
     except json.JSONDecodeError as error:
         raise damaged(path, error.msg, error.lineno) from None
@@ -112,6 +117,7 @@ def _card(stored: dict[str, Any]) -> Card:
         tuple(stored["weights"]),
         stored["vectors"],
         stored.get("seen"),
+        versioned.converted(stored.get("splitter"), Splitter) if stored.get("splitter") else None,
     )
     hash(card)  # cards key caches, so a list in place of a value must fail here
     return card

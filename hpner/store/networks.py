@@ -14,6 +14,7 @@ import safetensors.torch
 import torch
 
 from hpner.analysis.seen import Seen
+from hpner.corpus.splitter import Splitter
 from hpner.models.backbone import Backbone
 from hpner.models.config import FeatureConfig
 from hpner.models.feature_table import FeatureTable
@@ -38,6 +39,7 @@ class Checkpoint:
     members: tuple[Network, ...]
     training: Training
     seen: Seen | None = None
+    splitter: Splitter | None = None
 
     @property
     def network(self) -> Network:
@@ -66,7 +68,9 @@ def pack(checkpoint: Checkpoint) -> Packed:
     vectors, digests = _pack_table(network), tuple(map(digest, weights))
     seen = safetensors.numpy.save(checkpoint.seen.arrays) if checkpoint.seen else None
     tables = digest(vectors), digest(seen) if seen else None
-    card = Card(network.config, network.scoring, checkpoint.training, digests, *tables)
+    card = Card(
+        network.config, network.scoring, checkpoint.training, digests, *tables, checkpoint.splitter
+    )
     return Packed(card, weights, vectors, seen)
 
 
@@ -88,7 +92,7 @@ def unpack(packed: Packed) -> Checkpoint:
             network = build()
         network.load_state_dict(safetensors.torch.load(weights))
         members.append(network.eval())
-    return Checkpoint(tuple(members), card.training, unpack_seen(packed.seen))
+    return Checkpoint(tuple(members), card.training, unpack_seen(packed.seen), card.splitter)
 
 
 def _pack_table(network: Network) -> bytes:

@@ -1,14 +1,23 @@
-"""`point.json`: the settings of an exported tagger, and what was promised of them."""
+"""`point.json`: the settings of an exported tagger, and what was promised of them.
+
+Version 1 lacked the fields that have a default of None, and those after `is_dev` and `evidence`.
+"""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Literal
 
 from hpner import versioned
+from hpner.corpus.splitter import Splitter
+from hpner.errors import shorten
 from hpner.models.settings import Settings
 from hpner.store.files import write_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 POINT_NAME = "point.json"
+
+Subject = Literal["mentions", "new-names"]
+Form = Literal["tokens", "rebuilt text", "raw text", "predictions"]
 
 
 @dataclass(frozen=True)
@@ -21,10 +30,22 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Kept:
+    """Some of the mentions that a threshold kept on the tuning text."""
+
+    documents: int
+    mentions: int
+    names: int
+    precision: float | None
+
+
+@dataclass(frozen=True)
 class TypePromise:
     """With no `promised` choice, `highest` is the precision that could be promised instead.
 
     `data_needed` is then how many times as much labelled text `wanted` would take, if any would.
+    `rests_on` is what the threshold kept or, with none, all that the model found. `new_names` is
+    the part whose names training never held, and `as_text` the choice on text rebuilt from tokens.
     """
 
     wanted: float
@@ -33,13 +54,17 @@ class TypePromise:
     highest: float | None = None
     data_needed: float | None = None
     has_mentions: bool = True  # both in the gold and from the model
+    rests_on: Kept | None = None
+    new_names: Kept | None = None
+    as_text: Choice | None = None
 
 
 @dataclass(frozen=True)
 class Evidence:
     """`trained_on` counts the documents left out, and is None where training text is not known.
 
-    `is_dev` says that some of the text is that on which the model was chosen.
+    `is_dev` says that some of the text is that on which the model was chosen. `copies` counts the
+    sentences left out as such, and `forms` are those of the text in which the model was measured.
     """
 
     name: str
@@ -49,17 +74,27 @@ class Evidence:
     trained_on: int | None
     sentences_left_out: int
     is_dev: bool
+    copies: int = 0
+    marks_documents: bool = True
+    forms: tuple[Form, ...] = ()
 
 
 @dataclass(frozen=True)
 class Point:
-    """The promises hold all together, at `confidence`."""
+    """The promises hold all together, at `confidence`, for text that `splitter` splits."""
 
     model: str
     settings: Settings
     confidence: float
     promises: dict[str, TypePromise]
     evidence: Evidence
+    on: Subject = "mentions"
+    splitter: Splitter | None = None
+
+    def __post_init__(self) -> None:
+        for type_ in self.promises:
+            if type_ not in self.settings.cutoffs:
+                raise ValueError(f"{shorten(type_)} is neither among its thresholds nor left out")
 
     @property
     def promised_types(self) -> list[str]:
@@ -73,4 +108,5 @@ def write_point(folder: Path, point: Point) -> None:
 def read_point(folder: Path) -> Point | None:
     if not (folder / POINT_NAME).exists():
         return None
-    return versioned.read(folder / POINT_NAME, FORMAT_VERSION, Point, "export it again")
+    advice = "mend it, or export the tagger again"
+    return versioned.read(folder / POINT_NAME, FORMAT_VERSION, Point, advice)

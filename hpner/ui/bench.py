@@ -9,6 +9,7 @@ from hpner.analysis.seen import RECURRING_SHARE
 from hpner.figures.palette import Palette
 from hpner.models.config import SHIPPED_MODELS
 from hpner.ui.selection import Pin, Selection
+from hpner.workflows.evaluation.forecast import promised_recall
 from hpner.workflows.evaluation.points import Outcome, evaluate, side_by_side
 from hpner.workflows.evaluation.splits import Split
 from hpner.workflows.models.sources import Model, Pooled, Trained, learnt_share
@@ -80,6 +81,14 @@ class Bench:
 
     def neutral(self, selection: Selection, focus: str | None) -> list[Outcome]:
         return self.live(replace(selection.with_costs(None), thresholds={}, o_bias=0), focus)
+
+    def promised_recalls(self, selection: Selection) -> dict[str, float]:
+        """Estimate what each model's promise would keep. It takes a dev and a test split."""
+        if not {"dev", "test"} <= self.splits.keys():
+            return {}
+        type_, wanted = selection.type or None, selection.precision / 100
+        on_dev = self.live(replace(selection, split="dev"), focus=type_)
+        return {o.name: promised_recall(o, self.splits["test"], type_, wanted) for o in on_dev}
 
     def pinned(self, split: str) -> list[Outcome]:
         at = self.splits[split]

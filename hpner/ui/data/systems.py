@@ -79,7 +79,9 @@ def hugging_face(corpus: str, splits: dict[str, Split]) -> None:
         first = next(iter(splits.values()))
         bar = st.progress(0.0, "Loading the model")
         running.logits(
-            model, first, lambda share: bar.progress(share, f"Tagging {first.name}: {share:.0%}")
+            model,
+            model.view_of(first).text,
+            lambda share: bar.progress(share, f"Tagging {first.name}: {share:.0%}"),
         )
         adding.add_hub_model(name, card)
         outcome.announce_models([name], first.name)

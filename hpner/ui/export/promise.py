@@ -46,7 +46,7 @@ def _small_print(point: Point, types: tuple[str, ...]) -> str:
 
 def _in_words(point: Point) -> None:
     for type_, own in point.promises.items():
-        words = show.literal(promise_text.about_type(type_, own, point.evidence.documents))
+        words = show.literal(promise_text.about_type(point, type_))
         with st.container(horizontal=True, vertical_alignment="center"):
             (st.success if own.promised else st.warning)(words)
             if own.highest and (percent := round(100 * own.highest, 1)) >= PRECISION_RANGE[0]:

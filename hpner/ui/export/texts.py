@@ -7,8 +7,9 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.splitter import Splitter
 from hpner.corpus.table import MentionTable
-from hpner.corpus.text import read_raw_text, split_text
+from hpner.corpus.text import read_raw_text
 from hpner.errors import InputError, counted, in_words
 from hpner.figures import census, promises
 from hpner.models.settings import Settings
@@ -37,7 +38,8 @@ def try_it(tuned: Tuned) -> None:
     if not text.strip():
         return
     with show.explained(), show.waiting("Tagging your text"):
-        sentences = [replace(sentence, document=0) for _, sentence in split_text(text)]
+        split = _splitter(tuned).split(text)
+        sentences = [replace(sentence, document=0) for _, sentence in split]
         if len(sentences) > _MOST_TRIED_SENTENCES:
             cause = f"This box takes {_MOST_TRIED_SENTENCES} sentences; upload a longer text."
             raise InputError(cause)
@@ -79,18 +81,28 @@ def _keep_uploads() -> None:
 def _tagged_once(tuned: Tuned, sent: Sequence[UploadedFile]) -> Texts:
     """Before any threshold, so that another precision need not tag them again."""
     settings = replace(tuned.point.settings, thresholds={}, left_out=())
-    key = tuned.model, settings
+    key = tuned.model, settings, _splitter(tuned)
     if st.session_state.get(_TAGGED, [None])[0] != key:
         with show.waiting("Tagging your files"):
-            st.session_state[_TAGGED] = key, _tag(tuned.model, sent, settings)
+            st.session_state[_TAGGED] = key, _tag(tuned.model, _splitter(tuned), sent, settings)
     texts: Texts = st.session_state[_TAGGED][1]
     return texts
 
 
-def _tag(model: Model, sent: Sequence[UploadedFile], settings: Settings) -> Texts:
+def _splitter(tuned: Tuned) -> Splitter:
+    assert tuned.point.splitter  # only predictions have none
+    return tuned.point.splitter
+
+
+def _tag(
+    model: Model, splitter: Splitter, sent: Sequence[UploadedFile], settings: Settings
+) -> Texts:
     staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
     try:
-        return {path.name: tagged(model, read_raw_text(path), settings) for path in staged.files}
+        return {
+            path.name: tagged(model, read_raw_text(path, splitter), settings)
+            for path in staged.files
+        }
     except InputError as error:
         cause = staged.shown(error)
         raise InputError(f"{cause} for hpner tag" if "--encoding" in cause else cause) from None

@@ -5,22 +5,23 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from hpner.analysis.pairing import Labelled
+from hpner.analysis.promises import DEFAULT_CONFIDENCE
 from hpner.figures.palette import Palette
-from hpner.store.points import Point
+from hpner.store.points import Point, Subject
 from hpner.ui import header, notes, settling, show, splitting, state
 from hpner.ui.bench import Bench
 from hpner.ui.selection import PRECISION_RANGE
 from hpner.workflows.evaluation.contest import most_recall_first
-from hpner.workflows.evaluation.points import Outcome, evaluate
 from hpner.workflows.evaluation.splits import Split
 from hpner.workflows.exports import tuning
+from hpner.workflows.exports.measuring_splits import on_split
 from hpner.workflows.models import workspace
 from hpner.workflows.models.sources import Model
 
 _HIGHEST_PERCENT = 100 * tuning.PRECISION_RANGE[1]
 _ABOUT_MODEL = "At first, the one of Trade-off's models that keeps the most recall on dev."
 _ABOUT_CONFIDENCE = "How sure it must be that the precision holds on new text. Higher costs recall."
+_ABOUT_NEW_NAMES = "They are harder. Choose this if your text is mostly about other names."
 
 
 class Tuned(NamedTuple):
@@ -54,7 +55,7 @@ def tuned() -> Tuned | None:
         types = _choose_types(model, bench)
     confidence = row[4].number_input(
         "Confidence (%)",
-        *(50.0, 99.9, 100 * tuning.DEFAULT_CONFIDENCE),
+        *(50.0, 99.9, 100 * DEFAULT_CONFIDENCE),
         step=1.0,
         format="%g",
         help=_ABOUT_CONFIDENCE,
@@ -66,10 +67,11 @@ def tuned() -> Tuned | None:
     if not types:
         st.info("Choose a type above.")
         return None
-    aim = tuning.Aim(_precisions(types), round(confidence / 100, 6))
+    aim = tuning.Aim(_precisions(types), round(confidence / 100, 6), _choose_subject(model))
     with show.waiting(f"Tuning on {split.name}"):
         settings = pins[name].settings if name in pins else selection.settings
-        point = _tune(evaluate(name, model, split, settings), f"{corpus} {split.name}", aim)
+        measurement = on_split(model, split, settings, f"{corpus} {split.name}")
+        point = tuning.tune(measurement, aim)
     if selection.split == split.name:
         st.info(
             f"The other pages are showing {split.name}, on which this tunes. If you chose the "
@@ -136,15 +138,16 @@ def _precisions(types: list[str]) -> dict[str, float]:
     return {t: round(min(own or usual, _HIGHEST_PERCENT) / 100, 6) for t, own in percents.items()}
 
 
-def _tune(outcome: Outcome, text: str, aim: tuning.Aim) -> Point:
-    model, split = outcome.model, outcome.split
-    gold = Labelled(text, split.sentences)
-    point = tuning.tune(model.name, outcome.uncut, outcome.settings, gold, aim, outcome.seen)
-    if model.seen:
-        return point
-    # The corpus's training text is only a guess at this model's.
-    evidence = replace(point.evidence, is_dev=False, trained_on=point.evidence.trained_on or None)
-    return replace(point, evidence=evidence)
+def _choose_subject(model: Model) -> Subject:
+    if not model.seen or model.seen.is_partial:
+        return "mentions"
+    is_on = st.checkbox(
+        "Promise it for names that training never held",
+        help=_ABOUT_NEW_NAMES,
+        key="on_new_names",
+        persist_state="session",
+    )
+    return "new-names" if is_on else "mentions"
 
 
 def _key(type_: str) -> str:

@@ -11,7 +11,7 @@ import streamlit as st
 
 from hpner.errors import EXPLAINED, explain
 from hpner.figures import bars, curves, render, tables
-from hpner.figures.verdict import leader
+from hpner.figures.verdict import leader, promise_ahead
 from hpner.ui import charts, show, state
 from hpner.ui.bench import Bench
 from hpner.ui.selection import to_query
@@ -53,7 +53,8 @@ class Live:
         selection, palette, type_ = state.current(), self._bench.palette, self._type
         wanted, pinned = selection.precision / 100, self._pinned
         self._outcomes = outcomes = self._bench.live(selection, focus=type_)
-        self._table = tables.operating_points(outcomes, type_, wanted)
+        promised = self._bench.promised_recalls(selection)
+        self._table = tables.operating_points(outcomes, type_, wanted, promised)
         figures = [
             curves.precision_recall(
                 outcomes, type_, wanted, palette, neutral=self._neutral, pins=pinned
@@ -61,7 +62,7 @@ class Live:
             bars.recall_by_length(outcomes, type_, palette),
             bars.error_kinds(outcomes, type_, palette),
         ]
-        aside = f"On {selection.split}; Export says what can be promised."
+        aside = promise_ahead(promised, selection.split)
         return {
             "channel": self._channel,
             "figures": figures,

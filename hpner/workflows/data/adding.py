@@ -15,6 +15,7 @@ from hpner.corpus.intake import ReadOptions
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.sidecar import SIDECAR_NAME, sidecar_content, stored_options
 from hpner.corpus.table import MentionTable
+from hpner.corpus.text import raw_texts, spans_in_whole, whole_text
 from hpner.corpus.writers import as_record
 from hpner.errors import InputError
 from hpner.models.settings import check_scores
@@ -64,7 +65,7 @@ def add_split_copy(corpus: str) -> str:
     parts, name = split_three_ways(files), names.free_name(f"{corpus}-split", is_a_corpus)
     with new_folder(corpus_folder(name)) as folder:
         for split, sentences in parts.items():
-            write_whole(folder / f"{split}.jsonl", map(_whole_line, sentences))
+            write_whole(folder / f"{split}.jsonl", map(_whole_line, raw_texts(sentences)))
     return name
 
 
@@ -147,9 +148,16 @@ def remove(path: Path) -> None:
         jobs.forget(job.name)
 
 
-def _whole_line(sentence: Sentence) -> bytes:
-    columns = {"pos": sentence.pos, "chunk": sentence.chunk}
-    record = as_record(sentence) | {name: own for name, own in columns.items() if own}
+def _whole_line(sentences: list[Sentence]) -> bytes:
+    """Write a sentence of tokens, or a raw text's sentences, which must stay raw text."""
+    first = sentences[0]
+    if first.is_raw:
+        spans = [[span.start, span.end, span.type] for span in spans_in_whole(sentences)]
+        text = whole_text(sentences)[0]
+        record = {"text": text, "spans": spans, "meta": {"document": first.document}}
+    else:
+        columns = {"pos": first.pos, "chunk": first.chunk}
+        record = as_record(first) | {name: own for name, own in columns.items() if own}
     return f"{json.dumps(record)}\n".encode()
 
 

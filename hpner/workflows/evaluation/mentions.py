@@ -5,15 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from hpner.corpus.passages import passage_numbers
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.table import MentionTable
 from hpner.errors import EXPLAINED
 from hpner.models.costs import Costs
 from hpner.models.settings import Settings
 from hpner.store import cache
-from hpner.store.packed import digest
-from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.evaluation.splits import Split, Text
 from hpner.workflows.models.sources import Model, Predictions, Runnable
 
 _IMPORTING = threading.Lock()
@@ -22,13 +20,23 @@ _IMPORTING = threading.Lock()
 def mentions_of(
     model: Model, split: Split, costs: Costs | None, o_bias: float, scored: Collection[str] | None
 ) -> MentionTable:
-    """`scored` may name the only types that need scores."""
+    """Give a model's mentions on the gold's tokens. `split` is the model's view of it.
+
+    `scored` may name the only types that need scores.
+    """
     if isinstance(model, Predictions):
         return model.by_digest[split.tokens_digest].mentions
     assert isinstance(model, Runnable)
+    return split.resplit.onto_gold(mentions_in(model, split.text, costs, o_bias, scored))
+
+
+def mentions_in(
+    model: Runnable, text: Text, costs: Costs | None, o_bias: float, scored: Collection[str] | None
+) -> MentionTable:
     if costs or o_bias:
-        return _decoded(model, split, costs, o_bias, scored)
-    return _neutral(model, split)
+        return _decoded(model, text, costs, o_bias, scored)
+    path = cache.path_for("mentions", model.identity, text.tokens_digest, text.context_digest)
+    return cache.mentions(path, lambda: _decoded(model, text, None, 0.0, None))
 
 
 def tagged(model: Model, sentences: Iterable[Sentence], settings: Settings) -> list[Sentence]:
@@ -47,7 +55,7 @@ def warm_up(models: Sequence[Model], split: Split) -> None:
         with suppress(*EXPLAINED):  # the drag itself will say what is wrong
             for model in models:
                 if model.abilities.can_tag and not model.is_slow:
-                    _warm(model, model.view_of(split))
+                    _warm(model, model.view_of(split).text)
 
     threading.Thread(target=work, daemon=True).start()
 
@@ -59,20 +67,14 @@ def wait_for_imports() -> None:
 
 
 @lru_cache(maxsize=16)
-def _warm(model: Model, split: Split) -> None:
-    _decoded(model, split, None, 0.0, None)
+def _warm(model: Model, text: Text) -> None:
+    _decoded(model, text, None, 0.0, None)
 
 
 def _decoded(
-    model: Model, split: Split, costs: Costs | None, o_bias: float, scored: Collection[str] | None
+    model: Model, text: Text, costs: Costs | None, o_bias: float, scored: Collection[str] | None
 ) -> MentionTable:
     with _IMPORTING:
         from hpner.workflows.evaluation import running  # it loads torch
 
-    return running.decoder(model, split).mentions(costs, o_bias, scored=scored)
-
-
-def _neutral(model: Runnable, split: Split) -> MentionTable:
-    passages = digest(passage_numbers(split.sentences).tobytes())
-    path = cache.path_for("mentions", model.identity, split.digest, split.tokens_digest, passages)
-    return cache.mentions(path, lambda: _decoded(model, split, None, 0.0, None))
+    return running.decoder(model, text).mentions(costs, o_bias, scored=scored)

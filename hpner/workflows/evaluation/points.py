@@ -81,9 +81,7 @@ def evaluate(
     name: str, model: Model, split: Split, settings: Settings, focus: str | None = None
 ) -> Outcome:
     """With a `focus`, only that type has a curve, and decoding takes half the time."""
-    settings = applicable(settings, model.abilities)
-    if model.exported:
-        settings = model.exported.tightened(settings.thresholds)
+    settings = in_force(settings, model)
     scored = frozenset({focus, *settings.thresholds}) if focus and settings.moves_decoding else None
     decoded = _decoded(model, model.view_of(split), settings.costs, settings.o_bias, scored)
     uncut = decoded.mentions
@@ -103,6 +101,12 @@ def side_by_side(
         return found
 
     return [*(_THREADS.map(outcome, models) if settings.moves_decoding else map(outcome, models))]
+
+
+def in_force(settings: Settings, model: Model) -> Settings:
+    """Give the settings at which a model runs. An export keeps its own, or stricter thresholds."""
+    settings = applicable(settings, model.abilities)
+    return model.exported.tightened(settings.thresholds) if model.exported else settings
 
 
 def applicable(settings: Settings, model: Abilities) -> Settings:

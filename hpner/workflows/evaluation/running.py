@@ -1,4 +1,4 @@
-"""The workspace's models at work. Each reads a split once, and then decodes it at any settings."""
+"""The workspace's models at work. Each reads a text once, and then decodes it at any settings."""
 
 import threading
 from collections.abc import Callable
@@ -15,16 +15,16 @@ from hpner.models.pooling import Pool
 from hpner.models.token_classifier import TagDecoder
 from hpner.models.voting import decoder_for
 from hpner.store import cache, networks, vector_cache
-from hpner.workflows.evaluation.splits import Split
+from hpner.workflows.evaluation.splits import Text
 from hpner.workflows.models import hub
 from hpner.workflows.models.sources import FromHub, Model, Pooled, Runnable, Trained
 from hpner.workflows.tagging.tagger import Tagger, load_tagger
 
 
-def decoder(model: Model, split: Split, device: str = "auto") -> Decodes:
-    """A thread that asks while another is reading the split waits for that reading."""
-    with _lock_of(model, split):
-        return _decoder(model, split, device)
+def decoder(model: Model, text: Text, device: str = "auto") -> Decodes:
+    """A thread that asks while another is reading the text waits for that reading."""
+    with _lock_of(model, text):
+        return _decoder(model, text, device)
 
 
 @lru_cache(maxsize=2)
@@ -33,34 +33,34 @@ def tagger(model: Runnable) -> Tagger:
 
 
 def logits(
-    model: FromHub, split: Split, advance: Callable[[float], object] = lambda _: None
+    model: FromHub, text: Text, advance: Callable[[float], object] = lambda _: None
 ) -> Tensor:
     """They take minutes on a CPU, and so are kept on disk."""
 
     def read() -> cache.Arrays:
-        found = hub.load(model.card, choose_device()).logits(split.sentences, advance)
+        found = hub.load(model.card, choose_device()).logits(text.sentences, advance)
         return {"logits": found.numpy(force=True)}
 
-    path = cache.path_for("logits", model.content, split.tokens_digest)
+    path = cache.path_for("logits", model.content, text.tokens_digest)
     return torch.from_numpy(cache.arrays(path, read)["logits"])
 
 
 @lru_cache(maxsize=64)
-def _lock_of(_model: Model, _split: Split) -> threading.Lock:
+def _lock_of(_model: Model, _text: Text) -> threading.Lock:
     return threading.Lock()
 
 
 @lru_cache(maxsize=24)
-def _decoder(model: Model, split: Split, device: str) -> Decodes:
+def _decoder(model: Model, text: Text, device: str) -> Decodes:
     if isinstance(model, Pooled):
         return Pool(
-            [decoder(own, split, device) for own in model.members], split.sentences, model.echo
+            [decoder(own, text, device) for own in model.members], text.sentences, model.echo
         )
     if isinstance(model, FromHub):
         tags, renames = hub.tags_of(model.card), dict(model.card.renames)
-        return TagDecoder(logits(model, split), tags, renames, split.sentences)
+        return TagDecoder(logits(model, text), tags, renames, text.sentences)
     assert isinstance(model, Trained)
-    return decoder_for(_members(model, device), split.sentences)
+    return decoder_for(_members(model, device), text.sentences)
 
 
 @lru_cache(maxsize=8)

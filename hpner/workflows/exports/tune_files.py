@@ -7,16 +7,19 @@ from typing import Any
 
 from hpner import locations
 from hpner.analysis.pairing import Labelled, pair
+from hpner.analysis.promises import DEFAULT_CONFIDENCE
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
-from hpner.corpus.sentences import types_of
+from hpner.corpus.sentences import Sentence, types_of
 from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
 from hpner.models.costs import Costs
-from hpner.models.settings import Abilities, check_scores, settings_for
-from hpner.store.points import Point
-from hpner.workflows.exports import exporting, tuning
+from hpner.models.settings import Abilities, Settings, check_scores, settings_for
+from hpner.store.points import Point, Subject
+from hpner.workflows.exports import exporting, measuring, promise_text, tuning
+from hpner.workflows.exports.measuring import Measurement
 from hpner.workflows.models.locating import locate
+from hpner.workflows.models.sources import Runnable
 
 
 @dataclass(frozen=True)
@@ -25,41 +28,59 @@ class Request:
     labelled: Path
     precision: float | Mapping[str, float]
     types: Sequence[str] = ()
-    confidence: float = tuning.DEFAULT_CONFIDENCE
+    confidence: float = DEFAULT_CONFIDENCE
     costs: Costs | None = None
     o_bias: float = 0.0
     renames: Mapping[str, str | None] = field(default_factory=dict)
     device: str = "auto"
+    on: Subject = "mentions"
 
 
 def tune(
     request: Request, reading: ReadOptions, out: Path | None, *, overwrite: bool
 ) -> tuple[Point, tuple[str, ...]]:
-    """With all the model's types."""
+    """Tune, and export to `out` if it is given. Returns all the model's types too."""
     if out:
         exporting.check_destination(out, overwrite=overwrite)
-    sentences = read_file(request.labelled, reading, "reference")
-    gold, file = Labelled(request.labelled.name, sentences), locations.user_path(request.model)
-    located = None if file.is_file() else locate(request.model, request.renames)
-    if located:
-        abilities, exported = located.abilities, located.exported
+    gold = Labelled(request.labelled.name, read_file(request.labelled, reading, "reference"))
+    path = locations.user_path(request.model)
+    name = Path(request.model).name if path.exists() else request.model
+    model = None if path.is_file() else locate(request.model, request.renames)
+    if model:
+        types = model.types
+        aim = _aim(request, types)
+        measurement = _of_model(request, name, model, gold)
     else:
-        mentions = _predictions(request, file, reading, gold)
-        types = tuple(sorted({*mentions.type.tolist(), *types_of(sentences)}))
-        abilities, exported = Abilities(types, "it is a file of predictions"), None
-    aim = tuning.aim_for(request.precision, request.types, abilities.types, request.confidence)
-    settings = settings_for(abilities, None, request.costs, request.o_bias, exported)
-    if located:
-        from hpner.workflows.tagging.tagger import load_tagger
-
-        tagger = load_tagger(located, request.device)
-        unfiltered = replace(settings, thresholds={}, left_out=())
-        mentions = MentionTable.of(list(tagger.tag_sentences(sentences, unfiltered)))
-    name = Path(request.model).name if file.exists() else request.model
-    tuned = tuning.tune(name, mentions, settings, gold, aim, located.seen if located else None)
+        mentions = _predictions(request, path, reading, gold)
+        types = tuple(sorted({*mentions.type.tolist(), *types_of(gold.sentences)}))
+        aim = _aim(request, types)
+        abilities = Abilities(types, "it is a file of predictions")
+        settings = settings_for(abilities, None, request.costs, request.o_bias)
+        measurement = measuring.of_predictions(name, mentions, settings, gold)
+    point = tuning.tune(measurement, aim)
+    if out and not point.promised_types:
+        reasons = " ".join(promise_text.about_types(point))
+        raise InputError(f"no type can be promised, so nothing is written to {out}. {reasons}")
     if out:
-        exporting.export(located, tuned, out, overwrite=overwrite)
-    return tuned, abilities.types
+        exporting.export(model, point, out, overwrite=overwrite)
+    return point, types
+
+
+def _aim(request: Request, types: Sequence[str]) -> tuning.Aim:
+    return tuning.aim_for(request.precision, request.types, types, request.confidence, request.on)
+
+
+def _of_model(request: Request, name: str, model: Runnable, gold: Labelled) -> Measurement:
+    settings = settings_for(model.abilities, None, request.costs, request.o_bias, model.exported)
+    from hpner.workflows.tagging.tagger import load_tagger  # it loads torch
+
+    tagger = load_tagger(model, request.device)
+    unfiltered = Settings(costs=settings.costs, o_bias=settings.o_bias)
+
+    def run(sentences: Sequence[Sentence]) -> MentionTable:
+        return MentionTable.of(list(tagger.tag_sentences(sentences, unfiltered)))
+
+    return measuring.of_model(name, model, settings, gold, run)
 
 
 def as_json(point: Point) -> dict[str, Any]:
@@ -71,6 +92,7 @@ def as_json(point: Point) -> dict[str, Any]:
         "thresholds": thresholds("promised"),
         "face_value_thresholds": thresholds("face_value"),
         "confidence": point.confidence,
+        "on": point.on,
         "by_type": {type_: asdict(own) for type_, own in point.promises.items()},
         "data": asdict(point.evidence),
     }

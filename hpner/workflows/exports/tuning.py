@@ -2,32 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from hpner.analysis.clusters import FEWEST_DOCUMENTS
-from hpner.analysis.curves import CurvePoint
-from hpner.analysis.findings import judge
-from hpner.analysis.pairing import Labelled
-from hpner.analysis.promises import Promiser
-from hpner.analysis.seen import RECURRING_SHARE, Seen, are_fresh, known_tokens
-from hpner.corpus.documents import document_numbers
-from hpner.corpus.passages import have_context
-from hpner.corpus.sentences import fingerprint
-from hpner.corpus.table import MentionTable
-from hpner.errors import InputError, check_range, check_type
-from hpner.models.settings import Settings
-from hpner.store.points import Choice, Evidence, Point, TypePromise
+from hpner.analysis.counts import count
+from hpner.analysis.curves import curve
+from hpner.analysis.evidence import Flags
+from hpner.analysis.promises import DEFAULT_CONFIDENCE, Promiser, kept_by
+from hpner.errors import InputError, check_range, check_type, shorten
+from hpner.store.points import Choice, Kept, Point, Subject, TypePromise
+from hpner.workflows.exports.measuring import Judged, Measurement
 
-DEFAULT_CONFIDENCE = 0.9
 PRECISION_RANGE, CONFIDENCE_RANGE = (0.01, 0.9999), (0.5, 0.9999)
 
 
 class Aim(NamedTuple):
     precisions: Mapping[str, float]
     confidence: float = DEFAULT_CONFIDENCE
+    on: Subject = "mentions"
 
 
 def aim_for(
@@ -35,6 +28,7 @@ def aim_for(
     only: Sequence[str],
     known: Sequence[str],
     confidence: float,
+    on: Subject,
 ) -> Aim:
     """One precision for `only` those types, or for all that are `known`, or one for each type."""
     if not isinstance(precision, Mapping):
@@ -49,70 +43,92 @@ def aim_for(
             raise InputError(f"a precision is a number such as 0.95, not {value!r}")
         check_range("a precision, as a fraction such as 0.95,", value, PRECISION_RANGE)
     check_range("the confidence, as a fraction,", confidence, CONFIDENCE_RANGE)
-    return Aim(precision, confidence)
+    if on not in get_args(Subject):
+        raise InputError(f"a promise is on mentions or new-names, not {shorten(str(on))}")
+    return Aim(precision, confidence, on)
 
 
-def tune(
-    model: str,
-    mentions: MentionTable,
-    settings: Settings,
-    gold: Labelled,
-    aim: Aim,
-    seen: Seen | None,
-) -> Point:
-    """`mentions` are the model's on the gold's sentences, at `settings` but before any threshold.
+def tune(measurement: Measurement, aim: Aim) -> Point:
+    """Find the thresholds that keep the aim's precisions. The command, Python and the app call it.
 
-    Other types than the aim's keep their settings. One that cannot be promised is left out.
+    A type that cannot be promised is left out. Other types than the aim's keep their settings.
     """
-    document = document_numbers(gold.sentences)
-    keep, trained_on = np.ones(len(document), dtype=bool), None
-    if seen:
-        keep, trained_on = are_fresh(gold.sentences, document, seen.train)
-    fresh = list(compress(gold.sentences, keep))
-    if not fresh:
-        cause = "the model was trained on every document here; give labelled text that it never saw"
-        raise InputError.at(gold.name, None, cause)
-    findings = judge(MentionTable.of(gold.sentences), mentions)
-    findings, kept = findings.where(keep[findings.sentence]), np.unique(document[keep])
-    document = np.searchsorted(kept, document)
+    if aim.on == "new-names" and measurement.training_names is None:
+        raise InputError(
+            f"{measurement.model} keeps no record of the names that it was trained on, so new "
+            "ones cannot be told from them; promise its mentions instead"
+        )
     # Bonferroni's split of the risk makes the promises hold all together.
-    risk, count = (1 - aim.confidence) / len(aim.precisions), len(kept)
-    made = {
-        type_: _promise(Promiser.of(findings.of_type(type_), document, risk), wanted, count)
+    risk = (1 - aim.confidence) / len(aim.precisions)
+    promises = {
+        type_: _promise(measurement, type_, wanted, risk, aim.on)
         for type_, wanted in aim.precisions.items()
     }
-    thresholds = {t: value for t, value in settings.thresholds.items() if t not in made}
-    thresholds |= {t: own.promised.threshold for t, own in made.items() if own.promised}
-    left_out = {*settings.left_out} - {*made} | {t for t, own in made.items() if not own.promised}
-    chosen_on = known_tokens(fresh, seen.dev).sum() if seen else 0
-    is_dev = bool(chosen_on > RECURRING_SHARE * sum(len(sentence.tokens) for sentence in fresh))
-    evidence = Evidence(
-        gold.name,
-        fingerprint(fresh),
-        documents=count,
-        sentences=len(fresh),
-        trained_on=None if seen and seen.is_partial else trained_on,
-        sentences_left_out=len(keep) - len(fresh),
-        is_dev=is_dev,
+    thresholds = dict(measurement.settings.thresholds)
+    left_out = set(measurement.settings.left_out)
+    for type_, promise in promises.items():
+        if promise.promised:
+            thresholds[type_] = promise.promised.threshold
+            left_out.discard(type_)
+        else:
+            thresholds.pop(type_, None)
+            left_out.add(type_)
+    settings = replace(
+        measurement.settings, thresholds=thresholds, left_out=tuple(sorted(left_out))
     )
-    alone = settings.alone or not have_context(gold.sentences)
-    tuned = replace(settings, thresholds=thresholds, left_out=tuple(sorted(left_out)), alone=alone)
-    return Point(model, tuned, aim.confidence, made, evidence)
+    return Point(
+        measurement.model,
+        settings,
+        aim.confidence,
+        promises,
+        measurement.evidence,
+        aim.on,
+        measurement.splitter,
+    )
 
 
-def _promise(promiser: Promiser, wanted: float, documents: int) -> TypePromise:
-    face_value = _choice(promiser.curve.at_best_f(least_precision=wanted))
-    if not len(promiser.curve.kept):
+def _promise(
+    measurement: Measurement, type_: str, wanted: float, risk: float, on: Subject
+) -> TypePromise:
+    forms = [form.where(form.findings.type == type_) for form in measurement.forms]
+    if on == "new-names":
+        forms = [form.where(_is_new(form, measurement)) for form in forms]
+    as_given = forms[0]
+    observed = curve(as_given.findings)
+    if not len(observed.kept):
         return TypePromise(wanted, None, None, has_mentions=False)
-    if documents < FEWEST_DOCUMENTS:  # too few to tell how errors cluster
-        times = promiser.data_needed(wanted)
-        needed = times and max(times, FEWEST_DOCUMENTS / documents)
-        return TypePromise(wanted, None, face_value, None, needed)
-    if promised := _choice(promiser.promised(wanted)):
-        return TypePromise(wanted, promised, face_value)
-    instead = promiser.highest_under(wanted), promiser.data_needed(wanted)
-    return TypePromise(wanted, None, face_value, *instead)
+    best = observed.at_best_f(least_precision=wanted)
+    face_value = Choice(*best) if best else None
+
+    promiser = Promiser([form.findings for form in forms], measurement.sample.unit, risk)
+    threshold = promiser.threshold(wanted)
+    kept = as_given.where(kept_by(threshold or 0, as_given.findings))
+    promise = TypePromise(wanted, None, face_value, rests_on=_summary(kept, measurement))
+    if threshold is None:
+        return replace(
+            promise, highest=promiser.highest(), data_needed=promiser.data_needed(wanted)
+        )
+    promise = replace(promise, promised=_choice(as_given, threshold))
+    if len(forms) > 1:
+        promise = replace(promise, as_text=_choice(forms[1], threshold))
+    if measurement.training_names is not None:
+        new = kept.where(_is_new(kept, measurement))
+        promise = replace(promise, new_names=_summary(new, measurement))
+    return promise
 
 
-def _choice(point: CurvePoint | None) -> Choice | None:
-    return Choice(*point) if point else None
+def _is_new(judged: Judged, measurement: Measurement) -> Flags:
+    assert measurement.training_names is not None
+    return ~np.isin(judged.names, measurement.training_names)
+
+
+def _choice(judged: Judged, threshold: float) -> Choice:
+    everything = count(judged.findings)
+    kept = count(judged.findings.where(kept_by(threshold, judged.findings)))
+    return Choice(threshold, kept.precision or 0, kept.tp / (everything.tp + everything.fn))
+
+
+def _summary(kept: Judged, measurement: Measurement) -> Kept:
+    documents = np.unique(measurement.sample.unit[kept.findings.sentence])
+    names = np.unique(kept.names)
+    return Kept(len(documents), len(kept.names), len(names), count(kept.findings).precision)

@@ -63,7 +63,7 @@ def distill(
         for chunk in _labelled(located, text, data.types, student.options.device):
             labelled += chunk
             watcher.advanced(_SHARES[0] * len(labelled) / len(text))
-        mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus, data.dev)])
+        mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus, data)])
         return _in_two_stages(student, mixed, out, watcher, overwrite=overwrite)
 
 
@@ -106,8 +106,9 @@ def _labelled(
         yield cache.mentions(path, partial(labels, chunk)).onto(chunk)
 
 
-def _unseen(sentences: Sequence[Sentence], corpus: Corpus, dev: list[Sentence]) -> list[Sentence]:
+def _unseen(sentences: Sequence[Sentence], corpus: Corpus, data: Data) -> list[Sentence]:
     """A swap can spell a dev or test sentence by chance, and stock lines recur in every split."""
-    held_out = [s.tokens for s in (dev + corpus.test() if "test" in corpus.files else dev)]
+    test = data.test_of(corpus) if "test" in corpus.files else []
+    held_out = [sentence.tokens for sentence in (*data.dev, *test)]
     is_held_out = np.isin(hashes(s.tokens for s in sentences), hashes(held_out))
     return [s for s, is_out in zip(sentences, is_held_out, strict=True) if not is_out]

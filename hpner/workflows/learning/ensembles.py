@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from hpner.analysis.seen import hashes
 from hpner.corpus.folders import Corpus
+from hpner.corpus.table import MentionTable
 from hpner.errors import InputError
 from hpner.models.pooling import Pool
 from hpner.store.ensembles import RECIPE_FOLDER
@@ -69,7 +69,8 @@ def _trained_members(base: Run, place: Path, watcher: Watcher) -> list[Path]:
 def _fitted(members: Sequence[Runnable], corpus: Corpus | None, device: str = "auto") -> Pooled:
     if not corpus:
         return Pooled("", tuple(members))
-    dev = splits_of(corpus, ["dev"])["dev"]
-    pool = Pool([running.decoder(model, dev, device) for model in members], dev.sentences, 0.0)
-    read = tuple(np.unique(hashes(sentence.tokens for sentence in dev.sentences)).tolist())
-    return Pooled("", tuple(members), fit_echo(pool, dev.gold), corpus.name, read)
+    dev = Pooled("", tuple(members)).view_of(splits_of(corpus, ["dev"])["dev"])
+    decoders = [running.decoder(model, dev.text, device) for model in members]
+    gold = MentionTable.of(dev.resplit.with_gold())
+    echo = fit_echo(Pool(decoders, dev.text.sentences, 0.0), gold)
+    return Pooled("", tuple(members), echo, corpus.name, tuple(np.unique(dev.text.hashes).tolist()))

@@ -1,14 +1,17 @@
 """A training run with all that it needs inside it, so that any machine can do it."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
-from hpner.corpus.compounds import in_both_styles
+from hpner.corpus.conventions import convention_of
 from hpner.corpus.folders import Corpus
 from hpner.corpus.passages import have_context, passage_numbers
 from hpner.corpus.sentences import Sentence, fingerprint, types_of
+from hpner.corpus.splitter import Splitter
 from hpner.corpus.table import MentionTable
+from hpner.corpus.text import Resplit
+from hpner.corpus.training_text import for_training
 from hpner.errors import InputError, check_type
 from hpner.models.config import EncoderConfig, NetworkConfig, TransformerConfig, preset
 from hpner.models.neural import NeuralNetwork
@@ -35,12 +38,16 @@ class Data:
     train: list[Sentence]
     dev: list[Sentence]
     is_dev_held_out: bool = False
+    splitter: Splitter = field(default_factory=Splitter)
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Data":
         """Test is never read."""
         train, dev = corpus.train_and_dev()
-        data = cls(corpus.name, in_both_styles(train), dev, corpus.holds_dev_out)
+        splitter = convention_of(train)
+        train = for_training(train, splitter)
+        dev = Resplit(dev, splitter).with_gold()
+        data = cls(corpus.name, train, dev, corpus.holds_dev_out, splitter)
         if not data.dev:
             cause = "training needs two sentences or more, so that one can be held out"
         elif not data.types:
@@ -51,6 +58,10 @@ class Data:
         else:
             return data
         raise InputError.at(corpus.path, None, cause)
+
+    def test_of(self, corpus: Corpus) -> list[Sentence]:
+        """Give the test split as a model of this data reads it."""
+        return Resplit(corpus.test(), self.splitter).with_gold()
 
     @cached_property
     def types(self) -> tuple[str, ...]:

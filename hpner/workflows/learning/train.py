@@ -104,7 +104,7 @@ def train(run: Run, watcher: Watcher | None = None, progress: Path | None = None
     )
     earlier = unpack_seen(run.start.seen) if isinstance(run.start, Packed) else None
     seen = Seen.union([Seen.of(data.train, data.dev), earlier])
-    return Checkpoint((network.eval(),), training, seen)
+    return Checkpoint((network.eval(),), training, seen, data.splitter)
 
 
 class _Trained(NamedTuple):

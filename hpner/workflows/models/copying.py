@@ -33,7 +33,8 @@ def copy_model(model: Runnable, folder: Path, *, share_vectors: bool = False) ->
     else:
         assert isinstance(model, Trained)
         packed = checkpoints.read(model.folder, model.card)
-        checkpoints.write(packed, folder, share_vectors=share_vectors)
+        card = replace(packed.card, splitter=model.training_splitter)
+        checkpoints.write(replace(packed, card=card), folder, share_vectors=share_vectors)
 
 
 def check_ensemble_folder(folder: Path, *, overwrite: bool, resuming: bool = False) -> None:

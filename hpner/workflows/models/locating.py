@@ -11,7 +11,7 @@ from hpner.store.ensembles import ENSEMBLE_NAME, Ensemble, read_ensemble
 from hpner.store.hub import HUB_CARD_NAME, HubCard
 from hpner.store.points import read_point
 from hpner.workflows.models import hub
-from hpner.workflows.models.sources import Runnable, model_of
+from hpner.workflows.models.sources import Runnable, check_thresholds, model_of
 
 
 def locate(model: str | Path, renames: Mapping[str, str | None] | None = None) -> Runnable:
@@ -31,7 +31,10 @@ def locate(model: str | Path, renames: Mapping[str, str | None] | None = None) -
             cause = "only a Hugging Face model's types can be mapped, before it is exported"
             raise InputError(cause)
         source = hub.renamed(source, renames)
-    return replace(model_of(str(model), source), point=point)
+    located = replace(model_of(str(model), source), point=point)
+    if folder:
+        check_thresholds(located, folder)
+    return located
 
 
 def locate_unexported(model: str | Path) -> Runnable:

@@ -12,17 +12,20 @@ from pathlib import Path
 import numpy as np
 
 from hpner.analysis.seen import Seen
+from hpner.corpus.splitter import Splitter
 from hpner.corpus.table import token_counts
+from hpner.errors import InputError, check_type
 from hpner.models.settings import Abilities, Settings
 from hpner.models.templates import missing_columns
 from hpner.store import checkpoints
 from hpner.store.card import Card, read_card
 from hpner.store.ensembles import Ensemble
 from hpner.store.hub import HubCard
-from hpner.store.points import Point
+from hpner.store.points import POINT_NAME, Point
 from hpner.store.predictions import Predicted
 from hpner.workflows.evaluation.splits import Split
 from hpner.workflows.models import hub
+from hpner.workflows.models.old_splitters import fitting_splitter
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,8 @@ class Model(ABC):
         return True
 
     def view_of(self, split: Split) -> Split:
-        return replace(split, is_alone=True) if self.point and self.point.settings.alone else split
+        """Give the split as this model reads it."""
+        return split
 
     def why_unfit(self, splits: Iterable[Split]) -> str | None:
         """What stops it from being shown on this corpus at all."""
@@ -82,7 +86,28 @@ class Runnable(Model):
     @property
     @abstractmethod
     def identity(self) -> list[object]:
-        """All that decides its mentions, fit for JSON."""
+        """All that decides its mentions in given tokens, fit for JSON."""
+
+    @property
+    def splitter(self) -> Splitter:
+        return self.known_splitter or Splitter()
+
+    @property
+    def known_splitter(self) -> Splitter | None:
+        """An export keeps the one with which its promise was measured."""
+        return (self.point and self.point.splitter) or self.training_splitter
+
+    @property
+    def training_splitter(self) -> Splitter | None:
+        """How its corpus was split, if that is known."""
+        return None
+
+    def view_of(self, split: Split) -> Split:
+        is_alone = bool(self.point and self.point.settings.alone)
+        if not (is_alone or split.has_raw_text):
+            return split
+        splitter = self.splitter if split.has_raw_text else split.splitter
+        return replace(split, is_alone=is_alone, splitter=splitter)
 
 
 @dataclass(frozen=True)
@@ -102,6 +127,10 @@ class Trained(Runnable):
     @property
     def corpus(self) -> str:
         return self.card.training.corpus
+
+    @property
+    def training_splitter(self) -> Splitter | None:
+        return self.card.splitter or fitting_splitter(self.folder, self.card)
 
     @cached_property
     def seen(self) -> Seen | None:
@@ -161,6 +190,11 @@ class Pooled(Runnable):
     def corpus(self) -> str | None:
         return self.fitted_on or self.members[0].corpus
 
+    @property
+    def training_splitter(self) -> Splitter | None:
+        """The members read the same tokens, and the first that has a splitter decides them."""
+        return next(filter(None, (member.training_splitter for member in self.members)), None)
+
     @cached_property
     def seen(self) -> Seen | None:
         return Seen.pooled([member.seen for member in self.members], self.dev)
@@ -206,10 +240,20 @@ def model_of(name: str, source: Path | HubCard | Ensemble) -> Runnable:
     return Trained(name, source.absolute(), read_card(source))  # a worker may be in another folder
 
 
+def check_thresholds(model: Model, folder: Path) -> None:
+    """Refuse an export's threshold for a misspelt type, which would leave the real one without."""
+    for type_ in model.exported.cutoffs if model.exported else ():
+        try:
+            check_type(type_, model.types, "this model's")
+        except InputError as error:
+            raise InputError.at(folder / POINT_NAME, None, str(error)) from None
+
+
 @lru_cache(maxsize=256)
 def learnt_share(model: Model, split: Split) -> float:
     """Of the split's tokens, those in sentences that the model is known to have trained on."""
     if not model.seen:
         return 0.0
-    lengths = token_counts(split.sentences)
-    return float(lengths[np.isin(split.hashes, model.seen.train)].sum() / lengths.sum())
+    text = model.view_of(split).text
+    lengths = token_counts(text.sentences)
+    return float(lengths[np.isin(text.hashes, model.seen.train)].sum() / lengths.sum())

@@ -13,7 +13,15 @@ from hpner.store.packed import digest
 from hpner.store.points import read_point
 from hpner.store.predictions import PREDICTIONS_NAME, Predicted, read_predictions
 from hpner.workflows.models import hub
-from hpner.workflows.models.sources import FromHub, Model, Pooled, Predictions, Trained, model_of
+from hpner.workflows.models.sources import (
+    FromHub,
+    Model,
+    Pooled,
+    Predictions,
+    Trained,
+    check_thresholds,
+    model_of,
+)
 
 
 def models() -> tuple[dict[str, Model], list[InputError]]:
@@ -29,9 +37,10 @@ def models() -> tuple[dict[str, Model], list[InputError]]:
         for name, folder in folders.items():
             listed = f"{folder.parent.name}/{name}" if name in found else name
             try:
-                model = opened(listed, folder)
+                model = replace(opened(listed, folder), point=read_point(folder))
                 _verify(model)
-                found[listed] = replace(model, point=read_point(folder))
+                check_thresholds(model, folder)
+                found[listed] = model
             except InputError as fault:
                 faults.append(fault)
     return found, faults

@@ -38,7 +38,8 @@ def reproduce_curves(
     if not 2 <= seeds <= MOST_RUNS:
         raise InputError(f"an interval takes from 2 to {MOST_RUNS:,} seeds, not {seeds:,}")
     check_writable(out)
-    test, data = _light(corpus.test()), Data.of(corpus)
+    data = Data.of(corpus)
+    test = _light(data.test_of(corpus))
     data = Data(data.corpus, _light(data.train), _light(data.dev))
     papers_set = "biomedical" if set(data.types) == _BIOMEDICAL_TYPES else "conll2002"
     templates, l2 = options.templates or read_templates(papers_set), _PAPERS_L2[papers_set]

@@ -32,8 +32,8 @@ def reproduce(
     corpus: Corpus, options: Options, scale: Scale, out: Path, workers: Workers, listener: Listener
 ) -> Results:
     check_writable(out)
-    test = corpus.test()
     base = Run.prepare(corpus, options)
+    test = base.data.test_of(corpus)
     with claimed(out):
         trained = plan.train_all(base, scale, out, workers, listener)
     folders = [

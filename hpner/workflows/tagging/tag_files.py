@@ -11,7 +11,7 @@ from hpner.corpus.files import stream_file
 from hpner.corpus.intake import ReadOptions
 from hpner.corpus.passages import chunks
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.text import read_raw_text
+from hpner.corpus.text import read_raw_text, resplit
 from hpner.corpus.writers import as_line
 from hpner.errors import InputError
 from hpner.models.settings import Settings
@@ -44,10 +44,10 @@ class Tagging:
 
     def _sentences(self, file: Path) -> Iterator[Sentence]:
         if self.is_raw_text:
-            yield from read_raw_text(file, self.reading.encoding)
+            yield from read_raw_text(file, self.model.splitter, self.reading.encoding)
             return
         try:
-            yield from stream_file(file, self.reading)
+            yield from resplit(stream_file(file, self.reading), self.model.splitter)
         except InputError as error:
             if not file.is_file():
                 raise

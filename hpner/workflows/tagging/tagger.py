@@ -10,8 +10,11 @@ import torch
 
 from hpner import locations
 from hpner.corpus.passages import alone, chunks
-from hpner.corpus.sentences import Mention, Sentence, Source
-from hpner.corpus.text import split_text
+from hpner.corpus.regrouping import regrouped
+from hpner.corpus.sentences import Sentence
+from hpner.corpus.spans import unsplit
+from hpner.corpus.splitter import Splitter
+from hpner.corpus.text import raw_texts, whole_text
 from hpner.corpus.writers import as_record
 from hpner.errors import InputError
 from hpner.models.decoding import Decodes
@@ -45,6 +48,10 @@ class Tagger(ABC):
     def types(self) -> tuple[str, ...]:
         return self.abilities.types
 
+    @property
+    def splitter(self) -> Splitter:
+        return self.model.splitter if self.model else Splitter()
+
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
         folder = locations.user_path(folder)
         if self.model and self.point:
@@ -72,19 +79,29 @@ class Tagger(ABC):
         costs = costs_for(cost, other_cost, missed_cost)
         exported = self.model.exported if self.model else None
         settings = settings_for(self.abilities, threshold, costs, o_bias, exported)
-        texts = [texts] if isinstance(texts, str) else list(texts)
-        parts = [_sentences_of(text, -1 - index) for index, text in enumerate(texts)]
-        tagged = self.tag_sentences((s for part in parts for _, s in part), settings)
-        records = []
-        for text, part in zip(texts, parts, strict=True):
-            done = [(start, next(tagged)) for start, _ in part]
-            records.append(as_record(_joined(text, done) if isinstance(text, str) else done[0][1]))
+        groups = list(_grouped(texts))
+        split = [self._split(group) for group in groups]
+        tagged = self.tag_sentences((s for group in split for _, s in group), settings)
+        records: list[dict[str, Any]] = []
+        for group, sentences in zip(groups, split, strict=True):
+            done = [(start, next(tagged)) for start, _ in sentences]
+            if group[0].is_raw:
+                records += map(as_record, regrouped(done, group))
+            else:
+                records.append(as_record(done[0][1]))
         return records
+
+    def _split(self, group: Sequence[Sentence]) -> list[tuple[int, Sentence]]:
+        """Give the sentences that the model reads, with where each starts in the group's text."""
+        if not group[0].is_raw:
+            return [(0, group[0])]
+        split = self.splitter.split(whole_text(group)[0])
+        return [(start, replace(s, document=group[0].document)) for start, s in split]
 
     def tag_sentences(
         self, sentences: Iterable[Sentence], settings: Settings
     ) -> Iterator[Sentence]:
-        """A chunk at a time, so that the network's memory does not grow with the input."""
+        """Tag these very tokens, a chunk at a time, so that memory does not grow with the input."""
         for chunk in chunks(sentences):
             decoder = self._decoder(alone(chunk) if settings.alone else chunk)
             mentions = decoder.mentions(settings.costs, settings.o_bias)
@@ -95,8 +112,13 @@ class CheckpointTagger(Tagger):
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint, self.abilities = checkpoint, Abilities.of(checkpoint.network.config)
 
+    @property
+    def splitter(self) -> Splitter:
+        return super().splitter if self.model else self.checkpoint.splitter or Splitter()
+
     def _save(self, folder: Path, *, overwrite: bool) -> None:
-        networks.save(self.checkpoint, folder, overwrite=overwrite)
+        splitter = self.model.training_splitter if self.model else self.checkpoint.splitter
+        networks.save(replace(self.checkpoint, splitter=splitter), folder, overwrite=overwrite)
 
     def _decoder(self, sentences: Sequence[Sentence]) -> Decodes:
         return decoder_for(self.checkpoint.members, sentences)
@@ -145,30 +167,27 @@ def load_tagger(model: Runnable, device: str = "auto") -> Tagger:
     return tagger
 
 
-def _sentences_of(text: Text, document: int) -> list[tuple[int, Sentence]]:
+def _grouped(texts: str | Iterable[Text]) -> Iterator[list[Sentence]]:
+    """Give each text as a sentence, and put those that were read from one raw text together."""
+    if isinstance(texts, str):
+        texts = [texts]
+    # Iterating a mapping or a table would give its keys, and bytes would give numbers.
+    is_table = hasattr(texts, "columns")
+    if is_table or isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
+        advice = "give a string or a list of texts, such as a dict's values or a table's column"
+        raise InputError(f"tag() takes no {type(texts).__name__}; {advice}")
+    return raw_texts(_as_sentence(text, -1 - index) for index, text in enumerate(texts))
+
+
+def _as_sentence(text: Text, document: int) -> Sentence:
     """A string is a document of its own, under a number that no read sentence has."""
     if isinstance(text, str):
-        return [(start, replace(s, document=document)) for start, s in split_text(text)]
+        return unsplit(text, document)
     tokens = text.tokens if isinstance(text, Sentence) else text
     if (
         isinstance(tokens, list | tuple)
         and tokens
         and all(isinstance(t, str) and t for t in tokens)
     ):
-        return [(0, text if isinstance(text, Sentence) else Sentence(tuple(tokens)))]
+        return text if isinstance(text, Sentence) else Sentence(tuple(tokens))
     raise InputError("a text is a string, a list of one or more tokens, or a sentence from read()")
-
-
-def _joined(text: str, sentences: Sequence[tuple[int, Sentence]]) -> Sentence:
-    """A text's sentences as one, with offsets into the whole text."""
-    tokens: list[str] = []
-    offsets: list[tuple[int, int]] = []
-    mentions: list[Mention] = []
-    for start, sentence in sentences:
-        shift = len(tokens)
-        mentions += [
-            replace(m, first=m.first + shift, last=m.last + shift) for m in sentence.mentions
-        ]
-        offsets += [(start + a, start + b) for a, b in sentence.text_and_offsets().offsets]
-        tokens += sentence.tokens
-    return Sentence(tuple(tokens), tuple(mentions), source=Source(text, tuple(offsets)))

@@ -1,0 +1,120 @@
+"""Which of a labelled text counts towards a promise, and in which independent units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.analysis.findings import Findings
+from hpner.analysis.seen import RECURRING_SHARE
+from hpner.corpus.sentences import Sentence
+from hpner.corpus.table import token_counts
+
+Flags = NDArray[np.bool_]
+Ints = NDArray[np.int64]
+
+BLOCK_SENTENCES = 20
+_BLOCK_TOKENS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    """The sentences that count, and each one's unit: its document or a block of neighbours.
+
+    `copies` and `in_training` count the sentences that were left out, and `trained_on` the whole
+    documents among the latter.
+    """
+
+    counts: Flags
+    unit: Ints
+    marks_documents: bool
+    copies: int
+    in_training: int
+    trained_on: int
+
+    @property
+    def units(self) -> int:
+        return len(np.unique(self.unit[self.counts]))
+
+    def counted(self, findings: Findings) -> Findings:
+        return findings.where(self.counts[findings.sentence])
+
+
+def sample_of(sentences: Sequence[Sentence], is_known: Flags | None = None) -> Sample:
+    """Leave out the copies, and the sentences that a model `is_known` to have trained on."""
+    lengths = token_counts(sentences)
+    is_original = ~_copies(sentences)
+    document = _document_numbers(sentences)
+    sizes = np.unique(document[is_original], return_counts=True)[1]
+    # Where most records are one sentence, they are not documents.
+    marks_documents = bool(np.median(sizes) > 1)
+
+    def units(counts: Flags) -> Ints:
+        return document if marks_documents else _blocks(document, lengths, counts)
+
+    counts = is_original
+    trained_on = 0
+    if is_known is not None:
+        counts, trained_on = _fresh(units(is_original), lengths * is_original, is_known)
+        counts &= is_original
+    copies = int((~is_original).sum())
+    in_training = int((is_original & ~counts).sum())
+    return Sample(counts, units(counts), marks_documents, copies, in_training, trained_on)
+
+
+def _copies(sentences: Sequence[Sentence]) -> Flags:
+    """Find the repeated sentences of each document that is half repeats or more.
+
+    A stock line in an otherwise new document is no copy. An unmarked sentence is its own document.
+    """
+    earlier: set[str] = set()
+    is_copy: list[bool] = []
+    for document, group in groupby(sentences, key=lambda sentence: sentence.document):
+        is_repeat = []
+        lengths = []
+        for sentence in group:
+            text = "".join("".join(sentence.tokens).split())
+            is_repeat.append(text in earlier)
+            lengths.append(len(text))
+            earlier.add(text)
+        is_mostly_repeats = 2 * np.dot(is_repeat, lengths) >= sum(lengths)
+        is_copy += is_repeat if document is None or is_mostly_repeats else [False] * len(lengths)
+    return np.array(is_copy, dtype=bool)
+
+
+def _document_numbers(sentences: Sequence[Sentence]) -> Ints:
+    numbers: dict[object, int] = {}
+    marks = ((index,) if s.document is None else s.document for index, s in enumerate(sentences))
+    return np.array([numbers.setdefault(mark, len(numbers)) for mark in marks], dtype=np.int64)
+
+
+def _blocks(document: Ints, lengths: Ints, counts: Flags) -> Ints:
+    """Number the runs of neighbouring sentences that count. No run ends inside a document."""
+    blocks = np.zeros(len(document), dtype=np.int64)
+    block = sentences = tokens = 0
+    previous = None
+    for index in np.flatnonzero(counts).tolist():
+        is_full = sentences >= BLOCK_SENTENCES or tokens >= _BLOCK_TOKENS
+        if is_full and document[index] != previous:
+            block += 1
+            sentences = tokens = 0
+        blocks[index] = block
+        sentences += 1
+        tokens += lengths[index]
+        previous = document[index]
+    return blocks
+
+
+def _fresh(unit: Ints, lengths: Ints, is_known: Flags) -> tuple[Flags, int]:
+    """Say which sentences are fresh, and how many units were left out as mostly known.
+
+    A few sentences recur in any corpus. Beyond those, known ones go wherever they stand.
+    """
+    known_lengths = lengths * is_known
+    is_known_unit = 2 * np.bincount(unit, known_lengths) > np.bincount(unit, lengths)
+    is_fresh = ~is_known_unit[unit]
+    if known_lengths[is_fresh].sum() > RECURRING_SHARE * lengths[is_fresh].sum():
+        is_fresh &= ~is_known
+    return is_fresh, int(is_known_unit.sum())

@@ -1,0 +1,90 @@
+"""Which line breaks end a sentence: those of lists, headlines and tables, and not wrapped ones."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+import regex
+
+# Unicode's paragraph separator. It is white space, so it can stand in for any other.
+BREAK = "\u2029"
+IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰ]"
+
+_USUAL_NARROWEST = 55
+_NARROWEST = 25
+_WIDEST = 160
+_FULL_SHARE = 0.9  # text in a proportional font fills its lines unevenly
+_NEIGHBOURS = 3
+_OPEN_ENDINGS = (" the", " a", " an", " of", " and", " to", " in", " by", " for", " with")
+
+_LINE_END = regex.compile(r"(\r\n|[\n\r\v\f\x85\u2028])")
+_CELL_GAP = regex.compile(r"(?<=\S)(?: *\t[ \t]*| {4,})")
+_ITEM_START = regex.compile(r"(?:[-*+•‣◦▪–]|\d{1,2}[.)]|#{1,6})\s|[|•]|[-=_*]{3}")
+_HEADING_OR_ROW = regex.compile(r"^\s*#{1,6}\s|\||\S *\t")
+_FINAL_STOP = regex.compile(
+    r"""(?r)[\p{Sentence_Terminal}:…](?:["'\p{Pe}\p{Pi}\p{Pf}*_]|\[\w{1,3}\]|</\w{1,10}>)*$"""
+)
+_IDEOGRAPH = regex.compile(IDEOGRAPH)
+
+
+def with_breaks(text: str) -> str:
+    """Put `BREAK` wherever the layout ends a sentence. The length stays the same."""
+    parts = _LINE_END.split(text)
+    lines = [line.rstrip() for line in parts[::2]]
+    is_wrapped: list[bool] = []
+    for has_text, group in groupby(lines, key=lambda line: bool(line.lstrip("> \t"))):
+        paragraph = list(group)
+        is_wrapped += _wrapped_lines(paragraph) if has_text else [False] * len(paragraph)
+    for number, line_end in enumerate(parts[1::2]):
+        if not is_wrapped[number]:
+            parts[2 * number + 1] = BREAK * len(line_end)
+    return _CELL_GAP.sub(lambda gap: BREAK * len(gap[0]), "".join(parts))
+
+
+def _wrapped_lines(paragraph: Sequence[str]) -> list[bool]:
+    """Say of each line whether its sentence goes on in the next.
+
+    It takes two of three signs: the next word would not have fitted, the break is in the middle
+    of a phrase, and the lines that follow come to a full stop, as a list of headlines does not.
+    """
+    is_wrapped = [False] * len(paragraph)
+    if len(paragraph) == 1:
+        return is_wrapped
+    columns = [_columns(line) for line in paragraph]
+    unquoted = [line.lstrip("> \t") for line in paragraph]
+    lower_starts = sum(line[0].islower() for line in unquoted)
+    is_plainly_prose = 3 * lower_starts >= len(paragraph) and _ends_in_a_stop(paragraph[-1])
+    narrowest = _NARROWEST if is_plainly_prose else _USUAL_NARROWEST
+    for number in reversed(range(len(paragraph) - 1)):
+        following = unquoted[number + 1]
+        if not _NARROWEST <= columns[number] <= _WIDEST:
+            continue
+        if _stand_apart(paragraph[number], following):
+            continue
+        width = max(columns[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1])
+        needed = columns[number] + 1 + _first_word_columns(following)
+        is_full = needed > max(narrowest, _FULL_SHARE * width)
+        is_mid_phrase = following[0].islower() or paragraph[number].endswith(_OPEN_ENDINGS)
+        comes_to_a_stop = is_wrapped[number + 1] or _ends_in_a_stop(following)
+        is_wrapped[number] = is_full + is_mid_phrase + comes_to_a_stop >= 2
+    return is_wrapped
+
+
+def _stand_apart(line: str, following: str) -> bool:
+    """Whether a heading, a table's row or a list's item lies on either side of the break."""
+    is_headline = line.isupper() and not following.isupper()
+    return is_headline or bool(_HEADING_OR_ROW.search(line) or _ITEM_START.match(following))
+
+
+def _ends_in_a_stop(line: str) -> bool:
+    return bool(_FINAL_STOP.match(line))
+
+
+def _columns(line: str) -> int:
+    """Count the columns that a line fills, two for each ideograph."""
+    return len(line) if line.isascii() else len(line) + len(_IDEOGRAPH.findall(line))
+
+
+def _first_word_columns(line: str) -> int:
+    if _IDEOGRAPH.match(line):
+        return 2
+    return len(next(iter(line.split(maxsplit=1)), ""))
