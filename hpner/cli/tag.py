@@ -10,7 +10,7 @@ from hpner.cli import bundles, common
 from hpner.corpus.intake import ReadOptions
 from hpner.errors import InputError
 from hpner.models.settings import settings_for
-from hpner.store.files import remove_partials
+from hpner.store.files import prepare_workspace_for, remove_partials
 from hpner.workflows.background.executors import open_workers
 from hpner.workflows.models.locating import locate
 from hpner.workflows.tagging.tag_files import Tagging, results_for, tag_files
@@ -52,7 +52,9 @@ def tag(
     settings = settings_for(abilities, thresholds, costs, o_bias, located.exported)
     task = Tagging(located, settings, reading, text, device)
     if out:
-        _into_files(task, results_for(files, out, overwrite=overwrite), workers, scheduler)
+        results = results_for(files, out, overwrite=overwrite)
+        prepare_workspace_for(out)  # a cluster's workers do not know that it is the workspace
+        _into_files(task, results, workers, scheduler)
     elif len(files) > 1 or workers or scheduler:
         raise InputError("several files, --workers and --scheduler need --out DIR for the results")
     else:

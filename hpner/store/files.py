@@ -3,6 +3,7 @@
 import hashlib
 import os
 import shutil
+import stat
 import threading
 from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,14 +11,34 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from hpner import locations
 from hpner.errors import InputError, naming
 
 _LOCK, _PARTIAL = ".hpner-lock", ".hpner-partial"
+_OWNER_ONLY = 0o700
+
+
+def prepare_workspace_for(path: Path) -> None:
+    """Make the workspace, for its owner alone, if `path` lies in it and it is new.
+
+    Call it before anything that makes missing folders, as a `FileLock` does. An empty folder
+    counts as new, and one that holds anything keeps its mode.
+    """
+    # `Path.resolve` would raise a RuntimeError at a loop of links.
+    workspace = Path(os.path.realpath(locations.home()))
+    if not Path(os.path.realpath(path)).is_relative_to(workspace):
+        return
+    workspace.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
+    with suppress(OSError):  # it may be another user's, or on a disk that has no modes
+        is_everyones = workspace.stat().st_mode & stat.S_ISVTX  # as /tmp is
+        if not is_everyones and not any(workspace.iterdir()):
+            workspace.chmod(_OWNER_ONLY)
 
 
 def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
     partial = path.with_name(f".{path.name}.{os.getpid()}-{threading.get_ident()}{_PARTIAL}")
     with naming(path):
+        prepare_workspace_for(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
@@ -63,6 +84,7 @@ def claimed(folder: Path, patience: float = 0, *, called: Path | None = None) ->
     path = folder.resolve() / _LOCK
     lock = FileLock(path, is_singleton=True)
     with naming(called or folder):
+        prepare_workspace_for(folder)
         is_new = not folder.exists()
         try:
             lock.acquire(patience)
@@ -94,6 +116,7 @@ def new_folder(
     enter it last. What is named in `beside` does not count as content.
     """
     with naming(folder), ExitStack() as claims:
+        prepare_workspace_for(folder)
         place = folder.resolve()
         if exists := place.is_dir():
             claims.enter_context(claimed(folder))
@@ -107,7 +130,8 @@ def new_folder(
         partial = scratch / "new"
         shutil.rmtree(partial, ignore_errors=True)  # what a killed writer left
         claims.callback(shutil.rmtree, partial, ignore_errors=True)
-        partial.mkdir()
+        # What replaces a private folder is private too.
+        partial.mkdir(place.stat().st_mode if exists else 0o777)
         try:
             yield partial
         except InputError as error:  # the scratch folder means nothing to the user

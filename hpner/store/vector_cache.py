@@ -15,7 +15,7 @@ from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, naming
 from hpner.models.backbone import Advance, Backbone
 from hpner.store import cache
-from hpner.store.files import nearest_existing
+from hpner.store.files import nearest_existing, prepare_workspace_for
 
 _BYTES_PER_NUMBER = 2
 _WAYS_OUT = "take a smaller backbone or corpus, or use --fine-tune, which keeps no vectors"
@@ -49,6 +49,8 @@ def check_room(backbone: Backbone, chunks: Chunks, device: torch.device) -> None
 
 def fill(backbone: Backbone, chunks: Chunks, device: torch.device, advance: Advance) -> None:
     """Runs that share a cache share the work: each takes the chunks that no other has in hand."""
+    with naming(cache.folder()):
+        prepare_workspace_for(cache.folder())
     total, done = _tokens(chunks), 0
     for waiting in (0, -1):
         for chunk in missing(backbone, chunks):
