@@ -47,7 +47,9 @@ def _option(about: str, metavar: str | None = None) -> Any:
 
 
 def reading(
-    encoding: Annotated[str | None, _option("The input's encoding, if not UTF-8.", "NAME")] = None,
+    encoding: Annotated[
+        str | None, _option("The input's encoding, such as cp1252.", "NAME")
+    ] = None,
     labels: Annotated[
         str | None, _option("The names of integer tags, in order.", "O,B-X,…")
     ] = None,

@@ -44,13 +44,15 @@ def parquet_values(intake: Intake) -> tuple[list[str], Iterator[Value]]:
     return _label_names(metadata.get(b"huggingface", b"")), enumerate(rows(), start=1)
 
 
-def is_parquet(path: Path, start: bytes) -> bool:
+def is_parquet(path: Path) -> bool:
     """PAR1 is also a gene, with which a column file may start."""
-    if start != _PARQUET_MARK:
+    if not path.is_file():  # a pipe can be read only once
         return False
     with path.open("rb") as file:
-        file.seek(-len(start), os.SEEK_END)
-        return file.read() == start
+        if file.read(len(_PARQUET_MARK)) != _PARQUET_MARK:
+            return False
+        file.seek(-len(_PARQUET_MARK), os.SEEK_END)
+        return file.read() == _PARQUET_MARK
 
 
 def label_names_beside(path: Path) -> list[str]:

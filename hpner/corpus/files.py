@@ -20,10 +20,6 @@ from hpner.corpus.sidecar import stored_options
 from hpner.errors import naming
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_NOT_TEXT = {
-    b"PK\x03\x04": "this is a zip archive or a spreadsheet; unpack it, or save it as CSV in UTF-8",
-    b"\x1f\x8b": "this file is compressed; unpack it",
-}
 
 
 def read_file(
@@ -68,10 +64,6 @@ def read_text_lines(intake: Intake, lines: Iterator[str]) -> Iterator[Sentence]:
     start = list(islice(lines, 20))
     lines = chain(start, lines)
     opening = "".join(line[:10_000] for line in start)
-    if "\0" in opening:
-        line = 1 + opening.partition("\0")[0].count("\n")
-        advice = "give --encoding utf-16-le"
-        raise intake.fault(line, f"a NUL character is not text; if the file is UTF-16, {advice}")
     if intake.path.suffix.lower() in _JSON_SUFFIXES or looks_like_json(opening):
         values = json_values(intake, lines)
         return read_records(intake, values, datasets.label_names_beside(intake.path))
@@ -98,14 +90,7 @@ def _read_one(intake: Intake) -> Iterator[Sentence]:
     path = intake.path
     if path.suffix.lower() == ".ann":
         raise intake.fault(None, "brat files are read together; give their folder")
-    start = b""
-    if path.is_file():  # a pipe can be read only once
-        with path.open("rb") as file:
-            start = file.read(4)
-    for magic, cause in _NOT_TEXT.items():
-        if start.startswith(magic):
-            raise intake.fault(None, cause)
-    if path.suffix.lower() == ".parquet" or datasets.is_parquet(path, start):
+    if path.suffix.lower() == ".parquet" or datasets.is_parquet(path):
         names, values = datasets.parquet_values(intake)
         return read_records(intake, values, names or datasets.label_names_beside(path))
     return read_text_lines(intake, read_lines(path, intake.options.encoding))

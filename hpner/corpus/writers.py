@@ -10,6 +10,7 @@ import msgspec
 
 from hpner.corpus.files import read_text_lines
 from hpner.corpus.intake import Intake, ReadOptions
+from hpner.corpus.plain import refuse_binary
 from hpner.corpus.schemes import iob2_tags
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
@@ -74,6 +75,7 @@ def _column_lines(sentences: Sequence[Sentence]) -> Iterator[str]:
 def _read_back(text: str) -> list[object] | None:
     lines = (line.removeprefix("\ufeff") for line in io.StringIO(text, newline=None))
     try:
+        refuse_binary(Path("-"), text.encode(), "UTF-8")
         return [*map(_content, read_text_lines(Intake(Path("-"), ReadOptions(), "gold"), lines))]
     except InputError:
         return None

@@ -88,7 +88,7 @@ def test_a_sentence_on_each_line_with_its_tags_inline(write):
         ("a B-X\n\nb I-X\n\nc O\n\n" * 3, ":1: an empty line follows every token"),
         ("a\0 \0O\0\n\0", ":1: .*--encoding utf-16"),
         ("Part I\na B-X\n", ":1: this tag has no type, where others have"),
-        ("PK\x03\x04", ": this is a zip archive or a spreadsheet"),
+        ("PK\x03\x04", ": this is a binary file.* a spreadsheet"),
     ],
 )
 def test_what_cannot_be_read_for_sure_is_refused(write, text, message):

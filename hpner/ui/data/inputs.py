@@ -59,7 +59,7 @@ def read_options() -> ReadOptions:
     with st.expander("Reading options"):
         top, bottom = st.columns(4), st.columns(4)
         texts = {
-            "encoding": (top[0], "UTF-8", "Such as latin-1, cp1252 or utf-16."),
+            "encoding": (top[0], "UTF-8", "Such as cp1252, cp1251 or shift-jis."),
             "labels": (top[1], "O,B-PER,I-PER", "The names of integer tags, in order."),
             "annotator": (
                 top[2],

@@ -162,7 +162,7 @@ def template_text(name: str | Path) -> str:
     if not path.exists():
         cause = f"no such file; give a file of templates, or one of {', '.join(TEMPLATE_SETS)}"
         raise InputError.at(name, None, cause)
-    return read_text(path)
+    return read_text(path, "UTF-8")  # --encoding is for the corpus alone
 
 
 def read_templates(name: str | Path) -> tuple[str, ...]:

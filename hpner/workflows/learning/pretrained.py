@@ -12,7 +12,7 @@ from tokenizers import Tokenizer, models, normalizers
 from torch import Tensor
 
 from hpner import locations
-from hpner.corpus.plain import read_text
+from hpner.corpus.plain import read_lines
 from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError, shorten
 from hpner.models.backbone import Backbone, stored_weights
@@ -86,7 +86,8 @@ def hub_table(name: str, components: int = _COMPONENTS) -> tuple[str, Float[Tens
 
 def file_vectors(path: Path) -> WordVectors:
     """GloVe's or word2vec's text format. A table without capitals is looked up in lower case."""
-    rows = [(n, line.rstrip()) for n, line in enumerate(read_text(path).split("\n"), start=1)]
+    lines = read_lines(path, "UTF-8")  # --encoding is for the corpus alone
+    rows = [(n, line.rstrip()) for n, line in enumerate(lines, start=1)]
     rows = [(n, line.replace("\t", " ")) for n, line in rows if line]
     if rows and re.fullmatch(r"\d+ \d+", rows[0][1]):  # word2vec's count and size
         del rows[0]
