@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hpner import locations
-from hpner.errors import InputError
+from hpner.errors import InputError, printable
 
 if TYPE_CHECKING:
     from hpner.analysis.pairing import Labelled
@@ -120,7 +120,7 @@ def tune(
     folder = None if out is None else locations.user_path(out)
     point, _ = tune_files.tune(request, _reading(options), folder, overwrite=overwrite)
     if warning := promise_text.warning(point):
-        warnings.warn(warning, stacklevel=2)
+        _warn(warning, stacklevel=2)
     return tune_files.as_json(point)
 
 
@@ -137,8 +137,13 @@ def score(
         reference, _labelled("predictions", predictions, options | {"tag_column": None})
     )
     if scores.paired.warning:
-        warnings.warn(scores.paired.warning, stacklevel=2)
+        _warn(scores.paired.warning, stacklevel=2)
     return scores.as_json()
+
+
+def _warn(message: str, stacklevel: int) -> None:
+    """Warn as `warnings.warn` would in the caller's place, with control characters escaped."""
+    warnings.warn(printable(message), stacklevel=stacklevel + 1)
 
 
 def _path(given: str | Path) -> Path:
@@ -150,7 +155,7 @@ def _path(given: str | Path) -> Path:
 def _reading(options: dict[str, Any]) -> "ReadOptions":
     from hpner.corpus.intake import ReadOptions
 
-    return ReadOptions(**options, hear=lambda note: warnings.warn(str(note), stacklevel=4))
+    return ReadOptions(**options, hear=lambda note: _warn(str(note), stacklevel=4))
 
 
 def _labelled(

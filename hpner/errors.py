@@ -1,12 +1,39 @@
 """The one exception that users see, and the wording of messages."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+# DEL and C1, Unicode's line breaks, the bidi controls, and a file name's undecodable bytes.
+_LEGAL_IN_JSON = r"\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+_CONTROL = re.compile(rf"[\x00-\x1f{_LEGAL_IN_JSON}]")
+_CONTROL_IN_JSON = re.compile(f"[{_LEGAL_IN_JSON}]")
+
+
+def printable(text: str) -> str:
+    r"""Show each control character as an escape, such as \x1b, so that no terminal obeys it.
+
+    Line breaks and tabs are escaped too. Escaping the result again changes nothing.
+    """
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def printable_lines(text: str) -> str:
+    """Do as `printable` does, but keep the line breaks and tabs that lay the text out."""
+    return re.sub(r"[^\t\n]+", lambda found: printable(found[0]), text)
+
+
+def printable_json(encoded: str) -> str:
+    """Escape the control characters that JSON's encoders leave. It parses to the same value."""
+    return _CONTROL_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", encoded)
+
 
 class InputError(ValueError):
     """Something the user can put right. Commands and pages show it without a traceback."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(printable(message))
 
     @classmethod
     def at(cls, path: Path | str, line: int | None, cause: str) -> "InputError":
@@ -25,8 +52,9 @@ def explain(error: Exception) -> str:
     if isinstance(error, MemoryError):
         return "there is too little memory for this; try a smaller corpus or model"
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
+        where = f"{error.filename}: " if error.filename else ""
+        return printable(where + error.strerror)
+    return printable(str(error))
 
 
 @contextmanager

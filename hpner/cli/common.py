@@ -1,5 +1,7 @@
 """What the commands share."""
 
+import json
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,9 +9,17 @@ from typing import Annotated, Any
 
 import typer
 from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.progress import (
+    BarColumn,
+    Progress,
+    ProgressColumn,
+    Task,
+    TaskProgressColumn,
+    TimeRemainingColumn,
+)
+from rich.text import Text
 
-from hpner.errors import InputError, shorten
+from hpner.errors import InputError, printable, printable_json, printable_lines, shorten
 from hpner.models.config import DEFAULT_EPOCHS, PRESETS
 from hpner.models.costs import Costs
 from hpner.models.settings import costs_for
@@ -65,13 +75,28 @@ _messages = Console(stderr=True, markup=False, highlight=False, emoji=False, sof
 
 
 def say(message: str) -> None:
-    """To standard error, above any progress bar, and with no markup read in it."""
-    _messages.print(message)
+    """Print one line to standard error, above any progress bar, with no markup or code obeyed."""
+    _messages.print(printable(message))
+
+
+def print_json(value: object) -> None:
+    """Print a value as one line of JSON, in which no control character stands bare."""
+    print(printable_json(json.dumps(value, ensure_ascii=False)))
+
+
+def print_data(text: str) -> None:
+    """Print text that has no escapes of its own: exact in a file or pipe, escaped on a terminal."""
+    print(printable_lines(text) if sys.stdout.isatty() else text, end="")
+
+
+class _DescriptionColumn(ProgressColumn):
+    def render(self, task: Task) -> Text:
+        return Text(printable(task.description), no_wrap=True)
 
 
 def progress_bar(*, hidden: bool = False) -> Progress:
     return Progress(
-        TextColumn("{task.description}", markup=False),
+        _DescriptionColumn(),
         BarColumn(),
         TaskProgressColumn(),
         TimeRemainingColumn(),

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from hpner.cli import bundles
-from hpner.cli.common import listed_path, say
+from hpner.cli.common import listed_path, print_data, say
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
 from hpner.corpus.writers import as_columns, as_line
@@ -22,7 +22,7 @@ def convert(
     """Print a corpus file in another format."""
     sentences = read_file(file, reading)
     if to == "conll":
-        print(as_columns(file, sentences), end="")
+        print_data(as_columns(file, sentences))
     else:
         for sentence in sentences:
             print(as_line(sentence))

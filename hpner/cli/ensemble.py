@@ -1,6 +1,5 @@
 """`hpner ensemble`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -29,4 +28,4 @@ def ensemble(
     from hpner.workflows.learning.ensembles import combine
 
     made = combine(models, out, opened, overwrite=overwrite)
-    print(json.dumps({"checkpoint": str(out), "members": len(made.members), "echo": made.echo}))
+    common.print_json({"checkpoint": str(out), "members": len(made.members), "echo": made.echo})

@@ -2,11 +2,13 @@
 
 import io
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import metadata
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from hpner.cli import (
     app,
@@ -22,9 +24,32 @@ from hpner.cli import (
     tune,
 )
 from hpner.cli.common import say
-from hpner.errors import EXPLAINED, explain
+from hpner.errors import EXPLAINED, explain, printable_lines
+
+
+class _Commands(TyperGroup):
+    """Escapes usage errors. They quote the arguments, and typer leaves bidi controls in those."""
+
+    def make_context(self, *args: Any, **kwargs: Any) -> Any:
+        with _printable_usage_errors():
+            return super().make_context(*args, **kwargs)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _printable_usage_errors():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _printable_usage_errors() -> Iterator[None]:
+    try:
+        yield
+    except typer.TyperException as error:
+        error.message = printable_lines(error.message)  # it may be the whole help
+        raise
+
 
 commands = typer.Typer(
+    cls=_Commands,
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,

@@ -9,7 +9,7 @@ from hpner import locations
 from hpner.cli import bundles, common
 from hpner.corpus.folders import Corpus
 from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError
+from hpner.errors import InputError, printable_json
 from hpner.models.config import DEFAULT_MEMBERS
 from hpner.store.results import CURVES_NAME, RESULTS_NAME, as_json
 from hpner.workflows.learning.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
@@ -62,5 +62,5 @@ def reproduce(
             printed = as_json(reproduce(opened, options, scale, out, pool, listener))
         else:
             printed = as_json(reproduce_curves(opened, options, seeds, out, pool, listener))
-    print(printed, end="")
+    print(printable_json(printed), end="")
     common.say(f"Saved to {out / (RESULTS_NAME if is_first else CURVES_NAME)}")

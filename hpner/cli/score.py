@@ -1,6 +1,5 @@
 """`hpner score`."""
 
-import json
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ import typer
 
 from hpner.analysis.pairing import Labelled
 from hpner.cli import bundles
-from hpner.cli.common import listed_path, say
+from hpner.cli.common import listed_path, print_json, say
 from hpner.corpus.files import read_file
 from hpner.corpus.intake import ReadOptions
 from hpner.workflows.evaluation import score as workflow
@@ -35,6 +34,6 @@ def score(
     if scores.paired.warning:
         say(scores.paired.warning)
     if as_json:
-        print(json.dumps(scores.as_json(), ensure_ascii=False))
+        print_json(scores.as_json())
     else:
         print(workflow.standard_report(sides[0], scores))

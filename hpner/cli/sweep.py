@@ -1,6 +1,5 @@
 """`hpner sweep`."""
 
-import json
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any
@@ -70,15 +69,14 @@ def sweep(
         if is_ensemble:
             size = DEFAULT_MEMBERS if members is None else members
             workflow.train_ensemble(base, out, size, pool, listener)
-            print(json.dumps({"checkpoint": str(out), "members": size}))
+            common.print_json({"checkpoint": str(out), "members": size})
             return
         cards = workflow.carry_out(workflow.grid(base, out, seeds, grid), pool, listener)
     for folder, card in cards.items():
         fixed, training = card.network.fixed_costs, card.training
         facts = {"seed": training.seed, "costs": fixed and vars(fixed)}
-        print(
-            json.dumps({"checkpoint": str(folder), **facts, "dev_f1": training.history[-1].dev_f1})
-        )
+        dev_f1 = training.history[-1].dev_f1
+        common.print_json({"checkpoint": str(folder), **facts, "dev_f1": dev_f1})
 
 
 def _cost_grid(cost: list[str] | None, other: str, missed: str) -> list[Costs]:

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from hpner.cli.common import print_data
 from hpner.workflows.learning.options import TEMPLATE_SETS, template_text
 
 
@@ -11,4 +12,4 @@ def templates(
     name: Annotated[str, typer.Argument(metavar="|".join(TEMPLATE_SETS))] = "default",
 ) -> None:
     """Print a shipped set of feature templates, to edit and give to train --templates."""
-    print(template_text(name), end="")
+    print_data(template_text(name))

@@ -1,7 +1,6 @@
 """Sentences as JSON Lines in Prodigy's shape, and as columns."""
 
 import io
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,7 @@ from hpner.corpus.intake import Intake, ReadOptions
 from hpner.corpus.plain import refuse_binary
 from hpner.corpus.schemes import iob2_tags
 from hpner.corpus.sentences import Sentence
-from hpner.errors import InputError, shorten
-
-# Legal inside a JSON string, but many readers of lines break at them.
-_LINE_BREAK = re.compile("[\x85\u2028\u2029]")
+from hpner.errors import InputError, printable_json, shorten
 
 
 def as_record(sentence: Sentence) -> dict[str, Any]:
@@ -43,8 +39,8 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
 
 
 def as_line(sentence: Sentence) -> str:
-    line = msgspec.json.encode(as_record(sentence)).decode()
-    return line if line.isascii() else _LINE_BREAK.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
+    """Encode a sentence as JSON, with nothing in it that breaks a line or that a terminal obeys."""
+    return printable_json(msgspec.json.encode(as_record(sentence)).decode())
 
 
 def as_columns(path: Path, sentences: Sequence[Sentence]) -> str:

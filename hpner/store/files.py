@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from hpner import locations
-from hpner.errors import InputError, naming
+from hpner.errors import InputError, naming, printable
 
 _LOCK, _PARTIAL = ".hpner-lock", ".hpner-partial"
 _OWNER_ONLY = 0o700
@@ -135,7 +135,8 @@ def new_folder(
         try:
             yield partial
         except InputError as error:  # the scratch folder means nothing to the user
-            raise InputError(str(error).replace(str(partial), str(folder))) from None
+            message = str(error).replace(printable(str(partial)), str(folder))
+            raise InputError(message) from None
         if is_empty:
             for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
                 path.rename(place / path.name)

@@ -9,6 +9,7 @@ from hpner.analysis.pairing import Labelled, Paired, pair
 from hpner.corpus.schemes import iob2_tags
 from hpner.corpus.sentences import types_of
 from hpner.corpus.table import MentionTable
+from hpner.errors import printable
 
 _RATIOS = {"precision": "precision", "recall": "recall", "f1-score": "f1"}
 
@@ -48,7 +49,7 @@ def standard_report(gold: Labelled, scores: Scores) -> str:
     tags += [[f"B-{type_}"] for type_ in ragged]
     report = classification_report(truth, tags, output_dict=True, zero_division=0)
     exact = {**scores.by_type, "micro avg": scores.overall}
-    width = max(map(len, report))
+    width = max(len(printable(name)) for name in report)
     lines = [" " * width + "".join(f"{heading:>11}" for heading in [*_RATIOS, "support"])]
     for name, row in report.items():
         cells = [
@@ -57,7 +58,6 @@ def standard_report(gold: Labelled, scores: Scores) -> str:
         ]
         if name == "micro avg":
             lines.append("")
-        lines.append(
-            f"{name:>{width}}" + "".join(f"{c:>11}" for c in [*cells, int(row["support"])])
-        )
+        figures = "".join(f"{cell:>11}" for cell in [*cells, int(row["support"])])
+        lines.append(printable(name).rjust(width) + figures)
     return "\n".join(lines)
