@@ -3,7 +3,7 @@ BIN := .venv/bin
 # A GPU machine often has its own torch and no network, so gpu-check installs nothing.
 GPU_PYTHON ?= $(firstword $(wildcard $(BIN)/python) $(PYTHON))
 BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag start distilled accuracy \
-	feature_accuracy coverage best
+	feature_accuracy coverage raw_text best
 
 .PHONY: run test lint benchmarks gpu-check checkpoints
 

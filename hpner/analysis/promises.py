@@ -14,11 +14,13 @@ from numpy.typing import NDArray
 from scipy import special
 
 from hpner.analysis.clusters import FEWEST_DOCUMENTS, Floats, document_spread, effective_sizes
+from hpner.analysis.evidence import Sample
 from hpner.analysis.findings import Findings, Ranking
 
 DEFAULT_CONFIDENCE = 0.9
 _STEP = 1.02  # each candidate keeps about this many times the mentions of the last
 _MOST_FROM_ONE_DOCUMENT = 0.5
+_RISK_WITHOUT_MARKS = 0.5  # blocks cut through documents, and so hide some of their clustering
 _MORE_DATA = (1.5, 2, 3, 5, 10, 20, 50, 100)
 
 
@@ -34,16 +36,18 @@ class _Tally(NamedTuple):
 class Promiser:
     """Finds thresholds for one type. `risk` is the chance that a promise is false.
 
-    `forms` are a model's findings on one text in each form in which the promise must hold, and
-    `document` is each sentence's.
+    `forms` are a model's findings on one text in each form in which the promise must hold. They
+    hold only what counts in `sample`.
     """
 
-    def __init__(self, forms: Sequence[Findings], document: NDArray[np.int64], risk: float) -> None:
+    def __init__(self, forms: Sequence[Findings], sample: Sample, risk: float) -> None:
+        if not sample.marks_documents:
+            risk *= _RISK_WITHOUT_MARKS
         rankings = [findings.ranked() for findings in forms]
         self._kept, self._highest_dropped, self._lowest_kept = _candidates(rankings[0])
         self._risks = _shared(risk, self._kept)
         middles = (self._highest_dropped + self._lowest_kept) / 2
-        self._tallies = [_tally(ranking, document, middles) for ranking in rankings]
+        self._tallies = [_tally(ranking, sample.unit, middles) for ranking in rankings]
 
     def threshold(self, wanted: float, times: float = 1) -> float | None:
         """Give the loosest threshold that keeps this precision, or None if none does.

@@ -1,6 +1,5 @@
 """`hpner tune`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -59,4 +58,4 @@ def tune(
         common.say(line)
     if out:
         common.say(f"Saved to {out}")
-    print(json.dumps(tune_files.as_json(point), ensure_ascii=False))
+    common.print_json(tune_files.as_json(point))

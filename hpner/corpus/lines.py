@@ -13,6 +13,7 @@ _USUAL_NARROWEST = 55
 _NARROWEST = 25
 _WIDEST = 160
 _FULL_SHARE = 0.9  # text in a proportional font fills its lines unevenly
+_EVEN_SHARE = 0.6
 _NEIGHBOURS = 3
 _OPEN_ENDINGS = (" the", " a", " an", " of", " and", " to", " in", " by", " for", " with")
 
@@ -51,9 +52,7 @@ def _wrapped_lines(paragraph: Sequence[str]) -> list[bool]:
         return is_wrapped
     columns = [_columns(line) for line in paragraph]
     unquoted = [line.lstrip("> \t") for line in paragraph]
-    lower_starts = sum(line[0].islower() for line in unquoted)
-    is_plainly_prose = 3 * lower_starts >= len(paragraph) and _ends_in_a_stop(paragraph[-1])
-    narrowest = _NARROWEST if is_plainly_prose else _USUAL_NARROWEST
+    narrowest = _NARROWEST if _is_plainly_prose(unquoted, columns) else _USUAL_NARROWEST
     for number in reversed(range(len(paragraph) - 1)):
         following = unquoted[number + 1]
         if not _NARROWEST <= columns[number] <= _WIDEST:
@@ -67,6 +66,13 @@ def _wrapped_lines(paragraph: Sequence[str]) -> list[bool]:
         comes_to_a_stop = is_wrapped[number + 1] or _ends_in_a_stop(following)
         is_wrapped[number] = is_full + is_mid_phrase + comes_to_a_stop >= 2
     return is_wrapped
+
+
+def _is_plainly_prose(lines: Sequence[str], columns: Sequence[int]) -> bool:
+    """Whether a paragraph may be a narrow column: its lines are even, and it ends in a stop."""
+    is_even = min(columns[:-1]) >= _EVEN_SHARE * max(columns)
+    runs_on = any(line[0].islower() for line in lines[1:])
+    return len(lines) > 2 and is_even and runs_on and _ends_in_a_stop(lines[-1])
 
 
 def _stand_apart(line: str, following: str) -> bool:

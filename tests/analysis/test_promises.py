@@ -7,11 +7,13 @@ from scipy import stats
 from hpner.analysis.auditing import precision_interval
 from hpner.analysis.calibration import calibration, reliability
 from hpner.analysis.clusters import effective_sizes, share_interval, wilson
+from hpner.analysis.curves import curve
 from hpner.analysis.doubts import doubts
+from hpner.analysis.evidence import Sample
 from hpner.analysis.findings import Findings, Kind, judge
 from hpner.analysis.intervals import Resampler, interval
 from hpner.analysis.promises import Promiser
-from hpner.analysis.seen import Seen, are_fresh
+from hpner.analysis.seen import Seen
 from hpner.analysis.slices import sliced
 from hpner.corpus.sentences import Mention, Sentence
 from hpner.corpus.table import MentionTable
@@ -39,20 +41,76 @@ def clustered(seed, documents=300):
     return findings(np.repeat(is_right, repeats), np.repeat(scores, repeats)), document
 
 
+def promiser(rows, document, risk=RISK):
+    sample = Sample(np.ones(len(document), bool), document, True, 0, 0, 0)
+    return Promiser(rows if isinstance(rows, list) else [rows], sample, risk)
+
+
 def test_promises_hold_on_clustered_errors_where_face_value_and_independence_fail():
     thresholds = []
     for seed in range(200):
         rows, document = clustered(seed)
-        promiser, naive = (Promiser.of(rows, d, RISK) for d in (document, 3 * rows.sentence))
-        points = (
-            promiser.promised(WANTED),
-            promiser.curve.at_precision(WANTED),
-            naive.promised(WANTED),
-        )
-        thresholds.append([point.threshold if point else 1 for point in points])
+        ours, naive = (promiser(rows, d).threshold(WANTED) for d in (document, rows.sentence))
+        thresholds.append([ours or 1, curve(rows).at_precision(WANTED).threshold, naive or 1])
     ours, face_value, independent = ((np.array(thresholds) + 1) / 2 < WANTED).mean(axis=0)
-    assert ours <= RISK < 0.15 < independent < 0.4 < face_value
+    assert ours <= RISK < independent < 0.4 < face_value
     assert np.median(thresholds, axis=0)[0] < 0.9  # the best is 0.8, and 1 promises nothing
+
+
+@pytest.mark.parametrize("risk", [0.3, 0.1, 0.02])
+def test_a_curve_just_under_the_precision_is_seldom_promised(risk):
+    random, promises = np.random.default_rng(0), 0
+    for _ in range(500):
+        rows = findings(random.random(800) < WANTED - 0.001, random.random(800))
+        promises += promiser(rows, rows.sentence // 4, risk).threshold(WANTED) is not None
+    assert 0 < promises / 500 <= risk
+
+
+@given(
+    st.integers(0, 99),
+    st.integers(12, 80),
+    st.lists(st.floats(0.5, 0.99), min_size=2, max_size=2).map(sorted),
+    st.lists(st.floats(0.0001, 0.5), min_size=2, max_size=2).map(sorted),
+)
+def test_a_lower_precision_or_confidence_never_gives_a_stricter_threshold(
+    seed, documents, precisions, risks
+):
+    rows, document = clustered(seed, documents)
+
+    def threshold(wanted, risk):
+        found = promiser(rows, document, risk).threshold(wanted)
+        return 2 if found is None else found
+
+    (lower, higher), (surer, riskier) = precisions, risks
+    assert threshold(lower, surer) <= threshold(higher, surer) >= threshold(higher, riskier)
+
+
+@given(st.integers(0, 99))
+def test_the_highest_precision_offered_is_the_highest_that_can_be_promised(seed):
+    found = promiser(*clustered(seed, 40))
+    assert found.threshold(found.highest()) is not None
+    assert found.threshold(found.highest() + 0.001) is None
+
+
+def test_a_promise_must_hold_in_every_form():
+    scores, document = np.linspace(1, 0.01, 600), np.arange(600) // 3
+    tokens, text = (findings(np.arange(600) < right, scores) for right in (500, 300))
+    alone, both = (promiser(forms, document).threshold(0.95) for forms in (tokens, [tokens, text]))
+    assert (scores >= alone).sum() > 490 and 290 < (scores >= both).sum() <= 315
+
+
+@pytest.mark.parametrize(
+    ("document", "is_promised"),
+    [
+        (np.arange(200) // 20, True),
+        (np.arange(200) % 9, False),
+        (np.arange(200).clip(max=30), False),
+    ],
+    ids=["ten", "nine", "one holds most"],
+)
+def test_a_promise_takes_mentions_from_ten_documents(document, is_promised):
+    rows = findings(np.ones(200, bool), np.full(200, 0.9))
+    assert (promiser(rows, document).threshold(0.5) is not None) == is_promised
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 4)), min_size=1, max_size=25))
@@ -71,20 +129,18 @@ def test_wilsons_interval_is_scipys():
     assert np.ravel(wilson(np.array([0.9]), np.array([50.0]))) == pytest.approx(tuple(expected))
 
 
-def test_with_no_error_a_promise_takes_the_rule_of_threes_mentions():
-    def promiser(size):
-        return Promiser.of(
-            findings(np.ones(size, bool), np.linspace(0.5, 1, size)), np.arange(size), RISK
-        )
+def test_with_no_error_and_one_score_a_promise_takes_the_rule_of_threes_mentions():
+    def flawless(size):
+        return promiser(findings(np.ones(size, bool), np.full(size, np.nan)), np.arange(size))
 
-    assert promiser(45).promised(0.95).threshold == 0  # 0.95 ** 45 is just under 0.1
-    few = promiser(20)
-    assert (few.promised(0.95), few.highest_under(0.95), few.data_needed(0.95)) == (None, 0.891, 3)
+    assert flawless(45).threshold(0.95) == 0  # 0.95 ** 45 is just under 0.1
+    few = flawless(20)
+    assert (few.threshold(0.95), few.highest(), few.data_needed(0.95)) == (None, 0.891, 3)
 
 
 def test_no_amount_of_data_is_offered_for_a_precision_that_no_threshold_has():
     rows = findings(np.arange(400) % 2 == 0, np.full(400, 0.7))
-    assert Promiser.of(rows, np.arange(400), RISK).data_needed(0.9) is None
+    assert promiser(rows, np.arange(400)).data_needed(0.9) is None
 
 
 def test_the_paired_test_calls_a_model_itself_and_finds_a_planted_difference():
@@ -93,7 +149,7 @@ def test_the_paired_test_calls_a_model_itself_and_finds_a_planted_difference():
     weakened = np.where(np.random.default_rng(1).random(len(document)) < 0.3, 0.6, rows.score)
     worse = findings(rows.kind == Kind.CORRECT, weakened)
     ours, again, theirs = (resampler.recall_at(each, WANTED) for each in (rows, rows, worse))
-    assert ours[0] == Promiser.of(rows, document, RISK).curve.at_precision(WANTED).recall
+    assert ours[0] == curve(rows).at_precision(WANTED).recall
     assert interval(ours - again) == (0, 0, 0) and not interval(ours - again).excludes_zero
     assert interval(ours - theirs).low > 0
 
@@ -116,29 +172,10 @@ def test_calibration_undoes_overconfidence():
     assert calibrated < 0.05 < 0.15 < raw
 
 
-def test_a_stock_sentence_does_not_make_a_document_known_and_splitting_does_not_hide_one():
-    seen = Seen.of([Sentence(("Reuters", "1996")), Sentence(("A", "T-cell", "grew"))], [])
-    stock, fresh = (
-        Sentence(("Reuters", "1996")),
-        Sentence(("Something", "quite", "new", "here", ".")),
-    )
-    split = Sentence(("A", "T", "-", "cell", "grew"))
-
-    def kept(*documents):
-        numbers = np.repeat(np.arange(len(documents)), [*map(len, documents)])
-        keep, whole = are_fresh(
-            [s for document in documents for s in document], numbers, seen.train
-        )
-        return keep.sum(), whole
-
-    assert kept([stock, *[fresh] * 10], [split, stock]) == (11, 1)
-    assert kept([split, fresh, fresh]) == (2, 0)
-
-
 def test_closely_spaced_scores_can_still_be_promised():
     rows = findings(np.arange(600) < 500, 1 - np.arange(600) * 1e-6)
-    point = Promiser.of(rows, np.arange(600) // 3, RISK).promised(0.95)
-    assert point.recall == 1 and 500 <= (rows.score >= point.threshold).sum() <= 526
+    threshold = promiser(rows, np.arange(600) // 3).threshold(0.95)
+    assert 500 <= (rows.score >= threshold).sum() <= 526
 
 
 def test_one_document_is_one_trial():

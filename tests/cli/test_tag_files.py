@@ -3,18 +3,17 @@ import tracemalloc
 from collections import deque
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from hpner.corpus import intake, records, text
-from hpner.corpus.files import read_file, stream_file
+from hpner.corpus.files import stream_file
+from hpner.corpus.splitter import Splitter
 from tests.cli.runner import run
 
 COLUMNS = "-DOCSTART- O\n\nAnna B-PER\nBerg I-PER\nleft O\nOslo B-LOC\n. O\n\n"
 KINDS = {
     "columns": (COLUMNS, stream_file),
     "records": ('{"tokens": ["Anna", "Berg", "left", "Oslo", "."]}\n', stream_file),
-    "raw": ("Anna Berg left Oslo.\n", text.read_raw_text),
+    "raw": ("Anna Berg left Oslo.\n", lambda path: text.read_raw_text(path, Splitter())),
 }
 
 
@@ -23,7 +22,8 @@ def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypa
     monkeypatch.setattr("hpner.corpus.rows.SAMPLE_ROWS", 200)
     monkeypatch.setattr("hpner.corpus.columns.SAMPLE_ROWS", 200)
     monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 200)
-    monkeypatch.setattr(text, "_CHARACTERS_AT_ONCE", 4000)
+    monkeypatch.setattr(text, "_CHARACTERS_READ", 2000)
+    monkeypatch.setattr("hpner.corpus.splitter._CHARACTERS_AT_ONCE", 4000)
     (unit, read), peaks = KINDS[kind], []
     for copies in (1, 1000, 3000):
         path = write(unit.removeprefix("-DOCSTART- O\n\n") * copies)
@@ -34,36 +34,15 @@ def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypa
     assert 0 < peaks[2] < 1.3 * peaks[1]
 
 
-PIECES = [
-    "Oslo",
-    "Dr.",
-    "U.S.",
-    "won",
-    ".",
-    "!",
-    '"',
-    "(",
-    ")",
-    " ",
-    " ",
-    "\n",
-    "\r\n",
-    "\n\n",
-    "🙂",
-]
-
-
-@given(st.lists(st.sampled_from(PIECES), max_size=60).map("".join), st.integers(1, 30))
-def test_raw_text_splits_alike_wherever_its_parts_end(whole, size):
-    parts = [whole[at : at + size] for at in range(0, len(whole), size)]
-    assert list(text._split_in_parts(parts)) == list(text.split_text(whole))
-
-
 def test_a_task_is_tagged_once_however_far_apart_its_annotations_are(write, monkeypatch):
     monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 2)
     lines = [json.dumps({"text": f"Text {n}", "spans": [], "_input_hash": n}) for n in (1, 2, 3, 1)]
     path = write("\n".join(lines), "tasks.jsonl")
-    assert list(stream_file(path)) == read_file(path)
+    assert [sentence.source.text for sentence in stream_file(path)] == [
+        "Text 1",
+        "Text 2",
+        "Text 3",
+    ]
     assert [sentence.document for sentence in stream_file(path)] == [0, 1, 2]
 
 

@@ -3,10 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
-from hpner.corpus.compounds import in_both_styles
+from hpner.corpus.conventions import FOR_RAW_TEXT
 from hpner.corpus.files import content_digest
 from hpner.corpus.folders import Corpus
 from hpner.corpus.spans import Span, sentences_with
+from hpner.corpus.training_text import for_training
 from hpner.errors import InputError
 from tests.examples import surfaces
 
@@ -98,7 +99,7 @@ def test_training_sees_compounds_both_split_and_whole(folder):
         path = folder(
             "Non-stop anti-Oslo/Bergen talk - ok.", "T1\tLOC 14 25\tOslo/Bergen", f"c/{name}"
         )
-    split, whole = in_both_styles(hpner.read(path))
+    split, whole = for_training(hpner.read(path), FOR_RAW_TEXT)
     assert " ".join(split.tokens) == "Non - stop anti - Oslo / Bergen talk - ok ."
     assert " ".join(whole.tokens) == "Non-stop anti- Oslo/Bergen talk - ok ."
     assert surfaces([whole]) == [("Oslo/Bergen", "LOC")]

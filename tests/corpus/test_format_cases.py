@@ -11,6 +11,7 @@ from tests.cli.runner import run
 CASES = Path(__file__).parent / "formats"
 CORPORA = json.loads((CASES / "expected.json").read_text())
 PREDICTIONS = json.loads((CASES / "predictions/expected.json").read_text())
+RAW = json.loads((CASES / "raw/expected.json").read_text())
 CAUSES = {
     "refuse_latin1.conll": "not valid UTF-8.*--encoding",
     "refuse_missing_tag.conll": "missing tag column",
@@ -85,3 +86,20 @@ def test_the_wnut_submissions_have_their_published_scores(corpora, name, expecte
     )
     overall = json.loads(run("score", *files, "--json").out)["overall"]
     assert tuple(round(100 * overall[key], 2) for key in ("precision", "recall", "f1")) == expected
+
+
+@pytest.mark.parametrize("name", RAW)
+def test_each_name_in_raw_text_is_whole_tokens_of_one_sentence(name):
+    case, path = RAW[name], CASES / "raw" / name
+    text = path.read_bytes().decode("utf-16" if name == "notepad.txt" else "utf-8")
+    records = [json.loads(line) for line in run("tag", "crf", path, "--text").out.splitlines()]
+    starts, ends = {}, {}
+    for index, record in enumerate(records):
+        shift = record["meta"]["start"]
+        for token in record["tokens"]:
+            assert text[shift + token["start"] : shift + token["end"]] == token["text"]
+            starts[shift + token["start"]] = ends[shift + token["end"]] = index
+    sentences = [starts[text.index(each)] for each in case["names"]]
+    assert sentences == [ends[text.index(each) + len(each)] for each in case["names"]]
+    if case["apart"]:
+        assert len(set(sentences)) == len(sentences)

@@ -12,6 +12,7 @@ import pytest
 import hpner
 from hpner.corpus.plain import read_text
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.splitter import Splitter
 from hpner.corpus.text import read_raw_text
 from hpner.corpus.writers import as_columns
 from hpner.errors import InputError
@@ -49,7 +50,7 @@ def marked(text, encoding):
 
 
 def raw_text(path, encoding=None):
-    return list(read_raw_text(path, encoding))
+    return list(read_raw_text(path, Splitter(), encoding))
 
 
 @pytest.fixture

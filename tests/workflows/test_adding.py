@@ -119,12 +119,12 @@ def test_predictions_that_cannot_be_shown_are_refused(add, text, cause):
 def test_a_hub_models_logits_are_kept_until_its_weights_change(write, tmp_path, monkeypatch):
     folder, split = save_classifier(tmp_path / "model"), splits(write(GOLD))["all"]
     adding.add_hub_model("mine", hub.find(folder))
-    first = running.logits(workspace.models()[0]["mine"], split)
+    first = running.logits(workspace.models()[0]["mine"], split.text)
     monkeypatch.setattr(hub, "load", lambda *_: pytest.fail("loaded"))
-    assert running.logits(workspace.models()[0]["mine"], split).equal(first)
+    assert running.logits(workspace.models()[0]["mine"], split.text).equal(first)
     (folder / "model.safetensors").write_bytes(b"retrained")
     with pytest.raises(pytest.fail.Exception, match="loaded"):
-        running.logits(workspace.models()[0]["mine"], split)
+        running.logits(workspace.models()[0]["mine"], split.text)
 
 
 def test_types_find_their_namesakes():

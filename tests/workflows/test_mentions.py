@@ -39,7 +39,7 @@ def test_the_first_view_of_a_later_launch_loads_no_torch():
 
 def test_kept_mentions_are_the_models_own_even_if_their_file_is_damaged():
     dev = splits(locations.SAMPLE_CORPUS)["dev"]
-    fresh = running.decoder(workspace.models()[0]["crf"], dev).mentions()
+    fresh = running.decoder(workspace.models()[0]["crf"], dev.text).mentions()
     for damage in (False, False, True):
         for path in locations.home().glob("cache/mentions-*") if damage else ():
             path.write_bytes(path.read_bytes()[:-9])

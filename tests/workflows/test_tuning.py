@@ -10,9 +10,9 @@ import pytest
 
 import hpner
 from hpner import locations
-from hpner.analysis.pairing import Labelled
-from hpner.analysis.seen import known_tokens
+from hpner.analysis.recognition import recognized
 from hpner.corpus.passages import alone
+from hpner.corpus.splitter import Splitter
 from hpner.corpus.writers import as_columns, as_record
 from hpner.errors import InputError
 from hpner.models.config import SHIPPED_MODELS
@@ -23,6 +23,7 @@ from hpner.workflows.data import adding
 from hpner.workflows.evaluation.points import evaluate
 from hpner.workflows.evaluation.splits import splits
 from hpner.workflows.exports import auditing, exporting, tuning
+from hpner.workflows.exports.measuring_splits import on_split
 from hpner.workflows.models import hub, workspace
 from hpner.workflows.models.locating import locate
 from tests.classifiers import save_classifier
@@ -48,12 +49,12 @@ def test_an_export_gives_in_a_new_process_the_mentions_that_the_app_showed(tmp_p
     cases = {"crf": Settings(), "semi-ssvm": costly, "ensemble": Settings(), "features": Settings()}
     shown = []
     for name, settings in (cases | {"hub": Settings({"ORG": 0.5})}).items():
-        model, gold = workspace.models()[0][name], Labelled("test", split.sentences)
+        model = workspace.models()[0][name]
         decoded = evaluate(name, model, split, settings).decoded.mentions
         aim = tuning.Aim(
             {"PER": 0.99} if name == "hub" else {"PER": 0.85, "ORG": 0.75, "MISC": 0.999}
         )
-        point = tuning.tune(name, decoded, settings, gold, aim, model.seen)
+        point = tuning.tune(on_split(model, split, settings, "test"), aim)
         zipfile.ZipFile(io.BytesIO(exporting.zipped(model, point, name))).extractall(tmp_path)
         kept = evaluate(name, model, split, point.settings).findings
         kept = kept.where(kept.is_predicted)
@@ -93,7 +94,8 @@ def test_a_file_of_predictions_gets_the_thresholds_of_its_model(write, tmp_path)
     direct, from_file = (
         hpner.tune(m, TEST, 0.85, out=tmp_path / str(n)) for n, m in enumerate(("crf", predictions))
     )
-    assert from_file["by_type"] == direct["by_type"] and len(direct["thresholds"]) == 4
+    assert from_file["thresholds"] == direct["thresholds"] and len(direct["thresholds"]) == 4
+    assert from_file["data"]["forms"] == ("predictions",)
     with pytest.raises(InputError, match="and no model"):
         hpner.load(tmp_path / "1")
 
@@ -120,7 +122,7 @@ def test_training_documents_are_left_out_and_dev_is_pointed_out(write, tmp_path)
 
 def test_the_shipped_models_know_their_training_text(corpora):
     train = hpner.read(corpora / "conll2003/eng.train")[:50]
-    assert all(known_tokens(train, locate(name).seen.train).all() for name in SHIPPED_MODELS)
+    assert all(recognized(train, locate(n).seen.train, Splitter()).all() for n in SHIPPED_MODELS)
 
 
 @pytest.mark.parametrize(
@@ -201,8 +203,10 @@ def test_an_export_keeps_its_thresholds_in_the_app_in_a_copy_and_under_a_taken_n
 
     adding.add_hub_model("bert", hub.find(save_classifier(tmp_path / "source")))
     monkeypatch.chdir(tmp_path)
-    hpner.tune("bert", TEST, 0.9, out="bert")
-    assert hpner.load("bert").point.settings.left_out == ("ORG", "PER")
+    records = hpner.load("bert").tag(split.sentences, threshold={"PER": 1})
+    Path("its-own.jsonl").write_text("\n".join(map(json.dumps, records)))
+    hpner.tune("bert", "its-own.jsonl", {"ORG": 0.1, "PER": 0.9}, out="bert")
+    assert hpner.load("bert").point.settings.left_out == ("PER",)
 
 
 def test_an_export_tuned_on_lone_sentences_reads_each_alone(sample_dev, write, tmp_path):

@@ -49,7 +49,7 @@ def try_it(tuned: Tuned) -> None:
 def tag_files(tuned: Tuned) -> None:
     show.heading("Tag your files, and audit the result")
     in_the_box = st.file_uploader(
-        "Raw text in UTF-8, with no labels",
+        "Raw text, with no labels",
         accept_multiple_files=True,
         max_upload_size=_MOST_MEGABYTES,
         help="`hpner tag` takes files of any size.",
@@ -100,12 +100,11 @@ def _tag(
     staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
     try:
         return {
-            path.name: tagged(model, read_raw_text(path, splitter), settings)
+            path.name: tagged(model, read_raw_text(path, splitter, "UTF-8"), settings)
             for path in staged.files
         }
     except InputError as error:
-        cause = staged.shown(error)
-        raise InputError(f"{cause} for hpner tag" if "--encoding" in cause else cause) from None
+        raise InputError(staged.shown(error)) from None
 
 
 def _thresholded(texts: Texts, settings: Settings) -> Texts:

@@ -36,7 +36,7 @@ def _recall(
     for type_ in types:
         findings = dev.sample.counted(decoded.findings.of_type(type_))
         risk = (1 - DEFAULT_CONFIDENCE) / len(types)
-        threshold = Promiser([findings], dev.sample.unit, risk).threshold(wanted, times)
+        threshold = Promiser([findings], dev.sample, risk).threshold(wanted, times)
         if threshold is not None:
             correct += count(findings.where(kept_by(threshold, findings))).tp
     everything = count(dev.sample.counted(decoded.findings.of_type(in_view)))

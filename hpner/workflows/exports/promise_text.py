@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from hpner.analysis.clusters import FEWEST_DOCUMENTS
 from hpner.analysis.evidence import BLOCK_SENTENCES
-from hpner.errors import counted, in_words
+from hpner.errors import counted, in_words, printable
 from hpner.store.points import Choice, Evidence, Kept, Point, TypePromise
 
 _ABOUT_BLOCKS = (
@@ -145,7 +145,8 @@ def card(point: Point, usage: str) -> str:
     if settings.o_bias:
         lines.append(f"O bias: {settings.o_bias:g}.")
     lines += ["Nothing is promised of any other type.", "", about_cover(point)]
-    return "\n".join([*lines, *filter(None, [warning(point)]), "", usage, ""])
+    lines += filter(None, [warning(point)])
+    return "\n".join([*map(printable, lines), "", usage, ""])
 
 
 def _percent(fraction: float) -> str:

@@ -100,7 +100,7 @@ def _promise(
     best = observed.at_best_f(least_precision=wanted)
     face_value = Choice(*best) if best else None
 
-    promiser = Promiser([form.findings for form in forms], measurement.sample.unit, risk)
+    promiser = Promiser([form.findings for form in forms], measurement.sample, risk)
     threshold = promiser.threshold(wanted)
     kept = as_given.where(kept_by(threshold or 0, as_given.findings))
     promise = TypePromise(wanted, None, face_value, rests_on=_summary(kept, measurement))

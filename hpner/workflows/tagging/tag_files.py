@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from hpner.corpus.files import stream_file
 from hpner.corpus.intake import ReadOptions
 from hpner.corpus.passages import chunks
+from hpner.corpus.plain import NotTextError
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.text import read_raw_text, resplit
 from hpner.corpus.writers import as_line
@@ -49,7 +50,7 @@ class Tagging:
         try:
             yield from resplit(stream_file(file, self.reading), self.model.splitter)
         except InputError as error:
-            if not file.is_file():
+            if not file.is_file() or isinstance(error, NotTextError):
                 raise
             raise InputError(f"{error}. If this is raw text, add --text") from None
 
