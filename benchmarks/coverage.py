@@ -131,7 +131,7 @@ def flat_curve(mentions: int, wanted: float) -> dict[str, bool]:
 
 def main() -> None:
     pool = Pool()
-    targets = {}
+    targets: dict[str, bool] = {}
     for size, marked in product(DOCUMENTS, (True, False)):
         targets |= real_draws(pool, size, marked=marked)
     for mentions, wanted in product(FLAT_MENTIONS, FLAT_PRECISIONS):

@@ -5,7 +5,7 @@ import pytest
 from hpner import locations
 
 CHECKOUT = locations.APP.parent
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES = [*sorted(CHECKOUT.glob("*.md")), *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
 def anchors(page):

@@ -38,10 +38,10 @@ def promise_ahead(promised: Mapping[str, float], split: str | None) -> str:
     if not promised:
         return f"On {split}; Export says what can be promised."
     best = max(promised, key=promised.__getitem__)
-    amount = "With this corpus's amount of test text"
     if not promised[best]:
-        return f"On {split}. {amount}, that probably cannot be promised."
-    return f"On {split}. {amount}, about {promised[best]:.0%} can be promised, by {best}."
+        return f"On {split}. Judging by dev, this much test text cannot promise that."
+    premise = "If the test text is no harder than dev"
+    return f"On {split}. {premise}, {best} can promise about {promised[best]:.0%}."
 
 
 def conclusion(contest: Contest) -> str:

@@ -13,6 +13,8 @@ MENTIONS = re.compile(r"Download \d+ mentions")
 
 def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path):
     page.goto(f"{server.url}/?corpus=sample&model=crf&type=PER&precision=99.9")
+    expect(page.get_by_role("columnheader", name="Promised, about")).to_be_visible()
+    expect(page.get_by_text("this much test text cannot promise that")).to_be_visible()
     page.get_by_role("button", name="Export a tagger at this precision").click()
     expect(page.get_by_text("99.9% precision cannot be promised")).to_be_visible()
     page.get_by_role("button", name=re.compile("Ask for")).click()
@@ -22,9 +24,11 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
     zipfile.ZipFile(download.value.path()).extractall(tmp_path)
     assert hpner.load(tmp_path / "crf-tagger").point.promises["PER"].promised
 
-    page.get_by_label("Your text").fill("Rain fell in <b>Oslo</b> and Bergen on Monday.")
+    page.get_by_label("Your text").fill("Rain fell in <b>Oslo</b> and Bergen &lt;i&gt; on Monday.")
     page.keyboard.press("Control+Enter")
-    expect(page.locator(".hpner-preview").first).to_contain_text("Oslo</b > and Bergen LOC")
+    expect(page.locator(".hpner-preview").first).to_contain_text(
+        re.compile(r"in Oslo LOC \S+ and Bergen LOC \S+ < i >")
+    )
     dev = hpner.read(locations.SAMPLE_CORPUS / "dev.conll")
     text = "\n".join(" ".join(sentence.tokens) for sentence in dev).encode()
     page.locator("input[type=file]").set_input_files(

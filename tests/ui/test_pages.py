@@ -284,6 +284,12 @@ def test_a_split_copy_does_not_open_on_the_models_that_learnt_the_original(add_c
     assert "flatter" in opened(corpus="mine-split", model="learnt").warning[0].value
 
 
+def test_export_can_promise_new_names_alone():
+    app = opened("export", model="crf", type="PER", precision="80")
+    assert "Names that training never held had" in app.success[0].value
+    assert "on names that training never held" in app.checkbox[0].check().run().success[0].value
+
+
 def test_removing_a_model_frees_its_name(started):
     jobs.start("mine", jobs.Request("model", "c", "c", options_for("crf"), Scale()))
     hpner.load("crf").save(locations.home() / "models/mine")
