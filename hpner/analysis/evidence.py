@@ -2,21 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 
+from hpner.analysis.copies import Flags, Ints, copies, words_of
 from hpner.analysis.findings import Findings
 from hpner.analysis.seen import RECURRING_SHARE
 from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import token_counts
-
-Flags = NDArray[np.bool_]
-Ints = NDArray[np.int64]
+from hpner.corpus.splitter import Splitter
 
 BLOCK_SENTENCES = 20
-_BLOCK_TOKENS = 500
+_BLOCK_WORDS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,12 +40,13 @@ class Sample:
 
 def sample_of(sentences: Sequence[Sentence], is_known: Flags | None = None) -> Sample:
     """Leave out the copies, and the sentences that a model `is_known` to have trained on."""
-    lengths = token_counts(sentences)
-    is_original = ~_copies(sentences)
+    words = [words_of(sentence) for sentence in sentences]
+    lengths = np.array([max(1, len(each)) for each in words], dtype=np.int64)
+    is_original = ~copies(sentences, words)
     document = _document_numbers(sentences)
-    sizes = np.unique(document[is_original], return_counts=True)[1]
+    sizes = np.bincount(document, _sentence_counts(sentences) * is_original)
     # Where most records are one sentence, they are not documents.
-    marks_documents = bool(np.median(sizes) > 1)
+    marks_documents = bool((sizes > 1).sum() > (sizes == 1).sum())
 
     def units(counts: Flags) -> Ints:
         return document if marks_documents else _blocks(document, lengths, counts)
@@ -59,29 +56,19 @@ def sample_of(sentences: Sequence[Sentence], is_known: Flags | None = None) -> S
     if is_known is not None:
         counts, trained_on = _fresh(units(is_original), lengths * is_original, is_known)
         counts &= is_original
-    copies = int((~is_original).sum())
+    copied = int((~is_original).sum())
     in_training = int((is_original & ~counts).sum())
-    return Sample(counts, units(counts), marks_documents, copies, in_training, trained_on)
+    return Sample(counts, units(counts), marks_documents, copied, in_training, trained_on)
 
 
-def _copies(sentences: Sequence[Sentence]) -> Flags:
-    """Find the repeated sentences of each document that is half repeats or more.
-
-    A stock line in an otherwise new document is no copy. An unmarked sentence is its own document.
-    """
-    earlier: set[str] = set()
-    is_copy: list[bool] = []
-    for document, group in groupby(sentences, key=lambda sentence: sentence.document):
-        is_repeat = []
-        lengths = []
-        for sentence in group:
-            text = "".join("".join(sentence.tokens).split())
-            is_repeat.append(text in earlier)
-            lengths.append(len(text))
-            earlier.add(text)
-        is_mostly_repeats = 2 * np.dot(is_repeat, lengths) >= sum(lengths)
-        is_copy += is_repeat if document is None or is_mostly_repeats else [False] * len(lengths)
-    return np.array(is_copy, dtype=bool)
+def _sentence_counts(sentences: Sequence[Sentence]) -> Ints:
+    """Count the sentences in each, since the gold's rules miss the ends in Chinese and in HTML."""
+    splitter = Splitter()
+    counts = [
+        len(list(splitter.split(sentence.text_and_offsets().text))) if sentence.is_raw else 1
+        for sentence in sentences
+    ]
+    return np.array(counts, dtype=np.int64)
 
 
 def _document_numbers(sentences: Sequence[Sentence]) -> Ints:
@@ -93,16 +80,16 @@ def _document_numbers(sentences: Sequence[Sentence]) -> Ints:
 def _blocks(document: Ints, lengths: Ints, counts: Flags) -> Ints:
     """Number the runs of neighbouring sentences that count. No run ends inside a document."""
     blocks = np.zeros(len(document), dtype=np.int64)
-    block = sentences = tokens = 0
+    block = sentences = words = 0
     previous = None
     for index in np.flatnonzero(counts).tolist():
-        is_full = sentences >= BLOCK_SENTENCES or tokens >= _BLOCK_TOKENS
+        is_full = sentences >= BLOCK_SENTENCES or words >= _BLOCK_WORDS
         if is_full and document[index] != previous:
             block += 1
-            sentences = tokens = 0
+            sentences = words = 0
         blocks[index] = block
         sentences += 1
-        tokens += lengths[index]
+        words += lengths[index]
         previous = document[index]
     return blocks
 

@@ -76,7 +76,7 @@ class Promiser:
             correct = tally.precision * size
             lower = special.betaincinv(correct, size - correct + 1, self._risks)
             is_spread = times * tally.documents >= FEWEST_DOCUMENTS
-            is_spread &= tally.from_one_document <= times * _MOST_FROM_ONE_DOCUMENT
+            is_spread &= tally.from_one_document <= max(times, 1) * _MOST_FROM_ONE_DOCUMENT
             bounds = np.minimum(bounds, np.where(is_spread & (correct > 0), lower, 0))
         return bounds
 

@@ -70,7 +70,8 @@ def _known_stretches(
         checksum = 0
         for end, piece in enumerate(pieces[start : start + _MOST_PIECES], start + 1):
             checksum = zlib.crc32(piece, checksum)
-            if checksum in known:
+            # A sentence that became a record may have lost its full stop.
+            if checksum in known or (end in edges and zlib.crc32(b".", checksum) in known):
                 found.append((start, end))
                 starts.add(end)
     ends = set(edges)

@@ -84,11 +84,9 @@ def _document(intake: Intake, text_path: Path, document: int) -> list[Sentence]:
     text = max(readings, key=lambda reading: sum(entry.fits(reading) for entry in entries))
     spans = flat(intake, (span for entry in entries for span in _spans(intake, entry, text)))
     try:
-        sentences = sentences_with(text, spans, document)
+        return sentences_with(text, spans, document)
     except InputError as error:
         raise InputError.at(text_path, None, str(error)) from None
-    intake.check_limits(None, max((len(sentence.tokens) for sentence in sentences), default=0))
-    return sentences
 
 
 def _entry(intake: Intake, number: int, line: str) -> _Entry:

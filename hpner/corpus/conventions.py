@@ -92,7 +92,7 @@ def _characters(text: str) -> Characters:
     lone = _count(rf"{IDEOGRAPH}(?<!\S.)(?!\S)", text)
     ideographs = _count(IDEOGRAPH, text)
     if 10 * ideographs < len(text):  # a few quoted words show nothing
-        return "all"
+        return "ideographs"
     if 10 * lone < 9 * ideographs:
         return "none"
     whole = _count(r"[0-9A-Za-z]{2}", text)

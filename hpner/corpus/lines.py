@@ -45,12 +45,15 @@ def _wrapped_lines(paragraph: Sequence[str]) -> list[bool]:
     """Say of each line whether its sentence goes on in the next.
 
     It takes two of three signs: the next word would not have fitted, the break is in the middle
-    of a phrase, and the lines that follow come to a full stop, as a list of headlines does not.
+    of a phrase or an item, and the lines that follow come to a full stop, as headlines do not.
     """
     is_wrapped = [False] * len(paragraph)
     if len(paragraph) == 1:
         return is_wrapped
     columns = [_columns(line) for line in paragraph]
+    # A line with an address in it may stick out beyond the width.
+    widths = [0 if "://" in line else size for line, size in zip(paragraph, columns, strict=True)]
+    is_list = any(_ITEM_START.match(line.lstrip()) for line in paragraph)
     unquoted = [line.lstrip("> \t") for line in paragraph]
     narrowest = _NARROWEST if _is_plainly_prose(unquoted, columns) else _USUAL_NARROWEST
     for number in reversed(range(len(paragraph) - 1)):
@@ -59,12 +62,13 @@ def _wrapped_lines(paragraph: Sequence[str]) -> list[bool]:
             continue
         if _stand_apart(paragraph[number], following):
             continue
-        width = max(columns[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1])
+        width = max(widths[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1])
         needed = columns[number] + 1 + _first_word_columns(following)
         is_full = needed > max(narrowest, _FULL_SHARE * width)
         is_mid_phrase = following[0].islower() or paragraph[number].endswith(_OPEN_ENDINGS)
+        is_mid_item = is_list and paragraph[number + 1][0].isspace()
         comes_to_a_stop = is_wrapped[number + 1] or _ends_in_a_stop(following)
-        is_wrapped[number] = is_full + is_mid_phrase + comes_to_a_stop >= 2
+        is_wrapped[number] = is_full + (is_mid_phrase or is_mid_item) + comes_to_a_stop >= 2
     return is_wrapped
 
 

@@ -34,7 +34,8 @@ def read_records(
             continue
         with _placed(intake, entry.line, entry.record):
             found = sentences_with(entry.text, flat(intake, entry.spans), document, entry.tokens)
-        intake.check_limits(entry.line, max(len(sentence.tokens) for sentence in found))
+        if entry.tokens:  # raw text is split afresh for a model
+            intake.check_limits(entry.line, max(len(sentence.tokens) for sentence in found))
         yield from (replace(sentence, line=entry.line) for sentence in found)
 
 

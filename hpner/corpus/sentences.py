@@ -30,7 +30,7 @@ class Source:
     text: str
     offsets: tuple[tuple[int, int], ...]
     before: str | None = None
-    start: int | None = None  # of the text, in its file
+    start: int | None = None  # of the text, in its file or record
 
 
 @dataclass(frozen=True, slots=True)

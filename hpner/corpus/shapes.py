@@ -21,7 +21,7 @@ from hpner.errors import InputError, shorten
 _TEXT = ("text", "data", "sentence", "content")
 _TOKENS = ("tokens", "words")
 _IN_CODE_POINTS = ("spans", "ents")  # Prodigy's and spaCy's, whose offsets are Python's
-_HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
+HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 
 
 def entries_of(
@@ -91,7 +91,7 @@ def _fill(intake: Intake, tags: TagReader, record: Record, entry: Entry) -> None
     is_one_sentence = bool(words) and "sents" not in record
     intake.check_limits(entry.line, len(words) if is_one_sentence else 0)
     labels = _labels(intake, record, entry.line, has_tokens=bool(words))
-    if _HALF_A_CHARACTER.search(json.dumps([words, text, labels], ensure_ascii=False, default=str)):
+    if HALF_A_CHARACTER.search(json.dumps([words, text, labels], ensure_ascii=False, default=str)):
         raise InputError("the text holds half of a UTF-16 pair, which is not a character")
 
     if not labels.are_spans:

@@ -18,7 +18,7 @@ NUMBER_SIGNS = "-/.,:–"
 Apostrophes = Literal["plain", "clitics", "elisions"]
 Characters = Literal["all", "ideographs", "none"]
 
-_CHARACTERS_AT_ONCE = 200_000
+_CHARACTERS_AT_ONCE = 1_000_000
 _LONGEST_TOKEN = 100  # a model's memory grows with its words' length
 _LONGEST_MEAN_WORD = 5  # in ideographs; over this, the spaces are missing
 _CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
@@ -44,7 +44,7 @@ class Splitter:
     start, as in `l'` `homme`. `abbreviations`, beside the usual English ones, keep their full stop,
     and with `ordinals` so does `3.`. With `handles`, `@anna` and `#oslo` are one token each.
 
-    `characters` says what is a token of its own in Chinese and Japanese. With `straight_quotes`
+    `characters` says which are tokens by themselves in Chinese and Japanese. With `straight_quotes`
     the model sees `"` for `“`.
     """
 
@@ -54,7 +54,7 @@ class Splitter:
     abbreviations: tuple[str, ...] = ()
     ordinals: bool = False
     handles: bool = False
-    characters: Characters = "all"
+    characters: Characters = "ideographs"
     straight_quotes: bool = True
 
     def __post_init__(self) -> None:
@@ -85,7 +85,7 @@ class Splitter:
 
     def _split_piece(self, text: str) -> Iterator[tuple[int, Sentence]]:
         """The markup between two sentences goes with them, so that no text is left out."""
-        shown = self.visible(with_breaks(text))
+        shown = self.visible(with_breaks(markup.unwrapped(text)))
         if self.characters == "none":
             _check_spaces(shown.text)
         sentences = list(self._sentences(shown.text))
@@ -160,6 +160,7 @@ def _pieces(parts: Iterable[str]) -> Iterator[str]:
             earliest = start + _CHARACTERS_AT_ONCE // 2
             cuts = (place.search(text, earliest, limit) for place in _CUTS)
             end = next((cut.end() for cut in cuts if cut), limit)
+            end = markup.unfinished_from(text, start + 1, end)
             yield text[start:end]
             start = end
         text = text[start:]

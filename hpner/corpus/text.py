@@ -34,7 +34,7 @@ def _parts(file: Path, encoding: str | None) -> Iterator[str]:
 
 def raw_texts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
     """Group the sentences that were read from one raw text. Any other stands alone."""
-    by_document = groupby(sentences, lambda s: s.document if s.is_raw else None)
+    by_document = groupby(sentences, lambda s: s.document if s.is_raw and s.tokens else None)
     for document, group in by_document:
         if document is None:
             yield from ([sentence] for sentence in group)
@@ -72,14 +72,15 @@ def resplit(sentences: Iterable[Sentence], splitter: Splitter) -> Iterator[Sente
         if not first.is_raw:
             yield first
             continue
-        text = whole_text(group)[0].strip()
+        text, starts = whole_text(group)
         is_all_markup = True
-        for _, sentence in splitter.split(text):
+        for start, sentence in splitter.split(text):
             is_all_markup = False
-            yield Sentence(sentence.tokens, (), first.document, first.line, sentence.source)
-        if is_all_markup and text:  # a sentence needs a token
-            source = Source(text, ((0, 1),))
-            yield Sentence((text[0],), (), first.document, first.line, source)
+            source = replace(sentence.text_and_offsets(), start=start - starts[0])
+            yield Sentence(sentence.tokens, (), first.document, first.line, source)
+        if is_all_markup and text.strip():  # a sentence needs a token
+            source = Source(text.strip(), ((0, 1),))
+            yield Sentence((source.text[0],), (), first.document, first.line, source)
 
 
 class Resplit:

@@ -91,11 +91,6 @@ class Point:
     on: Subject = "mentions"
     splitter: Splitter | None = None
 
-    def __post_init__(self) -> None:
-        for type_ in self.promises:
-            if type_ not in self.settings.cutoffs:
-                raise ValueError(f"{shorten(type_)} is neither among its thresholds nor left out")
-
     @property
     def promised_types(self) -> list[str]:
         return [type_ for type_, own in self.promises.items() if own.promised]
@@ -109,4 +104,9 @@ def read_point(folder: Path) -> Point | None:
     if not (folder / POINT_NAME).exists():
         return None
     advice = "mend it, or export the tagger again"
-    return versioned.read(folder / POINT_NAME, FORMAT_VERSION, Point, advice)
+    with versioned.loaded(folder / POINT_NAME, FORMAT_VERSION, advice) as stored:
+        point = versioned.converted(stored, Point)
+        for type_ in point.promises:
+            if type_ not in point.settings.cutoffs:
+                raise ValueError(f"{shorten(type_)} is neither among its thresholds nor left out")
+    return point

@@ -35,7 +35,7 @@ def test_the_units_of_a_hundred_sentences(document, units, marks_documents):
 def test_a_copy_with_a_new_line_keeps_only_that_line_and_a_stock_line_is_no_copy():
     original = sentences(4, lambda _: 0)
     copy = [replace(s, document=1) for s in (Sentence(("Update",)), *original)]
-    other = [replace(s, document=2) for s in (original[0], Sentence(("Something", "else")))]
+    other = [replace(s, document=2) for s in (original[0], Sentence(("Something", "else", "again")))]
     counts = sample_of([*original, *copy, *other]).counts.tolist()
     assert counts == [True] * 5 + [False] * 4 + [True] * 2
 
@@ -59,6 +59,12 @@ def test_training_text_is_recognized_however_it_is_split(sample_dev, size):
         return recognized(windows, known, Splitter()).mean()
 
     assert share(train) > 0.95 and share(fresh) == 0
+
+
+def test_training_text_is_recognized_without_its_full_stops(sample_dev):
+    train = [sentence for sentence in sample_dev[:60] if sentence.tokens[-1] == "."]
+    cut = [Sentence(sentence.tokens[:-1]) for sentence in train]
+    assert recognized(cut, Seen.of(train, []).train, Splitter()).all()
 
 
 def test_training_text_is_recognized_through_markup_and_curly_quotes():

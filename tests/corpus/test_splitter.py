@@ -18,7 +18,20 @@ PROSE = (
 PIECES = [
     *("Oslo", "Dr.", "U.S.", "won", "it's", "1", ".", "!", '"', "(", ")", "-", "'", "|", "*", "_"),
     *(" ", " ", "\t", "\n", "\r\n", "\n\n", "\x1f", "🙂", "北京", "。", "\u0301", "\u200b", "\xad"),
-    *("<b>", "</p>", "<a href='x y'>", "<", ">", "[1]", "[", "](/a)", "&amp;", "&nbsp;", "&x;"),
+    *(
+        "<b>",
+        "<p>",
+        "</p>",
+        "<a href='x y'>",
+        "<",
+        ">",
+        "[1]",
+        "[",
+        "](/a)",
+        "&amp;",
+        "&nbsp;",
+        "&x;",
+    ),
 ]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)
 SPLITTERS = st.sampled_from(
@@ -43,7 +56,8 @@ def split(text, **convention):
         ("Oslo/Bergen,Molde", ["Oslo / Bergen , Molde"]),
         ("Ask a@b.org or www.b.org/x.", ["Ask a@b.org or www.b.org/x ."]),
         ("भारत की राजधानी दिल्ली है। वह बड़ी है।", ["भारत की राजधानी दिल्ली है ।", "वह बड़ी है ।"]),
-        ("他1990年到北京。她在IBM。", ["他 1 9 9 0 年 到 北 京 。", "她 在 I B M 。"]),
+        ("他1990年到北京。她在IBM。", ["他 1990 年 到 北 京 。", "她 在 IBM 。"]),
+        ("Sony 株式会社", ["Sony 株 式 会 社"]),
         ("We flew to Beijing (北京) in May.", ["We flew to Beijing ( 北 京 ) in May ."]),
     ],
 )
@@ -61,7 +75,7 @@ def test_the_usual_convention(text, expected):
         ({"ordinals": True}, "Am 3. Mai kam er", "Am 3. Mai kam er"),
         ({"abbreviations": ("bzw",)}, "Köln bzw. Bonn", "Köln bzw. Bonn"),
         ({"handles": True}, "@anna #oslo", "@anna #oslo"),
-        ({"characters": "ideographs"}, "她在IBM工作", "她 在 IBM 工 作"),
+        ({"characters": "all"}, "她在IBM工作", "她 在 I B M 工 作"),
         ({"characters": "none"}, "她 在 北京 工作", "她 在 北京 工作"),
         ({"straight_quotes": False}, "„Ja“", "„ Ja “"),
     ],
@@ -119,6 +133,10 @@ def test_no_name_runs_from_one_cell_into_the_next(row):
         "<B>Tova Lind</B> left <span lang='no'\n hidden>Oslo</span>.",
         "<script>if (a < b) Paris.\n\nRome</script>Tova Lind left Oslo.",
         "<style>p {}</style>Tova Lind <!-- Bonn --> left Oslo.",
+        "<script async>Paris</script><div hidden>Tova Lind <button disabled>left Oslo.",
+        "<p>\n  Tova\n\tLind      left <a\n href='/'>Oslo</a>.\n</p>",
+        "<b>T</b>ova Li<wbr>nd left Oslo.<sup id='a'><a href='#b'>&#91;1&#93;</a></sup>[when?]",
+        f"Tova\u200bLind left <img src='data:{'A' * 150_000}'>Oslo.",
         "**Tova Lind** left _Oslo_.",
         "## Tova Lind left `Oslo`.",
         '[Tova Lind](http://a.b/c_(d) "Her page") left [Oslo][map].',
@@ -127,6 +145,7 @@ def test_no_name_runs_from_one_cell_into_the_next(row):
         "\ufeffTo\xadva&nbsp;Li\u200dnd\u200e left \u2066Oslo\u2069&#46;",
         "\x1b[1mTova Lind\x1b[0m left Oslo.",
     ],
+    ids=lambda marked: ascii(marked[:30]),
 )
 def test_markup_neither_hides_a_name_nor_enters_it(marked):
     [(start, sentence)] = Splitter().split(marked)
@@ -186,6 +205,24 @@ def test_a_long_text_is_cut_between_its_sentences(monkeypatch):
     expected = list(Splitter().split(text))
     monkeypatch.setattr(splitter, "_CHARACTERS_AT_ONCE", 1000)
     assert list(Splitter().split(text)) == expected
+
+
+@pytest.mark.parametrize("hidden", ["<script>{}</script>", "<!-- {} -->", "<img alt='{}'>"])
+@pytest.mark.parametrize("before", [60, 90, 110])
+def test_a_long_text_is_never_cut_inside_markup(hidden, before, monkeypatch):
+    monkeypatch.setattr(splitter, "_CHARACTERS_AT_ONCE", 1000)
+    text = "It rained.\n" * before + hidden.format("Paris won.\n\n" * 60) + "It rained."
+    assert split(text) == ["It rained ."] * (before + 1)
+
+
+def test_a_wrapped_item_and_a_line_with_a_long_link_go_on():
+    item = "- On Monday the board of the company in Bergen met its president Tova\n  Lind\n- Next"
+    assert [each[-9:] for each in split(item)] == ["Tova Lind", "- Next"]
+    link = f"[Lind](https://a.b/{'c' * 80}) in\nOslo."
+    assert (
+        len(split(f"On Monday the board of the company in Bergen met its president Tova\n{link}"))
+        == 1
+    )
 
 
 def test_a_stored_splitter_cannot_bring_a_pattern_of_its_own():

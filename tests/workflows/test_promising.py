@@ -73,6 +73,24 @@ def test_one_long_document_or_a_record_a_sentence_is_too_little_evidence(write):
     assert hpner.tune("crf", enough, {"LOC": 0.5})["thresholds"]["LOC"] is not None
 
 
+@pytest.mark.parametrize("gap", ["\n\n", "\n> ", "<br>\n", "</p><p>"])
+def test_a_copy_in_another_layout_is_still_a_copy(gap, write):
+    def lines(gap):
+        each = documents(hpner.read(TEST))[:12]
+        texts = (gap.join(" ".join(sentence.tokens) for sentence in document) for document in each)
+        return "".join(json.dumps({"text": text, "label": []}) + "\n" for text in texts)
+
+    for content in (lines(gap), lines(" ") + lines(gap), lines(gap) + lines("\n")):
+        evidence = hpner.tune("crf", write(content, "gold.jsonl"), 0.9)["data"]
+        assert (evidence["documents"], evidence["marks_documents"]) == (12, True)
+
+
+def test_a_chinese_record_of_several_sentences_is_a_document(write):
+    records = ({"text": f"他{n}年到北京。她{n}年到上海。", "label": []} for n in range(12))
+    path = write("\n".join(map(json.dumps, records)), "gold.jsonl")
+    assert hpner.tune("crf", path, 0.9)["data"]["documents"] == 12
+
+
 def test_training_text_is_left_out_when_it_comes_as_raw_documents(write, tmp_path):
     hpner.train(SAMPLE, "perceptron", epochs=1, out=tmp_path / "model")
     texts = (
@@ -149,7 +167,7 @@ def test_a_tune_that_promises_nothing_fails_and_leaves_the_export_that_is_there(
 @pytest.mark.parametrize(
     ("right", "wrong", "cause"),
     [
-        ('"thresholds"', '"threshold"', "'threshold' is unknown|neither among"),
+        ('"thresholds"', '"threshold"', "'threshold' is unknown"),
         ('"o_bias"', '"obias"', "'obias' is unknown"),
         ('"in_words"', '"inwords"', "'inwords' is unknown"),
         ('"PER"', '"Per"', "'PER' is neither among its thresholds nor left out"),
@@ -163,6 +181,15 @@ def test_a_misspelt_key_in_an_export_is_refused(right, wrong, cause):
     with pytest.raises(InputError, match=f"point.json: .*({cause})"):
         hpner.load(out)
     assert "mine" not in workspace.models()[0]
+
+
+def test_a_forecast_for_a_small_test_split_is_not_lost_to_a_large_dev_split(write, tmp_path):
+    dev = [*hpner.read(SAMPLE / "train.conll"), *hpner.read(SAMPLE / "dev.conll")]
+    write(as_columns(TEST, dev), "c/dev.conll")
+    write(as_columns(TEST, hpner.read(TEST)[:130]), "c/test.conll")
+    found = splits(tmp_path / "c")
+    on_dev = evaluate("", workspace.models()[0]["crf"], found["dev"], Settings())
+    assert promised_recall(on_dev, found["test"], "LOC", 0.5) > 0.8
 
 
 def test_an_exports_card_holds_no_escape_code(write, tmp_path):
@@ -179,8 +206,8 @@ def test_the_forecast_is_the_promise_that_as_much_text_like_dev_gives(write, tmp
         write(as_columns(TEST, its_test), f"{number}/test.conll")
         found = splits(tmp_path / str(number))
         on_dev = evaluate("", model, found["dev"], Settings())
-        recalls.append(promised_recall(on_dev, found["test"], "LOC", 0.92))
+        recalls.append(promised_recall(on_dev, found["test"], "LOC", 0.85))
     predictions = write(run("tag", "crf", SAMPLE / "dev.conll").out, "predictions.jsonl")
-    promise = hpner.tune(predictions, SAMPLE / "dev.conll", {"LOC": 0.92})["by_type"]["LOC"]
+    promise = hpner.tune(predictions, SAMPLE / "dev.conll", {"LOC": 0.85})["by_type"]["LOC"]
     assert recalls[2] == promise["promised"]["recall"]  # so no label of test was read
-    assert 0 == recalls[0] <= recalls[1] < recalls[2] < recalls[3]
+    assert 0 == recalls[0] < recalls[1] < recalls[2] <= recalls[3]

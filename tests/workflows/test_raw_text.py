@@ -84,6 +84,13 @@ def test_a_labelled_file_is_tagged_as_the_same_text_unlabelled(write):
     assert run("tag", "crf", labelled).out == run("tag", "crf", unlabelled).out != ""
 
 
+def test_a_tagged_sentence_says_where_it_starts_in_its_record(write):
+    text = "  It rained.\n<b>Oslo</b> won."
+    tagged = run("tag", "crf", write(lines([{"text": text}] * 2), "plain.jsonl")).out.splitlines()
+    places = [tuple(json.loads(line)["meta"].values()) for line in tagged]
+    assert places == [(0, 2), (0, 13), (1, 2), (1, 13)]
+
+
 def test_tokens_that_labels_once_cut_cannot_flatter_a_promise(write):
     converted = write(run("convert", write(lines(records()), "gold.jsonl")).out, "tokens.jsonl")
     promise = hpner.tune("crf", converted, {"LOC": 0.5})["by_type"]["LOC"]

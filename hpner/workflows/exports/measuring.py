@@ -6,7 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from hpner.analysis.evidence import Flags, Sample, sample_of
+from hpner.analysis.copies import Flags
+from hpner.analysis.evidence import Sample, sample_of
 from hpner.analysis.findings import Findings, judge
 from hpner.analysis.pairing import Labelled
 from hpner.analysis.recognition import recognized

@@ -7,6 +7,7 @@ from hpner.analysis.evidence import BLOCK_SENTENCES
 from hpner.errors import counted, in_words, printable
 from hpner.store.points import Choice, Evidence, Kept, Point, TypePromise
 
+_LOWEST_OFFER = 0.1
 _ABOUT_BLOCKS = (
     f"This text marks no documents, so about {BLOCK_SENTENCES} sentences in a row count as one."
 )
@@ -26,7 +27,8 @@ def about_type(point: Point, type_: str) -> str:
         parts = [f"{type_}: at least {aim}, at the threshold {threshold}."]
         parts += _about_figures(promise, promise.promised, point)
     else:
-        parts = [f"{type_}: {aim} cannot be promised, so the tagger leaves {type_} out."]
+        outcome = f", so the tagger leaves {type_} out" if point.promised_types else ""
+        parts = [f"{type_}: {aim} cannot be promised{outcome}."]
         parts += _about_failure(promise, type_, point)
     return " ".join(parts)
 
@@ -61,10 +63,10 @@ def _about_failure(promise: TypePromise, type_: str, point: Point) -> Iterator[s
         needed = f"A promise needs mentions in {FEWEST_DOCUMENTS} documents or more"
         yield f"{needed}, and these are in {documents}."
         yield from _about_few_documents(evidence)
-    elif promise.highest:
+    elif promise.highest and promise.highest >= _LOWEST_OFFER:
         yield f"About {_percent(promise.highest)} could be promised."
     else:
-        yield "Most of its mentions are in one document, or are wrong."
+        yield "Its mentions are too few, too often wrong, or mostly in one document."
     if promise.data_needed:
         more = f"{promise.data_needed:.3g} times as much labelled text"
         count = f"{round(promise.data_needed * evidence.documents):,} documents"

@@ -70,5 +70,6 @@ def _from_features(folder: Path, card: Card) -> Splitter | None:
         in_numbers=joining(usual.in_numbers, ("0", "0"), ("0", "0-0")),
         apostrophes="clitics" if has_clitics else "plain",
         ordinals=all(met(_WORD, f"{century}.") for century in range(16, 21)) and not has_clitics,
+        characters="all" if met(_WORD, "的", "の", "年") else "ideographs",
         straight_quotes=not met(_WORD, "’", "“", "”", "„"),
     )

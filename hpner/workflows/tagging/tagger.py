@@ -12,6 +12,7 @@ from hpner import locations
 from hpner.corpus.passages import alone, chunks
 from hpner.corpus.regrouping import regrouped
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.shapes import HALF_A_CHARACTER
 from hpner.corpus.spans import unsplit
 from hpner.corpus.splitter import Splitter
 from hpner.corpus.text import raw_texts, whole_text
@@ -182,6 +183,8 @@ def _grouped(texts: str | Iterable[Text]) -> Iterator[list[Sentence]]:
 def _as_sentence(text: Text, document: int) -> Sentence:
     """A string is a document of its own, under a number that no read sentence has."""
     if isinstance(text, str):
+        if HALF_A_CHARACTER.search(text):
+            raise InputError("a text holds half of a UTF-16 pair, which is not a character")
         return unsplit(text, document)
     tokens = text.tokens if isinstance(text, Sentence) else text
     if (
