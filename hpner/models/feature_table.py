@@ -34,6 +34,14 @@ class FeatureTable:
         places = np.searchsorted(used, codes)
         return cls(keys, pairs, starts.astype(np.uint32), places.astype(np.uint16))
 
+    @property
+    def may_hold_rare_words(self) -> bool:
+        """Whether the table was made before rare words were left out.
+
+        Keys have been sorted since then. Before, they followed the text.
+        """
+        return bool((self.keys[1:] < self.keys[:-1]).any())
+
     @cached_property
     def index(self) -> pd.Index:
         return pd.Index(self.keys)

@@ -1,6 +1,9 @@
 """Sentences to the features that templates find in them.
 
-A feature is known by a 64-bit hash of its template and values, so a model stores no word.
+A feature is known by its key, a 64-bit hash of its template and values. A hash hides nothing that
+can be guessed, and affixes and word pairs can be guessed one step at a time. So a model keeps only
+the keys that two different sentences give it, without the help of any rare word: a word that
+occurs in only one sentence.
 """
 
 import hashlib
@@ -22,6 +25,7 @@ from hpner.structs import Packing
 
 Keys = NDArray[np.uint64]
 Rows = NDArray[np.int32]
+Flags = NDArray[np.bool_]
 NO_FEATURE = 0  # both the key and the row
 _BEYOND = "\n"  # every attribute's value outside the sentence
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -59,21 +63,79 @@ class Observations:
         return FeatureText(self.packing, np.stack(columns).T.copy())
 
     def enrol(self) -> tuple[Keys, FeatureText]:
-        """Every feature here gets a row."""
-        known = [np.array([NO_FEATURE], np.uint64)]
+        """Give a row to each feature that two different sentences have, apart from rare words.
+
+        A rare word still fires the features that other words enrolled. The keys are sorted, since
+        the order in which they were met would spell out the text.
+        """
+        enrolled = [np.array([NO_FEATURE], np.uint64)]
         columns = []
-        count = 1
-        for keys, choice in self._keys():
-            is_used = np.zeros(len(keys), dtype=bool)
-            is_used[choice] = True
-            is_used &= keys != NO_FEATURE
-            rows = np.zeros(len(keys), dtype=np.int32)
-            numbers, distinct = pd.factorize(keys[is_used])
-            rows[is_used] = numbers + count
-            columns.append(rows[choice])
-            known.append(distinct)
-            count += len(distinct)
-        return np.concatenate(known), FeatureText(self.packing, np.stack(columns).T.copy())
+        for template, (keys, choice) in zip(self._templates, self._keys(), strict=True):
+            numbers, distinct = pd.factorize(keys)
+            features = numbers.astype(np.int32)[choice]
+            counts = ~self._depends_on_rare_word(template)
+            is_shared = _is_shared(features[counts], self._sentence_numbers[counts], len(distinct))
+            shared = distinct[is_shared]
+            enrolled.append(shared)
+            columns.append((shared, is_shared, features))
+        known = np.unique(np.concatenate(enrolled))
+        rows = []
+        for shared, is_shared, features in columns:
+            row_of_feature = np.full(len(is_shared), NO_FEATURE, dtype=np.int32)
+            row_of_feature[is_shared] = np.searchsorted(known, shared)
+            rows.append(row_of_feature[features])
+        return known, FeatureText(self.packing, np.stack(rows).T.copy())
+
+    def without_rare_words(self, text: FeatureText) -> FeatureText:
+        """Blank the features of these sentences' `text` wherever they depend on a rare word."""
+        is_hidden = np.stack([self._depends_on_rare_word(t) for t in self._templates], axis=1)
+        return FeatureText(text.packing, np.where(is_hidden, NO_FEATURE, text.rows))
+
+    def _depends_on_rare_word(self, template: str) -> Flags:
+        """Find the tokens whose feature might change if a rare word were another word."""
+        depends = np.zeros(len(self._places), dtype=bool)
+        for term in terms(template):
+            places = self._places
+            if term.anchor:
+                places = self._run_edges[term.anchor]
+                depends |= self._rare_word_decides_edge[term.anchor]
+            depends |= self._is_rare[places + term.offset]
+        return depends
+
+    @cached_property
+    def _rare_word_decides_edge(self) -> dict[str, Flags]:
+        """Whether a rare word stands between each token and the word just beyond its run.
+
+        Both ends count: with or without a capital, any of those words would move the run's edge.
+        """
+        rare_so_far = np.cumsum(self._is_rare)
+        firsts, lasts = self._run_edges["first"], self._run_edges["last"]
+        return {
+            "first": rare_so_far[self._places] > rare_so_far[firsts - 2],
+            "last": rare_so_far[lasts + 1] > rare_so_far[self._places - 1],
+        }
+
+    @cached_property
+    def _is_rare(self) -> Flags:
+        """Whether each place on the line holds a word that occurs in only one sentence."""
+        words, line = self._source("tokens")
+        # Two entries are equal where a word was written with composed and decomposed accents.
+        numbers, distinct = pd.factorize(np.array(words, dtype=object))
+        token_words = numbers[line[self._places]]
+        is_shared = _is_shared(token_words, self._sentence_numbers, len(distinct))
+        is_rare = np.zeros(len(line), dtype=bool)
+        is_rare[self._places] = ~is_shared[token_words]
+        return is_rare
+
+    @cached_property
+    def _sentence_numbers(self) -> Rows:
+        """Number each token's sentence. Copies share a number, however they are split in tokens."""
+        numbers: dict[str, int] = {}
+        found = []
+        for sentence in self._sentences:
+            characters = "".join("".join(sentence.tokens).split())
+            found.append(numbers.setdefault(unicodedata.normalize("NFC", characters), len(numbers)))
+        return np.repeat(np.array(found, dtype=np.int32), self.packing.lengths)
 
     def _keys(self) -> Iterator[tuple[Keys, NDArray[np.integer]]]:
         """For each template, some keys and each token's choice among them."""
@@ -104,7 +166,7 @@ class Observations:
         return self._hashes[name], line[places + term.offset]
 
     @cached_property
-    def _is_in_run(self) -> NDArray[np.bool_]:
+    def _is_in_run(self) -> Flags:
         words, line = self._source("tokens")
         return np.asarray(np.take([word[0].isupper() for word in words], line[self._places]))
 
@@ -126,6 +188,16 @@ class Observations:
             line[self._places] = found
             self._sources[field] = [unicodedata.normalize("NFC", cell) for cell in numbers], line
         return self._sources[field]
+
+
+def _is_shared(items: NDArray[np.integer], sentences: Rows, count: int) -> Flags:
+    """Find which of `count` items occur in two sentences or more, from each occurrence of one."""
+    one_sentence = np.zeros(count, dtype=sentences.dtype)
+    one_sentence[items] = sentences
+    is_elsewhere = sentences != one_sentence[items]
+    is_shared = np.zeros(count, dtype=bool)
+    is_shared[items[is_elsewhere]] = True
+    return is_shared
 
 
 def _hash(texts: Sequence[str]) -> Keys:

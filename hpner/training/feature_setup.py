@@ -26,20 +26,31 @@ def set_up(
     source: LinearNetwork | None = None,
     check: Callable[[FeatureTable], None] = lambda _: None,
 ) -> tuple[LinearNetwork, Examples]:
-    """Weights start at zero, or at the `source`'s. `check` sees the table before any is made."""
+    """Make the network and its examples. Weights start at zero, or at the `source`'s.
+
+    The source's features join the table, unless rare words may have shaped them. Such a source
+    only gives weights to the features that these sentences enrol. `check` sees the table before
+    any weight is made.
+    """
     assert isinstance(config.encoder, FeatureConfig)
     tags = BioTags(len(config.types))
-    keys, text = Observations(sentences, config.encoder.templates, device).enrol()
+    observations = Observations(sentences, config.encoder.templates, device)
+    keys, text = observations.enrol()
+    inherits = source is not None and not source.table.may_hold_rare_words
+    if source and inherits:
+        keys = np.union1d(keys, source.table.keys)
+        text = observations.look_up(pd.Index(keys))
     gold = tags.of(MentionTable.of(sentences), config.types, text.packing.offsets)
-    edges = seen_edges(text, gold, tags.count) if config.encoder.rich_edges else gold[:0]
-    if source:
-        keys = pd.unique(np.concatenate([keys, source.table.keys]))
-        carried = _Carried(source, keys, config.types)
+    edges = gold[:0]
+    if config.encoder.rich_edges:
+        edges = seen_edges(observations.without_rare_words(text), gold, tags.count)
+    carried = _Carried(source, keys, config.types) if source else None
+    if carried and inherits:
         edges = np.union1d(edges, carried.edges)
     table = FeatureTable.of(keys, edges, tags.count)
     check(table)
     network = LinearNetwork(config, table)
-    if source:
+    if carried:
         carried.copy_into(network, edges)
     return network.to(device), Examples(text, gold)
 
@@ -52,7 +63,7 @@ class _Carried:
     ) -> None:
         table = source.table
         self._source = source
-        self._rows = pd.Index(keys).get_indexer(table.index)
+        self._rows = pd.Index(keys).get_indexer(table.index)  # -1 where the new model lacks it
         tags = [0]  # O, then each type's B and I; -1 is a tag that the new model lacks
         for type_ in source.config.types:
             if type_ in types:
@@ -62,8 +73,8 @@ class _Carried:
                 tags += [-1, -1]
         self._tags = np.array(tags)
         previous, tag = self._tags[table.pairs[table.edge_pairs]].T
-        self._is_kept = (previous >= 0) & (tag >= 0)
         rows = np.repeat(self._rows, table.edge_counts)
+        self._is_kept = (rows >= 0) & (previous >= 0) & (tag >= 0)
         self.edges = edge_codes(rows, previous, tag, 1 + 2 * len(types))[self._is_kept]
 
     def copy_into(self, network: LinearNetwork, edges: Ints) -> None:
@@ -73,7 +84,10 @@ class _Carried:
         )
         was = np.flatnonzero(self._tags >= 0)
         now = self._tags[was]
-        new.nodes[np.ix_(self._rows, now)] = old.nodes[:, was]
-        new.edges[np.searchsorted(edges, self.edges)] = old.edges[self._is_kept]
+        rows = np.flatnonzero(self._rows >= 0)
+        new.nodes[np.ix_(self._rows[rows], now)] = old.nodes[np.ix_(rows, was)]
+        places = pd.Index(edges).get_indexer(pd.Index(self.edges))
+        has_place = places >= 0
+        new.edges[places[has_place]] = old.edges[self._is_kept][has_place]
         was, now = np.append(was, -1), np.append(now, -1)  # with the sentence's edge
         new.transitions[np.ix_(now, now)] = old.transitions[np.ix_(was, was)]

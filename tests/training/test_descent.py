@@ -115,7 +115,8 @@ def test_the_batches_of_a_gpu_train_as_well_as_the_compiled_loop(sample_dev, mon
 
 def test_a_piece_keeps_the_features_from_across_its_cut(sample_dev):
     sentence = replace(sample_dev[0], tokens=("Mrs", "Varga"), mentions=())
-    model = feature_network([sentence, *sample_dev[:8]], templates=("word[-1]", "word[1]"))
+    another = replace(sentence, tokens=("Mrs", "Varga", "left"))
+    model = feature_network([sentence, another, *sample_dev[:8]], templates=("word[-1]", "word[1]"))
     network, examples = model
     pieces = examples.text.packing.cut_before(np.ones(len(examples.gold), dtype=bool))
     varga_alone, weights = np.array([1]), network.weights.data
@@ -147,14 +148,16 @@ def test_the_averaged_perceptron_is_the_mean_of_the_plain_ones_weights(model):
 
 
 def test_dropout_hides_its_share_of_features_and_scales_up_the_rest(sample_dev):
-    model = feature_network(sample_dev, templates=("word[0]",))
-    network, examples = model
+    network, examples = feature_network(sample_dev, templates=("word[0]", "word[-1]", "word[1]"))
+    # A feature needs two sentences, so it can fire just once only in a part of the corpus.
+    examples = examples.take(np.arange(0, len(sample_dev), 4))
+    model = network, examples
     packing, zeros = examples.text.packing, network.weights.data
     whole, dropped = (
         network.parts(loss_and_gradient(model, packing, zeros, step)[1]).nodes
         for step in (CLIMB, CLIMB._replace(dropout=0.3))
     )
-    is_lone = torch.from_numpy(np.bincount(examples.text.rows.ravel()) == 1)
+    is_lone = torch.from_numpy(np.bincount(examples.text.rows.ravel(), minlength=len(whole)) == 1)
     is_hidden = (dropped == 0).all(dim=1)
     assert is_hidden[is_lone].float().mean() == pytest.approx(0.3, abs=0.04)
     assert_close(0.7 * dropped[is_lone & ~is_hidden], whole[is_lone & ~is_hidden])

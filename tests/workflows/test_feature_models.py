@@ -9,6 +9,7 @@ import hpner
 from hpner import locations
 from hpner.corpus.documents import folds
 from hpner.corpus.folders import Corpus
+from hpner.corpus.sentences import Sentence
 from hpner.errors import InputError
 from hpner.models.decoding import Decoder
 from hpner.store.card import read_card
@@ -20,7 +21,10 @@ from tests.examples import TINY_CORPUS, feature_network
 
 METHODS = [(model, trainer) for model, trainers in TRAINERS.items() for trainer in trainers]
 # Only the part of speech tells the name from the verb.
-WITH_POS = "Bill NNP B-PER\nnow RB O\n\nBill VB O\nnow RB O\n\n" * 15
+WITH_POS = 5 * "".join(
+    f"Bill NNP B-PER\n{word} RB O\n\nBill VB O\n{word} RB O\n\n{word} RB O\n\n"
+    for word in ("now", "then", "too")
+)
 
 
 @pytest.mark.parametrize("rich_edges", [False, True])
@@ -46,17 +50,22 @@ def test_a_checkpoint_holds_no_word_of_its_corpus(write, tmp_path):
 
 
 def test_rich_edges_have_weights_for_the_pairs_seen_with_a_feature_and_no_others(write):
-    sentences = hpner.read(write("a B-X\nb I-X\n\na O\nb B-X\n\nb O\nc O\n"))
-    table = feature_network(sentences, templates=("word[0]",), rich_edges=True)[0].table
+    sentences = hpner.read(write("a B-X\nb I-X\n\na O\nb B-X\n\nb O\nc O\n\nc O\n"))
+    network, _ = feature_network(sentences, templates=("word[0]",), rich_edges=True)
+    table = network.table
     o, begin, inside = range(3)
-    by_word = np.split(table.pairs[table.edge_pairs], table.edge_starts[2:-1])
-    assert [pairs.tolist() for pairs in by_word] == [[], [[o, begin], [begin, inside]], [[o, o]]]
+    by_row = np.split(table.pairs[table.edge_pairs], table.edge_starts[1:-1])
+    rows = network.index([Sentence(("a", "b", "c"))]).rows.ravel()
+    assert [by_row[row].tolist() for row in rows] == [[], [[o, begin], [begin, inside]], [[o, o]]]
 
 
 def test_a_score_is_the_probability_of_exactly_that_mention(write):
-    network, examples = feature_network(hpner.read(write("a B-X\nb O\n")), templates=("word[0]",))
-    network.parts(network.weights.data).nodes[1:] = torch.tensor([[1, 6, 1], [3, 1, 2]]).log()
-    mentions = Decoder(network, examples.text).mentions()
+    sentences = hpner.read(write("a B-X\nb O\n\nb O\na O\n"))
+    network, _ = feature_network(sentences, templates=("word[0]",))
+    text = network.index(sentences[:1])
+    nodes = network.parts(network.weights.data).nodes
+    nodes[text.rows.ravel()] = torch.tensor([[1, 6, 1], [3, 1, 2]]).log()
+    mentions = Decoder(network, text).mentions()
     # The paths OO, OB, BO, BB and BI weigh 3, 1, 18, 6 and 12.
     assert (mentions.last.tolist(), mentions.score.tolist()) == ([0], [(18 + 6) / 40])
 

@@ -37,6 +37,10 @@ CROSS_VALIDATION_SHARE = _RUNS_WORTH / (_RUNS_WORTH + 1)  # of a run's whole wor
 # Of the weights, at the peak of training or of saving.
 _COPIES = {"sgd": 3, "plain": 3, "averaged": 5, "lbfgs": 2 * LBFGS_HISTORY + 12}
 _BYTES = 4
+_OLDER_SOURCE = (
+    "The --init model is from an earlier release, and its features can give away its training "
+    "sentences, so only those that this corpus has too are kept"
+)
 
 
 def recipe_for(options: Options) -> FeatureRecipe:
@@ -49,10 +53,14 @@ def recipe_for(options: Options) -> FeatureRecipe:
 
 
 def features_for(run: Run) -> tuple[FeatureConfig, str | None]:
-    """Without the templates whose column the corpus lacks, and with a note that says so."""
+    """Choose the templates, without those whose column the corpus lacks.
+
+    The note says what is left out, of the templates or of an older `--init` model's features.
+    """
     if isinstance(run.start, Packed):
-        assert isinstance(run.start.card.network.encoder, FeatureConfig)
-        return run.start.card.network.encoder, None
+        source = unpack(run.start).network
+        assert isinstance(source, LinearNetwork)
+        return source.features, _OLDER_SOURCE if source.table.may_hold_rare_words else None
     asked = run.options.templates or read_templates("default")
     sentences = [*run.data.train, *run.data.dev]
     missing = " or ".join(missing_columns(asked, sentences))
