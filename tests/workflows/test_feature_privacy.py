@@ -1,5 +1,6 @@
 """What someone who holds a feature model's checkpoint can read back from its keys."""
 
+import shutil
 import string
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ import hpner
 from hpner.corpus.folders import Corpus
 from hpner.corpus.sentences import Mention, Sentence
 from hpner.models.features import Observations
+from hpner.store.card import MEMBERS_FOLDER
 from hpner.store.networks import load
 from hpner.workflows.learning import feature_runs
 from hpner.workflows.learning.options import TEMPLATE_SETS, TRAINERS, Options, read_templates
@@ -153,6 +155,15 @@ def test_an_older_checkpoint_still_gives_its_weights_to_the_features_that_are_ke
     before = scores_of_o_and_per(load(OLDER, CPU).network)
     assert all(part.abs().sum() > 0 for part in before)
     torch.testing.assert_close(scores_of_o_and_per(adapted), before)
+
+
+def test_a_sweep_goes_on_from_its_own_runs_but_not_from_an_older_one(corpus, tmp_path):
+    options = [corpus, "--model", "feature-crf", "--workers", 1, "--out", tmp_path / "out"]
+    assert run("sweep", *options, "--members", 2).status == 0
+    assert run("sweep", *options, "--members", 2).status == 0
+    shutil.copytree(OLDER, tmp_path / "out" / MEMBERS_FOLDER / "seed2")
+    result = run("sweep", *options, "--members", 3)
+    assert result.status and "from an earlier release" in result.err
 
 
 @pytest.mark.parametrize("rich_edges", [False, True])

@@ -52,15 +52,23 @@ def recipe_for(options: Options) -> FeatureRecipe:
     return FeatureRecipe(*schedule, l2 * is_crf, dropout * is_online, options.piece_length)
 
 
+def may_hold_rare_words(packed: Packed) -> bool:
+    """Whether a feature model is from a release that kept every feature."""
+    first_member = replace(packed, weights=packed.weights[:1])
+    network = unpack(first_member).network
+    assert isinstance(network, LinearNetwork)
+    return network.table.may_hold_rare_words
+
+
 def features_for(run: Run) -> tuple[FeatureConfig, str | None]:
     """Choose the templates, without those whose column the corpus lacks.
 
     The note says what is left out, of the templates or of an older `--init` model's features.
     """
     if isinstance(run.start, Packed):
-        source = unpack(run.start).network
-        assert isinstance(source, LinearNetwork)
-        return source.features, _OLDER_SOURCE if source.table.may_hold_rare_words else None
+        assert isinstance(run.start.card.network.encoder, FeatureConfig)
+        note = _OLDER_SOURCE if may_hold_rare_words(run.start) else None
+        return run.start.card.network.encoder, note
     asked = run.options.templates or read_templates("default")
     sentences = [*run.data.train, *run.data.dev]
     missing = " or ".join(missing_columns(asked, sentences))

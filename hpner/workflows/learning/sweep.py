@@ -111,6 +111,10 @@ def is_finished(folder: Path, run: Run) -> bool:
         checkpoints.prepare_destination(folder, overwrite=False)
         return False
     card = read_card(folder)
+    # Its key may match, but its features do not, and an ensemble's members must share theirs.
+    if card.network.templates and feature_runs.may_hold_rare_words(checkpoints.read(folder, card)):
+        cause = "this run is from an earlier release, whose features can give away its training "
+        raise InputError.at(folder, None, f"{cause}sentences; choose a new folder for the sweep")
     if card.training.key != run.key:
         cause = "this run was made from other data or options; choose a new folder for the sweep"
         raise InputError.at(folder, None, cause)
