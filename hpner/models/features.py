@@ -40,11 +40,20 @@ class FeatureText:
 
 
 class Observations:
-    """Work on a word is done once, however often it occurs."""
+    """Work on a word is done once, however often it occurs.
+
+    With `keeps_all`, no word is rare and every feature is enrolled. Never save such a model.
+    """
 
     def __init__(
-        self, sentences: Sequence[Sentence], templates: Sequence[str], device: torch.device
+        self,
+        sentences: Sequence[Sentence],
+        templates: Sequence[str],
+        device: torch.device,
+        *,
+        keeps_all: bool = False,
     ) -> None:
+        self._keeps_all = keeps_all
         check_columns(templates, sentences)
         self.packing = Packing(token_counts(sentences), device)
         self._sentences, self._templates = sentences, templates
@@ -74,7 +83,9 @@ class Observations:
             numbers, distinct = pd.factorize(keys)
             features = numbers.astype(np.int32)[choice]
             counts = ~self._depends_on_rare_word(template)
-            is_shared = _is_shared(features[counts], self._sentence_numbers[counts], len(distinct))
+            is_shared = self._is_kept(
+                features[counts], self._sentence_numbers[counts], len(distinct)
+            )
             shared = distinct[is_shared]
             enrolled.append(shared)
             columns.append((shared, is_shared, features))
@@ -90,6 +101,11 @@ class Observations:
         """Blank the features of these sentences' `text` wherever they depend on a rare word."""
         is_hidden = np.stack([self._depends_on_rare_word(t) for t in self._templates], axis=1)
         return FeatureText(text.packing, np.where(is_hidden, NO_FEATURE, text.rows))
+
+    def _is_kept(self, items: NDArray[np.integer], sentences: Rows, count: int) -> Flags:
+        if self._keeps_all:
+            return np.bincount(items, minlength=count) > 0
+        return _is_shared(items, sentences, count)
 
     def _depends_on_rare_word(self, template: str) -> Flags:
         """Find the tokens whose feature might change if a rare word were another word."""
@@ -122,7 +138,7 @@ class Observations:
         # Two entries are equal where a word was written with composed and decomposed accents.
         numbers, distinct = pd.factorize(np.array(words, dtype=object))
         token_words = numbers[line[self._places]]
-        is_shared = _is_shared(token_words, self._sentence_numbers, len(distinct))
+        is_shared = self._is_kept(token_words, self._sentence_numbers, len(distinct))
         is_rare = np.zeros(len(line), dtype=bool)
         is_rare[self._places] = ~is_shared[token_words]
         return is_rare

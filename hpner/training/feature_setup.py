@@ -25,6 +25,8 @@ def set_up(
     device: torch.device,
     source: LinearNetwork | None = None,
     check: Callable[[FeatureTable], None] = lambda _: None,
+    *,
+    keeps_all: bool = False,
 ) -> tuple[LinearNetwork, Examples]:
     """Make the network and its examples. Weights start at zero, or at the `source`'s.
 
@@ -34,7 +36,7 @@ def set_up(
     """
     assert isinstance(config.encoder, FeatureConfig)
     tags = BioTags(len(config.types))
-    observations = Observations(sentences, config.encoder.templates, device)
+    observations = Observations(sentences, config.encoder.templates, device, keeps_all=keeps_all)
     keys, text = observations.enrol()
     inherits = source is not None and not source.table.may_hold_rare_words
     if source and inherits:

@@ -35,7 +35,9 @@ def test_the_units_of_a_hundred_sentences(document, units, marks_documents):
 def test_a_copy_with_a_new_line_keeps_only_that_line_and_a_stock_line_is_no_copy():
     original = sentences(4, lambda _: 0)
     copy = [replace(s, document=1) for s in (Sentence(("Update",)), *original)]
-    other = [replace(s, document=2) for s in (original[0], Sentence(("Something", "else", "again")))]
+    other = [
+        replace(s, document=2) for s in (original[0], Sentence(("Something", "else", "again")))
+    ]
     counts = sample_of([*original, *copy, *other]).counts.tolist()
     assert counts == [True] * 5 + [False] * 4 + [True] * 2
 

@@ -142,16 +142,21 @@ def test_any_value_anywhere_in_a_record_is_read_or_refused(tmp_path_factory, pat
     [
         ("a O\n" * (MOST_TOKENS + 1), "over 10,000 tokens"),
         (json.dumps({"tokens": ["a"] * (MOST_TOKENS + 1), "spans": []}), "over 10,000 tokens"),
-        (json.dumps({"text": "a " * (MOST_TOKENS + 1), "spans": []}), "over 10,000 tokens"),
         (json.dumps({"text": "(" * 100_000, "spans": []}), "over 10,000 characters"),
         ("".join(f"a B-T{n}\n" for n in range(MOST_TYPES + 1)), "over 1,000 types"),
         ("[" * 100_000 + '{"a": 1}', "nests too deep"),
     ],
-    ids=["columns", "tokens", "raw text", "one word", "types", "nesting"],
+    ids=["columns", "tokens", "one word", "types", "nesting"],
 )
 def test_input_past_a_limit_is_refused(write, text, limit):
     with pytest.raises(InputError, match=limit):
         read_file(write(text, "a.json" if text[0] in "[{" else "a"))
+
+
+def test_labelled_raw_text_needs_no_full_stop(write):
+    record = {"text": "a " * (MOST_TOKENS + 1), "spans": [[0, 1, "X"]]}
+    [sentence] = read_file(write(json.dumps(record), "a.json"))
+    assert len(sentence.tokens) == MOST_TOKENS + 1 and len(sentence.mentions) == 1
 
 
 def test_a_file_too_large_is_refused_unread(tmp_path):

@@ -184,3 +184,10 @@ def test_any_text_is_refused_or_parses_to_what_parses_to_itself(text):
         assert str(error).startswith("text:")
     else:
         assert parse_templates("\n".join(templates), "again") == templates
+
+
+@given(TEXTS)
+def test_the_papers_experiments_can_keep_every_feature(train):
+    sentences = [Sentence(tuple(words)) for words in train]
+    keys, _ = Observations(sentences, TEMPLATES, torch.device("cpu"), keeps_all=True).enrol()
+    assert len(keys) == len({None, *features_of(train)})

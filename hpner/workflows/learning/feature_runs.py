@@ -82,7 +82,12 @@ def features_for(run: Run) -> tuple[FeatureConfig, str | None]:
 
 
 def set_up(
-    run: Run, sentences: Sequence[Sentence], device: torch.device, members: int = 1
+    run: Run,
+    sentences: Sequence[Sentence],
+    device: torch.device,
+    members: int = 1,
+    *,
+    keeps_all: bool = False,
 ) -> tuple[LinearNetwork, Examples]:
     """Refuses a model, or an ensemble of `members`, that would not fit."""
     _, structure, objective = preset(run.options.model)
@@ -90,7 +95,7 @@ def set_up(
     source = unpack(run.start).network if isinstance(run.start, Packed) else None
     assert source is None or isinstance(source, LinearNetwork)
     check = partial(_check_size, run, config, members)
-    return feature_setup.set_up(config, sentences, device, source, check)
+    return feature_setup.set_up(config, sentences, device, source, check, keeps_all=keeps_all)
 
 
 def cross_validate(

@@ -53,7 +53,8 @@ def _work(batch: Batch) -> Trials:
     """Seconds are the processor's in training, so that a busy machine adds little to them."""
     torch.set_num_threads(1)
     run, device, rows = batch.run, choose_device(batch.run.options.training_device), []
-    network, examples = feature_runs.set_up(run, run.data.train, device)
+    # The paper keeps every feature, and no model is saved here.
+    network, examples = feature_runs.set_up(run, run.data.train, device, keeps_all=True)
     dev = Evaluator(network, run.data.dev)
     test = Evaluator(network, batch.test) if batch.test else None
     # Off the clock, this loads or compiles the kernels.
