@@ -8,8 +8,9 @@ import regex
 from numpy.typing import NDArray
 
 from hpner.corpus.lines import IDEOGRAPH
-from hpner.corpus.markup import visible
 from hpner.corpus.sentences import Sentence
+from hpner.corpus.splitter import Splitter
+from hpner.corpus.text import as_shown
 
 Flags = NDArray[np.bool_]
 Ints = NDArray[np.int64]
@@ -19,10 +20,9 @@ _RUN = 12  # so many words in a row do not recur by chance
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def words_of(sentence: Sentence) -> list[str]:
-    """Give the words that a reader sees, in lower case."""
-    text = sentence.text_and_offsets().text
-    return _WORD.findall((visible(text).text if sentence.is_raw else text).casefold())
+def words_of(sentences: Sequence[Sentence]) -> list[list[str]]:
+    """Give each sentence's words as a reader sees them, in lower case."""
+    return [_WORD.findall(text.casefold()) for text in as_shown(sentences, Splitter())]
 
 
 def copies(sentences: Sequence[Sentence], words: Sequence[Sequence[str]]) -> Flags:
@@ -39,6 +39,7 @@ def copies(sentences: Sequence[Sentence], words: Sequence[Sequence[str]]) -> Fla
     is_repeat = _repeated_whole(words) | _repeated_in_runs(words, lengths, its_document)
     repeated = np.bincount(its_document, lengths * is_repeat)
     is_mostly_repeats = 2 * repeated >= np.bincount(its_document, lengths)
+    is_repeat |= (lengths == 0) & (repeated > 0)[its_document]  # a copy's leftover markup
     return np.asarray(is_repeat & is_mostly_repeats[its_document])
 
 

@@ -40,7 +40,7 @@ class Sample:
 
 def sample_of(sentences: Sequence[Sentence], is_known: Flags | None = None) -> Sample:
     """Leave out the copies, and the sentences that a model `is_known` to have trained on."""
-    words = [words_of(sentence) for sentence in sentences]
+    words = words_of(sentences)
     lengths = np.array([max(1, len(each)) for each in words], dtype=np.int64)
     is_original = ~copies(sentences, words)
     document = _document_numbers(sentences)

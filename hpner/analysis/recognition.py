@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from hpner.analysis.seen import Hashes, hashes
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.splitter import Splitter
+from hpner.corpus.text import as_shown
 
 _PIECE = regex.compile(r"\w+|\S")
 _MAY_END_A_SENTENCE = regex.compile(r"""[\p{Sentence_Terminal}\p{Pe}\p{Pf}"…:；，]""")
@@ -30,7 +31,7 @@ def recognized(
     It is tried as it stands, and as the model would have seen it in raw text.
     """
     spelt = [" ".join(sentence.tokens) for sentence in sentences]
-    shown = [splitter.visible(sentence.text_and_offsets().text).text for sentence in sentences]
+    shown = list(as_shown(sentences, splitter))
     is_known = _mostly_known(spelt, known)
     if "".join("".join(shown).split()) != "".join("".join(spelt).split()):
         is_known |= _mostly_known(shown, known)

@@ -86,7 +86,8 @@ def _stand_apart(line: str, following: str) -> bool:
 
 
 def _ends_in_a_stop(line: str) -> bool:
-    return bool(_FINAL_STOP.match(line))
+    """Whether a line ends as a sentence does. A web address often goes without a full stop."""
+    return bool(_FINAL_STOP.match(line)) or "://" in line.rpartition(" ")[2]
 
 
 def _columns(line: str) -> int:

@@ -1,9 +1,10 @@
 """Raw text as a model reads it: split by the model's own splitter, which sees no label."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from hpner.corpus.alignment import Characters
@@ -54,6 +55,15 @@ def whole_text(sentences: Sequence[Sentence]) -> tuple[str, list[int]]:
         starts.append(length + len(gap))
         length = starts[-1] + len(source.text)
     return "".join(parts), starts
+
+
+def as_shown(sentences: Iterable[Sentence], splitter: Splitter) -> Iterator[str]:
+    """Give each sentence's text as a model would see it. Markup may run from one into the next."""
+    for group in raw_texts(sentences):
+        text, starts = whole_text(group)
+        shown = splitter.visible(text)
+        edges = [bisect_left(shown.starts, start) for start in (*starts, len(text))]
+        yield from (shown.text[start:end] for start, end in pairwise(edges))
 
 
 def spans_in_whole(sentences: Sequence[Sentence]) -> Iterator[Span]:
