@@ -41,7 +41,7 @@ def promise_ahead(promised: Mapping[str, float], split: str | None) -> str:
     if not promised[best]:
         return f"On {split}. Judging by dev, this much test text cannot promise that."
     premise = "If the test text is no harder than dev"
-    return f"On {split}. {premise}, {best} can promise about {promised[best]:.0%}."
+    return f"On {split}. {premise}, {best} can promise about {promised[best]:.0%} recall."
 
 
 def conclusion(contest: Contest) -> str:
