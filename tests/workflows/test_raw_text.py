@@ -97,6 +97,12 @@ def test_tokens_that_labels_once_cut_cannot_flatter_a_promise(write):
     assert promise["promised"]["recall"] > promise["as_text"]["recall"] == 24 / 36
 
 
+def test_the_golds_tokens_never_change_since_stored_predictions_count_them(write):
+    text = "<b>Oslo-based</b> Dr. Lind didn't\nleave.[1] 她在北京。 So it goes"
+    path = write(json.dumps({"text": text, "label": [[3, 7, "LOC"]]}), "gold.jsonl")
+    assert splits(path)["all"].tokens_digest.startswith("e567a4643952caa9")
+
+
 def test_a_split_copy_of_raw_text_stays_raw_text(write):
     original = hpner.read(write(lines(records()), "workspace/corpora/mine.jsonl"))
     name = adding.add_split_copy("mine.jsonl")
