@@ -132,7 +132,7 @@ def test_papers_shows_the_second_papers_shipped_curves():
     app = opened("papers", paper="structure-regularization")
     assert len(app.multiselect[0].value) == 3
     assert len(app.get("download_button")) == 2
-    assert "pieces raise F1 in none and lower it in 9" in html_of(app)
+    assert "pieces raise F1 in none and lower it in 11" in html_of(app)
     assert any("no part-of-speech or chunk column" in caption.value for caption in app.caption)
 
 
