@@ -53,17 +53,17 @@ def test_promises_hold_on_clustered_errors_where_face_value_and_independence_fai
         ours, naive = (promiser(rows, d).threshold(WANTED) for d in (document, rows.sentence))
         thresholds.append([ours or 1, curve(rows).at_precision(WANTED).threshold, naive or 1])
     ours, face_value, independent = ((np.array(thresholds) + 1) / 2 < WANTED).mean(axis=0)
-    assert ours <= RISK < independent < 0.4 < face_value
+    assert ours <= RISK < 0.15 < independent < 0.4 < face_value
     assert np.median(thresholds, axis=0)[0] < 0.9  # the best is 0.8, and 1 promises nothing
 
 
 @pytest.mark.parametrize("risk", [0.3, 0.1, 0.02])
 def test_a_curve_just_under_the_precision_is_seldom_promised(risk):
     random, promises = np.random.default_rng(0), 0
-    for _ in range(500):
+    for _ in range(1500):
         rows = findings(random.random(800) < WANTED - 0.001, random.random(800))
         promises += promiser(rows, rows.sentence // 4, risk).threshold(WANTED) is not None
-    assert 0 < promises / 500 <= risk
+    assert risk / 5 < promises / 1500 <= risk
 
 
 @given(

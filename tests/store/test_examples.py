@@ -77,4 +77,6 @@ def test_a_later_format_asks_for_an_upgrade_and_never_for_a_deletion(home, file)
     path = min(home.rglob(f"{file}.json"))
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
     [fault] = workspace.models()[1]
-    assert str(fault).endswith("; upgrade hpner") and "format version 99" in str(fault)
+    version = 2 if file in ("point", "model") else 1
+    cause = f"format version 99, and this hpner reads up to version {version}; upgrade hpner"
+    assert str(fault).endswith(cause)

@@ -206,8 +206,8 @@ def test_the_forecast_is_the_promise_that_as_much_text_like_dev_gives(write, tmp
         write(as_columns(TEST, its_test), f"{number}/test.conll")
         found = splits(tmp_path / str(number))
         on_dev = evaluate("", model, found["dev"], Settings())
-        recalls.append(promised_recall(on_dev, found["test"], "LOC", 0.85))
+        recalls.append(promised_recall(on_dev, found["test"], "LOC", 0.9))
     predictions = write(run("tag", "crf", SAMPLE / "dev.conll").out, "predictions.jsonl")
-    promise = hpner.tune(predictions, SAMPLE / "dev.conll", {"LOC": 0.85})["by_type"]["LOC"]
+    promise = hpner.tune(predictions, SAMPLE / "dev.conll", {"LOC": 0.9})["by_type"]["LOC"]
     assert recalls[2] == promise["promised"]["recall"]  # so no label of test was read
-    assert 0 == recalls[0] < recalls[1] < recalls[2] <= recalls[3]
+    assert 0 == recalls[0] < recalls[1] < recalls[2] < recalls[3]

@@ -94,7 +94,12 @@ def test_a_file_of_predictions_gets_the_thresholds_of_its_model(write, tmp_path)
     direct, from_file = (
         hpner.tune(m, TEST, 0.85, out=tmp_path / str(n)) for n, m in enumerate(("crf", predictions))
     )
-    assert from_file["thresholds"] == direct["thresholds"] and len(direct["thresholds"]) == 4
+    assert from_file["by_type"].keys() == direct["by_type"].keys() and len(direct["by_type"]) == 4
+    for type_, promise in direct["by_type"].items():
+        as_they_stand = from_file["by_type"][type_]
+        # A model must hold on rebuilt text too, so it may be offered less.
+        assert (promise.pop("highest") or 0) <= (as_they_stand.pop("highest") or 0)
+        assert as_they_stand == promise | {"new_names": None, "as_text": None}
     assert from_file["data"]["forms"] == ("predictions",)
     with pytest.raises(InputError, match="and no model"):
         hpner.load(tmp_path / "1")
