@@ -26,6 +26,8 @@ def printable_lines(text: str) -> str:
 
 def printable_json(encoded: str) -> str:
     """Escape the control characters that JSON's encoders leave. It parses to the same value."""
+    if encoded.isascii() and "\x7f" not in encoded:  # most lines of `tag`, and far quicker to see
+        return encoded
     return _CONTROL_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", encoded)
 
 

@@ -48,7 +48,11 @@ class Tagging:
             yield from read_raw_text(file, self.model.splitter, self.reading.encoding)
             return
         try:
-            yield from resplit(stream_file(file, self.reading), self.model.splitter)
+            for sentence in stream_file(file, self.reading):
+                if sentence.is_raw:  # an older checkpoint's splitter takes a while to find
+                    yield from resplit([sentence], self.model.splitter)
+                else:
+                    yield sentence
         except InputError as error:
             if not file.is_file() or isinstance(error, NotTextError):
                 raise
