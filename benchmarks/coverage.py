@@ -13,11 +13,10 @@ import numpy as np
 
 import hpner
 from benchmarks.common import conclude, corpus_path
-from hpner.analysis.copies import Ints
 from hpner.analysis.counts import count
 from hpner.analysis.curves import curve
 from hpner.analysis.evidence import Sample, sample_of
-from hpner.analysis.findings import Findings, Kind
+from hpner.analysis.findings import Findings, Ints, Kind
 from hpner.analysis.pairing import Labelled
 from hpner.analysis.promises import Promiser, kept_by
 from hpner.corpus.documents import document_numbers

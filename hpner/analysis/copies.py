@@ -5,15 +5,12 @@ from itertools import groupby
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
+from hpner.analysis.findings import Flags, Ints
 from hpner.corpus.lines import IDEOGRAPH
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.splitter import Splitter
 from hpner.corpus.text import as_shown
-
-Flags = NDArray[np.bool_]
-Ints = NDArray[np.int64]
 
 _WORD = regex.compile(rf"{IDEOGRAPH}|[\w--{IDEOGRAPH}]+", regex.VERSION1)
 _RUN = 12  # so many words in a row do not recur by chance

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hpner.analysis.copies import Flags, Ints, copies, words_of
-from hpner.analysis.findings import Findings
+from hpner.analysis.copies import copies, words_of
+from hpner.analysis.findings import Findings, Flags, Ints
 from hpner.analysis.seen import RECURRING_SHARE
 from hpner.corpus.sentences import Sentence
 from hpner.corpus.splitter import Splitter

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from hpner.corpus.table import MentionTable
 
+Flags = NDArray[np.bool_]
 Ints = NDArray[np.int64]
 MentionKey = tuple[int, int, int, str]  # sentence, first token, length and type
 

@@ -78,7 +78,7 @@ def unpack(packed: Packed) -> Checkpoint:
     card, members = packed.card, []
     build: Callable[[], Network]
     if isinstance(card.network.encoder, FeatureConfig):
-        table = FeatureTable(**safetensors.numpy.load(packed.vectors))
+        table = unpack_features(packed.vectors)
         build = partial(LinearNetwork, card.network, table, card.scoring)
     else:
         vectors = (
@@ -93,6 +93,10 @@ def unpack(packed: Packed) -> Checkpoint:
         network.load_state_dict(safetensors.torch.load(weights))
         members.append(network.eval())
     return Checkpoint(tuple(members), card.training, unpack_seen(packed.seen), card.splitter)
+
+
+def unpack_features(content: bytes) -> FeatureTable:
+    return FeatureTable(**safetensors.numpy.load(content))
 
 
 def _pack_table(network: Network) -> bytes:

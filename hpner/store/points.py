@@ -1,6 +1,6 @@
 """`point.json`: the settings of an exported tagger, and what was promised of them.
 
-Version 1 lacked the fields that have a default of None, and those after `is_dev` and `evidence`.
+A file of version 1 has no splitter and says less of its evidence, so those fields have defaults.
 """
 
 from dataclasses import asdict, dataclass

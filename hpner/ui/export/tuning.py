@@ -139,7 +139,7 @@ def _precisions(types: list[str]) -> dict[str, float]:
 
 
 def _choose_subject(model: Model) -> Subject:
-    if not model.seen or model.seen.is_partial:
+    if model.training_names is None:
         return "mentions"
     is_on = st.checkbox(
         "Promise it for names that training never held",

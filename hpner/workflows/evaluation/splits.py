@@ -1,6 +1,5 @@
 """A corpus's splits, kept in memory by their content and never by their name."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -21,6 +20,7 @@ from hpner.corpus.splitter import Splitter
 from hpner.corpus.table import MentionTable
 from hpner.corpus.text import Resplit
 from hpner.errors import InputError
+from hpner.store.packed import digest
 
 
 @dataclass(frozen=True)
@@ -110,8 +110,8 @@ def splits(path: Path) -> dict[str, Split]:
 def splits_of(corpus: Corpus, names: Iterable[str]) -> dict[str, Split]:
     found = {}
     for name in names:
-        digest = content_digest(corpus.files.get(name) or corpus.files[corpus.training_split])
-        found[name] = Split(name, f"{digest} {name in corpus.files}", corpus)
+        content = content_digest(corpus.files.get(name) or corpus.files[corpus.training_split])
+        found[name] = Split(name, f"{content} {name in corpus.files}", corpus)
     return found
 
 
@@ -128,7 +128,7 @@ def _tokens_digest(split: Split) -> str:
 
 
 def _digest(content: object) -> str:
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    return digest(json.dumps(content).encode())
 
 
 @lru_cache(maxsize=16)

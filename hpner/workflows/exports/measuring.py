@@ -6,9 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from hpner.analysis.copies import Flags
 from hpner.analysis.evidence import Sample, sample_of
-from hpner.analysis.findings import Findings, judge
+from hpner.analysis.findings import Findings, Flags, judge
 from hpner.analysis.pairing import Labelled
 from hpner.analysis.recognition import recognized
 from hpner.analysis.seen import RECURRING_SHARE, Hashes, Seen, hashes
@@ -86,14 +85,11 @@ def of_model(
         forms.append(_judged(sentences, split.onto_gold(mentions), names, sample))
 
     evidence = _evidence(gold, sample, tuple(texts))
-    seen = model.seen
-    if seen:
-        evidence = replace(evidence, is_dev=_is_dev(sentences, sample, seen, splitter))
-    knows_all = seen is not None and not seen.is_partial
-    if knows_all:
+    if model.seen:
+        evidence = replace(evidence, is_dev=_is_dev(sentences, sample, model.seen, splitter))
+    if model.training_names is not None:
         evidence = replace(evidence, trained_on=sample.trained_on)
-    training_names = seen.mentions if seen and knows_all else None
-    return Measurement(name, settings, splitter, forms, sample, evidence, training_names)
+    return Measurement(name, settings, splitter, forms, sample, evidence, model.training_names)
 
 
 def of_predictions(

@@ -6,9 +6,9 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from hpner.analysis.copies import Flags
 from hpner.analysis.counts import count
 from hpner.analysis.curves import curve
+from hpner.analysis.findings import Flags
 from hpner.analysis.promises import DEFAULT_CONFIDENCE, Promiser, kept_by
 from hpner.errors import InputError, check_range, check_type, shorten
 from hpner.store.points import Choice, Kept, Point, Subject, TypePromise

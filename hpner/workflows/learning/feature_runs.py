@@ -14,7 +14,7 @@ from hpner.models.config import FeatureConfig, NetworkConfig, preset
 from hpner.models.feature_table import FeatureTable
 from hpner.models.linear import LinearNetwork
 from hpner.models.templates import missing_columns
-from hpner.store.networks import unpack
+from hpner.store.networks import unpack, unpack_features
 from hpner.store.packed import Packed
 from hpner.training import feature_setup
 from hpner.training.descent import Examples
@@ -54,10 +54,7 @@ def recipe_for(options: Options) -> FeatureRecipe:
 
 def may_hold_rare_words(packed: Packed) -> bool:
     """Whether a feature model is from a release that kept every feature."""
-    first_member = replace(packed, weights=packed.weights[:1])
-    network = unpack(first_member).network
-    assert isinstance(network, LinearNetwork)
-    return network.table.may_hold_rare_words
+    return unpack_features(packed.vectors).may_hold_rare_words
 
 
 def features_for(run: Run) -> tuple[FeatureConfig, str | None]:

@@ -3,8 +3,6 @@
 from functools import lru_cache
 from pathlib import Path
 
-import safetensors.numpy
-
 from hpner.analysis.recognition import recognized
 from hpner.corpus.conventions import convention_of
 from hpner.corpus.folders import Corpus
@@ -44,12 +42,12 @@ def _from_features(folder: Path, card: Card) -> Splitter | None:
     """A feature model has a key for the shape of each word that it met, such as `a-a`."""
     if not {_SHAPE, _WORD} <= set(card.network.templates):
         return None
-    import pandas as pd
     import torch
 
     from hpner.models.features import Observations
+    from hpner.store.networks import unpack_features
 
-    keys = pd.Index(safetensors.numpy.load(checkpoints.read(folder, card).vectors)["keys"])
+    keys = unpack_features(checkpoints.read(folder, card).vectors).index
 
     def met(template: str, *words: str) -> bool:
         observed = Observations([Sentence(words)], [template], torch.device("cpu"))

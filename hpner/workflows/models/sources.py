@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hpner.analysis.seen import Seen
+from hpner.analysis.seen import Hashes, Seen
 from hpner.corpus.splitter import Splitter
 from hpner.corpus.table import token_counts
 from hpner.errors import InputError, check_type
@@ -55,6 +55,11 @@ class Model(ABC):
     @property
     def seen(self) -> Seen | None:
         return None
+
+    @property
+    def training_names(self) -> Hashes | None:
+        """The names that it was trained on, if it has a record of them all."""
+        return self.seen.mentions if self.seen and not self.seen.is_partial else None
 
     @property
     def is_slow(self) -> bool:
