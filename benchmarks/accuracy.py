@@ -4,8 +4,8 @@ from typing import Any
 
 import hpner
 from benchmarks.common import conclude, corpus_path
-from hpner.corpus.folders import Corpus
-from hpner.models.config import PAPERS_MODELS
+from hpner.corpus.splits import Corpus
+from hpner.networks.config import PAPERS_MODELS
 
 LEAST_F1, LEAST_GAIN, LEAST_RECALL = 0.875, 0.04, 0.6
 WARY = {"cost": {"ORG": 5}, "other_cost": 0.01}

@@ -9,17 +9,16 @@ from dataclasses import replace
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine
-from hpner import locations
-from hpner.analysis.counts import count
-from hpner.analysis.intervals import Resampler, interval
-from hpner.corpus.folders import Corpus
+from hpner.corpus.splits import Corpus
+from hpner.evaluation.evaluator import Evaluator
+from hpner.evaluation.measures.counts import count
+from hpner.evaluation.measures.intervals import Resampler, interval
+from hpner.evaluation.outcome import Outcome
+from hpner.models import catalog
 from hpner.models.settings import Settings
-from hpner.store.hub import write_hub_card
-from hpner.workflows.evaluation.points import Outcome, evaluate
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.learning import ensembles
-from hpner.workflows.models import hub, workspace
-from hpner.workflows.models.sources import Model, Pooled
+from hpner.models.tagger import Tagger
+from hpner.system import locations
+from hpner.training import ensembles
 
 PEER = "dslim/bert-base-NER"
 PRECISIONS = {"ORG": 0.945, "PER": 0.979, "LOC": 0.955}
@@ -31,21 +30,19 @@ TARGETS: dict[str, dict[str, Sequence[float]]] = {
 }
 
 
-def contenders(name: str) -> dict[str, Model]:
+def contenders(name: str) -> dict[str, Tagger]:
     path, home, found = corpus_path(name), locations.home() / "models", {}
     for kind in ("best", "feature-crf"):
-        if f"{name}-{kind}" not in workspace.models()[0]:
+        if f"{name}-{kind}" not in catalog.taggers()[0]:
             hpner.train(path, kind, out=home / f"{name}-{kind}")
-        found[kind] = workspace.models()[0][f"{name}-{kind}"]
-    assert isinstance(found["best"], Pooled)
-    found["its first member"] = found["best"].members[0]
+        found[kind] = catalog.taggers()[0][f"{name}-{kind}"]
+    found["its first member"] = Tagger("member", found["best"].model.members[0])
     if name != "conll2003":
         return found
-    card, members = hub.find(PEER), [f"{name}-best", PEER]
-    assert card
-    write_hub_card(home / "peer", card)
+    catalog.locate(PEER).save(home / "peer", overwrite=True)
+    members = [f"{name}-best", PEER]
     ensembles.combine(members, home / "with-peer", Corpus.open(path), overwrite=True)
-    models = workspace.models()[0]
+    models = catalog.taggers()[0]
     shipped = {kind: models[kind] for kind in ("distilled", "crf")}
     return found | {f"best with {PEER}": models["with-peer"], PEER: models["peer"]} | shipped
 
@@ -73,11 +70,12 @@ def main(names: Sequence[str]) -> None:
     targets: dict[str, bool] = {}
     for name in names:
         print(name)
-        dev, test = map(splits(corpus_path(name)).__getitem__, ("dev", "test"))
+        evaluator = Evaluator()
+        dev, test = evaluator.splits(Corpus.open(corpus_path(name)), ["dev", "test"]).values()
         precisions = PRECISIONS if name == "conll2003" else {}
         for kind, model in contenders(name).items():
-            outcome = evaluate(kind, model, dev, Settings())
-            figures = report(outcome, outcome.on(test), precisions)
+            outcome = evaluator.evaluate(kind, model, dev, Settings())
+            figures = report(outcome, evaluator.evaluate_on(test, outcome), precisions)
             wanted = zip(("F1", *precisions), figures, TARGETS[name].get(kind, ()), strict=False)
             targets |= {f"{name}, {kind}: {what} {least}": x >= least for what, x, least in wanted}
     conclude(targets)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import torch
 
-from hpner import locations
+from hpner.system import locations
 
 MOST_BYTES = 2 * 10**9
 

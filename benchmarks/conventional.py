@@ -8,9 +8,9 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 from torchcrf import CRF
 
-from hpner.corpus.sentences import Sentence
-from hpner.models.neural import NeuralNetwork
-from hpner.models.vectors import WordVectors
+from hpner.networks.neural.network import NeuralNetwork
+from hpner.networks.neural.vectors import WordVectors
+from hpner.text.sentences import Sentence
 
 _BATCH_SIZE = 10
 

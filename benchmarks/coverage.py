@@ -13,18 +13,17 @@ import numpy as np
 
 import hpner
 from benchmarks.common import conclude, corpus_path
-from hpner.analysis.counts import count
-from hpner.analysis.curves import curve
-from hpner.analysis.evidence import Sample, sample_of
-from hpner.analysis.findings import Findings, Ints, Kind
-from hpner.analysis.pairing import Labelled
-from hpner.analysis.promises import Promiser, kept_by
 from hpner.corpus.documents import document_numbers
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable
+from hpner.evaluation.measures.counts import count
+from hpner.evaluation.measures.curves import curve
+from hpner.evaluation.measures.findings import Findings, Ints, Kind
+from hpner.evaluation.measures.pairing import Labelled
+from hpner.evaluation.promises import measuring
+from hpner.evaluation.promises.evidence import Sample, sample_of
+from hpner.evaluation.promises.thresholds import Promiser, kept_by
 from hpner.models.settings import Settings
-from hpner.workflows.exports import measuring
-from hpner.workflows.models.locating import locate
+from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Sentence
 
 DRAWS, FLAT_DRAWS, RISK = 400, 1000, 0.1
 DOCUMENTS = (30, 100, 223)
@@ -49,7 +48,7 @@ class Pool:
             return MentionTable.of(list(tagger.tag_sentences(sentences, Settings())))
 
         gold = Labelled("pool", self.sentences)
-        measurement = measuring.of_model("crf", locate("crf"), Settings(), gold, run)
+        measurement = measuring.measure(tagger, Settings(), gold, run)
         self.forms = [form.findings for form in measurement.forms]
         self.document = document_numbers(self.sentences)
         self.starts = np.append(0, np.bincount(self.document).cumsum())

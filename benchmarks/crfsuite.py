@@ -18,16 +18,16 @@ import torch
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine
-from hpner.corpus.folders import Corpus
-from hpner.corpus.schemes import Tag, iob2_tags, mentions_from_tags, parse_tag
-from hpner.corpus.sentences import Sentence
-from hpner.models.decoding import Decoder
-from hpner.models.linear import LinearNetwork
-from hpner.training.evaluation import Evaluator
+from hpner.corpus.splits import Corpus
+from hpner.decoding.decoder import Decoder
+from hpner.networks.features.network import LinearNetwork
+from hpner.text.schemes import Tag, iob2_tags, mentions_from_tags, parse_tag
+from hpner.text.sentences import Sentence
+from hpner.training import feature_runs
+from hpner.training.dev_scorer import DevScorer
 from hpner.training.feature_trainers import feature_trainer
-from hpner.workflows.learning import feature_runs
-from hpner.workflows.learning.options import Options, read_templates
-from hpner.workflows.learning.runs import Run
+from hpner.training.options import Options, read_templates
+from hpner.training.runs import Run
 
 LEAST_SPEED_UP = 3
 _CPU, _SEEDS, _TAGGING_REPEATS = torch.device("cpu"), range(5), 9
@@ -93,7 +93,7 @@ def our_run(run: Run) -> tuple[Trained, LinearNetwork]:
         time.process_time() - start,
         f"hpner sgd, dropout {recipe.dropout}, {recipe.epochs} passes",
     )
-    return Trained(Evaluator(network, run.data.dev).f1() or 0, seconds, name), network
+    return Trained(DevScorer(network, run.data.dev).f1() or 0, seconds, name), network
 
 
 def first_to_reach(run: Run, f1: float) -> Trained | None:

@@ -9,10 +9,10 @@ import torch
 
 from benchmarks.common import MOST_BYTES, conclude, corpus_path, machine, measured_training
 from benchmarks.conventional import ConventionalTrainer
-from hpner.corpus.folders import Corpus
+from hpner.corpus.splits import Corpus
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.learning.options import Options
-from hpner.workflows.learning.runs import Run
+from hpner.training.options import Options
+from hpner.training.runs import Run
 
 LEAST_SPEED_UP = 4
 _WARM_UP_SENTENCES = 200

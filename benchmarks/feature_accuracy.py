@@ -4,7 +4,7 @@ import tempfile
 
 import hpner
 from benchmarks.common import MOST_BYTES, conclude, corpus_path, machine, measured_training
-from hpner.corpus.folders import Corpus
+from hpner.corpus.splits import Corpus
 
 LEAST_F1 = {"conll2002-nl": 0.80, "conll2002-es": 0.80, "jnlpba": 0.68}
 MOST_SECONDS = 60

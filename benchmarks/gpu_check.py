@@ -14,19 +14,19 @@ from torch import Tensor
 
 import hpner
 from benchmarks.common import conclude, machine
-from hpner import locations
-from hpner.corpus.folders import Corpus
-from hpner.corpus.sentences import Sentence
-from hpner.models.config import PRESETS
-from hpner.models.devices import choose_device
-from hpner.models.features import NO_FEATURE
+from hpner.corpus.splits import Corpus
+from hpner.networks.config import PRESETS
+from hpner.networks.devices import choose_device
+from hpner.networks.features.observations import NO_FEATURE
+from hpner.system import locations
+from hpner.text.sentences import Sentence
+from hpner.training import feature_runs
 from hpner.training.descent import Descent, Vectors
 from hpner.training.drawn_costs import draw_costs
 from hpner.training.objectives import losses
 from hpner.training.online import Step
-from hpner.workflows.learning import feature_runs
-from hpner.workflows.learning.options import Options
-from hpner.workflows.learning.runs import Run
+from hpner.training.options import Options
+from hpner.training.runs import Run
 
 _HEAVY = {"streamlit", "plotly", "seqeval"}
 _F1_GAP = 0.08  # dropout draws differ between devices, and the sample is small

@@ -5,9 +5,8 @@ import tempfile
 
 import hpner
 from benchmarks.common import corpus_path, machine, measured
-from hpner import locations
-from hpner.models.config import DEFAULT_EPOCHS, DEFAULT_MEMBERS, NEURAL_MODELS
-from hpner.workflows.tagging.tagger import CheckpointTagger
+from hpner.networks.config import DEFAULT_EPOCHS, DEFAULT_MEMBERS, NEURAL_MODELS
+from hpner.system import locations
 
 
 def main() -> None:
@@ -20,8 +19,7 @@ def main() -> None:
     print(machine(), f"on {corpus.name}")
     for model in NEURAL_MODELS:
         tagger = hpner.train(corpus, model, epochs=2, device=given.device)
-        assert isinstance(tagger, CheckpointTagger)
-        first, second = tagger.checkpoint.training.history  # the first compiles the kernels
+        first, second = tagger.model.history  # the first compiles the kernels
         print(f"{model}: {second.seconds - first.seconds:.1f} s an epoch", flush=True)
     with tempfile.TemporaryDirectory() as out:
         options = [f"--{name}={value}" for name, value in vars(given).items()]

@@ -12,12 +12,12 @@ import torch
 
 import hpner
 from benchmarks.common import corpus_path, machine
-from hpner.analysis.intervals import over_seeds
-from hpner.corpus.folders import Corpus
-from hpner.store.card import CARD_NAME, read_card
+from hpner.corpus.splits import Corpus
+from hpner.evaluation.measures.intervals import over_seeds
+from hpner.networks.storage.card import CARD_NAME, read_card
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.learning.options import Options
-from hpner.workflows.learning.runs import Run
+from hpner.training.options import Options
+from hpner.training.runs import Run
 
 SEEDS, PIECE_LENGTHS = 4, (5.5, 2.5)
 

@@ -6,11 +6,11 @@ import torch
 
 from benchmarks.common import conclude, corpus_path, machine
 from benchmarks.stopwatch import timing_encoders
-from hpner.corpus.folders import Corpus
-from hpner.models.config import NEURAL_MODELS
+from hpner.corpus.splits import Corpus
+from hpner.networks.config import NEURAL_MODELS
 from hpner.training.loop import Recipe, Trainer
-from hpner.workflows.learning.options import Options
-from hpner.workflows.learning.runs import Run
+from hpner.training.options import Options
+from hpner.training.runs import Run
 
 MOST_SHARE = 0.1
 _WARM_UP_SENTENCES = 50

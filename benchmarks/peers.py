@@ -14,7 +14,7 @@ from torch_struct import MaxSemiring, SemiMarkov
 from torchcrf import CRF
 
 from benchmarks.common import conclude, machine
-from hpner.models.devices import choose_device
+from hpner.networks.devices import choose_device
 from hpner.structs import Lattice, Packing, Segmentation
 from hpner.training.objectives import negative_log_likelihood
 

@@ -15,10 +15,10 @@ import spacy
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine, measured
-from hpner.analysis.counts import Counts
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.splitter import Splitter
-from hpner.workflows.tagging.tagger import Tagger
+from hpner.evaluation.measures.counts import Counts
+from hpner.models.tagger import Tagger
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.splitter import Splitter
 
 PROMISED = {"ORG": 0.92, "PER": 0.96, "LOC": 0.94}
 MOST_RECALL_LOST, MOST_F1_LOST, MOST_BYTES, LEAST_SPEED_UP = 0.03, 0.02, 10**9, 2

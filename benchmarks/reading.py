@@ -12,9 +12,9 @@ from pyarrow import parquet
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine, measured
-from hpner.corpus.schemes import iob2_tags
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.writers import as_line, as_record
+from hpner.text.records import as_line, as_record
+from hpner.text.schemes import iob2_tags
+from hpner.text.sentences import Sentence
 
 SIZES, MOST_BYTES, MOST_GROWTH = (500_000, 2_000_000), 10**9, 5
 

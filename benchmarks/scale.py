@@ -9,8 +9,8 @@ import torch
 
 from benchmarks.common import conclude, corpus_path, machine, measured
 from hpner.corpus.documents import documents
-from hpner.corpus.folders import Corpus
-from hpner.corpus.sentences import Sentence
+from hpner.corpus.splits import Corpus
+from hpner.text.sentences import Sentence
 
 CORPORA = ("conll2003", "ncbi-disease", "jnlpba", "wnut17", "conll2002-nl", "conll2002-es")
 MOST_TIME, MOST_MEMORY, MOST_SHARE = 11, 1.3, 0.3

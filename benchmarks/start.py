@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from benchmarks.common import conclude, corpus_path, machine
-from hpner import locations
+from hpner.system import locations
 from tests.browser import driver
 
 MOST_TIMES, _ROUNDS = 3, 3

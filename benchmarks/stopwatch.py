@@ -10,8 +10,8 @@ from torch import Tensor
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from hpner.cli import main
-from hpner.models.batches import Batch
-from hpner.models.encoder import BiLstmEncoder
+from hpner.networks.neural.batches import Batch
+from hpner.networks.neural.encoder import BiLstmEncoder
 
 
 class Stopwatch:

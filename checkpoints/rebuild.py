@@ -9,22 +9,16 @@ import torch
 
 import hpner
 from checkpoints.student_vectors import UNCASED, student_vectors
-from hpner import locations
 from hpner.cli.watching import watching
-from hpner.corpus.folders import Corpus
-from hpner.models.config import PAPERS_MODELS, SHIPPED_MODELS
-from hpner.store.card import read_card
-from hpner.store.ensembles import ENSEMBLE_NAME
-from hpner.store.networks import pack_vectors
-from hpner.workflows.learning.distillation import distill
-from hpner.workflows.learning.options import (
-    BEST,
-    BEST_MODEL,
-    DEFAULT_COPIES,
-    STUDENT_EPOCHS,
-    Options,
-)
-from hpner.workflows.learning.runs import Data, Run
+from hpner.corpus.splits import Corpus
+from hpner.models.kinds.ensemble import Ensemble
+from hpner.networks.config import PAPERS_MODELS, SHIPPED_MODELS
+from hpner.networks.storage.card import read_card
+from hpner.networks.storage.weights import pack_vectors
+from hpner.system import locations
+from hpner.training.distillation import distill
+from hpner.training.options import BEST, BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
+from hpner.training.runs import Data, Run
 
 HERE = Path(__file__).parent
 
@@ -32,7 +26,7 @@ HERE = Path(__file__).parent
 def train_distilled(path: Path, out: Path) -> None:
     corpus, options = Corpus.open(path), Options(BEST_MODEL, STUDENT_EPOCHS, device="cpu")
     teacher = locations.home() / "models" / f"{corpus.name}-{BEST}"
-    if not (teacher / ENSEMBLE_NAME).exists():
+    if not (teacher / Ensemble.manifest).exists():
         hpner.train(path, BEST, out=teacher)
     student = Run(Data.of(corpus), options, pack_vectors(student_vectors()))
     with watching("Distilling", options.passes) as watcher:

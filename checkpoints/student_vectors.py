@@ -2,8 +2,8 @@
 
 import json
 
-from hpner.models.vectors import PieceTable, WordVectors
-from hpner.workflows.learning.pretrained import hub_table, hub_vectors
+from hpner.networks.neural.pretrained import hub_table, hub_vectors
+from hpner.networks.neural.vectors import PieceTable, WordVectors
 
 UNCASED, CASED = "google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"
 _COMPONENTS, _LARGEST_LEVEL = 128, 7  # four bits a number

@@ -9,15 +9,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from hpner import locations
-from hpner.errors import InputError, printable
+from hpner.system import locations
+from hpner.system.errors import InputError, printable
 
 if TYPE_CHECKING:
-    from hpner.analysis.pairing import Labelled
-    from hpner.corpus.intake import ReadOptions, Role
-    from hpner.corpus.sentences import Sentence
-    from hpner.store.points import Subject
-    from hpner.workflows.tagging.tagger import Tagger
+    from hpner.corpus.reading.options import ReadOptions
+    from hpner.corpus.reading.source_file import Role
+    from hpner.evaluation.measures.pairing import Labelled
+    from hpner.models.point import Subject
+    from hpner.models.tagger import Tagger
+    from hpner.text.sentences import Sentence
 
 __all__ = ["InputError", "load", "read", "score", "train", "tune"]
 
@@ -45,14 +46,15 @@ def train(
     **more: Any,
 ) -> "Tagger":
     """`more` takes the command's other options, such as `epochs` and `piece_length`."""
-    from hpner.corpus.folders import Corpus
-    from hpner.corpus.intake import OPTION_NAMES
+    from hpner.corpus.reading.options import OPTION_NAMES
+    from hpner.corpus.splits import Corpus
+    from hpner.models.kinds.checkpoint import Checkpoint
     from hpner.models.settings import costs_for
-    from hpner.workflows.learning import train as workflow
-    from hpner.workflows.learning.ensembles import train_best
-    from hpner.workflows.learning.options import BEST, options_for, read_templates
-    from hpner.workflows.learning.runs import Run
-    from hpner.workflows.tagging.tagger import CheckpointTagger
+    from hpner.models.tagger import Tagger
+    from hpner.training import train as workflow
+    from hpner.training.ensembles import train_best
+    from hpner.training.options import BEST, options_for, read_templates
+    from hpner.training.runs import Run
 
     reading = _reading({name: more.pop(name) for name in OPTION_NAMES if name in more})
     starts = {"vectors": vectors, "backbone": backbone, "init": init}
@@ -63,10 +65,11 @@ def train(
         raise InputError("the best recipe saves its members as it goes; give it a folder as out")
     run = Run.prepare(opened := Corpus.open(_path(corpus), reading), options)
     if out is None:
-        return CheckpointTagger(workflow.train(run))
+        trained = workflow.train(run)
+        return Tagger(model, Checkpoint(trained.pack().card, None, trained))
     folder = locations.user_path(out)
     if model != BEST:
-        return CheckpointTagger(workflow.train_into(folder, run, overwrite=overwrite))
+        return Tagger(model, workflow.train_into(folder, run, overwrite=overwrite))
     train_best(opened, run, folder, workflow.Watcher(), overwrite=overwrite)
     return load(folder, options.device)
 
@@ -75,10 +78,9 @@ def load(
     model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
 ) -> "Tagger":
     """A checkpoint or a Hugging Face model, whose types `types` renames, or drops with None."""
-    from hpner.workflows.models.locating import locate
-    from hpner.workflows.tagging.tagger import load_tagger
+    from hpner.models.catalog import locate
 
-    return load_tagger(locate(model, types), device)
+    return locate(model, types).loaded(device)
 
 
 def tune(
@@ -100,8 +102,9 @@ def tune(
     **options: Any,
 ) -> dict[str, Any]:
     """What `hpner tune` prints. With `out`, it exports a tagger, or fails if none is promised."""
+    from hpner.evaluation import tune_files
+    from hpner.models import promise_text
     from hpner.models.settings import costs_for
-    from hpner.workflows.exports import promise_text, tune_files
 
     only = [type] if isinstance(type, str) else list(type or ())
     costs = costs_for(cost, other_cost, missed_cost)
@@ -130,7 +133,7 @@ def score(
     **options: Any,
 ) -> dict[str, Any]:
     """What `hpner score --json` prints. A side is a path, or what `read` or `tag` returned."""
-    from hpner.workflows.evaluation import score as workflow
+    from hpner.evaluation import score as workflow
 
     reference = _labelled("reference", gold, options)
     scores = workflow.score(
@@ -147,13 +150,13 @@ def _warn(message: str, stacklevel: int) -> None:
 
 
 def _path(given: str | Path) -> Path:
-    from hpner.store.catalog import corpus_path
+    from hpner.corpus.catalog import corpus_path
 
     return corpus_path(given)
 
 
 def _reading(options: dict[str, Any]) -> "ReadOptions":
-    from hpner.corpus.intake import ReadOptions
+    from hpner.corpus.reading.options import ReadOptions
 
     return ReadOptions(**options, hear=lambda note: _warn(str(note), stacklevel=4))
 
@@ -161,11 +164,11 @@ def _reading(options: dict[str, Any]) -> "ReadOptions":
 def _labelled(
     role: "Role", side: "str | Path | Iterable[Sentence | dict[str, Any]]", options: dict[str, Any]
 ) -> "Labelled":
-    from hpner.analysis.pairing import Labelled
     from hpner.corpus.files import read_file
-    from hpner.corpus.intake import Intake
-    from hpner.corpus.records import read_records
-    from hpner.corpus.sentences import Sentence
+    from hpner.corpus.formats.records import read_records
+    from hpner.corpus.reading.source_file import SourceFile
+    from hpner.evaluation.measures.pairing import Labelled
+    from hpner.text.sentences import Sentence
 
     if isinstance(side, str | Path):
         return Labelled(str(side), read_file(_path(side), _reading(options), role))
@@ -175,5 +178,5 @@ def _labelled(
             raise InputError(f"the {name} mix sentences from read() with records; give one kind")
         return Labelled(name, sentences)
     return Labelled(
-        name, [*read_records(Intake(Path(name), _reading(options), role), enumerate(items, 1))]
+        name, [*read_records(SourceFile(Path(name), _reading(options), role), enumerate(items, 1))]
     )

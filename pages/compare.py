@@ -2,26 +2,27 @@
 
 import streamlit as st
 
+from hpner.evaluation.comparison import Comparison
 from hpner.figures import bars, curves, render, tables, trust
 from hpner.ui import frame, header, show, state
 from hpner.ui.compare import Sections, restore
-from hpner.workflows.evaluation.contest import Contest
 
 frame.enter()
 restore()
-bench = header.show_all("compare", with_pins=True)
+view = header.show_all("compare", with_pins=True)
 row = header.thresholds(needs_precision=True)
-outcomes = header.compared(bench, least=2)
-selection, palette, sections = state.current(), bench.palette, Sections(bench, outcomes)
+outcomes = header.compared(view, least=2)
+selection, palette, sections = state.current(), view.palette, Sections(view, outcomes)
 type_, wanted = selection.type or None, selection.precision / 100
 
-contest = None
-if len(outcomes) > 1 and bench.gold_types:
-    contest = Contest(bench.as_set(selection), type_, wanted)
+comparison = None
+if len(outcomes) > 1 and view.gold_types:
+    comparison = Comparison(view.as_set(selection), type_, wanted)
     with show.waiting("Resampling the documents"):
-        sections.answer(contest)
+        sections.answer(comparison)
+by_o_bias = view.by_o_bias(outcomes, type_) if selection.o_bias_curves else None
 figures = [
-    curves.precision_recall(outcomes, type_, wanted, palette, with_o_bias=selection.o_bias_curves),
+    curves.precision_recall(outcomes, type_, wanted, palette, by_o_bias=by_o_bias),
     bars.recall_by_length(outcomes, type_, palette),
     bars.error_kinds(outcomes, type_, palette),
     bars.confusions(outcomes, type_, palette),
@@ -32,7 +33,7 @@ differences, types, errors, slices, scores, methods = st.tabs(
     ["Differences", "By type", "Lengths and errors", "Slices", "Scores", "The paper's methods"]
 )
 with differences:
-    sections.evidence(contest)
+    sections.evidence(comparison)
 with types:
     sections.by_type()
 with errors:

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from hpner.ui import frame, header, show
+from hpner.ui.corpus_view import splits_at
 from hpner.ui.data import corpora, outcome, summary, systems
-from hpner.workflows.data import uploads
-from hpner.workflows.evaluation import splits
+from hpner.workspace import uploads
 
 OWN, PUBLIC, PREDICTIONS, MODEL = CHOICES = (
     "Add a corpus",
@@ -30,7 +30,7 @@ with show.explained():
         corpora.downloadable()
     else:
         add = systems.predictions if choice == PREDICTIONS else systems.hugging_face
-        add(name, splits.splits(path))
+        add(name, splits_at(path))
 
 show.heading(f"In {name}")
 with show.waiting("Reading the corpus"):

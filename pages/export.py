@@ -9,7 +9,7 @@ frame.enter()
 if tuned := tuning.tuned():
     promise.show_all(tuned)
 left, right = st.columns(2, gap="large")
-if tuned and tuned.model.abilities.can_tag:
+if tuned and tuned.tagger.abilities.can_tag:
     with left:
         texts.try_it(tuned)
     with right:

@@ -3,22 +3,22 @@
 import streamlit as st
 
 from hpner.ui import frame, header, show, state
+from hpner.ui.corpus_view import EVALUATOR
 from hpner.ui.trade_off import fine_tuning, pins
 from hpner.ui.trade_off.live import Live
-from hpner.workflows.evaluation import mentions
 
 frame.enter()
-bench = header.show_all("trade_off")
+view = header.show_all("trade_off")
 selection = state.current()
-if not bench.covering(selection.models or (), selection.split):
+if not view.covering(selection.models or (), selection.split):
     st.info("Choose a model above.")
-    pins.table(bench)
+    pins.table(view)
     st.stop()
-header.read_split(bench)
+header.read_split(view)
 with show.waiting("Decoding"):
-    neutral = bench.neutral(selection, selection.type)
-    bench.promised_recalls(selection)  # it may have to read dev, which needs the spinner
-    live = Live(bench, neutral, bench.pinned(str(selection.split)))
+    neutral = view.neutral(selection, selection.type)
+    view.promised_recalls(selection)  # it may have to read dev, which needs the spinner
+    live = Live(view, neutral, view.pinned(str(selection.split)))
 
 left, right = st.columns([1, 3.4], gap="medium")
 with left:
@@ -31,10 +31,10 @@ with left:
         width="stretch",
     )
     with st.container(horizontal=True):
-        pins.menu(bench)
-        fine_tuning.menu(bench)
+        pins.menu(view)
+        fine_tuning.menu(view)
 with right:
     live.results()
 fine_tuning.awaited()
-pins.table(bench)
-mentions.warm_up([outcome.model for outcome in neutral], neutral[0].split)
+pins.table(view)
+EVALUATOR.warm_up([outcome.tagger for outcome in neutral], neutral[0].split)

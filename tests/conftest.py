@@ -6,8 +6,8 @@ import pytest
 import torch
 from hypothesis import settings
 
-from hpner import locations
 from hpner.corpus.files import read_file
+from hpner.system import locations
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")

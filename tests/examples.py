@@ -3,13 +3,14 @@
 import torch
 from hypothesis import strategies as st
 
-from hpner.corpus.schemes import mentions_from_tags, parse_tag
-from hpner.corpus.sentences import Mention, Sentence
-from hpner.corpus.table import MentionTable
-from hpner.store import catalog, checkpoints
-from hpner.workflows.learning import feature_runs
-from hpner.workflows.learning.options import Options
-from hpner.workflows.learning.runs import Data, Run
+from hpner.models import catalog
+from hpner.networks.storage import checkpoints
+from hpner.text.mention_table import MentionTable
+from hpner.text.schemes import mentions_from_tags, parse_tag
+from hpner.text.sentences import Mention, Sentence
+from hpner.training import feature_runs
+from hpner.training.options import Options
+from hpner.training.runs import Data, Run
 
 TAGS = ["O", "O", "B-ORG", "I-ORG", "B-PER", "I-PER", "I-LOC"]
 TINY_CORPUS = (
@@ -46,7 +47,7 @@ def gold_and_predicted_tags(draw):
 
 def initial_network(sentences, options):
     start = (
-        checkpoints.read(catalog.locate(options.init))
+        checkpoints.read(catalog.folder_of(options.init))
         if options.init
         else checkpoints.shipped_vectors()
     )

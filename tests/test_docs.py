@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from hpner import locations
+from hpner.system import locations
 
 CHECKOUT = locations.APP.parent
 PAGES = [*sorted(CHECKOUT.glob("*.md")), *sorted(CHECKOUT.glob("docs/*.md"))]

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from hpner import locations
+from hpner.system import locations
 
 
 def test_the_gpu_check_runs_through_without_the_apps_libraries():

@@ -7,17 +7,17 @@ import zipfile
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
-from hpner import locations
-from hpner.models.extras import EXTRAS
+from hpner.system import locations
+from hpner.system.extras import EXTRAS
 from tests.cli.runner import run
 
 CHECKOUT = locations.APP.parent
 FROM_THE_WHEEL = """
 import hpner
-from hpner import locations
-from hpner.store import catalog
+from hpner.system import locations
+from hpner.models import catalog
 
-assert locations.APP.parts[-4] == "site" and not catalog.missing_shipped()
+assert locations.APP.parts[-4] == "site" and len(catalog.shipped()) == 4
 beside = [locations.APP.parent / name for name in ("pages/train.py", ".streamlit/config.toml")]
 assert all(path.exists() for path in [locations.APP, locations.SHIPPED_RESULTS, *beside])
 assert hpner.load("crf").types and hpner.read("sample/dev.conll")

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from hpner import locations
+from hpner.system import locations
 
 
 def app(

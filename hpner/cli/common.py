@@ -19,11 +19,11 @@ from rich.progress import (
 )
 from rich.text import Text
 
-from hpner.errors import InputError, printable, printable_json, printable_lines, shorten
-from hpner.models.config import DEFAULT_EPOCHS, PRESETS
-from hpner.models.costs import Costs
+from hpner.corpus import catalog
+from hpner.decoding.costs import Costs
 from hpner.models.settings import costs_for
-from hpner.store import catalog
+from hpner.networks.config import DEFAULT_EPOCHS, PRESETS
+from hpner.system.errors import InputError, printable, printable_json, printable_lines, shorten
 
 
 def listed_path(about: str, metavar: str | None = None) -> Any:

@@ -5,14 +5,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from hpner.cli import bundles
+from hpner.cli import option_groups
 from hpner.cli.common import listed_path, print_data, say
 from hpner.corpus.files import read_file
-from hpner.corpus.intake import ReadOptions
-from hpner.corpus.writers import as_columns, as_line
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.writers import as_columns
+from hpner.text.records import as_line
 
 
-@bundles.taking(bundles.reading)
+@option_groups.taking(option_groups.reading)
 def convert(
     file: Annotated[Path, listed_path("A corpus file, or a brat folder.")],
     to: Annotated[Literal["jsonl", "conll"], typer.Option(help="conll is IOB2.")] = "jsonl",

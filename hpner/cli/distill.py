@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from hpner.cli import bundles, common
+from hpner.cli import common, option_groups
 from hpner.cli.watching import watching
-from hpner.corpus.folders import Corpus
-from hpner.corpus.intake import ReadOptions
-from hpner.workflows.learning.options import BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.splits import Corpus
+from hpner.training.options import BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
 
 
-@bundles.taking(bundles.reading)
+@option_groups.taking(option_groups.reading)
 def distill(
     teacher: Annotated[str, typer.Argument(help="A model that tags the corpus's types.")],
     corpus: common.CorpusPath,
@@ -31,7 +31,7 @@ def distill(
     options = Options(BEST_MODEL, epochs, seed, device, vectors)
     opened = Corpus.open(corpus, reading)
 
-    from hpner.workflows.learning import distillation
+    from hpner.training import distillation
 
     student = distillation.prepare(opened, options)
     with watching("Distilling", options.passes) as watcher:

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from hpner.cli import bundles, common
-from hpner.corpus.folders import Corpus
-from hpner.corpus.intake import ReadOptions
+from hpner.cli import common, option_groups
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.splits import Corpus
 
 
-@bundles.taking(bundles.reading)
+@option_groups.taking(option_groups.reading)
 def ensemble(
     models: Annotated[list[str], typer.Argument(help="Any models that hpner can run.")],
     out: common.Out,
@@ -25,7 +25,8 @@ def ensemble(
     """Make one model of several, which gives each mention their mean score."""
     opened = Corpus.open(corpus, reading) if corpus else None
 
-    from hpner.workflows.learning.ensembles import combine
+    from hpner.training.ensembles import combine
 
     made = combine(models, out, opened, overwrite=overwrite)
-    common.print_json({"checkpoint": str(out), "members": len(made.members), "echo": made.echo})
+    weight = made.equal_strings_weight
+    common.print_json({"checkpoint": str(out), "members": len(made.members), "echo": weight})

@@ -24,7 +24,7 @@ from hpner.cli import (
     tune,
 )
 from hpner.cli.common import say
-from hpner.errors import EXPLAINED, explain, printable_lines
+from hpner.system.errors import EXPLAINED, explain, printable_lines
 
 
 class _Commands(TyperGroup):

@@ -5,20 +5,20 @@ from typing import Annotated, Any
 
 import typer
 
-from hpner import locations
-from hpner.cli import bundles, common
-from hpner.corpus.folders import Corpus
-from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError, printable_json
-from hpner.models.config import DEFAULT_MEMBERS
-from hpner.store.results import CURVES_NAME, RESULTS_NAME, as_json
-from hpner.workflows.learning.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
+from hpner.cli import common, option_groups
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.splits import Corpus
+from hpner.networks.config import DEFAULT_MEMBERS
+from hpner.papers.results import CURVES_NAME, RESULTS_NAME, as_json
+from hpner.system import locations
+from hpner.system.errors import InputError, printable_json
+from hpner.training.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
 
 _SEEDS_HELP = f"Runs of each model: {Scale.seeds}, or {CURVE_SEEDS} for structure-regularization."
 
 
-@bundles.taking(bundles.reading)
-@bundles.taking(bundles.features)
+@option_groups.taking(option_groups.reading)
+@option_groups.taking(option_groups.features)
 def reproduce(
     corpus: Annotated[Path, common.listed_path("A folder of splits, with a test split.")],
     paper: Annotated[Paper, typer.Option(help="Which paper.")] = "high-precision",
@@ -50,9 +50,9 @@ def reproduce(
     scale, opened = Scale(seeds, members, tuning_epochs), Corpus.open(corpus, reading)
     out = out or locations.home() / "papers" / opened.name
 
-    from hpner.workflows.background.executors import open_workers
-    from hpner.workflows.regularization.results import reproduce_curves
-    from hpner.workflows.reproduction.results import reproduce
+    from hpner.papers.high_precision.results import reproduce
+    from hpner.papers.structure_regularization.results import reproduce_curves
+    from hpner.system.workers import open_workers
 
     with (
         open_workers(workers, scheduler, options.training_device) as pool,

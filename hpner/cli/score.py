@@ -6,15 +6,15 @@ from typing import Annotated
 
 import typer
 
-from hpner.analysis.pairing import Labelled
-from hpner.cli import bundles
+from hpner.cli import option_groups
 from hpner.cli.common import listed_path, print_json, say
 from hpner.corpus.files import read_file
-from hpner.corpus.intake import ReadOptions
-from hpner.workflows.evaluation import score as workflow
+from hpner.corpus.reading.options import ReadOptions
+from hpner.evaluation import score as workflow
+from hpner.evaluation.measures.pairing import Labelled
 
 
-@bundles.taking(bundles.reading)
+@option_groups.taking(option_groups.reading)
 def score(
     gold: Annotated[Path, listed_path("The labelled file.")],
     predictions: Annotated[Path, listed_path("The same sentences, as tagged.")],

@@ -6,19 +6,19 @@ from typing import Annotated, Any
 
 import typer
 
-from hpner.cli import bundles, common
-from hpner.corpus.folders import Corpus
-from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError, shorten
-from hpner.models.config import DEFAULT_MEMBERS
-from hpner.models.costs import Costs
-from hpner.workflows.learning.options import Options
+from hpner.cli import common, option_groups
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.splits import Corpus
+from hpner.decoding.costs import Costs
+from hpner.networks.config import DEFAULT_MEMBERS
+from hpner.system.errors import InputError, shorten
+from hpner.training.options import Options
 
 
-@bundles.taking(bundles.reading)
-@bundles.taking(bundles.features)
-@bundles.taking(bundles.method)
-@bundles.taking(bundles.start)
+@option_groups.taking(option_groups.reading)
+@option_groups.taking(option_groups.features)
+@option_groups.taking(option_groups.method)
+@option_groups.taking(option_groups.start)
 def sweep(
     corpus: common.CorpusPath,
     model: common.Kind,
@@ -57,9 +57,9 @@ def sweep(
     options = Options(model, epochs, seed, device, **given)
     opened = Corpus.open(corpus, reading)
 
-    from hpner.workflows.background.executors import open_workers
-    from hpner.workflows.learning import sweep as workflow
-    from hpner.workflows.learning.runs import Run
+    from hpner.system.workers import open_workers
+    from hpner.training import sweep as workflow
+    from hpner.training.runs import Run
 
     base = Run.prepare(opened, options)
     with (

@@ -6,17 +6,16 @@ from typing import Annotated
 
 import typer
 
-from hpner.cli import bundles, common
-from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError
-from hpner.models.settings import settings_for
-from hpner.store.files import prepare_workspace_for, remove_partials
-from hpner.workflows.background.executors import open_workers
-from hpner.workflows.models.locating import locate
-from hpner.workflows.tagging.tag_files import Tagging, results_for, tag_files
+from hpner.cli import common, option_groups
+from hpner.corpus.reading.options import ReadOptions
+from hpner.models.catalog import locate
+from hpner.models.tag_files import Tagging, results_for, tag_files
+from hpner.system.errors import InputError
+from hpner.system.files import prepare_workspace_for, remove_partials
+from hpner.system.workers import open_workers
 
 
-@bundles.taking(bundles.reading)
+@option_groups.taking(option_groups.reading)
 def tag(
     model: Annotated[str, typer.Argument(help="A checkpoint, an export or a Hugging Face model.")],
     files: Annotated[
@@ -43,14 +42,13 @@ def tag(
     reading: ReadOptions,
 ) -> None:
     """Print each sentence of FILE with its scored mentions, as JSON Lines."""
-    located = locate(model, common.parsed_renames(map_))
-    abilities = located.abilities
+    tagger = locate(model, common.parsed_renames(map_))
     thresholds = common.by_type("--threshold", threshold)
     if "" in thresholds:
-        thresholds = dict.fromkeys(abilities.types, thresholds.pop("")) | thresholds
+        thresholds = dict.fromkeys(tagger.types, thresholds.pop("")) | thresholds
     costs = common.parsed_costs(cost, other_cost, missed_cost)
-    settings = settings_for(abilities, thresholds, costs, o_bias, located.exported)
-    task = Tagging(located, settings, reading, text, device)
+    settings = tagger.settings_for(thresholds, costs, o_bias)
+    task = Tagging(tagger, settings, reading, text, device)
     if out:
         results = results_for(files, out, overwrite=overwrite)
         prepare_workspace_for(out)  # a cluster's workers do not know that it is the workspace

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from hpner.cli.common import print_data
-from hpner.workflows.learning.options import TEMPLATE_SETS, template_text
+from hpner.training.options import TEMPLATE_SETS, template_text
 
 
 def templates(

@@ -4,19 +4,19 @@ from typing import Annotated, Any
 
 import typer
 
-from hpner.cli import bundles, common
+from hpner.cli import common, option_groups
 from hpner.cli.common import say
 from hpner.cli.watching import watching
-from hpner.corpus.folders import Corpus
-from hpner.corpus.intake import ReadOptions
-from hpner.models.config import PRESETS
-from hpner.workflows.learning.options import BEST, BEST_MEMBERS, options_for
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.splits import Corpus
+from hpner.networks.config import PRESETS
+from hpner.training.options import BEST, BEST_MEMBERS, options_for
 
 
-@bundles.taking(bundles.reading)
-@bundles.taking(bundles.features)
-@bundles.taking(bundles.method)
-@bundles.taking(bundles.start)
+@option_groups.taking(option_groups.reading)
+@option_groups.taking(option_groups.features)
+@option_groups.taking(option_groups.method)
+@option_groups.taking(option_groups.start)
 def train(
     corpus: common.CorpusPath,
     out: common.Out,
@@ -43,9 +43,9 @@ def train(
     options = options_for(model, costs=costs, **plain, **start, **features, **method)
     opened = Corpus.open(corpus, reading)
 
-    from hpner.workflows.learning.ensembles import train_best
-    from hpner.workflows.learning.runs import Run
-    from hpner.workflows.learning.train import train_into
+    from hpner.training.ensembles import train_best
+    from hpner.training.runs import Run
+    from hpner.training.train import train_into
 
     if model == BEST:
         source = options.backbone or options.vectors or options.init

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from hpner.cli import bundles, common
-from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError
-from hpner.store.points import Subject
+from hpner.cli import common, option_groups
+from hpner.corpus.reading.options import ReadOptions
+from hpner.models.point import Subject
+from hpner.system.errors import InputError
 
 
-@bundles.taking(bundles.reading)
+@option_groups.taking(option_groups.reading)
 def tune(
     model: Annotated[str, typer.Argument(help="A model, or a file of its scored predictions.")],
     labelled: Annotated[Path, common.listed_path("Labelled text that did not choose the model.")],
@@ -42,7 +42,8 @@ def tune(
     reading: ReadOptions,
 ) -> None:
     """Find the thresholds that keep a precision, and export a tagger that has them."""
-    from hpner.workflows.exports import promise_text, tune_files
+    from hpner.evaluation import tune_files
+    from hpner.models import promise_text
 
     wanted, types = common.by_type("--precision", precision), type_ or []
     if "" in wanted and len(wanted) > 1:

@@ -5,15 +5,15 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from hpner.cli.common import progress_bar, say
-from hpner.store.card import Pass
+from hpner.networks.storage.card import Pass
 
 if TYPE_CHECKING:
-    from hpner.workflows.learning.train import Watcher
+    from hpner.training.train import Watcher
 
 
 @contextmanager
 def watching(title: str, passes: int, sizes: str = "") -> Iterator["Watcher"]:
-    from hpner.workflows.learning.train import Watcher  # it loads torch
+    from hpner.training.train import Watcher  # it loads torch
 
     def started(device: str, done: tuple[Pass, ...]) -> None:
         resumed = f", going on after epoch {len(done)}" if done else ""

@@ -1,1 +1,1 @@
-"""Sentences, mentions, tag schemes, readers and writers."""
+"""Labelled files and folders, read into splits of sentences."""

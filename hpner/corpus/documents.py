@@ -8,8 +8,8 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.corpus.sentences import Sentence
-from hpner.errors import InputError
+from hpner.system.errors import InputError
+from hpner.text.sentences import Sentence
 
 _BLOCK = 20
 _HELD_OUT_SHARE, _TEST_SHARE = 0.1, 0.2

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from hpner.corpus.documents import documents
-from hpner.corpus.sentences import Sentence, Source
-from hpner.corpus.spans import sentences_with
-from hpner.corpus.splitter import Splitter
-from hpner.corpus.text import raw_texts, spans_in_whole, whole_text
+from hpner.corpus.reading.spans import sentences_with
+from hpner.text.sentences import Sentence, Source
+from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
+from hpner.text.splitting.splitter import Splitter
 
 _JOINERS = ("-", "/")
 

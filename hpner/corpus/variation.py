@@ -4,8 +4,8 @@ import random
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from hpner.corpus.passages import passages
-from hpner.corpus.sentences import Mention, Sentence
+from hpner.text.passages import passages
+from hpner.text.sentences import Mention, Sentence
 
 _SWAPPED_SHARE = 0.3
 _NEW_WORD_SHARE = 0.7

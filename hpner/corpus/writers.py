@@ -1,46 +1,16 @@
-"""Sentences as JSON Lines in Prodigy's shape, and as columns."""
+"""Writing sentences as columns."""
 
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
-
-import msgspec
 
 from hpner.corpus.files import read_text_lines
-from hpner.corpus.intake import Intake, ReadOptions
-from hpner.corpus.plain import refuse_binary
-from hpner.corpus.schemes import iob2_tags
-from hpner.corpus.sentences import Sentence
-from hpner.errors import InputError, printable_json, shorten
-
-
-def as_record(sentence: Sentence) -> dict[str, Any]:
-    source = sentence.text_and_offsets()
-    tokens = [
-        {"text": source.text[start:end], "start": start, "end": end, "id": index}
-        for index, (start, end) in enumerate(source.offsets)
-    ]
-    spans = [
-        {
-            "start": source.offsets[mention.first][0],
-            "end": source.offsets[mention.last][1],
-            "token_start": mention.first,
-            "token_end": mention.last,
-            "label": mention.type,
-        }
-        | ({} if mention.score is None else {"score": mention.score})
-        for mention in sentence.mentions
-    ]
-    places = {"document": sentence.document, "start": source.start}
-    known = {name: place for name, place in places.items() if place is not None}
-    meta = {"meta": known} if known else {}
-    return {"text": source.text, "tokens": tokens, "spans": spans, **meta}
-
-
-def as_line(sentence: Sentence) -> str:
-    """Encode a sentence as JSON, with nothing in it that breaks a line or that a terminal obeys."""
-    return printable_json(msgspec.json.encode(as_record(sentence)).decode())
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.source_file import SourceFile
+from hpner.system.errors import InputError, shorten
+from hpner.text.plain_files import refuse_binary
+from hpner.text.schemes import iob2_tags
+from hpner.text.sentences import Sentence
 
 
 def as_columns(path: Path, sentences: Sequence[Sentence]) -> str:
@@ -72,7 +42,9 @@ def _read_back(text: str) -> list[object] | None:
     lines = (line.removeprefix("\ufeff") for line in io.StringIO(text, newline=None))
     try:
         refuse_binary(Path("-"), text.encode(), "UTF-8")
-        return [*map(_content, read_text_lines(Intake(Path("-"), ReadOptions(), "gold"), lines))]
+        return [
+            *map(_content, read_text_lines(SourceFile(Path("-"), ReadOptions(), "gold"), lines))
+        ]
     except InputError:
         return None
 

@@ -5,12 +5,12 @@ from html import escape
 from itertools import pairwise
 from typing import NamedTuple
 
-from hpner.analysis.findings import Kind
-from hpner.analysis.search import Hits
-from hpner.corpus.sentences import Mention
+from hpner.evaluation.measures.findings import Kind
+from hpner.evaluation.measures.search import Hits
+from hpner.evaluation.outcome import Outcome
 from hpner.figures.palette import Palette
 from hpner.figures.render import model_name
-from hpner.workflows.evaluation.points import Outcome
+from hpner.text.sentences import Mention
 
 _LINE_CHARACTERS = 145
 _SCORE_CHARACTERS = 8

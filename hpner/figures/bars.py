@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
-from hpner.analysis import counts, search
-from hpner.analysis.counts import percent
-from hpner.analysis.findings import ERRORS, FALSE_POSITIVES
+from hpner.evaluation.measures import counts, search
+from hpner.evaluation.measures.counts import percent
+from hpner.evaluation.measures.findings import ERRORS, FALSE_POSITIVES
+from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import Figure, axis, figure, literal
 from hpner.figures.palette import GREY, Palette
-from hpner.workflows.evaluation.points import Outcome
 
 _MOST_CONFUSIONS = 8
 

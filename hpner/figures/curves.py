@@ -1,16 +1,16 @@
 """The precision-recall chart."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from hpner.analysis.clusters import wilson
-from hpner.analysis.counts import Counts, count, percent
+from hpner.evaluation.measures.clusters import wilson
+from hpner.evaluation.measures.counts import Counts, count, percent
+from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
 from hpner.figures.palette import GREY, Palette
-from hpner.workflows.evaluation.points import Outcome
 
 _FIGURES = "precision %{y:.2f}%<br>recall %{x:.2f}%"
 _MOST_POINTS, _BAND_POINTS = 1_000, 80
@@ -24,7 +24,7 @@ def precision_recall(
     *,
     neutral: Sequence[Outcome] = (),
     pins: Sequence[Outcome] = (),
-    with_o_bias: bool = False,
+    by_o_bias: Mapping[str, Mapping[float, Counts]] | None = None,
 ) -> Figure:
     """A curve and a marked point for each outcome, and the point alone for each pin.
 
@@ -35,11 +35,7 @@ def precision_recall(
     moved = [outcome for outcome in neutral if is_moved[outcome.name]]
     traces = [_line(outcome, type_, palette, is_neutral=True) for outcome in moved]
     traces += [_line(outcome, type_, palette) for outcome in outcomes]
-    traces += [
-        _o_bias_line(outcome, type_, palette)
-        for outcome in outcomes
-        if with_o_bias and outcome.model.abilities.can_tag
-    ]
+    traces += [_o_bias_line(name, counts, palette) for name, counts in (by_o_bias or {}).items()]
     traces += [_point(outcome, type_, palette) for outcome in (*outcomes, *pins)]
     traces += [_band(outcome, type_, palette) for outcome in outcomes]
 
@@ -98,14 +94,13 @@ def _band(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, An
     }
 
 
-def _o_bias_line(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
-    by_bias = outcome.by_o_bias(type_)
+def _o_bias_line(name: str, by_bias: Mapping[float, Counts], palette: Palette) -> dict[str, Any]:
     recalls, precisions = (
         [percent(getattr(counts, key)) for counts in by_bias.values()]
         for key in ("recall", "precision")
     )
     hover = f"O bias %{{customdata}}<br>{_FIGURES}"
-    line = marked_line(outcome.name, recalls, precisions, palette, hover)
+    line = marked_line(name, recalls, precisions, palette, hover)
     return line | {"customdata": list(by_bias), "line": line["line"] | {"dash": "dot"}}
 
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from hpner.errors import in_words
 from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
 from hpner.figures.palette import Palette
 from hpner.figures.tables import MODEL, TYPE, frame
-from hpner.store.results import Results
-from hpner.workflows.reproduction import paper
+from hpner.papers.high_precision import paper
+from hpner.papers.results import Results
+from hpner.system.errors import in_words
 
 _EXPECTED = {
     "above": "above 0",

@@ -5,14 +5,14 @@ from html import escape
 
 import pandas as pd
 
-from hpner.analysis.auditing import precision_interval
-from hpner.analysis.counts import percent
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.writers import as_record
+from hpner.evaluation.measures.auditing import precision_interval
+from hpner.evaluation.measures.counts import percent
 from hpner.figures.palette import Palette
 from hpner.figures.tables import TYPE, frame
-from hpner.store.audits import Audit, Item
-from hpner.store.points import Point
+from hpner.models.point import Point
+from hpner.text.records import as_record
+from hpner.text.sentences import Sentence
+from hpner.workspace.audits import Audit, Item
 
 AUDIT_CONFIDENCE = 0.95
 

@@ -7,11 +7,11 @@ from typing import Any
 
 import pandas as pd
 
-from hpner.analysis.counts import count, percent
+from hpner.evaluation.measures.counts import count, percent
+from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import ALL_TYPES
 from hpner.figures.palette import Palette
 from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, Estimate
-from hpner.workflows.evaluation.points import Outcome
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _GROUPING_COLUMNS = {TYPE: 1, "Sliced by": 1, "By": 2}  # how many name a group, by the first

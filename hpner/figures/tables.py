@@ -1,5 +1,6 @@
 """The tables of the pages. Ratios are in percent, and an undefined one is missing."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,16 +9,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from hpner.analysis import counts
-from hpner.analysis.calibration import Calibration
-from hpner.analysis.clusters import share_interval
-from hpner.analysis.counts import percent
-from hpner.analysis.findings import ERRORS, FALSE_NEGATIVES, FALSE_POSITIVES, Findings, Kind
-from hpner.analysis.search import Hits
-from hpner.analysis.selection import PAPER_LEVELS
+from hpner.evaluation.measures import counts
+from hpner.evaluation.measures.calibration import Calibration
+from hpner.evaluation.measures.clusters import share_interval
+from hpner.evaluation.measures.counts import percent
+from hpner.evaluation.measures.findings import (
+    ERRORS,
+    FALSE_NEGATIVES,
+    FALSE_POSITIVES,
+    Findings,
+    Kind,
+)
+from hpner.evaluation.measures.search import Hits
+from hpner.evaluation.measures.selection import PAPER_LEVELS
+from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import ALL_TYPES
 from hpner.models.settings import UNREACHED
-from hpner.workflows.evaluation.points import Outcome, tag_command
 
 MODEL, TYPE, GOLD_TYPE = "Model", "Type", "Gold type"
 _NOT_REACHED = "not reached"
@@ -39,7 +46,7 @@ def operating_points(
     rows, level = [], f"{100 * wanted:.4g}%"
     for outcome in outcomes:
         best = outcome.curve(type_).at_precision(wanted)
-        has_scores = outcome.model.abilities.has_scores
+        has_scores = outcome.tagger.abilities.has_scores
         reach: dict[str, Any] = {
             f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED
         }
@@ -69,19 +76,19 @@ def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.Dat
         for split, outcome in outcomes.items():
             ratios = ratios_with_intervals(outcome.findings.of_type(type_), outcome.split.document)
             row |= {f"{name} on {split}": value for name, value in ratios.items()}
-        rows.append(row | {"Command": tag_command(first)})
+        rows.append(row | {"Command": _tag_command(first)})
     columns = [*dict.fromkeys(name for row in rows for name in row if name != "Command"), "Command"]
     return frame([{name: row.get(name) for name in columns} for row in rows])
 
 
 def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
     def threshold(outcome: Outcome, type_: str | None) -> float | str | None:
-        if type_ not in outcome.model.types:
+        if type_ not in outcome.tagger.types:
             return None
         value = outcome.thresholds.get(type_, 0.0)
         if value == UNREACHED:
             return _NOT_REACHED
-        return value if outcome.model.abilities.has_scores else None
+        return value if outcome.tagger.abilities.has_scores else None
 
     return frame(
         [
@@ -96,7 +103,7 @@ def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
 def papers_rule(dev_and_test: Sequence[tuple[Outcome, Outcome]], type_: str | None) -> pd.DataFrame:
     rows = []
     for dev, test in dev_and_test:
-        curve, types = dev.curve(type_), [type_] if type_ else dev.model.types
+        curve, types = dev.curve(type_), [type_] if type_ else dev.tagger.types
         for level in PAPER_LEVELS[::2]:
             if point := curve.at_best_f(least_precision=level):
                 kept = replace(test, thresholds=dict.fromkeys(types, point.threshold))
@@ -191,3 +198,9 @@ def _side_by_side(
 
 def frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object)
+
+
+def _tag_command(outcome: Outcome) -> str:
+    if not outcome.tagger.abilities.can_tag:
+        return ""
+    return shlex.join(["hpner", "tag", outcome.tagger.name, "FILE", *outcome.settings.tag_options])

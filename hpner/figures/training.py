@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from hpner.analysis.counts import percent
+from hpner.evaluation.measures.counts import percent
 from hpner.figures.layout import Figure, axis, figure, marked_line
 from hpner.figures.palette import Palette
-from hpner.store.card import Pass
+from hpner.networks.storage.card import Pass
 
 _WIDEST_SPREAD = 10  # beyond it, a feature model would be a sliver beside a neural one
 

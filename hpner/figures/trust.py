@@ -6,15 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from hpner.analysis.calibration import Calibration, reliability
-from hpner.analysis.counts import count
-from hpner.analysis.doubts import doubts
-from hpner.analysis.findings import Findings
-from hpner.analysis.slices import sliced
+from hpner.evaluation.measures.calibration import Calibration, reliability
+from hpner.evaluation.measures.counts import count
+from hpner.evaluation.measures.doubts import doubts
+from hpner.evaluation.measures.findings import Findings
+from hpner.evaluation.measures.slices import sliced
+from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import Figure, axis, figure, marked_line
 from hpner.figures.palette import GREY, Palette
 from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, frame, ratios_with_intervals
-from hpner.workflows.evaluation.points import Outcome
 
 
 def slices(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:

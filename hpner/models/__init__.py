@@ -1,1 +1,1 @@
-"""A model is an encoder, an output layer and a structure."""
+"""The `Model` protocol, its registry, and the `Tagger` that puts any model to work."""

@@ -1,1 +1,1 @@
-"""Objectives, costs and the training loop."""
+"""From a corpus to a trained model. Start at `train.train`."""

@@ -11,8 +11,8 @@ from jaxtyping import Float
 from numpy.typing import NDArray
 from torch import Tensor
 
-from hpner.models.features import NO_FEATURE, FeatureText
-from hpner.models.linear import LinearNetwork, Parts
+from hpner.networks.features.network import LinearNetwork, Parts
+from hpner.networks.features.observations import NO_FEATURE, FeatureText
 from hpner.structs import Lattice, Packing, Segmentation
 from hpner.structs.packing import Ints
 from hpner.training import online

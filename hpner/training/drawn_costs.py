@@ -7,7 +7,7 @@ import torch
 from jaxtyping import Float
 from torch import Tensor
 
-from hpner.models.costs import MISSED_COST_RANGE, OTHER_COST_RANGE, TARGET_COST_RANGE
+from hpner.decoding.costs import MISSED_COST_RANGE, OTHER_COST_RANGE, TARGET_COST_RANGE
 from hpner.structs.packing import Ints
 
 _NEUTRAL_SHARE = 0.2

@@ -7,14 +7,14 @@ import pandas as pd
 import torch
 from numpy.typing import NDArray
 
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.table import MentionTable
-from hpner.models.config import FeatureConfig, NetworkConfig
-from hpner.models.feature_table import FeatureTable, edge_codes, seen_edges
-from hpner.models.features import Observations
-from hpner.models.linear import LinearNetwork
-from hpner.models.structures import BioTags
+from hpner.decoding.structures import BioTags
+from hpner.networks.config import FeatureConfig, NetworkConfig
+from hpner.networks.features.network import LinearNetwork
+from hpner.networks.features.observations import Observations
+from hpner.networks.features.table import FeatureTable, edge_codes, seen_edges
 from hpner.structs.packing import Ints
+from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Sentence
 from hpner.training.descent import Examples
 from hpner.training.online import Weights
 

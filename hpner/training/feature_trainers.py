@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from hpner.models.features import NO_FEATURE
-from hpner.models.linear import LinearNetwork
+from hpner.networks.features.network import LinearNetwork
+from hpner.networks.features.observations import NO_FEATURE
 from hpner.training.descent import Descent, Examples, Vectors
 from hpner.training.online import Step
 from hpner.training.pieces import draw_cuts

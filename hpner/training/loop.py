@@ -9,9 +9,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from hpner.corpus.sentences import Sentence
-from hpner.models.neural import NeuralNetwork
+from hpner.networks.neural.network import NeuralNetwork
 from hpner.structs.packing import Ints
+from hpner.text.sentences import Sentence
 from hpner.training.drawn_costs import BatchCosts, draw_costs
 from hpner.training.objectives import losses
 from hpner.training.pieces import draw_cuts

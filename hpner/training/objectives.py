@@ -3,11 +3,11 @@
 from jaxtyping import Float
 from torch import Tensor
 
-from hpner.models.batches import Batch
-from hpner.models.costs import Costs
-from hpner.models.network import Reading
-from hpner.models.neural import NeuralNetwork
-from hpner.models.output import shifted
+from hpner.decoding.costs import Costs
+from hpner.networks.network import Reading
+from hpner.networks.neural.batches import Batch
+from hpner.networks.neural.network import NeuralNetwork
+from hpner.networks.neural.output import shifted
 from hpner.structs import Lattice, Margin, Packing, Segmentation
 from hpner.training.drawn_costs import BatchCosts
 

@@ -1,19 +1,22 @@
 """How a model's scores are read, where that is fitted on dev."""
 
+from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
 
-from hpner.analysis.findings import Kind, judge
-from hpner.corpus.table import MentionTable
-from hpner.models.config import PRESETS, NetworkConfig, Scoring
-from hpner.models.decoding import Decoder
-from hpner.models.pooling import Pool
+from hpner.decoding.decoder import Decoder
+from hpner.decoding.decodes import Decodes
+from hpner.decoding.pool import Pool
+from hpner.evaluation.measures.findings import Kind, judge
+from hpner.networks.config import PRESETS, NetworkConfig, Scoring
+from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Sentence
 
 # Ties go to the first of each.
 _TEMPERATURES = (1.0, 0.8, 1.25, 0.65, 1.6, 0.5, 2.0, 0.4, 2.5, 0.32, 3.2, 4.0)
 _SPLIT_PENALTIES = (0.0, 1.0, 2.0, 3.0, 4.0, 6.0)
-_ECHOES = (0.0, 1.0, 2.0, 3.0)
+_EQUAL_STRINGS_WEIGHTS = (0.0, 1.0, 2.0, 3.0)
 _SUREST = 1 - 1e-6
 
 
@@ -30,11 +33,13 @@ def fit_scoring(config: NetworkConfig, decoder: Decoder, gold: MentionTable) -> 
     return min((Scoring(*pair) for pair in product(_TEMPERATURES, penalties)), key=log_loss)
 
 
-def fit_echo(pool: Pool, gold: MentionTable) -> float:
-    """The weight of equal strings that gives most area under the precision-recall curve."""
+def fit_equal_strings_weight(
+    decoders: Sequence[Decodes], sentences: Sequence[Sentence], gold: MentionTable
+) -> float:
+    """Choose the weight that gives most area under the precision-recall curve."""
 
-    def area(echo: float) -> float:
-        is_right = judge(gold, pool.mentions(echo=echo)).ranked().is_correct
+    def area(weight: float) -> float:
+        is_right = judge(gold, Pool(decoders, sentences, weight).mentions()).ranked().is_correct
         return float((is_right * is_right.cumsum() / np.arange(1, len(is_right) + 1)).sum())
 
-    return max(_ECHOES, key=area)
+    return max(_EQUAL_STRINGS_WEIGHTS, key=area)

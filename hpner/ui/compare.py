@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from hpner.analysis.counts import count
-from hpner.analysis.search import FALSE_MENTION, NOT_FOUND
+from hpner.evaluation.comparison import Comparison
+from hpner.evaluation.measures.counts import count
+from hpner.evaluation.measures.search import FALSE_MENTION, NOT_FOUND
+from hpner.evaluation.outcome import Outcome
 from hpner.figures import differences, render, report, tables, trust, verdict
 from hpner.figures.layout import ALL_TYPES, Figure
 from hpner.ui import charts, components, show, state
-from hpner.ui.bench import Bench
-from hpner.workflows.evaluation.contest import Contest
-from hpner.workflows.evaluation.points import Outcome, tag_options
+from hpner.ui.corpus_view import EVALUATOR, CorpusView
 
 _LEFT = "left_compare"
 _ABOUT_CHANCE = (
@@ -30,8 +30,8 @@ def restore() -> None:
 class Sections:
     """Shows each table and chart as it comes, and keeps it for the report."""
 
-    def __init__(self, bench: Bench, outcomes: Sequence[Outcome]) -> None:
-        self._bench, self._outcomes = bench, outcomes
+    def __init__(self, view: CorpusView, outcomes: Sequence[Outcome]) -> None:
+        self._corpus_view, self._outcomes = view, outcomes
         self._type = state.current().type or None
         self._lines: list[str] = []
         self._figures: list[Figure] = []
@@ -46,48 +46,50 @@ class Sections:
         self._show(f"{title}: {self._type or ALL_TYPES.lower()}", name, table, about)
 
     def by_type(self) -> None:
-        types = self._bench.types(state.current())
+        types = self._corpus_view.types(state.current())
         self._show("By type", "by-type", tables.by_type(self._outcomes, types))
 
-    def answer(self, contest: Contest) -> None:
-        conclusion, reasons = verdict.conclusion(contest), verdict.reasons(contest)
+    def answer(self, comparison: Comparison) -> None:
+        conclusion, reasons = verdict.conclusion(comparison), verdict.reasons(comparison)
         self._lines += [conclusion, *reasons]
         words, buttons = st.container(border=True).columns([5, 1.2], vertical_alignment="center")
-        words.html(render.answer(conclusion, _about_the_charts(contest), reasons))
+        words.html(render.answer(conclusion, _about_the_charts(comparison), reasons))
         ways = {
-            NOT_FOUND: (len(contest.lead.only_ahead.kind), "missed"),
-            FALSE_MENTION: (count(contest.rows(contest.behind)).fp, "false"),
+            NOT_FOUND: (len(comparison.lead.only_ahead.kind), "missed"),
+            FALSE_MENTION: (count(comparison.rows(comparison.behind)).fp, "false"),
         }
         if any(number for number, _ in ways.values()):
-            buttons.caption(show.literal(f"Errors of {contest.behind.name}"))
+            buttons.caption(show.literal(f"Errors of {comparison.behind.name}"))
         for kind, (number, word) in ways.items():
             if number and buttons.button(f"Read the {number:,} {word}", width="stretch"):
-                self._open_sentences(contest, kind)
+                self._open_sentences(comparison, kind)
 
-    def evidence(self, contest: Contest | None) -> None:
-        if not contest:
+    def evidence(self, comparison: Comparison | None) -> None:
+        if not comparison:
             st.caption("There is nothing to compare yet.")
             return
         level = f"{state.current().precision:g}% precision"
-        if contest.is_reached:
+        if comparison.is_reached:
             title = f"Is the difference real? Recall at {level}"
-            self.table(title, "differences", differences.at_the_precision(contest), _ABOUT_CHANCE)
-        if contest.counts_as_set:
+            self.table(
+                title, "differences", differences.at_the_precision(comparison), _ABOUT_CHANCE
+            )
+        if comparison.counts_as_set:
             title = "Is the difference real? As they are set"
-            self.table(title, "differences-as-set", differences.as_set(contest), _ABOUT_CHANCE)
-        title = f"Where {contest.ahead.name} and {contest.behind.name} differ"
-        how = f"at {level}" if contest.is_matched else "as they are set"
+            self.table(title, "differences-as-set", differences.as_set(comparison), _ABOUT_CHANCE)
+        title = f"Where {comparison.ahead.name} and {comparison.behind.name} differ"
+        how = f"at {level}" if comparison.is_matched else "as they are set"
         about = f"Gold mentions that only one finds, {how}."
-        self.table(title, "lead", differences.by_slice(contest), about)
+        self.table(title, "lead", differences.by_slice(comparison), about)
 
     def reliability(self) -> None:
-        scored = [outcome for outcome in self._outcomes if outcome.model.abilities.has_scores]
+        scored = [outcome for outcome in self._outcomes if outcome.tagger.abilities.has_scores]
         if not scored:
             st.caption("None of these models has scores.")
             return
-        dev, palette = self._bench.splits.get("dev"), self._bench.palette
+        dev, palette = self._corpus_view.splits.get("dev"), self._corpus_view.palette
         with show.waiting("The models are reading dev"):
-            fits = self._bench.calibrations(scored)
+            fits = self._corpus_view.calibrations(scored)
         show.heading("Does a score of 0.9 mean right nine times in ten?")
         note = "On the dashed line it does. Calibration keeps the mentions' order, and every curve."
         if not fits:
@@ -104,23 +106,30 @@ class Sections:
             help="An O bias is added to each word's score for being outside any mention.",
             **state.bound("o_bias_curves"),
         )
-        dev, test = (self._bench.splits.get(name) for name in ("dev", "test"))
+        dev, test = (self._corpus_view.splits.get(name) for name in ("dev", "test"))
         label = "The paper's rule: choose a threshold on dev for each precision, report on test"
         if dev and test and st.toggle(label, **state.bound("rule")):
             with show.waiting("The models are reading dev and test"):
-                both = (o for o in self._outcomes if o.model.covers(dev) and o.model.covers(test))
-                pairs = [(outcome.on(dev), outcome.on(test)) for outcome in both]
+                both = (
+                    o
+                    for o in self._outcomes
+                    if o.tagger.model.covers(dev.text) and o.tagger.model.covers(test.text)
+                )
+                pairs = [
+                    (EVALUATOR.evaluate_on(dev, outcome), EVALUATOR.evaluate_on(test, outcome))
+                    for outcome in both
+                ]
             about = "For each level, the threshold with the best dev F1 of those that reach it."
             self.table(
                 "The paper's rule", "papers-rule", tables.papers_rule(pairs, self._type), about
             )
 
     def report_button(self) -> None:
-        selection, palette = state.current(), self._bench.palette
+        selection, palette = state.current(), self._corpus_view.palette
         about = [f"{selection.corpus}, {selection.split}: {self._type or ALL_TYPES.lower()}"]
         about += self._lines
         about += [
-            f"{o.name}: {' '.join(tag_options(o.settings)) or 'neutral settings'}"
+            f"{o.name}: {' '.join(o.settings.tag_options) or 'neutral settings'}"
             for o in self._outcomes
         ]
         if selection.matched:
@@ -142,26 +151,26 @@ class Sections:
         show.heading(title)
         if about:
             st.caption(about)
-        show.table(name, table, self._bench.palette)
+        show.table(name, table, self._corpus_view.palette)
 
-    def _open_sentences(self, contest: Contest, kind: str) -> None:
-        pair = {contest.ahead.name, contest.behind.name}
+    def _open_sentences(self, comparison: Comparison, kind: str) -> None:
+        pair = {comparison.ahead.name, comparison.behind.name}
         others = [outcome.name for outcome in self._outcomes if outcome.name not in pair]
         st.session_state[_LEFT] = state.current()
         state.search(
             kind=kind,
-            only=contest.behind.name,
+            only=comparison.behind.name,
             disagree=kind == NOT_FOUND,
             hidden=(*state.current().hidden, *others),
-            matched=contest.is_matched,
+            matched=comparison.is_matched,
         )
 
 
-def _about_the_charts(contest: Contest) -> str:
+def _about_the_charts(comparison: Comparison) -> str:
     """Where they do not show what the verdict counts."""
     said, is_matched = [], state.current().matched
-    if contest.is_matched != is_matched:
+    if comparison.is_matched != is_matched:
         said.append(f"The dots and bars below are {'matched' if is_matched else 'as set'}.")
-    if contest.is_reached and not contest.type and len(contest.split.types) > 1:
+    if comparison.is_reached and not comparison.type and len(comparison.split.types) > 1:
         said.append("A curve has one threshold for all types.")
     return " ".join(said)

@@ -4,7 +4,7 @@ import logging
 
 import streamlit as st
 
-from hpner.errors import EXPLAINED, explain
+from hpner.system.errors import EXPLAINED, explain
 from hpner.ui import components
 
 # They have no icons, because the browser would fetch those from Google.
@@ -29,10 +29,10 @@ def run() -> None:
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_in_one_line)
 
     # Only now, so that the browser loads Plotly while these do.
+    from hpner.evaluation import evaluator
     from hpner.ui import show
-    from hpner.workflows.evaluation import mentions
 
-    mentions.wait_for_imports()
+    evaluator.wait_for_imports()
     with show.explained():
         page.run()
 

@@ -7,13 +7,13 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from hpner.corpus import catalog as corpus_catalog
+from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import ALL_TYPES
-from hpner.store import catalog
-from hpner.ui import notes, settling, show, state
-from hpner.ui.bench import MOST_MODELS, Bench
+from hpner.models import catalog
+from hpner.ui import notes, resolving, show, state
+from hpner.ui.corpus_view import MOST_MODELS, CorpusView
 from hpner.ui.selection import ALL, PRECISION_RANGE
-from hpner.workflows.evaluation.points import Outcome
-from hpner.workflows.models import workspace
 
 _ABOUT_SPLITS = "Choose models and settings on dev. Keep test for the figures that you report."
 _ABOUT_TYPES = "A mention is a run of words with a type. The gold ones are the corpus's own labels."
@@ -24,44 +24,44 @@ _ABOUT_MODELS = (
 _MODES = {False: "As set", True: "Matched at a precision"}
 
 
-def show_all(page: str, *, with_pins: bool = False) -> Bench:
+def show_all(page: str, *, with_pins: bool = False) -> CorpusView:
     """Corpus, split, type and models. It ends the page if no model is chosen."""
     row, messages = st.columns([2, 1.4, 1.6, 5]), st.container()
-    models, damaged = workspace.models()
+    models, damaged = catalog.taggers()
     with messages:
         _, path = corpus(None, row[0])
     try:
         with messages, show.waiting("Reading the corpus"):
-            bench, selection, unknown = settling.settle(state.current(), path, models)
+            view, selection, unknown = resolving.resolve(state.current(), path, models)
         state.keep(selection)
     finally:
         state.write_address(f"address_{page}")
 
-    row[1].selectbox("Split", list(bench.splits), help=_ABOUT_SPLITS, **state.bound("split"))
+    row[1].selectbox("Split", list(view.splits), help=_ABOUT_SPLITS, **state.bound("split"))
     row[2].selectbox(
         "Type",
-        [*bench.types(selection), ALL],
+        [*view.types(selection), ALL],
         format_func=lambda type_: type_ or ALL_TYPES,
         help=_ABOUT_TYPES,
         **state.bound("type"),
     )
     with row[3]:
-        (_contenders if with_pins else _models)(bench)
+        (_contenders if with_pins else _models)(view)
     with messages:
         for error in damaged:
             show.error(str(error))
         for fault in unknown:
             show.warning(fault)
-        notes.show_all(bench)
-    if selection.models is None and not bench.pins:
+        notes.show_all(view)
+    if selection.models is None and not view.pins:
         st.stop()
-    return bench
+    return view
 
 
 def corpus(page: str | None, place: DeltaGenerator) -> tuple[str, Path]:
     """The box that chooses the corpus. With a `page`, it writes that page's address too."""
-    corpora = catalog.corpora()
-    selection, faults = settling.choose_corpus(state.current(), corpora)
+    corpora = corpus_catalog.corpora()
+    selection, faults = resolving.choose_corpus(state.current(), corpora)
     state.keep(selection)
     place.selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))
     for fault in faults:
@@ -72,7 +72,7 @@ def corpus(page: str | None, place: DeltaGenerator) -> tuple[str, Path]:
 
 
 def change_corpus(corpus: str) -> None:
-    state.keep(settling.on_corpus(state.current(), corpus))
+    state.keep(resolving.on_corpus(state.current(), corpus))
 
 
 def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
@@ -99,23 +99,23 @@ def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
     return row
 
 
-def read_split(bench: Bench) -> None:
+def read_split(view: CorpusView) -> None:
     """A model at a time, so that the user sees progress and can leave between two."""
     selection = state.current()
-    names = bench.shown
+    names = view.shown
     for number, name in enumerate(names, start=1):
         doing = (
             f"{name} is reading {selection.split}, which it does once ({number} of {len(names)})"
         )
         with show.waiting(show.literal(doing)):
-            bench.neutral(replace(selection, models=(name,)), selection.type)
+            view.neutral(replace(selection, models=(name,)), selection.type)
 
 
-def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
+def compared(view: CorpusView, *, least: int = 1) -> list[Outcome]:
     """The models and pins. It ends the page if there is none."""
-    read_split(bench)
+    read_split(view)
     with show.waiting("Decoding"):
-        outcomes = bench.compared(state.current())
+        outcomes = view.compared(state.current())
     if len(outcomes) < least:
         wanted = "two or more models or pins" if least > 1 else "a model or a pin"
         st.info(f"Choose {wanted} above.")
@@ -124,19 +124,17 @@ def compared(bench: Bench, *, least: int = 1) -> list[Outcome]:
     return outcomes
 
 
-def _models(bench: Bench) -> None:
+def _models(view: CorpusView) -> None:
     def choose(names: Sequence[str]) -> None:
         state.change(models=tuple(names))
 
     bound = state.bound("models", choose, list(state.current().models or ()))
-    st.multiselect(
-        "Models", _listed(bench), max_selections=MOST_MODELS, help=_ABOUT_MODELS, **bound
-    )
+    st.multiselect("Models", _listed(view), max_selections=MOST_MODELS, help=_ABOUT_MODELS, **bound)
 
 
-def _contenders(bench: Bench) -> None:
+def _contenders(view: CorpusView) -> None:
     """Leaving a model out here hides it, and leaves it on Trade-off."""
-    selection, pins = state.current(), [pin.name for pin in bench.pins]
+    selection, pins = state.current(), [pin.name for pin in view.pins]
     models = selection.models or ()
 
     def choose(names: Sequence[str]) -> None:
@@ -147,9 +145,9 @@ def _contenders(bench: Bench) -> None:
     shown = [name for name in (*models, *pins) if name not in selection.hidden]
     about = f"{_ABOUT_MODELS} A pin is a model with the settings that you kept on Trade-off."
     bound = state.bound("hidden", choose, shown)
-    st.multiselect("Models and pins", [*_listed(bench), *pins], help=about, **bound)
+    st.multiselect("Models and pins", [*_listed(view), *pins], help=about, **bound)
 
 
-def _listed(bench: Bench) -> list[str]:
+def _listed(view: CorpusView) -> list[str]:
     """Other corpora's predictions are left out. A model stays, to say what it lacks if chosen."""
-    return [n for n, model in bench.models.items() if model.abilities.can_tag or not bench.unfit[n]]
+    return [n for n, model in view.taggers.items() if model.abilities.can_tag or not view.unfit[n]]

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import streamlit as st
 
-from hpner.ui import settling, show, state
-from hpner.workflows.background import jobs
-from hpner.workflows.background.jobs import Job
+from hpner.ui import resolving, show, state
+from hpner.workspace import jobs
+from hpner.workspace.jobs import Job
 
 POLL_SECONDS = 1
 _ENDINGS = {
@@ -114,5 +114,5 @@ def _ways_on(job: Job) -> None:
 
 def _open_model(job: Job, page: str) -> None:
     selection = replace(state.current(), models=(job.name,), hidden=())
-    state.keep(settling.on_corpus(selection, job.request.listed_as))
+    state.keep(resolving.on_corpus(selection, job.request.listed_as))
     st.switch_page(f"pages/{page}.py")

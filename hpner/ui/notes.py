@@ -2,17 +2,18 @@
 
 import streamlit as st
 
-from hpner import locations
-from hpner.store import catalog
+from hpner.models import catalog
+from hpner.networks.config import SHIPPED_MODELS
+from hpner.system import locations
 from hpner.ui import show, state
-from hpner.ui.bench import Bench
+from hpner.ui.corpus_view import CorpusView
 
 
-def show_all(bench: Bench) -> None:
+def show_all(view: CorpusView) -> None:
     _on_missing_places()
-    _on_types(bench)
-    _on_splits(bench)
-    _on_training_text(bench)
+    _on_types(view)
+    _on_splits(view)
+    _on_training_text(view)
 
 
 def no_model() -> None:
@@ -23,19 +24,21 @@ def no_model() -> None:
 def _on_missing_places() -> None:
     if (folder := locations.corpora_folder()) and not folder.is_dir():
         show.warning(f"HPNER_CORPORA names {folder} and that is not a folder.")
-    if missing := catalog.missing_shipped():
+    shipped = catalog.shipped()
+    missing = [name for name in SHIPPED_MODELS if name not in shipped]
+    if missing:
         place = locations.SHIPPED_CHECKPOINTS
         show.warning(f"Shipped checkpoints are missing from {place} : {', '.join(missing)}.")
 
 
-def _on_types(bench: Bench) -> None:
+def _on_types(view: CorpusView) -> None:
     selection = state.current()
-    wanted = {selection.type} if selection.type else set(bench.gold_types)
+    wanted = {selection.type} if selection.type else set(view.gold_types)
     if selection.models is None:
         no_model()
-    elif not bench.gold_types:
+    elif not view.gold_types:
         st.info("This corpus has no mentions, so every one that a model finds counts as false.")
-    elif blind := [n for n in selection.models if not wanted & set(bench.models[n].types)]:
+    elif blind := [n for n in selection.models if not wanted & set(view.taggers[n].types)]:
         what = selection.type or "any type of this corpus"
         st.info(show.literal(f"Not trained to tag {what}: {', '.join(blind)}."))
         _ways_to_a_model()
@@ -47,17 +50,17 @@ def _ways_to_a_model() -> None:
         show.way_to("data", "Add predictions or a Hugging Face model")
 
 
-def _on_splits(bench: Bench) -> None:
+def _on_splits(view: CorpusView) -> None:
     selection = state.current()
-    covering = bench.covering(selection.models or (), selection.split)
+    covering = view.covering(selection.models or (), selection.split)
     if absent := [name for name in selection.models or () if name not in covering]:
         st.info(show.literal(f"No predictions for {selection.split}: {', '.join(absent)}."))
 
 
-def _on_training_text(bench: Bench) -> None:
+def _on_training_text(view: CorpusView) -> None:
     selection = state.current()
-    names = [*(selection.models or ()), *(pin.model for pin in bench.pins)]
-    if flattered := bench.flattered(dict.fromkeys(names), selection.split):
+    names = [*(selection.models or ()), *(pin.model for pin in view.pins)]
+    if flattered := view.flattered(dict.fromkeys(names), selection.split):
         listed = ", ".join(f"{name} on {share:.0%}" for name, share in flattered.items())
         show.warning(
             f"These figures flatter a model that was trained on this text: {listed} of it."

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 from urllib.parse import urlencode
 
-from hpner.analysis.counts import LENGTH_LABELS
-from hpner.analysis.search import ANY_ERROR, KIND_FILTERS, Query
-from hpner.errors import check_range, shorten
-from hpner.models.costs import Costs
+from hpner.decoding.costs import Costs
+from hpner.evaluation.measures.counts import LENGTH_LABELS
+from hpner.evaluation.measures.search import ANY_ERROR, KIND_FILTERS, Query
 from hpner.models.settings import Settings
-from hpner.workflows.learning.options import Paper
+from hpner.system.errors import check_range, shorten
+from hpner.training.options import Paper
 
 PRECISION_RANGE = (50.0, 100.0)
 BETA_RANGE = (0.1, 10.0)

@@ -5,25 +5,25 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from hpner.analysis.counts import LENGTH_LABELS
-from hpner.analysis.findings import ERRORS
-from hpner.analysis.search import KIND_FILTERS, Hits
-from hpner.errors import counted
+from hpner.evaluation.measures.counts import LENGTH_LABELS
+from hpner.evaluation.measures.findings import ERRORS
+from hpner.evaluation.measures.search import KIND_FILTERS, Hits
+from hpner.evaluation.outcome import Outcome
 from hpner.figures import render, trust
+from hpner.system.errors import counted
 from hpner.ui import show, state
-from hpner.ui.bench import Bench
-from hpner.workflows.evaluation.points import Outcome
+from hpner.ui.corpus_view import CorpusView
 
 _SENTENCES_A_PAGE, _DOUBTS_SHOWN = 20, 50
 _ABOUT_KINDS = "\n".join(f"- **{kind.label}**: {kind.meaning}" for kind in ERRORS)
 
 
-def filters(bench: Bench, names: Sequence[str]) -> None:
+def filters(view: CorpusView, names: Sequence[str]) -> None:
     row = st.columns([2, 1.4, 1.6, 2, 2, 2], vertical_alignment="bottom")
     row[0].selectbox("Error kind", list(KIND_FILTERS), help=_ABOUT_KINDS, **state.bound("kind"))
     optional = {
         "length": ("Length", LENGTH_LABELS),
-        "gold_type": ("Gold type", bench.gold_types),
+        "gold_type": ("Gold type", view.gold_types),
         "only": ("Made by", names),
     }
     for column, (field, (label, options)) in zip(row[1:4], optional.items(), strict=True):
@@ -32,17 +32,15 @@ def filters(bench: Bench, names: Sequence[str]) -> None:
     row[5].checkbox("The models disagree", **state.bound("disagree"))
 
 
-def show_doubts(bench: Bench, outcomes: Sequence[Outcome]) -> None:
-    doubts = trust.doubted_gold(
-        outcomes, state.current().type or None, bench.calibrations(outcomes)
-    )
+def show_doubts(view: CorpusView, outcomes: Sequence[Outcome]) -> None:
+    doubts = trust.doubted_gold(outcomes, state.current().type or None, view.calibrations(outcomes))
     st.caption(
         "Mentions that some model predicts and the gold lacks. Support is the models' mean chance, "
         f"in percent, so those that all are sure of come first. The page shows up to "
         f"{_DOUBTS_SHOWN}, and the file all {len(doubts):,}."
     )
     show.download("Download the list", "doubted-gold", lambda: doubts)
-    st.html(render.as_html(doubts.head(_DOUBTS_SHOWN), bench.palette))
+    st.html(render.as_html(doubts.head(_DOUBTS_SHOWN), view.palette))
 
 
 def summary(hits: Hits) -> str:

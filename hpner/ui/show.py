@@ -9,9 +9,9 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hpner.errors import EXPLAINED, explain
 from hpner.figures import render
 from hpner.figures.palette import Palette
+from hpner.system.errors import EXPLAINED, explain
 
 _PLAIN_WORD = re.compile(
     r"""(?!www\.)[('"]*[^\W_]+(?:[-'.,_][^\W_]+)*[)'"%]*[.,;:?]?""", re.IGNORECASE

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from hpner.ui import header, show, state
-from hpner.workflows.data import adding
+from hpner.workspace import adding
 
 
 def offer(corpus: str, lack: str) -> None:

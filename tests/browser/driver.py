@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
-from hpner import locations
+from hpner.system import locations
 
 PATIENCE_MS = 120_000
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]

@@ -5,7 +5,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import hpner
-from hpner import locations
+from hpner.system import locations
 from tests.browser.driver import wait_for_charts
 
 MENTIONS = re.compile(r"Download \d+ mentions")

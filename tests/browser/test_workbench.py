@@ -5,14 +5,13 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from hpner import locations
-from hpner.analysis.counts import count, percent
-from hpner.models.costs import Costs
+from hpner.decoding.costs import Costs
+from hpner.evaluation.measures.counts import count, percent
+from hpner.models import catalog
 from hpner.models.settings import Settings
-from hpner.workflows.evaluation.points import evaluate
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.models import workspace
+from hpner.system import locations
 from tests.browser.driver import pin, point_at, slider, wait_for_charts
+from tests.evaluating import evaluate, splits
 from tests.examples import ODD_TOKENS, ODD_TYPE
 
 PLOTTED = "[...document.querySelectorAll('.js-plotly-plot')].map(c => JSON.stringify(c.data))"
@@ -146,7 +145,7 @@ def test_five_browsers_each_keep_their_own_selection_and_figures(browser, server
         slider(page, "Threshold").fill(f"0.{number + 3}")
     for number, (page, type_) in enumerate(zip(pages, types, strict=True)):
         own = Settings({type_: (number + 3) / 10}, Costs(type_, number + 2))
-        outcome = evaluate("ssvm", workspace.models()[0]["ssvm"], dev, own)
+        outcome = evaluate("ssvm", catalog.taggers()[0]["ssvm"], dev, own)
         found = count(outcome.findings.of_type(type_))
         figures = f"P {percent(found.precision):.2f} · R {percent(found.recall):.2f}"
         expect(page.locator(".hpner-legend")).to_have_text(f"ssvm {figures}")

@@ -15,8 +15,8 @@ from rich.console import Console
 
 import hpner
 from hpner.cli import common
-from hpner.errors import InputError, explain, printable, printable_json
-from hpner.store.files import new_folder
+from hpner.system.errors import InputError, explain, printable, printable_json
+from hpner.system.files import new_folder
 from tests.cli.runner import run
 from tests.processes import HPNER
 

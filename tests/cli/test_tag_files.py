@@ -4,26 +4,28 @@ from collections import deque
 
 import pytest
 
-from hpner.corpus import intake, records, text
 from hpner.corpus.files import stream_file
-from hpner.corpus.splitter import Splitter
+from hpner.corpus.formats import records
+from hpner.corpus.reading import source_file
+from hpner.text.splitting import raw
+from hpner.text.splitting.splitter import Splitter
 from tests.cli.runner import run
 
 COLUMNS = "-DOCSTART- O\n\nAnna B-PER\nBerg I-PER\nleft O\nOslo B-LOC\n. O\n\n"
 KINDS = {
     "columns": (COLUMNS, stream_file),
     "records": ('{"tokens": ["Anna", "Berg", "left", "Oslo", "."]}\n', stream_file),
-    "raw": ("Anna Berg left Oslo.\n", lambda path: text.read_raw_text(path, Splitter())),
+    "raw": ("Anna Berg left Oslo.\n", lambda path: raw.read_raw_text(path, Splitter())),
 }
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypatch):
-    monkeypatch.setattr("hpner.corpus.rows.SAMPLE_ROWS", 200)
-    monkeypatch.setattr("hpner.corpus.columns.SAMPLE_ROWS", 200)
+    monkeypatch.setattr("hpner.corpus.reading.rows.SAMPLE_ROWS", 200)
+    monkeypatch.setattr("hpner.corpus.formats.columns.SAMPLE_ROWS", 200)
     monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 200)
-    monkeypatch.setattr(text, "_CHARACTERS_READ", 2000)
-    monkeypatch.setattr("hpner.corpus.splitter._CHARACTERS_AT_ONCE", 4000)
+    monkeypatch.setattr(raw, "_CHARACTERS_READ", 2000)
+    monkeypatch.setattr("hpner.text.splitting.splitter._CHARACTERS_AT_ONCE", 4000)
     (unit, read), peaks = KINDS[kind], []
     for copies in (1, 1000, 3000):
         path = write(unit.removeprefix("-DOCSTART- O\n\n") * copies)
@@ -47,7 +49,7 @@ def test_a_task_is_tagged_once_however_far_apart_its_annotations_are(write, monk
 
 
 def test_only_a_file_that_is_held_whole_has_a_size_limit(write, monkeypatch):
-    monkeypatch.setattr(intake, "MOST_BYTES", 10)
+    monkeypatch.setattr(source_file, "MOST_BYTES", 10)
     assert run("tag", "crf", write(COLUMNS)).status == 0
     assert "the limit" in run("tag", "crf", write('[\n{"text": "Oslo won"}]', "list.json")).err
     assert "the limit" in run("convert", write(COLUMNS), "--to", "jsonl").err

@@ -3,12 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
-from hpner.corpus.conventions import FOR_RAW_TEXT
 from hpner.corpus.files import content_digest
-from hpner.corpus.folders import Corpus
-from hpner.corpus.spans import Span, sentences_with
+from hpner.corpus.reading.spans import sentences_with
+from hpner.corpus.splits import Corpus
 from hpner.corpus.training_text import for_training
-from hpner.errors import InputError
+from hpner.system.errors import InputError
+from hpner.text.sentences import Span
+from hpner.text.splitting.conventions import FOR_RAW_TEXT
 from tests.examples import surfaces
 
 TEXT = "Ilse Varga 😀 left.\nShe joined Yarrow! Rail\nGroup, an Oslo-based firm.\n"

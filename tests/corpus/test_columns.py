@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 
 import hpner
 from hpner.corpus.files import read_file
-from hpner.corpus.sentences import Mention
 from hpner.corpus.writers import as_columns
-from hpner.errors import InputError
+from hpner.system.errors import InputError
+from hpner.text.sentences import Mention
 
 WORDS = ["Ilse", "Varga", "Tomas", "joined", "Kestrel", "Rail", "Group"]
 MENTIONS = (Mention(0, 1, "PER"), Mention(2, 2, "PER"), Mention(4, 6, "ORG"))

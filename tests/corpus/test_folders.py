@@ -1,9 +1,9 @@
 import pytest
 
-from hpner import locations
-from hpner.corpus.folders import Corpus
-from hpner.corpus.sentences import types_of
-from hpner.errors import InputError
+from hpner.corpus.splits import Corpus
+from hpner.system import locations
+from hpner.system.errors import InputError
+from hpner.text.sentences import types_of
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from hpner.corpus.files import read_file
-from hpner.corpus.sentences import Mention, Sentence
-from hpner.corpus.writers import as_line, as_record
-from hpner.errors import InputError
+from hpner.system.errors import InputError
+from hpner.text.records import as_line, as_record
+from hpner.text.sentences import Mention, Sentence
 
 SENTENCE = Sentence(("🙂", "Kestrel", "Rail"), (Mention(1, 2, "ORG", 0.5),), document=3)
 SPAN = {"token_start": 0, "token_end": 1, "label": "ORG"}

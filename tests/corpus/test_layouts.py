@@ -6,8 +6,8 @@ import pytest
 
 import hpner
 from hpner.corpus.files import read_file
-from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError
+from hpner.corpus.reading.options import ReadOptions
+from hpner.system.errors import InputError
 from tests.examples import surfaces
 
 WORDS, TAGS = ["Anna", "left", "for", "Oslo"], ["B-PER", "O", "O", "B-LOC"]

@@ -10,15 +10,15 @@ from pathlib import Path
 import pytest
 
 import hpner
-from hpner.corpus.plain import read_text
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.splitter import Splitter
-from hpner.corpus.text import read_raw_text
 from hpner.corpus.writers import as_columns
-from hpner.errors import InputError
-from hpner.workflows.data import uploads
-from hpner.workflows.learning.options import read_templates, template_text
-from hpner.workflows.learning.pretrained import file_vectors
+from hpner.networks.neural.pretrained import file_vectors
+from hpner.system.errors import InputError
+from hpner.text.plain_files import read_text
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.raw import read_raw_text
+from hpner.text.splitting.splitter import Splitter
+from hpner.training.options import read_templates, template_text
+from hpner.workspace import uploads
 
 NAME = "Œuvre’s"  # Latin-1 has control characters where Windows-1252 has Œ and ’
 SAMPLES = {

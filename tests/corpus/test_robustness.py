@@ -9,11 +9,12 @@ from hypothesis import strategies as st
 from pyarrow import parquet
 
 from hpner.corpus.files import read_file
-from hpner.corpus.intake import MOST_BYTES, MOST_TOKENS, MOST_TYPES
-from hpner.corpus.schemes import Tag, mentions_from_tags
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.writers import as_columns, as_line
-from hpner.errors import InputError
+from hpner.corpus.reading.source_file import MOST_BYTES, MOST_TOKENS, MOST_TYPES
+from hpner.corpus.writers import as_columns
+from hpner.system.errors import InputError
+from hpner.text.records import as_line
+from hpner.text.schemes import Tag, mentions_from_tags
+from hpner.text.sentences import Sentence
 
 CASES = Path(__file__).parent / "formats"
 ODD = [

@@ -4,9 +4,9 @@ import io
 import pytest
 
 from hpner.corpus.files import read_file
-from hpner.corpus.intake import ReadOptions
-from hpner.corpus.tags import REPAIRED
-from hpner.errors import InputError
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.tags import REPAIRED
+from hpner.system.errors import InputError
 
 SENTENCES = [
     [("Vosk", "B-org"), (",", "I-org"), ("Sons", "I-org"), ('"', "O"), ("NA", "O"), (";", "O")],

@@ -9,8 +9,8 @@ from pyarrow import parquet
 
 import hpner
 from hpner.corpus.files import read_file
-from hpner.corpus.intake import ReadOptions
-from hpner.errors import InputError
+from hpner.corpus.reading.options import ReadOptions
+from hpner.system.errors import InputError
 from tests.examples import surfaces
 
 TEXT = "Ilse Varga left Oslo."

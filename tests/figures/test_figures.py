@@ -5,22 +5,21 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
-from hpner import locations
-from hpner.analysis.counts import recall_by_length
-from hpner.analysis.search import Query, search
+from hpner.evaluation.measures.counts import recall_by_length
+from hpner.evaluation.measures.search import Query, search
 from hpner.figures import alignment, bars, curves, render
 from hpner.figures.palette import Palette
+from hpner.models import catalog
 from hpner.models.settings import Settings
-from hpner.workflows.evaluation.points import evaluate
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.models import workspace
+from hpner.system import locations
+from tests.evaluating import evaluate, splits
 
 NAMES = ["<i>one</i>", "two"]
 PALETTE = Palette.of([], NAMES)
 
 
 def outcomes_on(split):
-    models, settings = workspace.models()[0], Settings({"ORG": 0.8})
+    models, settings = catalog.taggers()[0], Settings({"ORG": 0.8})
     return [
         evaluate(n, models[m], split, settings) for n, m in zip(NAMES, ("crf", "ssvm"), strict=True)
     ]

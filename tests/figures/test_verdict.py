@@ -4,17 +4,16 @@ import numpy as np
 import pytest
 
 import hpner
-from hpner import locations
-from hpner.analysis.counts import count
-from hpner.corpus.table import MentionTable
+from hpner.evaluation.comparison import Comparison
+from hpner.evaluation.measures.counts import count
 from hpner.figures import differences
 from hpner.figures.verdict import conclusion, leader, reasons
+from hpner.models import catalog
 from hpner.models.settings import Settings
-from hpner.workflows.data import adding
-from hpner.workflows.evaluation.contest import Contest
-from hpner.workflows.evaluation.points import evaluate
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.models import workspace
+from hpner.system import locations
+from hpner.text.mention_table import MentionTable
+from hpner.workspace import adding
+from tests.evaluating import evaluate, splits
 
 
 @pytest.fixture
@@ -29,7 +28,7 @@ def systems(write):
             sentence, first, last, score, type_ = map(np.array, zip(*rows, strict=True))
             table = MentionTable(sentence, first, last, type_, score)
             adding.add_predictions(name, "corpus", split, table)
-            return evaluate(name, workspace.models()[0][name], split, Settings())
+            return evaluate(name, catalog.taggers()[0][name], split, Settings())
 
         return system
 
@@ -61,22 +60,22 @@ def test_the_verdict_names_the_better_system_and_accounts_for_its_whole_lead(sys
         (range(50, 70), 0, 1, 0.2),
         (range(70, 85), 0, 0, 0.5),
     )
-    contest = Contest([poor, good], "X", 0.95)
-    assert conclusion(contest) == (
+    comparison = Comparison([poor, good], "X", 0.95)
+    assert conclusion(comparison) == (
         "At 95% precision on X, good keeps the most recall: 90.0%. "
         "Against poor, that is 35.0 points more recall (too much to be chance)."
     )
-    assert reasons(contest)[0] == (
+    assert reasons(comparison)[0] == (
         "At that precision, good finds 40 mentions that poor misses, and misses 5 that poor finds. "
         "Of the 40, poor scores 20 under its threshold, gives 15 a wrong span or type and finds "
         "nothing at 5."
     )
-    assert differences.by_slice(contest).iloc[0].tolist() == ["Tokens", "2", 100, 40, 5, 35.0]
+    assert differences.by_slice(comparison).iloc[0].tolist() == ["Tokens", "2", 100, 40, 5, 35.0]
 
 
 def test_a_small_lead_could_be_chance(system):
     one, other = system("one", (range(51), 0, 1, 0.9)), system("two", (range(50, 100), 0, 1, 0.9))
-    table = differences.at_the_precision(Contest([one, other], "X", 0.9))
+    table = differences.at_the_precision(Comparison([one, other], "X", 0.9))
     assert table["The difference"][0] == "could be chance"
 
 
@@ -84,66 +83,66 @@ def test_systems_without_scores_meet_as_they_are(system):
     wary = system("wary", (range(54), 0, 1, np.nan), (range(6), 2, 2, np.nan))
     eager = system("eager", (range(90), 0, 1, np.nan), (range(60), 2, 2, np.nan))
     assert leader([wary, eager], "X", 0.95) == "No model here reaches 95% precision on X."
-    contest = Contest([eager, wary], "X", 0.95)
-    assert contest.ahead is wary and not contest.is_matched
-    assert differences.as_set(contest)["Lead"].tolist() == [30.0, -36.0]
-    assert "They differ most in “spurious” (6 against 60)" in reasons(contest)[1]
+    comparison = Comparison([eager, wary], "X", 0.95)
+    assert comparison.ahead is wary and not comparison.is_matched
+    assert differences.as_set(comparison)["Lead"].tolist() == [30.0, -36.0]
+    assert "They differ most in “spurious” (6 against 60)" in reasons(comparison)[1]
 
 
 def test_a_rival_just_short_of_the_precision_is_not_taken_for_a_worse_one(system):
     low = system("low", (range(5), 0, 1, 0.9))
     near = system("near", (range(94), 0, 1, 0.9), (range(6), 2, 2, 0.9))
-    said = conclusion(Contest([near, low], "X", 0.95))
+    said = conclusion(Comparison([near, low], "X", 0.95))
     assert "near does not reach it" in said and "89.0 points less recall" in said
 
 
 def test_a_third_model_changes_nothing_between_the_first_two(system):
     two = [system("a", (range(90), 0, 1, 0.9)), system("b", (range(70), 0, 1, 0.9))]
     third = system("c", (range(10), 0, 0, np.nan))
-    assert conclusion(Contest([third, *two], "X", 0.9)) == conclusion(Contest(two, "X", 0.9))
+    assert conclusion(Comparison([third, *two], "X", 0.9)) == conclusion(Comparison(two, "X", 0.9))
     assert "a and twin tie" in leader([*two, system("twin", (range(90), 0, 1, 0.5))], "X", 0.9)
 
 
 def test_an_export_is_not_credited_with_what_it_leaves_out():
     aim = {"ORG": 0.999, "LOC": 0.9}
     hpner.tune("crf", "sample/test.conll", aim, out=locations.home() / "models/mine")
-    dev, model = splits(locations.SAMPLE_CORPUS)["dev"], workspace.models()[0]["mine"]
+    dev, model = splits(locations.SAMPLE_CORPUS)["dev"], catalog.taggers()[0]["mine"]
     outcome = evaluate("mine", model, dev, Settings())
     assert leader([outcome], "ORG", 0.5).startswith("No model")
-    assert outcome.curve("LOC").threshold.min() >= model.exported.thresholds["LOC"]
-    source = evaluate("crf", workspace.models()[0]["crf"], dev, Settings())
-    lost = Contest([source, outcome], "ORG", 0.5).losses
+    assert outcome.curve("LOC").threshold.min() >= model.settings.thresholds["LOC"]
+    source = evaluate("crf", catalog.taggers()[0]["crf"], dev, Settings())
+    lost = Comparison([source, outcome], "ORG", 0.5).losses
     assert lost.under_threshold and not (lost.wrong_span_or_type or lost.unnoticed)
 
 
 def test_on_all_types_the_verdict_has_the_figure_of_the_matched_charts(specialists):
-    contest = Contest(specialists, None, 0.95)
+    comparison = Comparison(specialists, None, 0.95)
     assert specialists[0].curve(None).at_precision(0.95).recall == 0.475
     assert count(specialists[0].matched(0.95).findings).recall == 0.625
-    assert "on each type kept, long keeps the most recall: 62.5%" in conclusion(contest)
-    assert differences.at_the_precision(contest)["Lead"][0] == 12.5
+    assert "on each type kept, long keeps the most recall: 62.5%" in conclusion(comparison)
+    assert differences.at_the_precision(comparison)["Lead"][0] == 12.5
 
 
 def test_the_verdict_says_what_the_other_is_better_at(specialists):
-    *_, strengths, types = reasons(Contest(specialists, None, 0.95))
+    *_, strengths, types = reasons(Comparison(specialists, None, 0.95))
     assert "long gains most on mentions of length 2: 75.0 points" in strengths
     assert "short gains most on mentions of length 1: 50.0 points" in strengths
-    assert types == reasons(Contest(specialists, "X", 0.95))[-1]
+    assert types == reasons(Comparison(specialists, "X", 0.95))[-1]
     assert types == "On Y, short keeps more at 95%."
 
 
 def test_the_verdict_names_the_types_that_matching_drops(systems):
     system = systems("B-X\nB I-X\nC B-Y")
     both = system("both", (range(90), 0, 1, 0.9), (range(50), 2, 2, 0.9, "Y"))
-    said = reasons(Contest([both, system("one", (range(90), 0, 1, 0.9))], None, 0.95))
+    said = reasons(Comparison([both, system("one", (range(90), 0, 1, 0.9))], None, 0.95))
     assert said[-1] == "At 95%, one must leave out Y."
 
 
 def test_the_verdict_names_the_confusion_that_parts_two_systems(systems):
     system = systems("B-X\nB I-X\nC B-Y")
     confused = system("confused", (range(90), 0, 1, np.nan), (range(40), 2, 2, np.nan))
-    contest = Contest([confused, system("clear", (range(90), 0, 1, np.nan))], "X", 0.95)
-    assert "Y taken for X (0 against 40)" in reasons(contest)[0]
+    comparison = Comparison([confused, system("clear", (range(90), 0, 1, np.nan))], "X", 0.95)
+    assert "Y taken for X (0 against 40)" in reasons(comparison)[0]
 
 
 def test_a_system_is_not_beaten_by_a_part_of_itself(systems):
@@ -152,26 +151,26 @@ def test_a_system_is_not_beaten_by_a_part_of_itself(systems):
     whole = system(
         "whole", x, y, (range(90), 3, 3, np.nan, "Y"), (range(90, 99), 3, 3, np.nan, "Z")
     )
-    contest = Contest([system("part", x), whole], None, 0.95)
-    assert contest.recalls == {"whole": 0.33, "part": 0.3}
-    assert reasons(contest)[-1].startswith("At 95%, whole must leave out Y.")
+    comparison = Comparison([system("part", x), whole], None, 0.95)
+    assert comparison.recalls == {"whole": 0.33, "part": 0.3}
+    assert reasons(comparison)[-1].startswith("At 95%, whole must leave out Y.")
 
 
 def test_systems_without_scores_are_also_compared_in_precision(system):
     found = range(90), 0, 1, np.nan
     pair = [system("clean", found), system("noisy", found, (range(18), 2, 2, np.nan))]
-    contest = Contest(pair, "X", 0.8)
-    assert "clean and noisy tie, with 90.0% recall. As set, clean" in conclusion(contest)
-    assert "16.7 points more precision (too much to be chance)" in conclusion(contest)
+    comparison = Comparison(pair, "X", 0.8)
+    assert "clean and noisy tie, with 90.0% recall. As set, clean" in conclusion(comparison)
+    assert "16.7 points more precision (too much to be chance)" in conclusion(comparison)
 
 
 def test_a_model_meets_its_own_pin_as_they_are_set(system):
     live = system("live", (range(50), 0, 1, 0.9), (range(50, 90), 0, 1, 0.5))
     pin = replace(live, name="pin", thresholds={"X": 0.7})
-    said = conclusion(Contest([live, pin], "X", 0.9))
+    said = conclusion(Comparison([live, pin], "X", 0.9))
     assert "As set, live against pin has the same precision, and 40.0 points more recall" in said
 
 
 def test_a_type_that_the_gold_lacks_has_no_winner(system):
     pair = [system(name, (range(9), 2, 2, 0.9, "Y")) for name in "ab"]
-    assert conclusion(Contest(pair, "Y", 0.9)) == "The gold has no Y in all."
+    assert conclusion(Comparison(pair, "Y", 0.9)) == "The gold has no Y in all."

@@ -16,18 +16,16 @@ from unittest.mock import patch
 import torch
 
 import hpner
-from hpner.corpus.intake import ReadOptions
-from hpner.corpus.table import MentionTable
-from hpner.models.config import PRESETS
-from hpner.store.jobs import JobFolder
-from hpner.workflows.background import job_process, jobs
-from hpner.workflows.data import adding
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.exports import auditing
-from hpner.workflows.learning.options import Options, Scale
-from hpner.workflows.learning.runs import Run
+from hpner.corpus.reading.options import ReadOptions
+from hpner.networks.config import PRESETS
+from hpner.text.mention_table import MentionTable
+from hpner.training.options import Options, Scale
+from hpner.training.runs import Run
+from hpner.workspace import adding, auditing, job_process, jobs
+from hpner.workspace.job_folder import JobFolder
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
+from tests.evaluating import splits
 
 SENTENCES = (
     "Zorblat B-FIRM\nWorks I-FIRM\nhired O\nZoë B-PER\n. O\n\n",
@@ -40,7 +38,7 @@ CORPUS, MODELS = Path("corpora/tiny"), Path("models")
 
 def in_32_bits():
     """So that a backbone's scores are the same on any processor."""
-    return patch("hpner.models.backbone.fast_dtype", lambda _: torch.float32)
+    return patch("hpner.networks.neural.backbone.fast_dtype", lambda _: torch.float32)
 
 
 def narrow_encoders():

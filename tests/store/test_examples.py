@@ -7,14 +7,15 @@ from pathlib import Path
 import pytest
 
 import hpner
-from hpner import locations
+from hpner.corpus import catalog as corpus_catalog
+from hpner.decoding.costs import Costs
 from hpner.figures import papers, regularization
-from hpner.models.costs import Costs
-from hpner.store import audits, catalog, results
-from hpner.store.jobs import JobFolder
-from hpner.workflows.background import job_process, jobs
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.models import workspace
+from hpner.models import catalog
+from hpner.papers import results
+from hpner.system import locations
+from hpner.workspace import audits, job_process, jobs
+from hpner.workspace.job_folder import JobFolder
+from tests.evaluating import splits
 from tests.store.make_examples import TEXT, in_32_bits, narrow_encoders
 
 
@@ -25,7 +26,7 @@ def home(request, monkeypatch):
 
 
 def test_every_model_tags_as_it_did(home):
-    models, faults = workspace.models()
+    models, faults = catalog.taggers()
     assert not faults
     for name, expected in json.loads((home / "expected.json").read_bytes()).items():
         assert name in models
@@ -43,10 +44,14 @@ def test_an_export_keeps_its_settings_and_its_promise(home):
 
 
 def test_a_corpus_keeps_its_options_and_predictions_their_split(home):
-    test = splits(catalog.corpora()["tiny"])["test"]
+    test = splits(corpus_catalog.corpora()["tiny"])["test"]
     assert test.sentences[1].tokens[0] == "Zoë"
-    theirs = workspace.models()[0]["theirs"].by_digest[test.tokens_digest].mentions
-    assert len(theirs) == 24 and theirs.among(test.gold).all() and set(theirs.score) == {0.75}
+    theirs = catalog.taggers()[0]["theirs"].model.by_digest[test.text.tokens_digest].mentions
+    assert (
+        len(theirs) == 24
+        and (theirs.rows_among(test.gold) >= 0).all()
+        and set(theirs.score) == {0.75}
+    )
 
 
 def test_an_audit_keeps_its_sample_and_its_marks(home):
@@ -76,7 +81,7 @@ def test_the_papers_results_give_their_tables(home):
 def test_a_later_format_asks_for_an_upgrade_and_never_for_a_deletion(home, file):
     path = min(home.rglob(f"{file}.json"))
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
-    [fault] = workspace.models()[1]
+    [fault] = catalog.taggers()[1]
     version = 2 if file in ("point", "model") else 1
     cause = f"format version 99, and this hpner reads up to version {version}; upgrade hpner"
     assert str(fault).endswith(cause)

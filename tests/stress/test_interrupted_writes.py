@@ -12,22 +12,22 @@ from typing import NamedTuple
 
 import pytest
 
-from hpner import locations
-from hpner.corpus.intake import ReadOptions
-from hpner.errors import EXPLAINED
-from hpner.store import audits, catalog, checkpoints, files
-from hpner.store.points import read_point
-from hpner.workflows.background import jobs
-from hpner.workflows.data import adding
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.exports import auditing, exporting
-from hpner.workflows.learning.options import Options, Scale
-from hpner.workflows.models import copying, workspace
-from hpner.workflows.models.sources import Pooled, model_of
+from hpner.corpus import catalog as corpus_catalog
+from hpner.corpus.reading.options import ReadOptions
+from hpner.models import catalog, exports
+from hpner.models.kinds.checkpoint import Checkpoint
+from hpner.models.kinds.ensemble import Ensemble
+from hpner.models.point import read_point
+from hpner.models.tagger import Tagger
+from hpner.system import files, locations
+from hpner.system.errors import EXPLAINED
+from hpner.training.options import Options, Scale
+from hpner.workspace import adding, auditing, audits, jobs
+from tests.evaluating import splits
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
 EXAMPLE = Path(__file__).parents[1] / "store/examples/1"
-CRF, CORPUS = model_of("crf", EXAMPLE / "models/my-crf"), EXAMPLE / "corpora/tiny"
+CRF, CORPUS = Checkpoint.open(EXAMPLE / "models/my-crf"), EXAMPLE / "corpora/tiny"
 CHANGES = ("os.mkdir", "os.rename", "os.remove", "os.rmdir")
 FINISHED, REFUSED, UNDISTURBED = 0, 1, 2
 
@@ -41,12 +41,12 @@ class Write(NamedTuple):
 
 def add_dev_predictions(_):
     dev = splits(CORPUS)["dev"]
-    mentions = workspace.models()[0]["theirs"].by_digest.copy().popitem()[1].mentions
+    mentions = catalog.taggers()[0]["theirs"].model.by_digest.copy().popitem()[1].mentions
     adding.add_predictions("theirs", "tiny", dev, mentions.where(mentions.sentence < 3))
 
 
 def export(folder):
-    exporting.export(CRF, read_point(EXAMPLE / "models/exported"), folder, overwrite=True)
+    exports.export(CRF, read_point(EXAMPLE / "models/exported"), folder, overwrite=True)
 
 
 def start_job(_):
@@ -56,12 +56,12 @@ def start_job(_):
 WRITES = {
     "a checkpoint over another": Write(
         "models/my-ssvm",
-        lambda at: checkpoints.write(checkpoints.read(CRF.folder), at, overwrite=True),
+        lambda at: Tagger("", CRF).save(at, overwrite=True),
     ),
     "an export over another": Write("models/exported", export),
     "an ensemble over a checkpoint": Write(
         "models/my-ssvm",
-        lambda at: copying.save_ensemble(Pooled("", (CRF,)), at, overwrite=True),
+        lambda at: Tagger("", Ensemble([CRF])).save(at, overwrite=True),
     ),
     "a corpus": Write(
         "corpora/tiny",
@@ -76,12 +76,12 @@ WRITES = {
 
 def stored():
     """All that a user can open."""
-    (models, damaged), (listed, unreadable) = workspace.models(), jobs.listed()
+    (models, damaged), (listed, unreadable) = catalog.taggers(), jobs.listed()
     assert not [*damaged, *unreadable]
     found = {name: (own, own.point) for name, own in models.items() if ".old-" not in name}
     if not found:  # a folder that is being replaced is beside its place for an instant
         found = {name.partition(".old-")[0]: (own, own.point) for name, own in models.items()}
-    corpora = {name: sorted(path.iterdir()) for name, path in catalog.corpora().items()}
+    corpora = {name: sorted(path.iterdir()) for name, path in corpus_catalog.corpora().items()}
     return found, corpora, listed.keys(), [*map(audits.read_audit, audits.listed())]
 
 

@@ -8,13 +8,12 @@ from pathlib import Path
 import pytest
 import torch
 
-from hpner import locations
-from hpner.corpus.intake import ReadOptions
-from hpner.corpus.sentences import Sentence
-from hpner.store import cache, vector_cache
-from hpner.store.files import claimed, new_folder, write_whole
-from hpner.workflows import names
-from hpner.workflows.data import adding, uploads
+from hpner.corpus.reading.options import ReadOptions
+from hpner.networks.neural import vector_cache
+from hpner.system import cache, locations
+from hpner.system.files import claimed, new_folder, write_whole
+from hpner.text.sentences import Sentence
+from hpner.workspace import adding, names, uploads
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS
 

@@ -4,18 +4,16 @@ from threading import Barrier
 import pytest
 
 import hpner
-from hpner import locations
-from hpner.corpus.folders import Corpus
-from hpner.errors import InputError
-from hpner.store import files
-from hpner.workflows.background import jobs
-from hpner.workflows.data import adding
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.learning.options import Options, Scale
-from hpner.workflows.learning.runs import Run
-from hpner.workflows.learning.train import Watcher, train_into
-from hpner.workflows.models import workspace
+from hpner.corpus.splits import Corpus
+from hpner.models import catalog
+from hpner.system import files, locations
+from hpner.system.errors import InputError
+from hpner.training.options import Options, Scale
+from hpner.training.runs import Run
+from hpner.training.train import Watcher, train_into
+from hpner.workspace import adding, jobs
 from tests.cli.runner import run
+from tests.evaluating import splits
 from tests.examples import TINY_CORPUS
 
 
@@ -50,7 +48,7 @@ def test_predictions_with_one_name_lose_no_split_and_replace_none():
         lambda n: adding.add_predictions("theirs", "sample", each[n % 2], each[n % 2].gold)
     )
     assert sorted(number % 2 for number in won) == [0, 1]
-    assert all(map(workspace.models()[0]["theirs"].covers, each))
+    assert all(catalog.taggers()[0]["theirs"].model.covers(split.text) for split in each)
 
 
 @pytest.mark.parametrize("exists", [False, True])

@@ -7,15 +7,13 @@ from pathlib import Path
 import pytest
 
 import hpner
-from hpner import locations
-from hpner.errors import InputError
-from hpner.models.costs import Costs
+from hpner.models import catalog
+from hpner.models.settings import Settings
+from hpner.system import locations
+from hpner.system.errors import InputError
 from hpner.ui.frame import PAGES
-from hpner.workflows.evaluation.mentions import mentions_of
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.models import workspace
-from hpner.workflows.models.copying import copy_model
 from tests.cli.runner import run
+from tests.evaluating import evaluate, splits
 from tests.examples import TINY_CORPUS
 from tests.processes import HPNER
 from tests.ui.driver import opened, press
@@ -94,9 +92,9 @@ def test_a_checkpoint_removed_while_on_screen_gives_one_message():
 def test_a_checkpoint_replaced_while_on_screen_is_never_taken_for_the_old_one(write):
     file, folder = write(TINY_CORPUS), locations.home() / "models/mine"
     hpner.train(file, "ssvm", epochs=1, seed=7, out=folder)
-    shown = workspace.models()[0]["mine"]
+    shown = catalog.taggers()[0]["mine"]
     hpner.train(file, "ssvm", epochs=1, seed=8, out=folder, overwrite=True)
     with pytest.raises(InputError, match="missing"):
-        mentions_of(shown, splits(file)["all"], Costs("PER", 2), 0.0, None)
+        evaluate("", shown, splits(file)["all"], Settings(o_bias=1))
     with pytest.raises(InputError, match="missing"):
-        copy_model(shown, folder.with_name("copy"))
+        shown.save(folder.with_name("copy"))

@@ -9,7 +9,7 @@ import torch
 from hypothesis import strategies as st
 from torch.testing import assert_close
 
-from hpner.models.structures import Chain, SemiMarkov
+from hpner.decoding.structures import Chain, SemiMarkov
 from hpner.structs import Lattice, Margin, Packing, Segmentation
 from hpner.structs.packing import ranges
 from hpner.training.objectives import structured_hinge

@@ -5,10 +5,10 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from hpner.models.decoding import Decoder
-from hpner.models.linear import LinearNetwork
+from hpner.decoding.decoder import Decoder
+from hpner.networks.features.network import LinearNetwork
 from hpner.training.descent import Descent, Vectors
-from hpner.training.evaluation import Evaluator
+from hpner.training.dev_scorer import DevScorer
 from hpner.training.feature_trainers import (
     FeatureRecipe,
     LbfgsTrainer,
@@ -17,8 +17,8 @@ from hpner.training.feature_trainers import (
 )
 from hpner.training.objectives import negative_log_likelihood
 from hpner.training.online import Step
+from hpner.training.options import read_templates
 from hpner.training.pieces import draw_cuts
-from hpner.workflows.learning.options import read_templates
 from tests.examples import feature_network
 
 CLIMB = Step(is_perceptron=False, rate=-1.0)
@@ -108,7 +108,7 @@ def test_the_batches_of_a_gpu_train_as_well_as_the_compiled_loop(sample_dev, mon
             patch.setattr(LinearNetwork, "device", torch.device(device))
             for epoch in range(recipe.epochs):
                 training.run_pass(epoch)
-        return Evaluator(network, sample_dev).f1()
+        return DevScorer(network, sample_dev).f1()
 
     assert dev_f1("cuda") == pytest.approx(dev_f1("cpu"), abs=0.05)
 

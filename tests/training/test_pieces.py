@@ -5,11 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
-from hpner.models.config import PAPERS_MODELS, PRESETS
+from hpner.networks.config import PAPERS_MODELS, PRESETS
 from hpner.structs import Packing
 from hpner.training.objectives import losses
+from hpner.training.options import Options
 from hpner.training.pieces import draw_cuts
-from hpner.workflows.learning.options import Options
 from tests.examples import TINY_CORPUS, initial_network
 
 
@@ -46,7 +46,7 @@ def test_one_piece_a_sentence_is_plain_training(write, model):
         tagger = hpner.train(
             write(TINY_CORPUS), model, epochs=2, device="cpu", piece_length=piece_length
         )
-        return torch.cat([p.flatten() for p in tagger.checkpoint.network.parameters()])
+        return torch.cat([p.flatten() for p in tagger.model.trained.network.parameters()])
 
     plain = weights(None)
     assert torch.equal(plain, weights(5.0))

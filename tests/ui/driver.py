@@ -2,7 +2,7 @@
 
 from streamlit.testing.v1 import AppTest
 
-from hpner import locations
+from hpner.system import locations
 
 
 def opened(page="trade_off", **query):

@@ -4,17 +4,15 @@ from urllib.parse import parse_qs
 import pytest
 
 import hpner
-from hpner import locations
-from hpner.models.costs import Costs
+from hpner.decoding.costs import Costs
+from hpner.models import catalog
+from hpner.system import locations
+from hpner.training.options import Scale, options_for
+from hpner.ui.resolving import resolve
 from hpner.ui.selection import Selection, to_query
-from hpner.ui.settling import settle
 from hpner.ui.trade_off.sliders import sliders
-from hpner.workflows import names
-from hpner.workflows.background import jobs
-from hpner.workflows.data import adding
-from hpner.workflows.evaluation.splits import splits
-from hpner.workflows.learning.options import Scale, options_for
-from hpner.workflows.models import workspace
+from hpner.workspace import adding, jobs, names
+from tests.evaluating import splits
 from tests.examples import TINY_CORPUS
 from tests.ui.driver import choice, html_of, opened, press
 
@@ -270,9 +268,9 @@ def test_compare_opens_the_sentences_that_its_verdict_counts(type_, word, figure
 
 
 def test_costs_are_disabled_with_a_reason_when_no_model_takes_them():
-    models = workspace.models()[0]
-    bench, selection, _ = settle(Selection(models=("crf",)), locations.SAMPLE_CORPUS, models)
-    costs = [own for own in sliders(bench, selection) if "cost" in own.field]
+    models = catalog.taggers()[0]
+    view, selection, _ = resolve(Selection(models=("crf",)), locations.SAMPLE_CORPUS, models)
+    costs = [own for own in sliders(view, selection) if "cost" in own.field]
     assert [own.disabled for own in costs] == [True] * 3 and "by likelihood" in costs[-1].note
 
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hpner.analysis.search import KIND_FILTERS
-from hpner.models.costs import Costs
+from hpner.decoding.costs import Costs
+from hpner.evaluation.measures.search import KIND_FILTERS
 from hpner.models.settings import Settings
 from hpner.ui.selection import Pin, Selection, from_query, to_query
 

@@ -2,11 +2,10 @@
 
 import streamlit as st
 
-from hpner.errors import InputError
+from hpner.system.errors import InputError
 from hpner.ui import header, show
 from hpner.ui.data import inputs, outcome, summary
-from hpner.workflows import names
-from hpner.workflows.data import adding, public, uploads
+from hpner.workspace import adding, names, public, uploads
 
 _SPLITS = ("train", "dev", "test")
 _FORMATS = (

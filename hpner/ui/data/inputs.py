@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, get_args
 
 import streamlit as st
 
-from hpner.corpus.intake import Fragments, Offsets, Overlaps, ReadOptions
+from hpner.corpus.reading.options import Fragments, Offsets, Overlaps, ReadOptions
 from hpner.ui import show
-from hpner.workflows.data import adding, uploads
+from hpner.workspace import adding, uploads
 
 _ROUND, _STAGED = "upload_round", "staged_uploads"
 

@@ -5,13 +5,13 @@ from typing import NoReturn
 
 import streamlit as st
 
-from hpner.models.config import SHIPPED_MODELS
-from hpner.store import catalog
+from hpner.corpus import catalog as corpus_catalog
+from hpner.models import catalog
+from hpner.networks.config import SHIPPED_MODELS
 from hpner.ui import frame, show, state
-from hpner.ui.bench import MOST_MODELS
+from hpner.ui.corpus_view import MOST_MODELS
 from hpner.ui.data import inputs
-from hpner.workflows.data import adding
-from hpner.workflows.models import workspace
+from hpner.workspace import adding
 
 _KEY = "just_added"
 
@@ -30,7 +30,9 @@ def announce_models(names: Sequence[str], split: str) -> NoReturn:
     """They join this corpus's own models on the other pages."""
     selection = state.current()
     own = [
-        name for name, model in workspace.models()[0].items() if model.corpus == selection.corpus
+        name
+        for name, tagger in catalog.taggers()[0].items()
+        if tagger.model.corpus == selection.corpus
     ]
     kept = [name for name in selection.models or own if name in own and name not in names]
     models = tuple(dict.fromkeys([*kept, *names]))[-MOST_MODELS:]
@@ -60,5 +62,5 @@ def removal() -> None:
         chosen = st.selectbox("From the workspace", list(listed), None, key=inputs.key("removal"))
         if st.button("Delete it for good", disabled=chosen is None) and chosen:
             adding.remove(listed[chosen])
-            state.forget_missing(catalog.corpora(), workspace.models()[0])
+            state.forget_missing(corpus_catalog.corpora(), catalog.taggers()[0])
             announce(f"Removed {chosen}.")

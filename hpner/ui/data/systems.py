@@ -3,22 +3,21 @@
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import streamlit as st
 
-from hpner.analysis.counts import count, percent
-from hpner.analysis.findings import judge
-from hpner.corpus.table import MentionTable
-from hpner.errors import InputError
-from hpner.store.hub import HubCard
+from hpner.evaluation.measures.counts import count, percent
+from hpner.evaluation.measures.findings import judge
+from hpner.evaluation.splits import Split
+from hpner.models import catalog
+from hpner.models.kinds.hugging_face import HubCard, HuggingFaceModel
+from hpner.models.model import Loading
+from hpner.models.tagger import Tagger
+from hpner.system import locations
+from hpner.system.errors import InputError
+from hpner.text.mention_table import MentionTable
 from hpner.ui import show
 from hpner.ui.data import inputs, outcome
-from hpner.workflows import names
-from hpner.workflows.data import adding, uploads
-from hpner.workflows.evaluation import running
-from hpner.workflows.evaluation.splits import Split
-from hpner.workflows.models import hub
-from hpner.workflows.models.sources import FromHub
+from hpner.workspace import adding, names, uploads
 
 _FORMS = (
     "A system's output for a split of {}: tags with or without confidences, conlleval's "
@@ -66,31 +65,33 @@ def hugging_face(corpus: str, splits: dict[str, Split]) -> None:
     if not source:
         return
     card = _found(source.removeprefix("https://huggingface.co/").rstrip("/"))
-    card = hub.renamed(
-        replace(card, corpus=corpus), inputs.renames(hub.types_of(card), _types(splits))
-    )
+    model = HuggingFaceModel(replace(card, corpus=corpus))
+    model = model.renamed(inputs.renames(model.abilities.types, _types(splits)))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         usual = names.free_name(Path(card.source).name)
         name = inputs.name(usual)
         is_pressed = st.button("Add this model", type="primary")
     if is_pressed:
         names.check_name(name)
-        model = FromHub(name, card, hub.content_digest(card))
         first = next(iter(splits.values()))
         bar = st.progress(0.0, "Loading the model")
-        running.logits(
-            model,
-            model.view_of(first).text,
-            lambda share: bar.progress(share, f"Tagging {first.name}: {share:.0%}"),
-        )
-        adding.add_hub_model(name, card)
+
+        def advance(share: float) -> None:
+            bar.progress(share, f"Tagging {first.name}: {share:.0%}")
+
+        text = first.as_read_by(Tagger(name, model)).text
+        model.load(Loading(may_cache=True, advance=advance)).read(text.sentences)
+        adding.add_model(name, model)
         outcome.announce_models([name], first.name)
 
 
 @st.cache_data(ttl=60, show_spinner="Looking it up")
 def _found(source: str) -> HubCard:
-    if card := hub.find(source):
-        return replace(card, renames=())
+    folder = catalog.users_models().get(source) or locations.user_path(source)
+    is_added = (folder / HuggingFaceModel.manifest).is_file()
+    model = HuggingFaceModel.open(folder) if is_added else HuggingFaceModel.find(source)
+    if model:
+        return replace(model.card, renames=())
     raise InputError.at(source, None, "give OWNER/NAME on the hub, or a folder with a config.json")
 
 
@@ -104,7 +105,7 @@ def _name_row(path: Path, split: Split, mentions: MentionTable) -> str:
     figures = ", ".join(
         f"{k} {'–' if r is None else f'{percent(r):.2f}'}" for k, r in ratios.items()
     )
-    scores = "no scores" if np.isnan(mentions.score).any() else "scores"
+    scores = "scores" if mentions.has_scores else "no scores"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = inputs.name(names.free_name(path.stem), f"Name for {path.name}")
         st.markdown(f"For {split.name}: {len(mentions):,} mentions with {scores}; {figures}")

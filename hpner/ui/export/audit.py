@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from hpner.corpus.sentences import Sentence
-from hpner.errors import EXPLAINED, explain
 from hpner.figures import promises
 from hpner.figures.palette import Palette
-from hpner.store import audits
+from hpner.system.errors import EXPLAINED, explain
+from hpner.text.sentences import Sentence
 from hpner.ui import show, state
 from hpner.ui.export.tuning import Tuned
-from hpner.workflows.exports import auditing
+from hpner.workspace import auditing, audits
 
 _FAULT, _USUAL_SIZE = "audit_fault", 50
 _ABOUT = "You mark a random sample of the promised types' mentions, which measures the precision."
@@ -26,7 +25,7 @@ def show_form(tuned: Tuned, text: str, tagged: Sequence[Sentence]) -> None:
             "Mentions to mark", 1, 5_000, _USUAL_SIZE, 10, help=_ABOUT, width=180
         )
         if st.button("Start the audit", disabled=not types):
-            state.change(audit=auditing.start(tuned.model.name, text, tagged, types, size))
+            state.change(audit=auditing.start(tuned.tagger.name, text, tagged, types, size))
             st.rerun()
 
 

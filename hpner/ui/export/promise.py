@@ -5,14 +5,12 @@ from dataclasses import replace
 import streamlit as st
 
 from hpner.figures import promises
-from hpner.store.points import Point
+from hpner.models import exports, promise_text
+from hpner.models.point import Point
 from hpner.ui import show
 from hpner.ui.export.tuning import Tuned, ask_for
 from hpner.ui.selection import PRECISION_RANGE
-from hpner.workflows import names
-from hpner.workflows.evaluation.points import tag_options
-from hpner.workflows.exports import exporting, promise_text
-from hpner.workflows.models.sources import Runnable
+from hpner.workspace import names
 
 _MOST_TYPES_IN_WORDS = 4
 
@@ -31,7 +29,7 @@ def show_all(tuned: Tuned) -> None:
         st.warning(warning)
     _download(tuned)
     if point.promised_types:
-        st.caption(show.literal(_small_print(point, tuned.model.types)))
+        st.caption(show.literal(_small_print(point, tuned.tagger.types)))
     with st.expander("Thresholds", type="compact"):
         show.table("thresholds", promises.thresholds(point), tuned.palette)
 
@@ -39,7 +37,7 @@ def show_all(tuned: Tuned) -> None:
 def _small_print(point: Point, types: tuple[str, ...]) -> str:
     said = [promise_text.about_others(point, types), promise_text.about_cover(point)]
     others = {t: v for t, v in point.settings.thresholds.items() if t not in point.promises}
-    if fixed := tag_options(replace(point.settings, thresholds=others)):
+    if fixed := replace(point.settings, thresholds=others).tag_options:
         said.append(f"It keeps these settings from Trade-off: {' '.join(fixed)}")
     return " ".join(filter(None, said))
 
@@ -59,18 +57,18 @@ def _in_words(point: Point) -> None:
 
 
 def _download(tuned: Tuned) -> None:
-    model, point, _ = tuned
-    name = names.free_name(f"{model.name}-tagger", lambda _: False)
-    runnable = model if isinstance(model, Runnable) else None
+    tagger, point, _ = tuned
+    name = names.free_name(f"{tagger.name}-tagger", lambda _: False)
+    can_tag = tagger.abilities.can_tag
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
-            "Download the tagger" if runnable else "Download the thresholds",
-            lambda: exporting.zipped(runnable, point, name),
+            "Download the tagger" if can_tag else "Download the thresholds",
+            lambda: exports.zipped(tagger.model, point, name),
             f"{name}.zip",
             "application/zip",
             on_click="rerun",  # so that the page says if the model has gone
             type="primary",
             disabled=not point.promised_types,
         )
-        if runnable and point.promised_types:
+        if can_tag and point.promised_types:
             st.markdown(f"Unzip it, and run `hpner tag {name} notes.txt --text`")

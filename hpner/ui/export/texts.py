@@ -6,19 +6,19 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from hpner.corpus.sentences import Sentence
-from hpner.corpus.splitter import Splitter
-from hpner.corpus.table import MentionTable
-from hpner.corpus.text import read_raw_text
-from hpner.errors import InputError, counted, in_words
-from hpner.figures import census, promises
+from hpner.figures import corpus_summary, promises
 from hpner.models.settings import Settings
+from hpner.models.tagger import Tagger
+from hpner.system.errors import InputError, counted, in_words
+from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.raw import read_raw_text
+from hpner.text.splitting.splitter import Splitter
 from hpner.ui import show
+from hpner.ui.corpus_view import EVALUATOR
 from hpner.ui.export import audit
 from hpner.ui.export.tuning import Tuned
-from hpner.workflows.data import uploads
-from hpner.workflows.evaluation.mentions import tagged
-from hpner.workflows.models.sources import Model
+from hpner.workspace import uploads
 
 _MOST_TRIED_SENTENCES, _MOST_MEGABYTES, _SENTENCES_SHOWN = 200, 20, 3
 _UPLOADER, _SENT, _TAGGED = "text_uploader", "sent_texts", "tagged_texts"
@@ -43,7 +43,8 @@ def try_it(tuned: Tuned) -> None:
         if len(sentences) > _MOST_TRIED_SENTENCES:
             cause = f"This box takes {_MOST_TRIED_SENTENCES} sentences; upload a longer text."
             raise InputError(cause)
-        st.html(census.marked(tagged(tuned.model, sentences, tuned.point.settings), tuned.palette))
+        tagged = EVALUATOR.tag(tuned.tagger, sentences, tuned.point.settings)
+        st.html(corpus_summary.marked(tagged, tuned.palette))
 
 
 def tag_files(tuned: Tuned) -> None:
@@ -65,7 +66,7 @@ def tag_files(tuned: Tuned) -> None:
     with show.explained():
         texts = _thresholded(_tagged_once(tuned, sent), tuned.point.settings)
         found = [s for sentences in texts.values() for s in sentences if s.mentions]
-        st.html(census.marked(found[:_SENTENCES_SHOWN], tuned.palette))
+        st.html(corpus_summary.marked(found[:_SENTENCES_SHOWN], tuned.palette))
         label = f"Download {counted(sum(len(sentence.mentions) for sentence in found), 'mention')}"
         show.download(label, "tagged", lambda: promises.mentions_in(texts))
         name = sent[0].name.rpartition(".")[0] if len(sent) == 1 else f"{len(sent)}-files"
@@ -81,10 +82,10 @@ def _keep_uploads() -> None:
 def _tagged_once(tuned: Tuned, sent: Sequence[UploadedFile]) -> Texts:
     """Before any threshold, so that another precision need not tag them again."""
     settings = replace(tuned.point.settings, thresholds={}, left_out=())
-    key = tuned.model, settings, _splitter(tuned)
+    key = tuned.tagger.model, settings, _splitter(tuned)
     if st.session_state.get(_TAGGED, [None])[0] != key:
         with show.waiting("Tagging your files"):
-            st.session_state[_TAGGED] = key, _tag(tuned.model, _splitter(tuned), sent, settings)
+            st.session_state[_TAGGED] = key, _tag(tuned.tagger, _splitter(tuned), sent, settings)
     texts: Texts = st.session_state[_TAGGED][1]
     return texts
 
@@ -95,12 +96,12 @@ def _splitter(tuned: Tuned) -> Splitter:
 
 
 def _tag(
-    model: Model, splitter: Splitter, sent: Sequence[UploadedFile], settings: Settings
+    tagger: Tagger, splitter: Splitter, sent: Sequence[UploadedFile], settings: Settings
 ) -> Texts:
     staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
     try:
         return {
-            path.name: tagged(model, read_raw_text(path, splitter, "UTF-8"), settings)
+            path.name: EVALUATOR.tag(tagger, read_raw_text(path, splitter, "UTF-8"), settings)
             for path in staged.files
         }
     except InputError as error:

@@ -5,18 +5,17 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from hpner.analysis.promises import DEFAULT_CONFIDENCE
+from hpner.evaluation.comparison import most_recall_first
+from hpner.evaluation.promises import tuning
+from hpner.evaluation.promises.thresholds import DEFAULT_CONFIDENCE
+from hpner.evaluation.splits import Split
 from hpner.figures.palette import Palette
-from hpner.store.points import Point, Subject
-from hpner.ui import header, notes, settling, show, splitting, state
-from hpner.ui.bench import Bench
+from hpner.models import catalog
+from hpner.models.point import Point, Subject
+from hpner.models.tagger import Tagger
+from hpner.ui import header, notes, resolving, show, splitting, state
+from hpner.ui.corpus_view import EVALUATOR, CorpusView
 from hpner.ui.selection import PRECISION_RANGE
-from hpner.workflows.evaluation.contest import most_recall_first
-from hpner.workflows.evaluation.splits import Split
-from hpner.workflows.exports import tuning
-from hpner.workflows.exports.measuring_splits import on_split
-from hpner.workflows.models import workspace
-from hpner.workflows.models.sources import Model
 
 _HIGHEST_PERCENT = 100 * tuning.PRECISION_RANGE[1]
 _ABOUT_MODEL = "At first, the one of Trade-off's models that keeps the most recall on dev."
@@ -25,7 +24,7 @@ _ABOUT_NEW_NAMES = "They are harder. Choose this if your text is mostly about ot
 
 
 class Tuned(NamedTuple):
-    model: Model
+    tagger: Tagger
     point: Point
     palette: Palette
 
@@ -35,24 +34,24 @@ def tuned() -> Tuned | None:
     row = st.columns([2, 2.6, 2.6, 1.6, 1.6])
     corpus, path = header.corpus("export", row[0])
     with show.waiting("Reading the corpus"):
-        bench, selection, faults = settling.settle(state.current(), path, workspace.models()[0])
+        view, selection, faults = resolving.resolve(state.current(), path, catalog.taggers()[0])
     state.keep(selection)
     for fault in faults:
         show.warning(fault)
-    if not (split := next((own for name, own in bench.splits.items() if name != "dev"), None)):
+    if not (split := next((own for name, own in view.splits.items() if name != "dev"), None)):
         splitting.offer(corpus, "A promise needs a test split, and this corpus has none.")
         return None
-    if selection.models is None and not bench.pins:
+    if selection.models is None and not view.pins:
         notes.no_model()
         return None
-    pins = {pin.name: pin for pin in bench.pins}
+    pins = {pin.name: pin for pin in view.pins}
     with row[1]:
-        name = _choose_model(_contenders(bench, split))
+        name = _choose_model(_contenders(view, split))
     if not name:
         return None
-    model = bench.models[pins[name].model if name in pins else name]
+    tagger = view.taggers[pins[name].model if name in pins else name]
     with row[2]:
-        types = _choose_types(model, bench)
+        types = _choose_types(tagger, view)
     confidence = row[4].number_input(
         "Confidence (%)",
         *(50.0, 99.9, 100 * DEFAULT_CONFIDENCE),
@@ -67,17 +66,17 @@ def tuned() -> Tuned | None:
     if not types:
         st.info("Choose a type above.")
         return None
-    aim = tuning.Aim(_precisions(types), round(confidence / 100, 6), _choose_subject(model))
+    aim = tuning.Aim(_precisions(types), round(confidence / 100, 6), _choose_subject(tagger))
     with show.waiting(f"Tuning on {split.name}"):
         settings = pins[name].settings if name in pins else selection.settings
-        measurement = on_split(model, split, settings, f"{corpus} {split.name}")
+        measurement = EVALUATOR.measure(tagger, split, settings, f"{corpus} {split.name}")
         point = tuning.tune(measurement, aim)
     if selection.split == split.name:
         st.info(
             f"The other pages are showing {split.name}, on which this tunes. If you chose the "
             "model or its costs there, the promise flatters them; tune on a fresh labelled file."
         )
-    return Tuned(model, point, bench.palette)
+    return Tuned(tagger, point, view.palette)
 
 
 def ask_for(type_: str, percent: float, *, is_only: bool) -> None:
@@ -95,25 +94,25 @@ def _choose_model(names: list[str]) -> str | None:
     return state.current().exported
 
 
-def _choose_types(model: Model, bench: Bench) -> list[str]:
+def _choose_types(tagger: Tagger, view: CorpusView) -> list[str]:
     selection = state.current()
-    types = [type_ for type_ in selection.promised or () if type_ in model.types]
+    types = [type_ for type_ in selection.promised or () if type_ in tagger.types]
     if not types and selection.promised != ():
-        shared = [type_ for type_ in model.types if type_ in bench.gold_types]
-        types = [selection.type] if selection.type in model.types else shared
+        shared = [type_ for type_ in tagger.types if type_ in view.gold_types]
+        types = [selection.type] if selection.type in tagger.types else shared
     bound = state.bound("promised", lambda own: state.change(promised=tuple(own)), types)
-    return st.multiselect("Types to promise", model.types, **bound)
+    return st.multiselect("Types to promise", tagger.types, **bound)
 
 
-def _contenders(bench: Bench, split: Split) -> list[str]:
+def _contenders(view: CorpusView, split: Split) -> list[str]:
     selection, ranked = state.current(), []
-    if "dev" in bench.splits and len(selection.models or ()) > 1:
+    if "dev" in view.splits and len(selection.models or ()) > 1:
         with show.waiting("The models are reading dev"):
-            on_dev = bench.live(replace(selection, split="dev"))
+            on_dev = view.live(replace(selection, split="dev"))
         ranked = most_recall_first(on_dev, selection.type or None, selection.precision / 100)
-    models = [*(outcome.name for outcome in ranked), *(selection.models or ()), *bench.usable]
-    pins = [pin.name for pin in bench.pins if bench.models[pin.model].covers(split)]
-    return [*bench.covering(dict.fromkeys(models), split.name), *pins]
+    models = [*(outcome.name for outcome in ranked), *(selection.models or ()), *view.usable]
+    pins = [pin.name for pin in view.pins if view.taggers[pin.model].model.covers(split.text)]
+    return [*view.covering(dict.fromkeys(models), split.name), *pins]
 
 
 def _precisions(types: list[str]) -> dict[str, float]:
@@ -138,8 +137,8 @@ def _precisions(types: list[str]) -> dict[str, float]:
     return {t: round(min(own or usual, _HIGHEST_PERCENT) / 100, 6) for t, own in percents.items()}
 
 
-def _choose_subject(model: Model) -> Subject:
-    if model.training_names is None:
+def _choose_subject(tagger: Tagger) -> Subject:
+    if tagger.model.training_names is None:
         return "mentions"
     is_on = st.checkbox(
         "Promise it for names that training never held",

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from hpner.corpus.folders import Corpus
+from hpner.corpus.splits import Corpus
+from hpner.training.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
 from hpner.ui import header, job_list, show, splitting, state
 from hpner.ui.train import form
-from hpner.workflows.background import jobs
-from hpner.workflows.background.jobs import PAPER_TASKS, Request
-from hpner.workflows.learning.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
-from hpner.workflows.names import free_name
+from hpner.workspace import jobs
+from hpner.workspace.jobs import PAPER_TASKS, Request
+from hpner.workspace.names import free_name
 
 
 class _Size(NamedTuple):

@@ -6,10 +6,10 @@ import streamlit as st
 
 from hpner.figures import papers, regularization, render
 from hpner.figures.palette import Palette
-from hpner.store import results as stored
-from hpner.store.results import Curves, Results
+from hpner.papers import results as stored
+from hpner.papers.high_precision import paper
+from hpner.papers.results import Curves, Results
 from hpner.ui import charts, show, state
-from hpner.workflows.reproduction import paper
 
 _MOST_CORPORA = 3
 

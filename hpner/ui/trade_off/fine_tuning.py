@@ -4,21 +4,20 @@ from dataclasses import replace
 
 import streamlit as st
 
-from hpner.errors import InputError
-from hpner.models.costs import Costs
+from hpner.decoding.costs import Costs
+from hpner.system.errors import InputError
+from hpner.training.options import Options, Scale
 from hpner.ui import job_list, show, state
-from hpner.ui.bench import MOST_MODELS, Bench
-from hpner.workflows.background import jobs
-from hpner.workflows.background.jobs import Request
-from hpner.workflows.learning.options import Options, Scale
-from hpner.workflows.models.sources import Trained
-from hpner.workflows.names import free_name
+from hpner.ui.corpus_view import MOST_MODELS, CorpusView
+from hpner.workspace import jobs
+from hpner.workspace.jobs import Request
+from hpner.workspace.names import free_name
 
 
-def menu(bench: Bench) -> None:
+def menu(view: CorpusView) -> None:
     """It stays outside the fragment that follows a drag, and reads the costs when pressed."""
-    shown = (bench.models[name] for name in state.current().models or ())
-    names = [m.name for m in shown if isinstance(m, Trained) and not m.why_no_costs]
+    shown = (view.taggers[name] for name in state.current().models or ())
+    names = [m.name for m in shown if m.model.preset and not m.why_no_costs]
     key = f"fine_tune_{len(state.current().awaited)}"  # a new job closes it
     with st.popover("Fine-tune", width="stretch", disabled=not names, key=key), show.explained():
         st.caption(
@@ -27,7 +26,7 @@ def menu(bench: Bench) -> None:
         )
         name = st.selectbox("Model to fine-tune", names, len(names) - 1 if names else None)
         if st.button("Fine-tune at these costs") and name:
-            _start(bench, name, state.current().costs)
+            _start(view, name, state.current().costs)
             st.rerun()
 
 
@@ -36,15 +35,15 @@ def awaited() -> None:
         _follow()
 
 
-def _start(bench: Bench, model: str, costs: Costs | None) -> None:
+def _start(view: CorpusView, model: str, costs: Costs | None) -> None:
     if costs is None:
         raise InputError("The costs are neutral. Drag one first, and then fine-tune.")
-    selection, start = state.current(), bench.models[model]
-    assert isinstance(start, Trained)
-    config = start.card.network
-    corpus = next(iter(bench.splits.values())).corpus
+    selection = state.current()
+    preset = view.taggers[model].model.preset
+    assert preset
+    corpus = next(iter(view.splits.values())).corpus
     corpus.train_and_dev()
-    options = Options(config.preset_name, Scale.tuning_epochs, init=model, costs=costs)
+    options = Options(preset, Scale.tuning_epochs, init=model, costs=costs)
     request = Request("model", str(corpus.path.absolute()), str(selection.corpus), options, Scale())
     running = (job for job in jobs.listed()[0].values() if job.status.state == "running")
     name = next((job.name for job in running if job.request == request), None)

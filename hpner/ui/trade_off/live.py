@@ -9,19 +9,19 @@ from typing import Any
 
 import streamlit as st
 
-from hpner.errors import EXPLAINED, explain
+from hpner.evaluation.outcome import Outcome
 from hpner.figures import bars, curves, render, tables
 from hpner.figures.verdict import leader, promise_ahead
+from hpner.system.errors import EXPLAINED, explain
 from hpner.ui import charts, show, state
-from hpner.ui.bench import Bench
+from hpner.ui.corpus_view import CorpusView
 from hpner.ui.selection import to_query
 from hpner.ui.trade_off import sliders
-from hpner.workflows.evaluation.points import Outcome
 
 
 class Live:
-    def __init__(self, bench: Bench, neutral: list[Outcome], pinned: list[Outcome]) -> None:
-        self._bench, self._neutral, self._pinned = bench, neutral, pinned
+    def __init__(self, view: CorpusView, neutral: list[Outcome], pinned: list[Outcome]) -> None:
+        self._corpus_view, self._neutral, self._pinned = view, neutral, pinned
         self._channel, self._type = uuid.uuid4().hex, state.current().type or None
         self._outcomes: list[Outcome] = []
 
@@ -29,7 +29,7 @@ class Live:
         @st.fragment
         def follow() -> None:
             try:
-                sliders.show(self._bench, self._view(), to_query(state.current()))
+                sliders.show(self._corpus_view, self._view(), to_query(state.current()))
             except EXPLAINED as error:
                 if self._outcomes:  # a file has gone since the page was drawn
                     st.rerun()
@@ -50,10 +50,10 @@ class Live:
             st.caption("Bands and small figures are 95% intervals. Click a bar for its sentences.")
 
     def _view(self) -> dict[str, Any]:
-        selection, palette, type_ = state.current(), self._bench.palette, self._type
+        selection, palette, type_ = state.current(), self._corpus_view.palette, self._type
         wanted, pinned = selection.precision / 100, self._pinned
-        self._outcomes = outcomes = self._bench.live(selection, focus=type_)
-        promised = self._bench.promised_recalls(selection)
+        self._outcomes = outcomes = self._corpus_view.live(selection, focus=type_)
+        promised = self._corpus_view.promised_recalls(selection)
         self._table = tables.operating_points(outcomes, type_, wanted, promised)
         figures = [
             curves.precision_recall(

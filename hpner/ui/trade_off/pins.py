@@ -7,18 +7,17 @@ import streamlit as st
 
 from hpner.figures import tables
 from hpner.figures.layout import ALL_TYPES
-from hpner.models.settings import Settings
+from hpner.models.settings import Settings, applicable
 from hpner.ui import show, state
-from hpner.ui.bench import MOST_PINS, Bench
+from hpner.ui.corpus_view import MOST_PINS, CorpusView
 from hpner.ui.selection import BETA_RANGE, Pin
-from hpner.workflows.evaluation.points import applicable
 
 _ABOUT_BETA = "Fβ weighs recall β times as much as precision, so under 1 favours precision."
 
 
-def menu(bench: Bench) -> None:
-    is_full = len(bench.pins) >= MOST_PINS
-    with st.popover("Pin", width="stretch", key=f"pins_{len(bench.pins)}"):  # a pin closes it
+def menu(view: CorpusView) -> None:
+    is_full = len(view.pins) >= MOST_PINS
+    with st.popover("Pin", width="stretch", key=f"pins_{len(view.pins)}"):  # a pin closes it
         st.caption(
             f"{MOST_PINS} pins is the limit. Remove one to pin another."
             if is_full
@@ -27,40 +26,40 @@ def menu(bench: Bench) -> None:
         with st.container(horizontal=True):
             for name in state.current().models or ():
                 if st.button(f"Pin {show.literal(name)}", f"pin_{name}", disabled=is_full):
-                    _add(bench, name, state.current().settings)
+                    _add(view, name, state.current().settings)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             state.number("β", "beta", BETA_RANGE, step=0.1, width=150, help=_ABOUT_BETA)
             if st.button("Pin each at its best Fβ", disabled=is_full):
-                _add_best(bench)
-    if state.current().pins != bench.pins:
+                _add_best(view)
+    if state.current().pins != view.pins:
         st.rerun()
 
 
-def table(bench: Bench) -> None:
-    if not bench.pins:
+def table(view: CorpusView) -> None:
+    if not view.pins:
         return
     type_ = state.current().type or None
     show.heading(f"Pinned points: {type_ or ALL_TYPES.lower()}")
     with show.waiting("The pins are reading every split"):
-        outcomes = [outcome for split in bench.splits for outcome in bench.pinned(split)]
-    by_split = [{o.split.name: o for o in outcomes if o.name == pin.name} for pin in bench.pins]
-    with show.table("pins", tables.pins(by_split, type_), bench.palette):
-        for pin in bench.pins:
+        outcomes = [outcome for split in view.splits for outcome in view.pinned(split)]
+    by_split = [{o.split.name: o for o in outcomes if o.name == pin.name} for pin in view.pins]
+    with show.table("pins", tables.pins(by_split, type_), view.palette):
+        for pin in view.pins:
             label, icon = f"Remove pin {pin.number}", ":material/close:"
             st.button(label, on_click=_remove, args=(pin,), type="tertiary", icon=icon)
 
 
-def _add_best(bench: Bench) -> None:
+def _add_best(view: CorpusView) -> None:
     selection = state.current()
-    types = bench.types_in_view(selection)
-    for outcome in bench.live(selection):
+    types = view.types_in_view(selection)
+    for outcome in view.live(selection):
         if best := outcome.curve(selection.type or None).at_best_f(selection.beta):
             thresholds = {**outcome.settings.thresholds, **dict.fromkeys(types, best.threshold)}
-            _add(bench, outcome.name, replace(outcome.settings, thresholds=thresholds))
+            _add(view, outcome.name, replace(outcome.settings, thresholds=thresholds))
 
 
-def _add(bench: Bench, model: str, settings: Settings) -> None:
-    pins, settings = state.current().pins, applicable(settings, bench.models[model].abilities)
+def _add(view: CorpusView, model: str, settings: Settings) -> None:
+    pins, settings = state.current().pins, applicable(settings, view.taggers[model].abilities)
     if any((pin.model, pin.settings) == (model, settings) for pin in pins):
         st.toast("That point is already pinned.")
     elif len(pins) >= MOST_PINS:

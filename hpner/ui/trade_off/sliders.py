@@ -7,11 +7,12 @@ import msgspec
 import numpy as np
 import streamlit as st
 
-from hpner.errors import in_words
-from hpner.models import costs, settings
-from hpner.models.costs import Costs
+from hpner.decoding import costs
+from hpner.decoding.costs import Costs
+from hpner.models import settings
+from hpner.system.errors import in_words
 from hpner.ui import components, state
-from hpner.ui.bench import Bench
+from hpner.ui.corpus_view import CorpusView
 from hpner.ui.selection import PRECISION_RANGE, Selection
 
 _KEY = "sliders"
@@ -34,28 +35,30 @@ class Slider:
     note: str = ""
 
 
-def show(bench: Bench, view: dict[str, Any], query: str) -> None:
-    """`view` goes to the charts, and `query` to the address. The answer lets the next move go."""
+def show(view: CorpusView, chart_data: dict[str, Any], query: str) -> None:
+    """Draw the sliders, and pass on the charts' data and the address. The next move may then go."""
     report = (st.session_state.get(_KEY) or {}).get("report") or {}
-    data = {"sliders": sliders(bench, state.current()), "answers": report.get("id")}
+    data = {"sliders": sliders(view, state.current()), "answers": report.get("id")}
     # As bytes, which streamlit neither searches for tables nor encodes again.
-    encoded = msgspec.json.encode(data | {"view": view, "query": query}, enc_hook=np.generic.item)
-    components.mount("sliders", _KEY, encoded, on_report_change=lambda: _apply(bench))
+    encoded = msgspec.json.encode(
+        data | {"view": chart_data, "query": query}, enc_hook=np.generic.item
+    )
+    components.mount("sliders", _KEY, encoded, on_report_change=lambda: _apply(view))
 
 
-def sliders(bench: Bench, selection: Selection) -> list[Slider]:
+def sliders(view: CorpusView, selection: Selection) -> list[Slider]:
     type_ = selection.type
-    acting_on = bench.types_in_view(selection)
+    acting_on = view.types_in_view(selection)
     threshold = min((selection.thresholds.get(t, 0.0) for t in acting_on), default=0.0)
     others = [f"{t} {v:g}" for t, v in selection.thresholds.items() if t != type_ and v]
     is_uniform = not type_ and all(selection.thresholds.get(t, 0) == threshold for t in acting_on)
-    abilities = {name: bench.models[name].abilities for name in selection.models or ()}
+    abilities = {name: view.taggers[name].abilities for name in selection.models or ()}
     unscored = [name for name, model in abilities.items() if not model.has_scores]
     fixed = [name for name, model in abilities.items() if not model.can_tag]
     notes = [f"Also in force: {', '.join(others)}."] if others and not is_uniform else []
     if unscored:
         notes.append(f"No scores, and so one point: {', '.join(unscored)}.")
-    no_costs, why = _without_costs(bench, selection)
+    no_costs, why = _without_costs(view, selection)
     in_view = _costs_in_view(selection)
     return [
         Slider(
@@ -129,7 +132,7 @@ def _costs_in_view(selection: Selection) -> Costs:
     return held if held and held.target == selection.type else Costs(selection.type or "")
 
 
-def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
+def _without_costs(view: CorpusView, selection: Selection) -> tuple[bool, str]:
     """Whether costs move no model at all, and which they do and do not move."""
     notes, unmoved = [], dict[str, list[str]]()
     if (held := selection.costs) and held.target != selection.type:
@@ -139,7 +142,7 @@ def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
     if not selection.type:
         return True, " ".join([*notes, "Costs need one target type. Choose a type above."])
     for name in selection.models or ():
-        model = bench.models[name]
+        model = view.taggers[name]
         if why := model.why_no_costs or (
             selection.type not in model.types and f"it does not tag {selection.type}"
         ):
@@ -150,11 +153,11 @@ def _without_costs(bench: Bench, selection: Selection) -> tuple[bool, str]:
     return sum(map(len, unmoved.values())) == len(selection.models or ()), " ".join(notes)
 
 
-def _apply(bench: Bench) -> None:
+def _apply(view: CorpusView) -> None:
     selection = state.current()
     moves = {k: float(v) for k, v in st.session_state[_KEY]["report"]["moves"].items()}
     if (threshold := moves.pop("threshold", None)) is not None:
-        types = bench.types_in_view(selection)
+        types = view.types_in_view(selection)
         thresholds = {**selection.thresholds, **dict.fromkeys(types, threshold)}
         state.change(thresholds={type_: value for type_, value in thresholds.items() if value})
     if moves.keys() & set(_COST_FIELDS):

@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hpner.models.templates import parse_templates
-from hpner.workflows.learning.options import (
+from hpner.networks.templates import parse_templates
+from hpner.training.options import (
     CROSS_VALIDATED,
     DEFAULT_L2,
     PAPERS_L2_VALUES,

@@ -6,14 +6,11 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hpner import locations
-from hpner.corpus.folders import WHOLE, Corpus
-from hpner.models.config import PRESETS
-from hpner.ui import header, show, splitting
-from hpner.ui.train import features
-from hpner.workflows.background import jobs
-from hpner.workflows.background.jobs import Request, Task
-from hpner.workflows.learning.options import (
+from hpner.corpus.splits import WHOLE, Corpus
+from hpner.models import catalog
+from hpner.networks.config import PRESETS
+from hpner.system import locations
+from hpner.training.options import (
     BEST,
     BEST_BACKBONE,
     BEST_MEMBERS,
@@ -22,8 +19,11 @@ from hpner.workflows.learning.options import (
     Options,
     Scale,
 )
-from hpner.workflows.models import workspace
-from hpner.workflows.names import free_name
+from hpner.ui import header, show, splitting
+from hpner.ui.train import features
+from hpner.workspace import jobs
+from hpner.workspace.jobs import Request, Task
+from hpner.workspace.names import free_name
 
 _MODELS = {
     BEST_MODEL: "neural, takes costs; minutes, and no download",
@@ -87,7 +87,8 @@ def _options(choice: str) -> tuple[Options, int | None]:
     is_best, row = choice == BEST, st.columns(5)
     model = BEST_MODEL if is_best else choice
     encoder = PRESETS[model].encoder
-    alike = [n for n, m in workspace.trained().items() if m.card.network.preset.encoder == encoder]
+    presets = {name: tagger.model.preset for name, tagger in catalog.taggers()[0].items()}
+    alike = [name for name, each in presets.items() if each and PRESETS[each].encoder == encoder]
     init = members = None
     if not is_best:
         init = row[3].selectbox("Start from", alike, None, placeholder="a new model")

@@ -4,10 +4,10 @@ import streamlit as st
 
 from hpner.figures import render, training
 from hpner.figures.palette import Palette
-from hpner.store.card import Pass
+from hpner.models import catalog
+from hpner.networks.storage.card import Pass
 from hpner.ui import charts, state
-from hpner.workflows.background.jobs import Job
-from hpner.workflows.models import workspace
+from hpner.workspace.jobs import Job
 
 _MOST_CURVES = 6
 _KEY = "overlay"
@@ -19,8 +19,8 @@ def show(jobs: dict[str, Job]) -> None:
         name: job.status.history for name, job in reversed(jobs.items()) if job.status.history
     }
     usual = {name for name in histories if jobs[name].request.listed_as == state.current().corpus}
-    models = workspace.trained()
-    histories |= {n: m.card.training.history for n, m in models.items() if n not in histories}
+    models = {name: tagger.model for name, tagger in catalog.taggers()[0].items()}
+    histories |= {n: m.history for n, m in models.items() if m.history and n not in histories}
     corpora = {name: model.corpus for name, model in models.items()}
     corpora |= {name: job.request.listed_as for name, job in jobs.items()}
 

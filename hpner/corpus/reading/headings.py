@@ -1,0 +1,48 @@
+"""What the names of a table's columns, or of a record's keys, stand for."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from hpner.text.schemes import parse_tag
+
+# Patterns, in lower case with no signs. Of several names of one kind, the first counts.
+_NAMES = {
+    "token": "token tokens word words form tokentext text",
+    "gold": "gold.* true.* ytrue actual.* reference expected",
+    "predicted": "pred.* .*pred(s|icted|ictions?)? system hyp(othesis)?",
+    "tag": "nertag nertags ner necoarselit nerlabel nerlabels netag ne iob(2|tag)? bio(tags?)? "
+    "entitytag tag tags label labels wordlabels entity entities spans",
+    "sentence": "sentenceid sentid sentenceidx sentenceindex sentencenumber sentenceno sentencenum "
+    "sentno sentnum sid sentence sent",
+    "id": "id idx index",
+    "document": "documentid docid document doc",
+    "pos": "pos postag postags upos xpos",
+    "chunk": "chunk chunktag chunktags",
+    "score": "score scores confidence confidences conf probability probabilities prob",
+}
+
+
+def named(kind: str, names: Sequence[str]) -> list[int]:
+    """The places of the names that stand for this kind of thing, the likeliest first."""
+    ranks = [_rank(kind, name) for name in names]
+    return sorted((place for place, rank in enumerate(ranks) if rank), key=ranks.__getitem__)
+
+
+@lru_cache(maxsize=4096)
+def _rank(kind: str, name: str) -> int:
+    plain = re.sub(r"[\W_]", "", name[:50].lower())
+    patterns = _NAMES[kind].split()
+    return next((n for n, pattern in enumerate(patterns, 1) if re.fullmatch(pattern, plain)), 0)
+
+
+def is_heading(cells: Sequence[str]) -> bool:
+    """A title such as `Words and tags` is none."""
+    tag_like = (cell for cell in cells[1:] if len(cell) < 3 or "-" in cell)
+    if len(cells) > 100 or any(map(parse_tag, tag_like)):
+        return False
+    known = {place for kind in _NAMES.keys() - {"id"} for place in named(kind, cells)}
+    texts = named("token", cells) or named("sentence", cells)
+    tags = any(named(kind, cells) for kind in ("tag", "gold", "predicted"))
+    is_prose = {"and", "with", "of", "for", "by"} & {cell.lower() for cell in cells}
+    return bool(texts) and (tags or len(known) > 1) and not is_prose

@@ -1,0 +1,82 @@
+"""Recognizing a model's training sentences in a text that may be split in any other way.
+
+Only hashes of whole sentences are stored. So the text is read as one run of words and signs, and
+each stretch that could have been a sentence is hashed.
+"""
+
+import zlib
+from collections.abc import Container, Iterator, Sequence
+from itertools import accumulate
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from hpner.text.seen import Hashes, hashes
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.raw import as_shown
+from hpner.text.splitting.splitter import Splitter
+
+_PIECE = regex.compile(r"\w+|\S")
+_MAY_END_A_SENTENCE = regex.compile(r"""[\p{Sentence_Terminal}\p{Pe}\p{Pf}"…:；，]""")
+_MOST_PIECES = 150
+_FEWEST_BYTES = 12  # a shorter stretch may be any text's
+
+
+def recognized(
+    sentences: Sequence[Sentence], known: Hashes, splitter: Splitter
+) -> NDArray[np.bool_]:
+    """Say of each sentence whether most of it lies in `known` sentences.
+
+    It is tried as it stands, and as the model would have seen it in raw text.
+    """
+    spelt = [" ".join(sentence.tokens) for sentence in sentences]
+    shown = list(as_shown(sentences, splitter))
+    is_known = _mostly_known(spelt, known)
+    if "".join("".join(shown).split()) != "".join("".join(spelt).split()):
+        is_known |= _mostly_known(shown, known)
+    return is_known
+
+
+def _mostly_known(texts: Sequence[str], known: Hashes) -> NDArray[np.bool_]:
+    by_text = [_PIECE.findall(text) for text in texts]
+    pieces = [piece for text in by_text for piece in text]
+    text_starts = [*accumulate(map(len, by_text), initial=0)]
+    edges = {*text_starts}
+    edges |= {index + 1 for index, piece in enumerate(pieces) if _MAY_END_A_SENTENCE.match(piece)}
+    encoded = [piece.encode(errors="replace") for piece in pieces]
+    sizes = np.array([*map(len, encoded)], dtype=np.int64)
+    is_covered = np.zeros(len(pieces), dtype=bool)
+    for start, end in _known_stretches(encoded, edges, set(known.tolist())):
+        if sizes[start:end].sum() >= _FEWEST_BYTES:
+            is_covered[start:end] = True
+    owner = np.repeat(np.arange(len(texts)), np.diff(text_starts))
+    covered = np.bincount(owner, sizes * is_covered, minlength=len(texts))
+    is_mostly_covered = 2 * covered > np.bincount(owner, sizes, minlength=len(texts))
+    return np.asarray(is_mostly_covered | np.isin(hashes([text] for text in texts), known))
+
+
+def _known_stretches(
+    pieces: Sequence[bytes], edges: set[int], known: Container[int]
+) -> Iterator[tuple[int, int]]:
+    """Find the known stretches that start and end at an edge, or at another such stretch.
+
+    Without that, some of so many hashes would match by chance.
+    """
+    starts = set(edges)
+    found = []
+    for start in range(len(pieces)):
+        if start not in starts:
+            continue
+        checksum = 0
+        for end, piece in enumerate(pieces[start : start + _MOST_PIECES], start + 1):
+            checksum = zlib.crc32(piece, checksum)
+            # A sentence that became a record may have lost its full stop.
+            if checksum in known or (end in edges and zlib.crc32(b".", checksum) in known):
+                found.append((start, end))
+                starts.add(end)
+    ends = set(edges)
+    for start, end in reversed(found):
+        if end in ends:
+            ends.add(start)
+            yield start, end

@@ -1,0 +1,104 @@
+"""A corpus: a folder of splits under their usual names, or one file."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from hpner.corpus.documents import hold_out
+from hpner.corpus.files import read_file
+from hpner.corpus.formats.brat import holds_brat
+from hpner.corpus.reading.options import ReadOptions
+from hpner.system.errors import InputError
+from hpner.text.sentences import Sentence
+
+WHOLE = "all"
+_SPLIT_NAMES = {
+    "train": ("train", "training"),
+    "dev": ("dev", "devel", "development", "val", "valid", "validation", "testa"),
+    "test": ("test", "testing", "testb"),
+}
+_BACKUP_ENDINGS = ("~", ".bak", ".orig")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """`files` maps a split's name to its file or brat folder. A lone one is the one split `all`."""
+
+    path: Path
+    files: dict[str, Path]
+    options: ReadOptions | None = None
+
+    @classmethod
+    def open(cls, path: Path, options: ReadOptions | None = None) -> "Corpus":
+        if not path.exists():
+            raise InputError.at(path, None, "no such file or folder")
+        return cls(path, _split_files(path) if path.is_dir() else {WHOLE: path}, options)
+
+    @property
+    def name(self) -> str:
+        return self.path.resolve().name
+
+    @property
+    def holds_dev_out(self) -> bool:
+        return "dev" not in self.files
+
+    @property
+    def evaluation_splits(self) -> tuple[str, ...]:
+        """Dev first, since settings are chosen on it."""
+        present = {*self.files, "dev"} if "train" in self.files else set(self.files)
+        return tuple(name for name in ("dev", "test", WHOLE) if name in present)
+
+    def split(self, name: str) -> list[Sentence]:
+        if name == "dev" and self.holds_dev_out:
+            return self.train_and_dev()[1]
+        return read_file(self.files[name], self.options)
+
+    def test(self) -> list[Sentence]:
+        if "test" not in self.files:
+            raise InputError.at(self.path, None, "the experiments need a corpus with a test split")
+        return self.split("test")
+
+    @property
+    def training_split(self) -> str:
+        name = WHOLE if WHOLE in self.files else "train"
+        if name not in self.files:
+            raise InputError.at(self.path, None, 'no file here has "train" in its name')
+        return name
+
+    def train_and_dev(self) -> tuple[list[Sentence], list[Sentence]]:
+        sentences = self.split(self.training_split)
+        return hold_out(sentences) if self.holds_dev_out else (sentences, self.split("dev"))
+
+
+def _split_files(folder: Path) -> dict[str, Path]:
+    if any(folder.glob("[!.]*.ann")):
+        return {WHOLE: folder}
+    files: dict[str, Path] = {}
+    for path in sorted(folder.iterdir()):
+        is_stray = path.name.startswith((".", "~")) or path.name.endswith(_BACKUP_ENDINGS)
+        splits = splits_named_in(path.name)
+        if is_stray or not splits or not (path.is_file() or holds_brat(path)):
+            continue
+        if len(splits) > 1:
+            raise InputError.at(path, None, f"the name says both {' and '.join(splits)}")
+        for split in splits:
+            if split in files:
+                cause = f"both {files[split].name} and {path.name} could be the {split} split"
+                raise InputError.at(folder, None, cause)
+            files[split] = path
+    if not files and (folder / "data").is_dir():  # as in a Hugging Face dataset
+        return _split_files(folder / "data")
+    if not files and holds_brat(folder):
+        return {WHOLE: folder}
+    if not files:
+        cause = 'no corpus file or brat folder here has "train", "dev" or "test" in its name'
+        raise InputError.at(folder, None, cause)
+    return files
+
+
+def splits_named_in(file_name: str) -> list[str]:
+    words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", file_name)}
+    # "testA" is dev, not the word "test" followed by "A".
+    if "testa" in re.findall("[a-z]+", file_name.lower()):
+        return ["dev"]
+    return [split for split, names in _SPLIT_NAMES.items() if words.intersection(names)]

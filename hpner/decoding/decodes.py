@@ -1,0 +1,52 @@
+"""What a model gives once it has read some text."""
+
+from collections.abc import Collection
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.decoding.costs import Costs
+from hpner.text.mention_table import MentionTable
+
+
+class Decodes(Protocol):
+    def mentions(
+        self,
+        costs: Costs | None = None,
+        o_bias: float = 0.0,
+        *,
+        scored: Collection[str] | None = None,
+    ) -> MentionTable:
+        """Give the text's mentions at these settings. `scored` may name the only types to score."""
+
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        """Score any mentions, decoded or not. One of a type that the model lacks gets NaN."""
+
+
+class FixedMentions:
+    """Mentions that no setting changes. Any other mention of their model's `types` scores 0."""
+
+    def __init__(self, mentions: MentionTable, types: Collection[str]) -> None:
+        self._mentions = mentions
+        self._types = list(types)
+
+    def mentions(
+        self,
+        costs: Costs | None = None,
+        o_bias: float = 0.0,
+        *,
+        scored: Collection[str] | None = None,
+    ) -> MentionTable:
+        return self._mentions
+
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        """Give each candidate its score here, which is 1 for a mention that has none."""
+        scores = np.where(np.isin(candidates.type, self._types), 0.0, np.nan)
+        rows = candidates.rows_among(self._mentions)
+        scores[rows >= 0] = np.nan_to_num(self._mentions.score[rows[rows >= 0]], nan=1.0)
+        return scores

@@ -1,0 +1,90 @@
+"""Several decoders as one, by their mean score or by vote."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.decoding.costs import Costs
+from hpner.decoding.decodes import Decodes, FixedMentions
+from hpner.decoding.equal_strings import EqualStrings
+from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Sentence
+
+LEAST_SCORE = 0.4
+
+
+class Pool:
+    """Each member scores every mention that any member decodes, and the mean is its score."""
+
+    def __init__(
+        self,
+        members: Sequence[Decodes],
+        sentences: Sequence[Sentence],
+        equal_strings_weight: float = 0.0,
+        least_score: float = LEAST_SCORE,
+    ) -> None:
+        self._members = members
+        self._least_score = least_score
+        self._equal_strings = None
+        if equal_strings_weight:
+            self._equal_strings = EqualStrings(sentences, equal_strings_weight)
+
+    @classmethod
+    def by_vote(cls, members: Sequence[Decodes], types: Collection[str]) -> "Pool":
+        """Score each mention by the share of members that decode it."""
+        return cls([_Vote(member, types) for member in members], (), least_score=0.0)
+
+    def mentions(
+        self,
+        costs: Costs | None = None,
+        o_bias: float = 0.0,
+        *,
+        scored: Collection[str] | None = None,
+    ) -> MentionTable:
+        """Give the mentions, all of them scored, since scores decide between those that overlap."""
+        decoded = [member.mentions(costs, o_bias, scored=()) for member in self._members]
+        candidates = MentionTable.union(decoded) if len(decoded) > 1 else decoded[0]
+        if self._equal_strings and len(candidates):
+            candidates = self._equal_strings.with_every_type(candidates)
+            scores = self.scores_of(candidates, costs, o_bias)
+            scores = self._equal_strings.adjusted(candidates, scores)
+        else:
+            scores = self.scores_of(candidates, costs, o_bias)
+        candidates = replace(candidates, score=scores.round(6))
+        return candidates.where(candidates.score >= self._least_score).without_overlaps()
+
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        """Give the mean scores. A member has no say on a type that it does not know."""
+        scores = np.array([member.scores_of(candidates, costs, o_bias) for member in self._members])
+        with np.errstate(invalid="ignore"):  # a type that no member knows gets NaN
+            return np.asarray(np.nansum(scores, axis=0) / np.sum(~np.isnan(scores), axis=0))
+
+
+class _Vote:
+    """A decoder that scores 1 for each mention that it decodes, and 0 for any other."""
+
+    def __init__(self, decoder: Decodes, types: Collection[str]) -> None:
+        self._types = types
+        # A pool decodes, and then scores at the same settings.
+        self._decode = lru_cache(maxsize=1)(partial(decoder.mentions, scored=()))
+
+    def mentions(
+        self,
+        costs: Costs | None = None,
+        o_bias: float = 0.0,
+        *,
+        scored: Collection[str] | None = None,
+    ) -> MentionTable:
+        decoded = self._decode(costs, o_bias)
+        return replace(decoded, score=np.ones(len(decoded)))
+
+    def scores_of(
+        self, candidates: MentionTable, costs: Costs | None, o_bias: float
+    ) -> NDArray[np.float64]:
+        votes = FixedMentions(self.mentions(costs, o_bias), self._types)
+        return votes.scores_of(candidates, costs, o_bias)

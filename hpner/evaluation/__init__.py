@@ -1,0 +1,1 @@
+"""What a tagger does on labelled text. One `Evaluator` keeps what is slow to find."""

@@ -1,0 +1,233 @@
+"""Running taggers on splits, with every cache that makes a drag quick."""
+
+import importlib
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from hpner.corpus.splits import Corpus
+from hpner.decoding.costs import Costs
+from hpner.decoding.decodes import Decodes
+from hpner.evaluation import forecast
+from hpner.evaluation.measures.counts import Counts, count
+from hpner.evaluation.measures.findings import judge
+from hpner.evaluation.measures.pairing import Labelled
+from hpner.evaluation.mention_cache import cached_mentions
+from hpner.evaluation.outcome import Judged, Outcome
+from hpner.evaluation.promises.measuring import Measurement, measure
+from hpner.evaluation.splits import Split, SplitAsRead
+from hpner.models.model import Loading, Model
+from hpner.models.settings import Settings
+from hpner.models.tagger import Tagger
+from hpner.system import cache
+from hpner.system.errors import EXPLAINED
+from hpner.text.digests import Text
+from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Sentence
+from hpner.text.tokens import token_counts
+
+_O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
+_IMPORTING = threading.Lock()
+Types = frozenset[str] | None
+
+
+def wait_for_imports() -> None:
+    """Wait until torch is whole. Other libraries look into it, and fail if it is half loaded."""
+    with _IMPORTING:
+        pass
+
+
+class Evaluator:
+    """It can be shared between threads, and keeps the latest results of each step.
+
+    A model's work goes by its identity and the text, never the labels. So a corrected label costs
+    a new judging, and no decoding.
+    """
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor()  # kept, as torch takes milliseconds over a new thread
+
+        # These never see a label.
+        self._corpus_reader = lru_cache(8)(_load)
+        self._new_text_reader = lru_cache(2)(_load)
+        self._lock_for = lru_cache(64)(lambda _model, _text: threading.Lock())
+        self._decoder = lru_cache(24)(self._read)
+        self._warmed = lru_cache(16)(self._warm)
+        self._mentions = lru_cache(48)(self._find_mentions)
+        self._mentions_by_bias = lru_cache(6)(self._decode_at_each_bias)
+
+        # These go by a split's whole content.
+        self._known_split = lru_cache(16)(lambda split: split)
+        self._judged = lru_cache(48)(self._judge)
+        self._counts_by_bias = lru_cache(64)(self._count_at_each_bias)
+        self._measured = lru_cache(8)(self._measure)
+        self._promised_recall = lru_cache(64)(forecast.promised_recall)
+        self._learnt_share = lru_cache(256)(_learnt_share)
+
+    def splits(self, corpus: Corpus, names: Iterable[str] = ()) -> dict[str, Split]:
+        """Give a corpus's splits, by default those to evaluate on. Each is read only once."""
+        names = names or corpus.evaluation_splits
+        return {name: self._known_split(Split(corpus, name)) for name in names}
+
+    def evaluate(
+        self, name: str, tagger: Tagger, split: Split, settings: Settings, focus: str | None = None
+    ) -> Outcome:
+        """Run a tagger on a split. With a `focus`, only that type has a curve, in half the time."""
+        settings = tagger.settings_near(settings)
+        scored = None
+        if focus and settings.moves_decoding:
+            scored = frozenset({focus, *settings.thresholds})
+        as_read = split.as_read_by(tagger)
+        uncut = self._judged(tagger.model, split, as_read, settings.costs, settings.o_bias, scored)
+        decoded = uncut.thresholded(tagger.settings.cutoffs)
+        return Outcome(name, tagger, split, settings, settings.cutoffs, decoded, uncut.mentions)
+
+    def evaluate_on(self, split: Split, outcome: Outcome) -> Outcome:
+        """Run an outcome's tagger, at its settings, on another split."""
+        return self.evaluate(outcome.name, outcome.tagger, split, outcome.settings)
+
+    def side_by_side(
+        self, taggers: Mapping[str, Tagger], split: Split, settings: Settings, focus: str | None
+    ) -> list[Outcome]:
+        """Evaluate several taggers. Those that must decode again do it at the same time."""
+
+        def evaluate(name: str) -> Outcome:
+            outcome = self.evaluate(name, taggers[name], split, settings, focus)
+            outcome.findings.of_type(focus)  # both are kept, and found while others still decode
+            outcome.curve(focus)
+            return outcome
+
+        each = self._threads.map if settings.moves_decoding else map
+        return list(each(evaluate, taggers))
+
+    def counts_by_o_bias(self, outcome: Outcome, type_: str | None) -> dict[float, Counts]:
+        """Count at each O bias, with no threshold: the baseline of Minkov et al. (2006)."""
+        as_read = outcome.split.as_read_by(outcome.tagger)
+        model = outcome.tagger.model
+        return self._counts_by_bias(model, outcome.split, as_read, outcome.settings.costs, type_)
+
+    def measure(self, tagger: Tagger, split: Split, settings: Settings, name: str) -> Measurement:
+        """Measure a tagger for a promise, in which `name` stands for the split."""
+        settings = tagger.settings_near(settings)
+        found = self._measured(tagger, split, settings.costs, settings.o_bias, settings.alone, name)
+        settings = replace(settings, alone=found.settings.alone)
+        return replace(found, model=tagger.name, settings=settings)
+
+    def promised_recall(
+        self, on_dev: Outcome, test: Split, type_: str | None, wanted: float
+    ) -> float:
+        known = on_dev.tagger.types
+        return self._promised_recall(on_dev.decoded, on_dev.split, test, known, type_, wanted)
+
+    def learnt_share(self, tagger: Tagger, split: Split) -> float:
+        """Give the share of a split's tokens that lie in the model's training sentences."""
+        return self._learnt_share(tagger, split)
+
+    def tag(
+        self, tagger: Tagger, sentences: Iterable[Sentence], settings: Settings
+    ) -> list[Sentence]:
+        """Tag new text, of which nothing is kept."""
+        loaded = replace(tagger, model=self._new_text_reader(tagger.model, Loading()))
+        return list(loaded.tag_sentences(sentences, settings))
+
+    def warm_up(self, taggers: Sequence[Tagger], split: Split) -> None:
+        """Load the models in the background, so that a first drag of the costs need not wait."""
+
+        def work() -> None:
+            with suppress(*EXPLAINED):  # the drag itself will say what is wrong
+                for tagger in taggers:
+                    if tagger.abilities.can_tag and not tagger.abilities.is_slow:
+                        self._warmed(tagger.model, split.as_read_by(tagger).text)
+
+        threading.Thread(target=work, daemon=True).start()
+
+    def _read(self, model: Model, text: Text) -> Decodes:
+        return self._corpus_reader(model, Loading(may_cache=True)).read(text.sentences)
+
+    def _decode(
+        self, model: Model, text: Text, costs: Costs | None, o_bias: float, scored: Types
+    ) -> MentionTable:
+        with self._lock_for(model, text):  # a second thread waits for the first one's reading
+            decoder = self._decoder(model, text)
+        return decoder.mentions(costs, o_bias, scored=scored)
+
+    def _warm(self, model: Model, text: Text) -> None:
+        self._decode(model, text, None, 0.0, None)
+
+    def _find_mentions(
+        self, model: Model, text: Text, costs: Costs | None, o_bias: float, scored: Types
+    ) -> MentionTable:
+        """Decode a text. The neutral mentions are kept on disk, so a first chart needs no torch."""
+        if costs or o_bias or not model.abilities.can_tag:
+            return self._decode(model, text, costs, o_bias, scored)
+        path = cache.path_for("mentions", model.identity, text.digest)
+        return cached_mentions(path, lambda: self._decode(model, text, None, 0.0, None))
+
+    def _decode_at_each_bias(
+        self, model: Model, text: Text, costs: Costs | None
+    ) -> dict[float, MentionTable]:
+        no_scores = frozenset[str]()
+        return {
+            bias: self._find_mentions(model, text, costs, bias, no_scores) for bias in _O_BIASES
+        }
+
+    def _judge(
+        self,
+        model: Model,
+        split: Split,
+        as_read: SplitAsRead,
+        costs: Costs | None,
+        o_bias: float,
+        scored: Types,
+    ) -> Judged:
+        mentions = self._mentions(model, as_read.text, costs, o_bias, scored)
+        return Judged(as_read.resplit.onto_gold(mentions), split)
+
+    def _count_at_each_bias(
+        self,
+        model: Model,
+        split: Split,
+        as_read: SplitAsRead,
+        costs: Costs | None,
+        type_: str | None,
+    ) -> dict[float, Counts]:
+        return {
+            bias: count(judge(split.gold, as_read.resplit.onto_gold(mentions)).of_type(type_))
+            for bias, mentions in self._mentions_by_bias(model, as_read.text, costs).items()
+        }
+
+    def _measure(
+        self,
+        tagger: Tagger,
+        split: Split,
+        costs: Costs | None,
+        o_bias: float,
+        alone: bool,
+        name: str,
+    ) -> Measurement:
+        def run(sentences: Sequence[Sentence]) -> MentionTable:
+            return self._mentions(tagger.model, Text(sentences), costs, o_bias, None)
+
+        settings = Settings(costs=costs, o_bias=o_bias, alone=alone)
+        likely_seen = None if tagger.model.seen else split.corpus_seen()
+        return measure(tagger, settings, Labelled(name, split.sentences), run, likely_seen)
+
+
+def _load(model: Model, loading: Loading) -> Model:
+    if model.abilities.can_tag:
+        with _IMPORTING:
+            importlib.import_module("torch")
+    return model.load(loading)
+
+
+def _learnt_share(tagger: Tagger, split: Split) -> float:
+    if not tagger.model.seen:
+        return 0.0
+    text = split.as_read_by(tagger).text
+    lengths = token_counts(text.sentences)
+    return float(lengths[np.isin(text.hashes, tagger.model.seen.train)].sum() / lengths.sum())

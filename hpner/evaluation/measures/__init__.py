@@ -1,0 +1,1 @@
+"""Counts, curves, errors and intervals, from mentions and the gold alone."""

@@ -1,0 +1,97 @@
+"""Finding the sentences behind a figure."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from hpner.evaluation.measures.counts import LENGTH_LABELS, length_class
+from hpner.evaluation.measures.findings import (
+    CONFUSIONS,
+    ERRORS,
+    FALSE_NEGATIVES,
+    FALSE_POSITIVES,
+    Findings,
+    Kind,
+    MentionKey,
+)
+from hpner.text.sentences import Sentence
+
+ANY_ERROR = "any error"
+FALSE_MENTION = "false mention"
+NOT_FOUND = "not found"
+CONFUSED = "confused type"
+ANYTHING = "anything"
+KIND_FILTERS: dict[str, tuple[Kind, ...]] = {
+    ANY_ERROR: ERRORS,
+    FALSE_MENTION: FALSE_POSITIVES,
+    NOT_FOUND: FALSE_NEGATIVES,
+    CONFUSED: CONFUSIONS,
+    **{kind.label: (kind,) for kind in (*ERRORS, Kind.CORRECT)},
+    ANYTHING: tuple(Kind),
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    """All of these must hold for one and the same mention, and `words` for its sentence."""
+
+    type: str | None = None
+    kind: str = ANY_ERROR
+    length: str | None = None
+    gold_type: str | None = None
+    words: str = ""
+    disagree: bool = False
+
+
+@dataclass(frozen=True)
+class Hits:
+    """The sentences in text order, and the rows of each model's findings that matched."""
+
+    sentences: list[int]
+    matched: list[Findings]
+
+
+def search(
+    sentences: Sequence[Sentence], findings: Sequence[Findings], query: Query, only: int | None
+) -> Hits:
+    """`only` picks the one model whose findings count; disagreement is still among all."""
+    has_words = np.array([_holds(s, query.words) for s in sentences], dtype=bool)
+    disputed = _disputed(findings) if query.disagree else None
+    matched = []
+    for index, rows in enumerate(findings):
+        keep = np.isin(rows.kind, KIND_FILTERS[query.kind]) & has_words[rows.sentence]
+        keep &= only in (None, index)
+        if query.type is not None:
+            keep &= rows.type == query.type
+        if query.gold_type is not None:
+            keep &= rows.gold_type == query.gold_type
+        if query.length is not None:
+            keep &= length_class(rows.length) == LENGTH_LABELS.index(query.length)
+        if disputed is not None:
+            keep &= np.array([key in disputed for key in rows.mention_keys()], dtype=bool)
+        matched.append(rows.where(keep))
+    if query == Query(kind=ANYTHING, words=query.words):  # sentences with no mention too
+        return Hits(np.flatnonzero(has_words).tolist(), matched)
+    return Hits(sorted({s for rows in matched for s in rows.sentence.tolist()}), matched)
+
+
+def _holds(sentence: Sentence, words: str) -> bool:
+    """Each word is somewhere in the sentence, whatever its case."""
+    if not words:
+        return True
+    text = _folded(f"{' '.join(sentence.tokens)} {sentence.source.text if sentence.source else ''}")
+    return all(word in text for word in _folded(words).split())
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def _disputed(findings: Sequence[Findings]) -> set[MentionKey]:
+    """The mentions that some of the models predict and some do not."""
+    predicted = (rows.where(rows.is_predicted) for rows in findings)
+    votes = Counter(key for rows in predicted for key in rows.mention_keys())
+    return {key for key, count in votes.items() if count < len(findings)}

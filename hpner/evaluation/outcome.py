@@ -1,0 +1,72 @@
+"""What a tagger does on a split, at one operating point."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
+
+from hpner.evaluation.measures.curves import Curve, curve
+from hpner.evaluation.measures.findings import Findings, judge
+from hpner.evaluation.splits import Split
+from hpner.models.settings import UNREACHED, Settings
+from hpner.models.tagger import Tagger
+from hpner.text.mention_table import MentionTable
+from hpner.text.seen import Seen
+
+
+class Judged:
+    """Some mentions, judged against a split's gold."""
+
+    def __init__(self, mentions: MentionTable, split: Split) -> None:
+        self.mentions = mentions
+        self.findings = judge(split.gold, mentions)
+        self._split = split
+        self._curves: dict[str | None, Curve] = {}
+        self._cut = lru_cache(maxsize=8)(partial(_cut, mentions, split))
+
+    def curve(self, type_: str | None) -> Curve:
+        if type_ not in self._curves:
+            self._curves[type_] = curve(self.findings.of_type(type_), self._split.document)
+        return self._curves[type_]
+
+    def thresholded(self, thresholds: Mapping[str, float]) -> "Judged":
+        return self._cut(tuple(thresholds.items())) if thresholds else self
+
+
+def _cut(mentions: MentionTable, split: Split, thresholds: tuple[tuple[str, float], ...]) -> Judged:
+    return Judged(mentions.thresholded(dict(thresholds)), split)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """`decoded` is what the tagger gives before `thresholds`, of which `UNREACHED` keeps nothing.
+
+    An export cannot go below its own thresholds, so `decoded` is cut there, and `uncut` is not.
+    """
+
+    name: str
+    tagger: Tagger
+    split: Split
+    settings: Settings
+    thresholds: dict[str, float]
+    decoded: Judged
+    uncut: MentionTable
+
+    @cached_property
+    def findings(self) -> Findings:
+        return self.decoded.thresholded(self.thresholds).findings
+
+    @cached_property
+    def seen(self) -> Seen | None:
+        """The model's training text or, for one that cannot tell, the corpus's."""
+        return self.tagger.model.seen or self.split.corpus_seen()
+
+    def curve(self, type_: str | None) -> Curve:
+        return self.decoded.curve(type_)
+
+    def matched(self, precision: float) -> "Outcome":
+        """Read each type's threshold for a precision off this split's own curve."""
+        thresholds = {}
+        for type_ in self.tagger.types:
+            point = self.curve(type_).at_precision(precision)
+            thresholds[type_] = point.threshold if point else UNREACHED
+        return replace(self, thresholds=thresholds)

@@ -1,0 +1,1 @@
+"""Finding the thresholds at which a precision can be promised."""

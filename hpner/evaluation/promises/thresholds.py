@@ -1,0 +1,134 @@
+"""The loosest threshold at which a precision can be promised, and not merely observed.
+
+Each candidate threshold gets a lower bound on its precision, and the loosest whose bound reaches
+the precision is chosen. The candidates depend on the scores alone, and the bounds not on the
+precision, so asking for less never gives a stricter threshold.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from hpner.evaluation.measures.clusters import Floats, document_spread, effective_sizes
+from hpner.evaluation.measures.findings import Findings, Ranking
+from hpner.evaluation.promises.evidence import Sample
+from hpner.models.point import FEWEST_DOCUMENTS
+
+DEFAULT_CONFIDENCE = 0.9
+_STEP = 1.02  # each candidate keeps about this many times the mentions of the last
+_MOST_FROM_ONE_DOCUMENT = 0.5
+_RISK_WITHOUT_MARKS = 0.5  # blocks cut through documents, and so hide some of their clustering
+_MORE_DATA = (1.5, 2, 3, 5, 10, 20, 50, 100)
+
+
+class _Tally(NamedTuple):
+    """What each candidate keeps. `effective` is how many independent mentions that is worth."""
+
+    precision: Floats
+    effective: Floats
+    documents: Floats
+    from_one_document: Floats  # the largest share
+
+
+class Promiser:
+    """Finds thresholds for one type. `risk` is the chance that a promise is false.
+
+    `forms` are a model's findings on one text in each form in which the promise must hold. They
+    hold only what counts in `sample`.
+    """
+
+    def __init__(self, forms: Sequence[Findings], sample: Sample, risk: float) -> None:
+        if not sample.marks_documents:
+            risk *= _RISK_WITHOUT_MARKS
+        rankings = [findings.ranked() for findings in forms]
+        self._kept, self._highest_dropped, self._lowest_kept = _candidates(rankings[0])
+        self._risks = _shared(risk, self._kept)
+        middles = (self._highest_dropped + self._lowest_kept) / 2
+        self._tallies = [_tally(ranking, sample.unit, middles) for ranking in rankings]
+
+    def threshold(self, wanted: float, times: float = 1) -> float | None:
+        """Give the loosest threshold that keeps this precision, or None if none does.
+
+        With `times`, it is the one that so many times as much text would give, if the same
+        figures held.
+        """
+        passing = np.flatnonzero(self._bounds(times) >= wanted)
+        if not len(passing):
+            return None
+        return _between(self._highest_dropped[passing[-1]], self._lowest_kept[passing[-1]])
+
+    def highest(self) -> float | None:
+        """Give the highest precision that can be promised, to a tenth of a point."""
+        return math.floor(1000 * self._bounds(1).max(initial=0)) / 1000 or None
+
+    def data_needed(self, wanted: float) -> float | None:
+        """Estimate how many times as much text this precision would take."""
+        return next((t for t in _MORE_DATA if self.threshold(wanted, t) is not None), None)
+
+    def _bounds(self, times: float) -> Floats:
+        """Give Clopper and Pearson's lower bound for each candidate, in its worst form."""
+        bounds = np.ones(len(self._kept))
+        for tally in self._tallies:
+            size = times * tally.effective
+            correct = tally.precision * size
+            lower = special.betaincinv(correct, size - correct + 1, self._risks)
+            is_spread = times * tally.documents >= FEWEST_DOCUMENTS
+            is_spread &= tally.from_one_document <= max(times, 1) * _MOST_FROM_ONE_DOCUMENT
+            bounds = np.minimum(bounds, np.where(is_spread & (correct > 0), lower, 0))
+        return bounds
+
+
+def kept_by(threshold: float, findings: Findings) -> NDArray[np.bool_]:
+    return findings.is_predicted & (np.nan_to_num(findings.score) >= threshold)
+
+
+def _candidates(ranking: Ranking) -> tuple[NDArray[np.int64], Floats, Floats]:
+    """Give how many mentions each candidate keeps, and the scores on its two sides.
+
+    Scores move in their sixth decimal with the batch, so each step takes its widest gap. The last
+    candidate keeps every mention.
+    """
+    kept = ranking.ends + 1
+    lowest_kept = ranking.score[ranking.ends]
+    highest_dropped = np.append(lowest_kept, -np.inf)[1:]
+    step = np.floor(np.log(len(ranking.score) / kept) / math.log(_STEP))
+    order = np.lexsort((highest_dropped - lowest_kept, -step))
+    widest = order[np.diff(step[order], prepend=np.inf) != 0]
+    return kept[widest], highest_dropped[widest], lowest_kept[widest]
+
+
+def _shared(risk: float, kept: NDArray[np.int64]) -> Floats:
+    """Give each candidate's part of the risk, which pays for trying many.
+
+    The part is in proportion to the mentions kept, since a strict threshold is worth little.
+    Candidates share most of their mentions and so pass or fail together, which lets the parts add
+    up to more than the whole. How much more was set by simulation: see benchmarks/coverage.py.
+    """
+    if not len(kept):
+        return np.empty(0)
+    simulated = kept[-1] * (1 - math.log(risk))
+    return np.asarray(risk * kept / min(simulated, kept.sum()))
+
+
+def _tally(ranking: Ranking, document: NDArray[np.int64], thresholds: Floats) -> _Tally:
+    kept = np.searchsorted(-ranking.score, -thresholds, side="right")
+    its_document = document[ranking.sentence]
+    documents, largest = document_spread(its_document)
+    sizes = np.arange(1, len(its_document) + 1)
+    precision = np.cumsum(ranking.is_correct) / sizes
+    effective = effective_sizes(ranking.is_correct, its_document)
+    columns = (precision, effective, documents, largest / sizes)
+    return _Tally(*(np.append(0.0, column)[kept] for column in columns))
+
+
+def _between(dropped: float, kept: float) -> float:
+    """Give the roundest number in the middle half of a gap. Under every score, that is 0."""
+    if dropped == -np.inf:
+        return 0.0
+    middle = float(dropped + kept) / 2
+    rounded = (round(middle, digits) for digits in range(1, 16))
+    return next((v for v in rounded if abs(v - middle) <= (kept - dropped) / 4), float(kept))

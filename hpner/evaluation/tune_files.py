@@ -1,0 +1,100 @@
+"""`hpner tune` and `hpner.tune`: from a model and a labelled file to an export."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from hpner.corpus.files import read_file
+from hpner.corpus.reading.options import ReadOptions
+from hpner.decoding.costs import Costs
+from hpner.evaluation.measures.pairing import Labelled, pair
+from hpner.evaluation.promises import tuning
+from hpner.evaluation.promises.measuring import measure
+from hpner.evaluation.promises.thresholds import DEFAULT_CONFIDENCE
+from hpner.models import catalog, exports, folders, promise_text
+from hpner.models.kinds.predictions import Predicted, Predictions, check_scores
+from hpner.models.point import Choice, Point, Subject
+from hpner.models.settings import Settings
+from hpner.models.tagger import Tagger
+from hpner.system import locations
+from hpner.system.errors import InputError
+from hpner.text.digests import Text
+from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Sentence, types_of
+
+
+@dataclass(frozen=True)
+class Request:
+    model: str  # or a file of its predictions
+    labelled: Path
+    precision: float | Mapping[str, float]
+    types: Sequence[str] = ()
+    confidence: float = DEFAULT_CONFIDENCE
+    costs: Costs | None = None
+    o_bias: float = 0.0
+    renames: Mapping[str, str | None] = field(default_factory=dict)
+    device: str = "auto"
+    on: Subject = "mentions"
+
+
+def tune(
+    request: Request, reading: ReadOptions, out: Path | None, *, overwrite: bool
+) -> tuple[Point, tuple[str, ...]]:
+    """Tune, and export to `out` if it is given. Returns all the model's types too."""
+    if out:
+        folders.check_destination(out, folders.Export, overwrite=overwrite)
+    gold = Labelled(request.labelled.name, read_file(request.labelled, reading, "reference"))
+    tagger = _tagger_for(request, reading, gold)
+    aim = tuning.aim_for(
+        request.precision, request.types, tagger.types, request.confidence, request.on
+    )
+    settings = tagger.settings_for(None, request.costs, request.o_bias)
+    loaded = tagger.loaded(request.device)
+
+    def run(sentences: Sequence[Sentence]) -> MentionTable:
+        if not loaded.abilities.can_tag:  # its mentions are for the whole file, and no chunk of it
+            return loaded.model.read(sentences).mentions()
+        unfiltered = Settings(costs=settings.costs, o_bias=settings.o_bias)
+        return MentionTable.of(list(loaded.tag_sentences(sentences, unfiltered)))
+
+    point = tuning.tune(measure(tagger, settings, gold, run), aim)
+    if out and not point.promised_types:
+        reasons = " ".join(promise_text.about_types(point))
+        raise InputError(f"no type can be promised, so nothing is written to {out}. {reasons}")
+    if out:
+        exports.export(tagger.model, point, out, overwrite=overwrite)
+    return point, tagger.types
+
+
+def as_json(point: Point) -> dict[str, Any]:
+    promises = point.promises.items()
+    return {
+        "thresholds": {type_: _threshold(promise.promised) for type_, promise in promises},
+        "face_value_thresholds": {
+            type_: _threshold(promise.face_value) for type_, promise in promises
+        },
+        "confidence": point.confidence,
+        "on": point.on,
+        "by_type": {type_: asdict(promise) for type_, promise in promises},
+        "data": asdict(point.evidence),
+    }
+
+
+def _threshold(choice: Choice | None) -> float | None:
+    return choice.threshold if choice else None
+
+
+def _tagger_for(request: Request, reading: ReadOptions, gold: Labelled) -> Tagger:
+    path = locations.user_path(request.model)
+    name = Path(request.model).name if path.exists() else request.model  # an export holds no path
+    if not path.is_file():
+        return replace(catalog.locate(request.model, request.renames), name=name)
+
+    if request.o_bias or request.renames:
+        raise InputError("a file of predictions takes no O bias and no --map")
+    predicted = read_file(path, replace(reading, tag_column=None), "predictions")
+    paired = pair(gold._replace(name=str(request.labelled)), Labelled(str(path), predicted))
+    check_scores(path, paired.mentions)
+    by_digest = {Text(gold.sentences).tokens_digest: Predicted(gold.name, "", paired.mentions)}
+    return Tagger(name, Predictions(by_digest, more_types=types_of(gold.sentences)))

@@ -1,0 +1,36 @@
+"""Writing a model and its operating point as a folder that tags with no further options."""
+
+import io
+import tempfile
+import zipfile
+from pathlib import Path
+
+from hpner.models import promise_text
+from hpner.models.folders import README_NAME, Export, saving
+from hpner.models.model import Model
+from hpner.models.point import POINT_NAME, Point, write_point
+
+_HOW_TO_RUN = """To run it:
+    hpner tag THIS_FOLDER notes.txt --text
+    hpner.load("THIS_FOLDER").tag(["Some text."])"""
+_HOW_TO_APPLY = f"""hpner cannot run this system. Keep each mention whose score is at least
+its type's threshold in {POINT_NAME}, and none of a type under "left_out"."""
+
+
+def export(model: Model, point: Point, folder: Path, *, overwrite: bool = False) -> None:
+    """Save an export. Of a model that cannot tag new text, it holds the thresholds alone."""
+    with saving(folder, Export, overwrite=overwrite) as staged:
+        if model.abilities.can_tag:
+            model.save(staged)
+        write_point(staged, point)
+        usage = _HOW_TO_RUN if model.abilities.can_tag else _HOW_TO_APPLY
+        (staged / README_NAME).write_text(promise_text.card(point, usage), "utf-8")
+
+
+def zipped(model: Model, point: Point, name: str) -> bytes:
+    archive = io.BytesIO()
+    with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as file:
+        export(model, point, Path(scratch) / name)
+        for path in sorted(Path(scratch).rglob("*")):
+            file.write(path, path.relative_to(scratch))
+    return archive.getvalue()

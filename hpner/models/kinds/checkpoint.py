@@ -1,0 +1,124 @@
+"""A network that hpner trained. With several sets of weights, those vote."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from hpner.decoding.decodes import Decodes
+from hpner.models.folders import saving
+from hpner.models.model import Abilities, Loading, Model
+from hpner.networks.storage import checkpoints
+from hpner.networks.storage.card import CARD_NAME, TENSOR_FILE, Card, read_card
+from hpner.networks.storage.old_splitters import fitting_splitter
+from hpner.networks.storage.packed import Packed
+from hpner.system.files import contents, json_digest
+from hpner.text.seen import Seen
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.splitter import Splitter
+
+if TYPE_CHECKING:
+    from hpner.networks.storage.weights import TrainedNetworks
+
+
+class Checkpoint(Model):
+    """It lies in a `folder`, or holds its `trained` networks, or both once it is loaded."""
+
+    manifest = CARD_NAME
+    called = "a checkpoint"
+    is_saved_in_place = True  # its other files are named by their content
+    is_trained_on_corpus = True
+
+    def __init__(
+        self, card: Card, folder: Path | None, trained: "TrainedNetworks | None" = None
+    ) -> None:
+        self.card = card
+        self.folder = folder
+        self.trained = trained
+        config = card.network
+        self.abilities = Abilities(
+            config.types,
+            why_no_costs=None if config.takes_costs else config.why_no_costs,
+            is_slow=bool(config.backbone),
+            templates=config.templates,
+        )
+        self.identity = json_digest(
+            [card.weights, card.vectors, card.seen, asdict(config), asdict(card.scoring)]
+        )
+        self.corpus = card.training.corpus
+        self.history = card.training.history
+        self.preset = config.preset_name
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        return cls(read_card(folder), folder.absolute())  # a worker may be in another folder
+
+    @classmethod
+    def files_in(cls, folder: Path) -> set[str]:
+        """Name its files. Tensors with no card are what a killed write left."""
+        names = contents(folder)
+        tensors = set(filter(TENSOR_FILE.fullmatch, names))
+        if CARD_NAME in names and not tensors:
+            read_card(folder)  # another program's model.json is not ours to replace
+        return tensors | names & {CARD_NAME}
+
+    @cached_property
+    def splitter(self) -> Splitter | None:  # type: ignore[override]
+        if self.card.splitter or not self.folder:
+            return self.card.splitter
+        return fitting_splitter(self.folder, self.card)
+
+    @cached_property
+    def seen(self) -> Seen | None:  # type: ignore[override]
+        if self.trained:
+            return self.trained.seen
+        return checkpoints.read_seen(self._stored_in, self.card)
+
+    def verify(self) -> None:
+        checkpoints.verify(self._stored_in, self.card)
+
+    def load(self, loading: Loading) -> Self:
+        from hpner.networks.storage import weights  # it loads torch
+
+        trained = self.trained or weights.load(
+            self._stored_in, loading.device, self.card, caches_vectors=loading.may_cache
+        )
+        return type(self)(self.card, self.folder, trained)
+
+    def read(self, sentences: Sequence[Sentence]) -> Decodes:
+        assert self.trained, "load it first"
+        return self.trained.decoder(sentences)
+
+    def starting_weights(self, folder: Path) -> Packed:
+        return self._packed()
+
+    def save(self, folder: Path) -> None:
+        self._write(folder, vectors_folder=folder)
+
+    def save_as_member(self, folder: Path) -> None:
+        self._write(folder, vectors_folder=folder.parent)
+
+    def _write(self, folder: Path, vectors_folder: Path) -> None:
+        packed = self._packed()
+        card = replace(packed.card, splitter=self.splitter)
+        checkpoints.write(replace(packed, card=card), folder, vectors_folder)
+
+    def _packed(self) -> Packed:
+        """Give this very model as bytes, or fail if its files have been replaced since."""
+        if self.trained:
+            return self.trained.pack()
+        return checkpoints.read(self._stored_in, self.card)
+
+    @property
+    def _stored_in(self) -> Path:
+        assert self.folder, "one that was never saved holds its networks"
+        return self.folder
+
+
+def save_packed(
+    packed: Packed, folder: Path, *, overwrite: bool = False, share_vectors: bool = False
+) -> None:
+    """Save a run's result. `share_vectors` keeps the table above, for the checkpoints beside it."""
+    with saving(folder, Checkpoint, overwrite=overwrite) as staged:
+        checkpoints.write(packed, staged, folder.parent if share_vectors else staged)

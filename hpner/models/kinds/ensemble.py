@@ -1,0 +1,128 @@
+"""Any models as one, by their mean score: `ensemble.json`, and a folder for each member."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NoReturn, Self
+
+import numpy as np
+
+from hpner.decoding.decodes import Decodes
+from hpner.decoding.equal_strings import EQUAL_STRINGS_WEIGHT_RANGE
+from hpner.decoding.pool import Pool
+from hpner.models import registry
+from hpner.models.model import Abilities, Loading, Model
+from hpner.networks.storage.card import CARD_NAME
+from hpner.system import versioned
+from hpner.system.errors import InputError, check_range
+from hpner.system.files import contents, json_digest, write_whole
+from hpner.text.seen import Seen
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.splitter import Splitter
+
+FORMAT_VERSION = 1
+RECIPE_FOLDER = ".recipe"  # where the best recipe keeps its members until all are trained
+_MEMBERS_FOLDER = "members"
+
+
+class Ensemble(Model):
+    """The weight of equal strings was chosen on the dev split of the corpus `fitted_on`.
+
+    `dev` holds the hashes of that split's sentences.
+    """
+
+    manifest = "ensemble.json"
+    called = "an ensemble"
+    may_replace = (CARD_NAME,)
+    is_trained_on_corpus = True
+
+    def __init__(
+        self,
+        members: Sequence[Model],
+        equal_strings_weight: float = 0.0,
+        fitted_on: str | None = None,
+        dev: Sequence[int] = (),
+    ) -> None:
+        self._members = tuple(members)
+        self.equal_strings_weight = equal_strings_weight
+        self._fitted_on = fitted_on
+        self._dev = list(dev)
+        self.abilities = _joint_abilities([member.abilities for member in members])
+        identities = [member.identity for member in members]
+        self.identity = json_digest([identities, equal_strings_weight, self._dev])
+        self.corpus = fitted_on or members[0].corpus
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        with versioned.loaded(folder / cls.manifest, FORMAT_VERSION, "make it again") as stored:
+            weight = stored["echo"]
+            check_range("its size", stored["size"], (1, 10_000))
+            check_range("the weight of equal strings", weight, EQUAL_STRINGS_WEIGHT_RANGE)
+            places = [_member_folder(folder, index) for index in range(stored["size"])]
+            fitted_on = stored["corpus"] and str(stored["corpus"])
+            dev = np.array(stored["dev"], np.uint32).tolist()
+        return cls([registry.open_model(place) for place in places], weight, fitted_on, dev)
+
+    @classmethod
+    def files_in(cls, folder: Path) -> set[str]:
+        """Name its files. A kill in the best recipe's last step leaves the members alone."""
+        names = contents(folder)
+        is_ours = cls.manifest in names or RECIPE_FOLDER in names
+        return names & {cls.manifest, _MEMBERS_FOLDER} if is_ours else set()
+
+    @property
+    def members(self) -> tuple[Model, ...]:
+        return self._members
+
+    @cached_property
+    def splitter(self) -> Splitter | None:  # type: ignore[override]
+        """The first that a member has, since all members read the same tokens."""
+        return next(filter(None, (member.splitter for member in self.members)), None)
+
+    @cached_property
+    def seen(self) -> Seen | None:  # type: ignore[override]
+        return Seen.pooled([member.seen for member in self.members], self._dev)
+
+    def verify(self) -> None:
+        for member in self.members:
+            member.verify()
+
+    def load(self, loading: Loading) -> Self:
+        members = [member.load(loading) for member in self.members]
+        return type(self)(members, self.equal_strings_weight, self._fitted_on, self._dev)
+
+    def read(self, sentences: Sequence[Sentence]) -> Decodes:
+        decoders = [member.read(sentences) for member in self.members]
+        return Pool(decoders, sentences, self.equal_strings_weight)
+
+    def starting_weights(self, folder: Path) -> NoReturn:
+        advice = f"give one of its members, such as {_member_folder(folder, 0)}"
+        raise InputError.at(folder, None, f"it is an ensemble; {advice}")
+
+    def save(self, folder: Path) -> None:
+        for index, member in enumerate(self.members):
+            _member_folder(folder, index).mkdir(parents=True)
+            member.save_as_member(_member_folder(folder, index))
+        stored = {
+            "size": len(self.members),
+            "echo": self.equal_strings_weight,
+            "corpus": self._fitted_on,
+            "dev": self._dev,
+        }
+        write_whole(folder / self.manifest, versioned.dumped(FORMAT_VERSION, stored))
+
+
+def _member_folder(folder: Path, index: int) -> Path:
+    return folder / _MEMBERS_FOLDER / str(index + 1)
+
+
+def _joint_abilities(members: Sequence[Abilities]) -> Abilities:
+    types = {type_ for member in members for type_ in member.types}
+    templates = [template for member in members for template in member.templates]
+    lacks_costs = any(member.why_no_costs for member in members)
+    return Abilities(
+        tuple(sorted(types)),
+        why_no_costs="one of its members takes none" if lacks_costs else None,
+        is_slow=any(member.is_slow for member in members),
+        templates=tuple(dict.fromkeys(templates)),
+    )

@@ -1,0 +1,161 @@
+"""A promise in plain words, for the command, the page and the exported tagger's card."""
+
+from collections.abc import Iterable, Iterator
+
+from hpner.models.point import (
+    BLOCK_SENTENCES,
+    FEWEST_DOCUMENTS,
+    Choice,
+    Evidence,
+    Kept,
+    Point,
+    TypePromise,
+)
+from hpner.system.errors import counted, in_words, printable
+
+_LOWEST_OFFER = 0.1
+_ABOUT_BLOCKS = (
+    f"This text marks no documents, so about {BLOCK_SENTENCES} sentences in a row count as one."
+)
+
+
+def about_types(point: Point) -> list[str]:
+    return [about_type(point, type_) for type_ in point.promises]
+
+
+def about_type(point: Point, type_: str) -> str:
+    promise = point.promises[type_]
+    aim = f"{_percent(promise.wanted)} precision"
+    if point.on == "new-names":
+        aim += " on names that training never held"
+    if promise.promised:
+        threshold = f"{promise.promised.threshold:.12g}"
+        parts = [f"{type_}: at least {aim}, at the threshold {threshold}."]
+        parts += _about_figures(promise, promise.promised, point)
+    else:
+        outcome = f", so the tagger leaves {type_} out" if point.promised_types else ""
+        parts = [f"{type_}: {aim} cannot be promised{outcome}."]
+        parts += _about_failure(promise, type_, point)
+    return " ".join(parts)
+
+
+def _about_figures(promise: TypePromise, choice: Choice, point: Point) -> Iterator[str]:
+    figures = f"precision {_percent(choice.precision)} and recall {_percent(choice.recall)}"
+    if promise.as_text:
+        typed = f"{_percent(promise.as_text.precision)} and {_percent(promise.as_text.recall)}"
+        figures += f" ({typed} when typed as raw text)"
+    yield f"On the tuning text that gave {figures}."
+    if promise.rests_on:
+        documents = counted(promise.rests_on.documents, "document")
+        yield f"It rests on {_mentions_and_names(promise.rests_on)}, in {documents}."
+    new = promise.new_names
+    if point.on == "new-names":
+        yield "The tagger also finds names that it was trained on, with no promise."
+    elif new and new.precision is not None:
+        scored = f"{_percent(new.precision)} precision ({_mentions_and_names(new)})"
+        yield f"Names that training never held had {scored}."
+    elif new:
+        yield "Training held every one of those names, so this says nothing of new ones."
+
+
+def _about_failure(promise: TypePromise, type_: str, point: Point) -> Iterator[str]:
+    evidence = point.evidence
+    if not promise.has_mentions:
+        which = f"new name of {type_}" if point.on == "new-names" else type_
+        yield f"The text holds no {which}, or the model finds none in it."
+        return
+    documents = promise.rests_on.documents if promise.rests_on else evidence.documents
+    if documents < FEWEST_DOCUMENTS:
+        needed = f"A promise needs mentions in {FEWEST_DOCUMENTS} documents or more"
+        yield f"{needed}, and these are in {documents}."
+        yield from _about_few_documents(evidence)
+    elif promise.highest and promise.highest >= _LOWEST_OFFER:
+        yield f"About {_percent(promise.highest)} could be promised."
+    else:
+        yield "Its mentions are too few, too often wrong, or mostly in one document."
+    if promise.data_needed:
+        more = f"{promise.data_needed:.3g} times as much labelled text"
+        count = f"{round(promise.data_needed * evidence.documents):,} documents"
+        wanted = _percent(promise.wanted)
+        yield f"If this text's figures held, {wanted} would take about {more}, {count}."
+    else:
+        yield "More labelled text is unlikely to help; try a better model, or higher costs."
+
+
+def _about_few_documents(evidence: Evidence) -> Iterator[str]:
+    if not evidence.marks_documents:
+        yield _ABOUT_BLOCKS
+    elif evidence.documents == 1:
+        yield (
+            "This file is marked as one document. If it holds many, give each its own record or "
+            "-DOCSTART- line, or take its one -DOCSTART- line out."
+        )
+
+
+def _mentions_and_names(kept: Kept) -> str:
+    return f"{counted(kept.mentions, 'mention')} of {counted(kept.names, 'distinct name')}"
+
+
+def about_others(point: Point, types: Iterable[str]) -> str | None:
+    """`types` are all the model's."""
+    others = [t for t in types if t not in (*point.promises, *point.settings.left_out)]
+    return f"It also tags {in_words(others)}, with no promise." if others else None
+
+
+def about_cover(point: Point) -> str:
+    evidence, sure = point.evidence, f"{_percent(point.confidence)} confidence"
+    if len(point.promises) > 1:
+        sure += " for all the types together"
+    size = f"{counted(evidence.documents, 'document')}, {counted(evidence.sentences, 'sentence')}"
+    parts = [
+        f"A promise holds with {sure}, on text like {evidence.name}",
+        f"({size}) that is labelled as it is.",
+        "It says nothing of text from another source, time or subject; an audit does.",
+    ]
+    if evidence.forms == ("tokens",):
+        parts.append("This model cannot tag raw text, so it was measured on the tokens alone.")
+    if not evidence.marks_documents:
+        parts.append(_ABOUT_BLOCKS)
+    if not point.settings.alone:
+        parts.append("Give the tagger whole documents, as it had here.")
+    if evidence.copies:
+        parts.append(f"Left out as copies: {counted(evidence.copies, 'sentence')}.")
+    if evidence.trained_on is None:
+        parts.append(
+            "What this model was trained on is not known here; make sure it was other text."
+        )
+    if evidence.sentences_left_out:
+        left_out = f"{evidence.sentences_left_out:,} sentences"
+        if evidence.trained_on is not None:
+            left_out += f", with {evidence.trained_on:,} whole documents"
+        parts.append(f"Left out because it was trained on them: {left_out}.")
+    return " ".join(parts)
+
+
+def warning(point: Point) -> str | None:
+    if not point.evidence.is_dev:
+        return None
+    return (
+        "This holds the model's dev text. The promise is void if you chose the model or its costs "
+        "by it; tune on the test split, or on a fresh labelled file."
+    )
+
+
+def card(point: Point, usage: str) -> str:
+    """Plain text, so that no type's or file's name is read as markup."""
+    settings, lines = point.settings, [f"{point.model}, exported by hpner", "", *about_types(point)]
+    others = {t: value for t, value in settings.cutoffs.items() if t not in point.promises}
+    lines += [f"{t}: {f'threshold {v:g}' if v <= 1 else 'left out'}." for t, v in others.items()]
+    if costs := settings.costs:
+        lines.append(
+            f"Costs for {costs.target}: {', '.join(f'{value:g}' for value in costs.values)}."
+        )
+    if settings.o_bias:
+        lines.append(f"O bias: {settings.o_bias:g}.")
+    lines += ["Nothing is promised of any other type.", "", about_cover(point)]
+    lines += filter(None, [warning(point)])
+    return "\n".join([*map(printable, lines), "", usage, ""])
+
+
+def _percent(fraction: float) -> str:
+    return f"{100 * fraction:.4g}%"

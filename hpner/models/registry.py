@@ -1,0 +1,35 @@
+"""Which kinds of model there are. Each is imported only when it is needed."""
+
+import pkgutil
+from pathlib import Path
+
+from hpner.models.model import Model
+from hpner.system.errors import InputError
+
+# Each kind's class, under the name of its manifest. Lists of models follow this order.
+KINDS = {
+    "model.json": "hpner.models.kinds.checkpoint:Checkpoint",
+    "ensemble.json": "hpner.models.kinds.ensemble:Ensemble",
+    "hub.json": "hpner.models.kinds.hugging_face:HuggingFaceModel",
+    "predictions.json": "hpner.models.kinds.predictions:Predictions",
+}
+
+
+def all_kinds() -> list[type[Model]]:
+    return [pkgutil.resolve_name(name) for name in KINDS.values()]
+
+
+def kind_in(folder: Path) -> type[Model] | None:
+    """Find the kind whose manifest a folder holds."""
+    for manifest, name in KINDS.items():
+        if (folder / manifest).is_file():
+            kind: type[Model] = pkgutil.resolve_name(name)
+            return kind
+    return None
+
+
+def open_model(folder: Path) -> Model:
+    kind = kind_in(folder)
+    if kind is None:
+        raise InputError.at(folder, None, "not a checkpoint: there is no model.json in it")
+    return kind.open(folder)

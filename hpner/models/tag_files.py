@@ -1,0 +1,125 @@
+"""Tagging files of any size, a chunk at a time, and many of them at once."""
+
+import gc
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from pathlib import Path
+
+from hpner.corpus.files import stream_file
+from hpner.corpus.reading.options import ReadOptions
+from hpner.models.settings import Settings
+from hpner.models.tagger import Tagger
+from hpner.networks.templates import check_columns
+from hpner.system.errors import InputError
+from hpner.system.files import check_writable, write_whole
+from hpner.system.workers import Workers
+from hpner.text.passages import chunks
+from hpner.text.plain_files import NotTextError
+from hpner.text.records import as_line
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.raw import read_raw_text, resplit
+
+
+@dataclass(frozen=True)
+class Tagging:
+    tagger: Tagger
+    settings: Settings
+    reading: ReadOptions
+    is_raw_text: bool
+    device: str
+
+    def lines(self, file: Path) -> Iterator[list[str]]:
+        """The model loads after the first chunk is read, so that a bad file is refused at once."""
+        for chunk in chunks(self._sentences(file)):
+            try:
+                check_columns(self.tagger.abilities.templates, chunk)
+            except InputError as error:
+                raise InputError.at(file, None, str(error)) from None
+            tagged = _loaded(self.tagger, self.device).tag_sentences(chunk, self.settings)
+            yield [f"{as_line(sentence)}\n" for sentence in tagged]
+
+    def _sentences(self, file: Path) -> Iterator[Sentence]:
+        if self.is_raw_text:
+            yield from read_raw_text(file, self.tagger.splitter, self.reading.encoding)
+            return
+        try:
+            for sentence in stream_file(file, self.reading):
+                if sentence.is_raw:  # an older checkpoint's splitter takes a while to find
+                    yield from resplit([sentence], self.tagger.splitter)
+                else:
+                    yield sentence
+        except InputError as error:
+            if not file.is_file() or isinstance(error, NotTextError):
+                raise
+            raise InputError(f"{error}. If this is raw text, add --text") from None
+
+
+def results_for(files: Sequence[Path], folder: Path, *, overwrite: bool) -> dict[Path, Path]:
+    """Each file's result is its name with .jsonl added."""
+    check_writable(folder)
+    by_name, inputs = dict[str, Path](), {file.resolve() for file in files}
+    results = {file: folder / f"{file.absolute().name}.jsonl" for file in files}
+    for file, result in results.items():
+        if not file.exists():
+            raise InputError.at(file, None, "no such file or folder")
+        if (other := by_name.setdefault(result.name.casefold(), file)) != file:
+            raise InputError(f"{other} and {file} would share the result {result}; rename one")
+        if result.resolve() in inputs:
+            raise InputError.at(result, None, "it is both a file to tag and another's result")
+        if result.exists() and not overwrite:
+            cause = "a result is already here; choose another folder, or use --overwrite"
+            raise InputError.at(result, None, cause)
+    return results
+
+
+def tag_files(
+    task: Tagging,
+    results: Mapping[Path, Path],
+    workers: Workers,
+    listener: Callable[[int, int], None],
+    say: Callable[[str], object],
+) -> int:
+    """Returns how many files failed. One that does stops no other, and leaves no result."""
+    failures = []
+
+    def finished(_file: Path, outcome: tuple[list[str], bool]) -> None:
+        messages, has_failed = outcome
+        failures.append(has_failed)
+        for message in messages:
+            say(message)
+
+    portable = replace(task, reading=ReadOptions(**task.reading.given))
+    tasks = {
+        f: partial(_work, portable, f.absolute(), r.absolute(), len(results) == 1)
+        for f, r in results.items()
+    }
+    workers.complete(tasks, finished, lambda left: listener(len(tasks) - left, len(tasks)))
+    return sum(failures)
+
+
+def _work(task: Tagging, file: Path, result: Path, is_only: bool) -> tuple[list[str], bool]:
+    import torch
+
+    from hpner.networks.devices import choose_device
+
+    choose_device(task.device)  # a fault of the command, and not of one file
+    if not is_only:
+        torch.set_num_threads(1)
+    messages: list[str] = []
+    task = replace(task, reading=replace(task.reading, hear=lambda n: messages.append(str(n))))
+    try:
+        write_whole(result, ("".join(part).encode() for part in task.lines(file)))
+    except InputError as error:
+        return [*messages, str(error)], True
+    except (MemoryError, torch.OutOfMemoryError):
+        return [*messages, f"{file}: there was too little memory; try fewer --workers"], True
+    return messages, False
+
+
+@lru_cache(maxsize=1)
+def _loaded(tagger: Tagger, device: str) -> Tagger:
+    """Load a model once for all of a worker's files."""
+    loaded = tagger.loaded(device)
+    gc.freeze()  # or each collection would visit all of torch's objects again
+    return loaded

@@ -1,0 +1,156 @@
+"""A splitter, a model and an operating point: what is measured, and what is deployed."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from hpner.decoding.costs import Costs
+from hpner.models import exports, folders
+from hpner.models.model import Abilities, Loading, Model
+from hpner.models.point import Point
+from hpner.models.settings import Settings, applicable, checked_settings, costs_for
+from hpner.system import locations
+from hpner.system.errors import InputError
+from hpner.text.passages import alone, chunks
+from hpner.text.records import as_record
+from hpner.text.sentences import HALF_A_CHARACTER, Sentence, unsplit
+from hpner.text.splitting.raw import raw_texts, whole_text
+from hpner.text.splitting.regrouping import regrouped
+from hpner.text.splitting.splitter import Splitter
+
+GivenText = str | Sequence[str] | Sentence
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """Any model at work on text. An export has a `point`, whose settings it applies unasked."""
+
+    name: str = field(compare=False)
+    model: Model
+    point: Point | None = field(default=None, hash=False)
+
+    @property
+    def abilities(self) -> Abilities:
+        return self.model.abilities
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return self.abilities.types
+
+    @property
+    def known_splitter(self) -> Splitter | None:
+        """The splitter with which an export's promise was measured, or else the model's."""
+        return (self.point and self.point.splitter) or self.model.splitter
+
+    @property
+    def splitter(self) -> Splitter:
+        return self.known_splitter or Splitter()
+
+    @property
+    def settings(self) -> Settings:
+        return self.point.settings if self.point else Settings()
+
+    @property
+    def why_no_costs(self) -> str | None:
+        if self.point:
+            return "it is an export, whose settings are fixed"
+        return self.abilities.why_no_costs
+
+    def settings_for(
+        self, threshold: float | Mapping[str, float] | None, costs: Costs | None, o_bias: float
+    ) -> Settings:
+        """Give the settings that a user asks for, or refuse those that this tagger cannot take."""
+        asked = checked_settings(self.abilities, threshold, costs, o_bias)
+        has_other_costs = costs and not costs.are_neutral and costs != self.settings.costs
+        if self.point and (has_other_costs or o_bias not in (0, self.settings.o_bias)):
+            raise InputError("an exported tagger's promise holds only at its own costs and O bias")
+        return self.settings.tightened(asked.thresholds) if self.point else asked
+
+    def settings_near(self, wanted: Settings) -> Settings:
+        """Give the part of some settings that this tagger can take, as under shared sliders."""
+        wanted = applicable(wanted, self.abilities)
+        return self.settings.tightened(wanted.thresholds) if self.point else wanted
+
+    def loaded(self, device: str = "auto") -> "Tagger":
+        """Give a copy whose model holds its weights."""
+        return replace(self, model=self.model.load(Loading(device)))
+
+    def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
+        folder = locations.user_path(folder)
+        if self.point:
+            exports.export(self.model, self.point, folder, overwrite=overwrite)
+            return
+        with folders.saving(folder, type(self.model), overwrite=overwrite) as staged:
+            self.model.save_reference(staged)
+
+    def tag(
+        self,
+        texts: str | Iterable[GivenText],
+        *,
+        threshold: float | Mapping[str, float] | None = None,
+        cost: Mapping[str, float] | None = None,
+        other_cost: float = 1.0,
+        missed_cost: float = 0.0,
+        o_bias: float = 0.0,
+    ) -> list[dict[str, Any]]:
+        """Give a record for each text, which is a string, a list of tokens or a read sentence."""
+        settings = self.settings_for(threshold, costs_for(cost, other_cost, missed_cost), o_bias)
+        groups = list(_grouped(texts))
+        split_groups = [self._split(group) for group in groups]
+        sentences = (sentence for split in split_groups for _, sentence in split)
+        tagged = self.tag_sentences(sentences, settings)
+
+        records: list[dict[str, Any]] = []
+        for group, split in zip(groups, split_groups, strict=True):
+            placed = [(start, next(tagged)) for start, _ in split]
+            if group[0].is_raw:
+                records += map(as_record, regrouped(placed, group))
+            else:
+                records += (as_record(sentence) for _, sentence in placed)
+        return records
+
+    def tag_sentences(
+        self, sentences: Iterable[Sentence], settings: Settings
+    ) -> Iterator[Sentence]:
+        """Tag these very tokens, a chunk at a time, so that memory does not grow with the input."""
+        for chunk in chunks(sentences):
+            decoder = self.model.read(alone(chunk) if settings.alone else chunk)
+            mentions = decoder.mentions(settings.costs, settings.o_bias)
+            yield from mentions.thresholded(settings.cutoffs).onto(chunk)
+
+    def _split(self, group: Sequence[Sentence]) -> list[tuple[int, Sentence]]:
+        """Give the sentences that the model reads, with where each starts in the group's text."""
+        first = group[0]
+        if not first.is_raw:
+            return [(0, first)]
+        text, _ = whole_text(group)
+        return [
+            (start, replace(sentence, document=first.document))
+            for start, sentence in self.splitter.split(text)
+        ]
+
+
+def _grouped(texts: str | Iterable[GivenText]) -> Iterator[list[Sentence]]:
+    """Give each text as a sentence, and put those that were read from one raw text together."""
+    if isinstance(texts, str):
+        texts = [texts]
+    # Iterating a mapping or a table would give its keys, and bytes would give numbers.
+    is_table = hasattr(texts, "columns")
+    if is_table or isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
+        advice = "give a string or a list of texts, such as a dict's values or a table's column"
+        raise InputError(f"tag() takes no {type(texts).__name__}; {advice}")
+    return raw_texts(_as_sentence(text, -1 - index) for index, text in enumerate(texts))
+
+
+def _as_sentence(text: GivenText, document: int) -> Sentence:
+    """Wrap a text. A string is a document of its own, under a number that no read sentence has."""
+    if isinstance(text, str):
+        if HALF_A_CHARACTER.search(text):
+            raise InputError("a text holds half of a UTF-16 pair, which is not a character")
+        return unsplit(text, document)
+    tokens = text.tokens if isinstance(text, Sentence) else text
+    is_list = isinstance(tokens, list | tuple) and len(tokens) > 0
+    if is_list and all(isinstance(token, str) and token for token in tokens):
+        return text if isinstance(text, Sentence) else Sentence(tuple(tokens))
+    raise InputError("a text is a string, a list of one or more tokens, or a sentence from read()")

@@ -1,0 +1,1 @@
+"""The linear networks that read hand-made features."""

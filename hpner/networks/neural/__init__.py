@@ -1,0 +1,1 @@
+"""The networks that read word vectors, or a pretrained transformer's."""

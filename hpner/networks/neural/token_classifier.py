@@ -1,0 +1,50 @@
+"""Running a Hugging Face token classifier, word by word."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from hpner.networks import hub
+from hpner.networks.devices import choose_device
+from hpner.networks.neural.word_pieces import WordPieces
+from hpner.system.extras import import_transformers
+from hpner.text.sentences import Sentence
+
+
+class TokenClassifier:
+    """It reads each sentence alone, and a word takes the logits of its first piece."""
+
+    def __init__(self, source: str, revision: str | None, device: str) -> None:
+        chosen = choose_device(device)
+        transformers = import_transformers()
+        with hub.loading(source):
+            model, report = transformers.AutoModelForTokenClassification.from_pretrained(
+                source,
+                revision=revision,
+                dtype=torch.float32,
+                output_loading_info=True,
+                trust_remote_code=False,
+            )
+            self._model = model.to(chosen).eval()
+            self._pieces = WordPieces.of(hub.tokenizer_of(source, revision), model.config)
+        hub.check_whole(source, report["missing_keys"])
+        self.labels = hub.labels_of(model.config)
+
+    @torch.no_grad()
+    def logits(
+        self, sentences: Sequence[Sentence], advance: Callable[[float], object] | None = None
+    ) -> NDArray[np.float32]:
+        """Give each token's logit for each label. `advance` hears the share done."""
+
+        def forward(ids: Tensor, mask: Tensor) -> Any:
+            return self._model(input_ids=ids, attention_mask=mask).logits
+
+        runs = [sentence.tokens for sentence in sentences]
+        advance = advance or (lambda _: None)
+        return self._pieces.read(runs, forward, "first", self._model.device, advance).numpy(
+            force=True
+        )

@@ -1,0 +1,129 @@
+"""Reading words with a transformer: its pieces, in overlapping windows, and back to words."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import torch
+from jaxtyping import Float, Int
+from tokenizers import Tokenizer
+from torch import Tensor
+
+from hpner.networks.neural.vectors import plain_tokenizer
+from hpner.structs.packing import Ints, Packing, ranges
+
+_LONGEST_WINDOW = 512
+_PIECES_PER_BATCH = 1_000
+_PIECES_PER_CUDA_BATCH = 16_000
+
+Forward = Callable[[Int[Tensor, "window place"], Int[Tensor, "window place"]], Tensor]
+
+
+class Window(NamedTuple):
+    """It reads from `start` to `stop`, and answers for the pieces from `first` to `beyond`."""
+
+    start: int
+    stop: int
+    first: int
+    beyond: int
+
+
+def windows_over(start: int, stop: int, size: int) -> list[Window]:
+    """They overlap by a quarter or more, and a piece takes the one whose centre is nearest."""
+    stride = max(1, size - size // 4)
+    count = 1 + max(0, math.ceil((stop - start - size) / stride))
+    starts = np.linspace(start, max(start, stop - size), count).round().astype(int)
+    edges = [start, *((starts[:-1] + starts[1:] + size) // 2).tolist(), stop]
+    return [
+        Window(at, min(at + size, stop), edges[index], edges[index + 1])
+        for index, at in enumerate(starts.tolist())
+    ]
+
+
+@dataclass(frozen=True)
+class WordPieces:
+    """`longest` is how many pieces the model takes at once, its special ones included."""
+
+    tokenizer_json: str
+    longest: int
+    unknown: int
+    padding: int
+
+    @classmethod
+    def of(cls, tokenizer: Any, config: Any) -> "WordPieces":
+        """From the objects of transformers."""
+        # Some models, such as RoBERTa, start counting their positions at 2.
+        positions = (getattr(config, "max_position_embeddings", None) or _LONGEST_WINDOW) - 2
+        longest = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
+        unknown, padding = tokenizer.unk_token_id or 0, tokenizer.pad_token_id or 0
+        return cls(tokenizer.backend_tokenizer.to_str(), longest, unknown, padding)
+
+    def read(
+        self,
+        runs: Sequence[Sequence[str]],
+        forward: Forward,
+        pooling: Literal["first", "mean"],
+        device: torch.device,
+        advance: Callable[[float], object] = lambda _: None,
+    ) -> Float[Tensor, "word output"]:
+        """Each run of words is read on its own. `forward` takes pieces and their mask."""
+        ids, sizes = self._pieces([word for run in runs for word in run])
+        word_of = np.repeat(np.arange(len(sizes)), sizes)
+        word_starts = np.append(0, sizes.cumsum())
+        is_first = np.arange(len(ids)) == word_starts[word_of]
+        weights = (is_first if pooling == "first" else 1 / sizes[word_of]).astype(np.float32)
+        bounds = word_starts[np.cumsum([0, *map(len, runs)])].tolist()
+        before, after = self._frame
+        size = self.longest - len(before) - len(after)
+        windows = [w for start, stop in pairwise(bounds) for w in windows_over(start, stop, size)]
+        lengths = np.array([len(before) + w.stop - w.start + len(after) for w in windows])
+        packing = Packing(lengths, device)
+        groups = packing.groups(
+            _PIECES_PER_CUDA_BATCH if device.type == "cuda" else _PIECES_PER_BATCH
+        )
+        words: Tensor | None = None
+        for done, group in enumerate(groups, start=1):
+            starts, stops, firsts, beyonds = np.array([windows[index] for index in group]).T
+            mask = np.arange(lengths[group].max()) < lengths[group, None]
+            padded = np.full(mask.shape, self.padding)
+            spans = zip(starts, stops, strict=True)
+            padded[mask] = np.concatenate([p for a, b in spans for p in (before, ids[a:b], after)])
+            found = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
+            rows = np.arange(len(group)) * mask.shape[1] + len(before)
+            own = ranges(firsts, beyonds - firsts)
+            places = ranges(rows + firsts - starts, beyonds - firsts)
+            shares = found[packing.tensor(places)].float() * packing.tensor(weights[own, None])
+            if words is None:
+                words = shares.new_zeros(len(sizes), shares.shape[1])
+            words.index_add_(0, packing.tensor(word_of[own]), shares)
+            advance(done / len(groups))
+        assert words is not None
+        return words
+
+    @cached_property
+    def _tokenizer(self) -> Tokenizer:
+        tokenizer = plain_tokenizer(self.tokenizer_json)
+        tokenizer.encode_special_tokens = True  # a user's "[SEP]" is text
+        return tokenizer
+
+    @cached_property
+    def _frame(self) -> tuple[Ints, Ints]:
+        """The special pieces before a window's own, and after them."""
+        probe = self._tokenizer.encode(["a"], is_pretokenized=True)
+        ids = np.array(probe.ids)
+        own = np.flatnonzero([word == 0 for word in probe.word_ids])
+        return ids[: own[0]], ids[own[-1] + 1 :]
+
+    def _pieces(self, words: Sequence[str]) -> tuple[Ints, Ints]:
+        """All the pieces, and how many each word has. A word with none stands as unknown."""
+        distinct = list(dict.fromkeys(words))
+        encodings = self._tokenizer.encode_batch_fast(
+            [[word] for word in distinct], is_pretokenized=True, add_special_tokens=False
+        )
+        pieces = {w: e.ids or [self.unknown] for w, e in zip(distinct, encodings, strict=True)}
+        sizes = np.array([len(pieces[word]) for word in words])
+        return np.array([piece for word in words for piece in pieces[word]]), sizes

@@ -1,0 +1,1 @@
+"""A trained network's files. No pickle is written or read."""

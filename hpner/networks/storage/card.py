@@ -1,0 +1,133 @@
+"""A checkpoint's `model.json`. Free of torch, so that pages can list models quickly."""
+
+import json
+import re
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from hpner.decoding.costs import Costs
+from hpner.networks.config import (
+    EncoderConfig,
+    FeatureConfig,
+    NetworkConfig,
+    Scoring,
+    TransformerConfig,
+)
+from hpner.system import versioned
+from hpner.system.errors import InputError, naming
+from hpner.text.splitting.splitter import Splitter
+
+FORMAT_VERSION = 2
+CARD_NAME = "model.json"
+TENSOR_FILE = re.compile(r"(weights|vectors|seen)-[0-9a-f]{12}\.safetensors")
+MEMBERS_FOLDER = ".members"  # where a sweep keeps the runs that make up an ensemble
+
+
+@dataclass(frozen=True)
+class Pass:
+    """`seconds` counts from the start of training, and `loss` is the mean over tokens."""
+
+    epoch: int
+    seconds: float
+    loss: float
+    dev_f1: float | None
+
+
+@dataclass(frozen=True)
+class Training:
+    """`key` is a digest of the run's data and options, and `init` of the weights it began with.
+
+    `trainer` and `l2` are those of a feature model.
+    """
+
+    corpus: str
+    fingerprint: str
+    key: str
+    seed: int
+    device: str
+    init: str | None
+    history: tuple[Pass, ...]
+    piece_length: float | None = None
+    trainer: str | None = None
+    l2: float | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    """`weights`, one a member, `vectors` and `seen` are digests: equal cards mean equal models.
+
+    Version 1 had no `splitter`.
+    """
+
+    network: NetworkConfig
+    scoring: Scoring
+    training: Training
+    weights: tuple[str, ...]
+    vectors: str
+    seen: str | None = None
+    splitter: Splitter | None = None
+
+    def __post_init__(self) -> None:
+        digests = (*self.weights, self.vectors, *filter(None, [self.seen]))
+        if not self.weights or not all(re.fullmatch("[0-9a-f]{64}", d) for d in digests):
+            raise ValueError("a digest is not a SHA-256")
+
+    def to_json(self) -> bytes:
+        stored = asdict(self)
+        stored["scoring"]["echo"] = stored["scoring"].pop("equal_strings_weight")
+        return versioned.dumped(FORMAT_VERSION, stored, indent=1)
+
+
+def read_card(folder: Path) -> Card:
+    path = folder / CARD_NAME
+    if not path.is_file():
+        raise InputError.at(folder, None, f"not a checkpoint: there is no {CARD_NAME} in it")
+    with naming(path):
+        text = path.read_bytes()
+    try:
+        stored = json.loads(text)
+        if versioned.is_known(stored["format"], FORMAT_VERSION):
+            return _card(stored)
+    except json.JSONDecodeError as error:
+        raise damaged(path, error.msg, error.lineno) from None
+    except KeyError as error:
+        raise damaged(path, f"{error} is missing") from None
+    except (TypeError, ValueError) as error:
+        raise damaged(path, str(error)) from None
+    raise versioned.other_version(path, stored["format"], FORMAT_VERSION)
+
+
+def damaged(path: Path, cause: str, line: int | None = None) -> InputError:
+    advice = "restore it from a copy or train it again"
+    return InputError.at(path, line, f"the checkpoint is damaged ({cause}); {advice}")
+
+
+def _card(stored: dict[str, Any]) -> Card:
+    network = stored["network"]
+    nested = {
+        "types": tuple(network["types"]),
+        "encoder": _encoder(network["encoder"]),
+        "fixed_costs": network["fixed_costs"] and Costs(**network["fixed_costs"]),
+    }
+    scoring = {**stored["scoring"]}
+    scoring["equal_strings_weight"] = scoring.pop("echo", 0.0)
+    card = Card(
+        NetworkConfig(**network | nested),
+        Scoring(**scoring),
+        msgspec.convert(stored["training"], Training, strict=False),
+        tuple(stored["weights"]),
+        stored["vectors"],
+        stored.get("seen"),
+        versioned.converted(stored.get("splitter"), Splitter) if stored.get("splitter") else None,
+    )
+    hash(card)  # cards key caches, so a list in place of a value must fail here
+    return card
+
+
+def _encoder(stored: dict[str, Any]) -> EncoderConfig | FeatureConfig:
+    if "templates" in stored:
+        return FeatureConfig(tuple(stored["templates"]), stored["rich_edges"])
+    return (TransformerConfig if "backbone" in stored else EncoderConfig)(**stored)

@@ -1,0 +1,191 @@
+"""Trained networks to bytes and back."""
+
+import json
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import astuple, dataclass, fields
+from functools import lru_cache, partial
+from pathlib import Path
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import numpy as np
+import safetensors.numpy
+import safetensors.torch
+import torch
+
+from hpner.decoding.decoder import Decoder
+from hpner.decoding.decodes import Decodes
+from hpner.decoding.pool import Pool
+from hpner.networks.config import FeatureConfig
+from hpner.networks.devices import choose_device
+from hpner.networks.features.network import LinearNetwork
+from hpner.networks.features.table import FeatureTable
+from hpner.networks.network import Network
+from hpner.networks.neural import vector_cache
+from hpner.networks.neural.backbone import Backbone
+from hpner.networks.neural.network import NeuralNetwork
+from hpner.networks.neural.vectors import PieceTable, WordVectors
+from hpner.networks.neural.word_pieces import WordPieces
+from hpner.networks.storage import checkpoints
+from hpner.networks.storage.card import CARD_NAME, Card, Training, damaged
+from hpner.networks.storage.packed import Packed, unpack_seen
+from hpner.system.files import digest
+from hpner.text.seen import Seen
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.splitter import Splitter
+
+_FACTS = "hpner/facts"
+_PACKED_VECTORS = WeakKeyDictionary[WordVectors, bytes]()
+_BACKBONES = WeakValueDictionary[str, Backbone]()
+
+
+@dataclass(frozen=True, eq=False)
+class TrainedNetworks:
+    """One network, or the members of an ensemble, which differ only in their weights."""
+
+    members: tuple[Network, ...]
+    training: Training
+    seen: Seen | None = None
+    splitter: Splitter | None = None
+
+    @property
+    def network(self) -> Network:
+        return self.members[0]
+
+    def decoder(self, sentences: Sequence[Sentence]) -> Decodes:
+        """Read some sentences. Several members vote."""
+        text = self.network.index(sentences)
+        decoders = [Decoder(member, text) for member in self.members]
+        if len(decoders) > 1:
+            return Pool.by_vote(decoders, self.network.config.types)
+        weight = self.network.scoring.equal_strings_weight
+        return Pool(decoders, sentences, weight) if weight else decoders[0]
+
+    def pack(self) -> Packed:
+        weights = tuple(
+            safetensors.torch.save({name: t.cpu() for name, t in member.state_dict().items()})
+            for member in self.members
+        )
+        vectors = _pack_table(self.network)
+        seen = safetensors.numpy.save(self.seen.arrays) if self.seen else None
+        card = Card(
+            self.network.config,
+            self.network.scoring,
+            self.training,
+            tuple(map(digest, weights)),
+            digest(vectors),
+            digest(seen) if seen else None,
+            self.splitter,
+        )
+        return Packed(card, weights, vectors, seen)
+
+
+def load(
+    folder: Path, device: str, card: Card | None = None, *, caches_vectors: bool = False
+) -> TrainedNetworks:
+    """Load a checkpoint. With `caches_vectors`, a backbone keeps what it reads on disk."""
+    chosen = choose_device(device)
+    packed = checkpoints.read(folder, card)
+    try:
+        trained = unpack(packed)
+    except (KeyError, RuntimeError, TypeError):
+        raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
+    for member in trained.members:
+        member.to(chosen)
+        if caches_vectors and isinstance(member, NeuralNetwork):
+            member.cache = vector_cache.cached
+    return trained
+
+
+def unpack(packed: Packed) -> TrainedNetworks:
+    card, members = packed.card, []
+    build: Callable[[], Network]
+    if isinstance(card.network.encoder, FeatureConfig):
+        table = unpack_features(packed.vectors)
+        build = partial(LinearNetwork, card.network, table, card.scoring)
+    else:
+        vectors = (
+            unpack_backbone(packed.vectors, card.vectors)
+            if card.network.backbone
+            else unpack_vectors(packed.vectors)
+        )
+        build = partial(NeuralNetwork, card.network, vectors, card.scoring)
+    for weights in packed.weights:
+        with torch.random.fork_rng(devices=[]):  # loading must not move the caller's draws
+            network = build()
+        network.load_state_dict(safetensors.torch.load(weights))
+        members.append(network.eval())
+    return TrainedNetworks(tuple(members), card.training, unpack_seen(packed.seen), card.splitter)
+
+
+def unpack_features(content: bytes) -> FeatureTable:
+    return FeatureTable(**safetensors.numpy.load(content))
+
+
+def _pack_table(network: Network) -> bytes:
+    if isinstance(network, LinearNetwork):
+        table = network.table
+        return safetensors.numpy.save({f.name: getattr(table, f.name) for f in fields(table)})
+    assert isinstance(network, NeuralNetwork)
+    source = network.vectors
+    return pack_backbone(source) if isinstance(source, Backbone) else pack_vectors(source)
+
+
+def pack_vectors(vectors: WordVectors) -> bytes:
+    """Deflated, so that a table with few levels takes few bits."""
+    if vectors not in _PACKED_VECTORS:
+        tensors = {"origin": _encoded(vectors.origin)}
+        for index, table in enumerate(vectors.tables):
+            parts = {
+                "levels": table.levels.numpy().tobytes(),
+                "tokenizer": table.tokenizer_json.encode(),
+            }
+            tensors |= {
+                f"{index}/{k}": _as_tensor(zlib.compress(part)) for k, part in parts.items()
+            }
+            tensors[f"{index}/scales"] = table.scales
+        _PACKED_VECTORS[vectors] = safetensors.torch.save(tensors)
+    return _PACKED_VECTORS[vectors]
+
+
+@lru_cache(maxsize=2)  # the shipped models share a table
+def unpack_vectors(content: bytes) -> WordVectors:
+    tensors, tables = safetensors.torch.load(content), []
+    for index in range(sum(name.endswith("/scales") for name in tensors)):
+        levels, tokenizer = (
+            zlib.decompress(tensors[f"{index}/{name}"].numpy().data)
+            for name in ("levels", "tokenizer")
+        )
+        scales = tensors[f"{index}/scales"]
+        rows = _as_tensor(levels).view(torch.int8).view(len(scales), -1)
+        tables.append(PieceTable(tokenizer.decode(), rows, scales))
+    vectors = WordVectors(tuple(tables), _decoded(tensors["origin"]))
+    _PACKED_VECTORS[vectors] = content
+    return vectors
+
+
+def pack_backbone(backbone: Backbone) -> bytes:
+    facts = [backbone.config_json, backbone.size, astuple(backbone.pieces), backbone.origin]
+    return safetensors.torch.save({**backbone.weights, _FACTS: _encoded(json.dumps(facts))})
+
+
+def unpack_backbone(content: bytes, identity: str) -> Backbone:
+    """Networks on one backbone share it, and so its reading of their text."""
+    if (backbone := _BACKBONES.get(identity)) is None:
+        weights = safetensors.torch.load(content)
+        config, size, pieces, origin = json.loads(_decoded(weights.pop(_FACTS)))
+        backbone = Backbone(config, size, WordPieces(*pieces), weights, origin, identity)
+        _BACKBONES[identity] = backbone
+    return backbone
+
+
+def _encoded(text: str) -> torch.Tensor:
+    return _as_tensor(text.encode())
+
+
+def _as_tensor(content: bytes) -> torch.Tensor:
+    return torch.tensor(np.frombuffer(content, np.uint8))
+
+
+def _decoded(tensor: torch.Tensor) -> str:
+    return tensor.numpy().tobytes().decode()

@@ -1,0 +1,1 @@
+"""Both papers' experiments, and their stored results."""

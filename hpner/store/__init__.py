@@ -1,1 +1,0 @@
-"""Checkpoints on disk. No pickle is written or read."""

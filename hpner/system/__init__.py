@@ -1,0 +1,1 @@
+"""What every layer needs: errors, locations, safe writes, the disk cache and workers."""

@@ -1,0 +1,30 @@
+"""Where hpner's own files and the user's live."""
+
+import os
+from pathlib import Path
+
+PACKAGE = Path(__file__).parents[1]
+# A wheel carries the checkout's top level inside the package.
+_TOP_LEVEL = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parent
+
+APP = _TOP_LEVEL / "app.py"
+SHIPPED_CHECKPOINTS = _TOP_LEVEL / "checkpoints"
+SHIPPED_RESULTS = PACKAGE / "results"
+TEMPLATES = PACKAGE / "templates"
+SAMPLE_CORPUS = PACKAGE / "sample"
+
+
+def user_path(given: str | Path) -> Path:
+    """`Path.expanduser` would raise on a file's name such as ~draft.txt."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111
+
+
+def home() -> Path:
+    """The user's own models and corpora."""
+    return user_path(os.environ.get("HPNER_HOME") or "hpner-workspace")
+
+
+def corpora_folder() -> Path | None:
+    """A further folder of corpora for the app to list."""
+    folder = os.environ.get("HPNER_CORPORA")
+    return user_path(folder) if folder else None

@@ -1,0 +1,155 @@
+"""Where a sweep's runs are done: in local processes, or on a dask.distributed cluster."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+from hpner.system import extras
+from hpner.system.errors import InputError
+
+Result = TypeVar("Result")
+Key = TypeVar("Key")
+_TRIES = 3
+_POLL_SECONDS = 1
+_GPU_BYTES_PER_RUN, _MOST_RUNS_ON_A_GPU = 6 * 10**9, 8
+_CONNECTION_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Workers:
+    """`capacity` is how many runs to have in hand. Each carries its data, so not all are."""
+
+    executor: Executor
+    capacity: Callable[[], int]
+
+    def complete(
+        self,
+        tasks: Mapping[Key, Callable[[], Result]],
+        finished: Callable[[Key, Result], None],
+        listener: Callable[[int], None],
+    ) -> None:
+        """`listener` hears how many tasks are left, about once a second."""
+        waiting = list(tasks)
+        running: dict[Future[Result], Key] = {}
+        while waiting or running:
+            listener(len(waiting) + len(running))
+            while waiting and len(running) < self.capacity():
+                key = waiting.pop(0)
+                running[self.executor.submit(tasks[key])] = key
+            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+                finished(running.pop(future), future.result())
+        listener(0)
+
+
+class LocalExecutor(Executor):
+    """A pool of one for each worker. In a shared pool, a killed worker would break every run."""
+
+    def __init__(self, workers: int) -> None:
+        self._threads = ThreadPoolExecutor(workers)
+        self._pools: dict[int, ProcessPoolExecutor] = {}
+        self._context = multiprocessing.get_context("spawn")
+        self._lifeline, self._held_end = self._context.Pipe(duplex=False)
+
+    def submit(self, fn: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        return self._threads.submit(self._in_a_process, partial(fn, *args, **kwargs))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        """`cancel_futures` ends the running tasks too."""
+        if cancel_futures:
+            self._held_end.close()
+        self._threads.shutdown(wait, cancel_futures=cancel_futures)
+        for pool in self._pools.values():
+            pool.shutdown(wait)
+
+    def _in_a_process(self, task: Callable[[], Result]) -> Result:
+        thread = threading.get_ident()
+        for _ in range(_TRIES):
+            if thread not in self._pools:
+                self._pools[thread] = ProcessPoolExecutor(
+                    1, self._context, _end_with, (self._lifeline,)
+                )
+            try:
+                return self._pools[thread].submit(task).result()
+            except BrokenProcessPool:
+                self._pools.pop(thread).shutdown()
+                if self._held_end.closed:
+                    raise
+        raise InputError(f"a run's worker was killed {_TRIES} times; it may be short of memory")
+
+
+def _end_with(lifeline: Connection) -> None:
+    """The pipe closes when the sweep is stopped or killed, and the worker must not outlive it."""
+
+    def watch() -> None:
+        lifeline.poll(None)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def open_workers(count: int | None, scheduler: str | None, device: str) -> Iterator[Workers]:
+    """By default, a local process for each core, or as many as share a GPU's memory."""
+    if count is not None and (scheduler or count < 1):
+        raise InputError("--workers counts local processes: give 1 or more, and no --scheduler")
+    if scheduler:
+        with _cluster(scheduler) as workers:
+            yield workers
+        return
+    processes = count or _default_count(device)
+    executor = LocalExecutor(processes)
+    try:
+        yield Workers(executor, lambda: processes)
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _default_count(device: str) -> int:
+    """One run's small batches leave a GPU mostly idle, so several share it."""
+    import torch
+
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if device == "cpu" or not torch.cuda.is_available():
+        return cores or 1
+    fitting: int = torch.cuda.get_device_properties(0).total_memory // _GPU_BYTES_PER_RUN
+    return max(1, min(cores or 1, fitting, _MOST_RUNS_ON_A_GPU))
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Workers]:
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm.core import CommClosedError
+    except ImportError:
+        raise extras.missing("cluster", "--scheduler") from None
+    try:
+        client = Client(address, timeout=_CONNECTION_SECONDS, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(f"no dask scheduler answers at {address}") from None
+    with client:
+        try:
+            yield Workers(client.get_executor(pure=False), lambda: max(1, len(client.nthreads())))
+        except KilledWorker:
+            raise InputError("a run's workers keep dying; they may be short of memory") from None
+        except (CancelledError, ClosedClientError, CommClosedError):
+            cause = f"the dask scheduler at {address} went away; run the command again to go on"
+            raise InputError(cause) from None

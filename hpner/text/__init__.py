@@ -1,0 +1,1 @@
+"""Sentences, mentions and their table, and records out. It needs no torch."""

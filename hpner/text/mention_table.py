@@ -1,0 +1,150 @@
+"""Scored mentions: the table in which every model ends and from which all analysis starts."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.text.sentences import Mention, Sentence
+
+
+def numbered(types: NDArray[np.str_]) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
+    """The distinct types, and each row's. Sorting every row's string would take far longer."""
+    distinct = np.array(sorted(set(types.tolist())), dtype=types.dtype)
+    return distinct, distinct.searchsorted(types)
+
+
+@dataclass(frozen=True, eq=False)
+class MentionTable:
+    """One row a mention, in text order, with no overlaps. A missing score is NaN.
+
+    A mention from text that was split otherwise `is_ragged` if it ends inside one of these tokens,
+    or beyond its sentence. It then stands for the tokens that it touches, and matches no other.
+    """
+
+    sentence: NDArray[np.int64]
+    first: NDArray[np.int64]
+    last: NDArray[np.int64]
+    type: NDArray[np.str_]
+    score: NDArray[np.float64]
+    is_ragged: NDArray[np.bool_] | None = None
+
+    @classmethod
+    def of_tokens(
+        cls,
+        offsets: NDArray[np.int64],
+        first: NDArray[np.int64],
+        last: NDArray[np.int64],
+        types: NDArray[np.str_],
+        scores: NDArray[np.float64],
+    ) -> "MentionTable":
+        """From places along all the sentences' tokens. `offsets` are where the sentences start."""
+        sentence = np.searchsorted(offsets, first, side="right") - 1
+        return cls(sentence, first - offsets[sentence], last - offsets[sentence], types, scores)
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sentence]) -> "MentionTable":
+        rows = [(index, m) for index, sentence in enumerate(sentences) for m in sentence.mentions]
+        is_ragged = np.array([m.is_ragged for _, m in rows], dtype=bool)
+        return cls(
+            np.array([index for index, _ in rows], dtype=np.int64),
+            np.array([m.first for _, m in rows], dtype=np.int64),
+            np.array([m.last for _, m in rows], dtype=np.int64),
+            np.array([m.type for _, m in rows], dtype=np.str_),
+            np.array([m.score for _, m in rows], dtype=np.float64),
+            is_ragged if is_ragged.any() else None,
+        )
+
+    @classmethod
+    def union(cls, tables: Sequence["MentionTable"]) -> "MentionTable":
+        """Give each of the tables' mentions once, unscored. These may overlap."""
+        types, type_ids = numbered(np.concatenate([t.type for t in tables]))
+        places = np.concatenate([(t.sentence, t.first, t.last) for t in tables], axis=1)
+        columns = np.vstack([places, type_ids])
+        columns = columns[:, np.lexsort(columns[::-1])]
+        starts = np.flatnonzero(np.diff(columns, prepend=-1).any(axis=0))
+        sentence, first, last, type_ids = columns[:, starts]
+        return cls(sentence, first, last, types[type_ids], np.full(len(starts), np.nan))
+
+    def without_overlaps(self) -> "MentionTable":
+        """Of mentions that overlap, the one with the highest score stays, or on a tie the first."""
+        shift = self.sentence * (self.last.max(initial=0) + 1)
+        first, last = shift + self.first, shift + self.last
+        is_apart = np.append(first[1:] > np.maximum.accumulate(last)[:-1], True)[: len(self)]
+        keep = is_apart & np.roll(is_apart, 1)
+        taken: set[int] = set()
+        contested = np.flatnonzero(~keep)
+        for row in contested[np.argsort(-self.score[contested], kind="stable")].tolist():
+            if taken.isdisjoint(tokens := range(first[row], last[row] + 1)):
+                taken.update(tokens)
+                keep[row] = True
+        return self.where(keep)
+
+    def __len__(self) -> int:
+        return len(self.sentence)
+
+    @property
+    def length(self) -> NDArray[np.int64]:
+        return self.last - self.first + 1
+
+    @property
+    def ragged(self) -> NDArray[np.bool_]:
+        return np.zeros(len(self), dtype=bool) if self.is_ragged is None else self.is_ragged
+
+    @property
+    def has_scores(self) -> bool:
+        return not np.isnan(self.score).any()
+
+    def rows_among(self, other: "MentionTable") -> NDArray[np.int64]:
+        """Find each mention's row in another table, which has no overlaps. -1 is none."""
+        if not len(other):
+            return np.full(len(self), -1)
+        rows = np.searchsorted(other.sentence << 32 | other.first, self.sentence << 32 | self.first)
+        rows = rows.clip(max=len(other) - 1)
+        is_same = (other.sentence[rows] == self.sentence) & (other.first[rows] == self.first)
+        is_same &= (other.last[rows] == self.last) & (other.type[rows] == self.type)
+        return np.where(is_same, rows, -1)
+
+    def renamed(self, renames: Mapping[str, str]) -> "MentionTable":
+        """A type that becomes "" is left out."""
+        types = np.array([renames.get(type_, type_) for type_ in self.type.tolist()], dtype=np.str_)
+        return replace(self, type=types).where(types != "") if renames else self
+
+    def where(self, keep: NDArray[np.bool_]) -> "MentionTable":
+        return MentionTable(
+            self.sentence[keep],
+            self.first[keep],
+            self.last[keep],
+            self.type[keep],
+            self.score[keep],
+            None if self.is_ragged is None else self.is_ragged[keep],
+        )
+
+    def thresholded(self, thresholds: Mapping[str, float]) -> "MentionTable":
+        """Without the mentions that score under their type's threshold. No score counts as 0."""
+        dropped = np.zeros(len(self), dtype=bool)
+        for type_, threshold in thresholds.items():
+            dropped |= (self.type == type_) & (np.nan_to_num(self.score) < threshold)
+        return self.where(~dropped)
+
+    def rows_in(self, sentence: int) -> range:
+        start, stop = np.searchsorted(self.sentence, [sentence, sentence + 1])
+        return range(start, stop)
+
+    def mention(self, row: int) -> Mention:
+        score = None if np.isnan(self.score[row]) else float(self.score[row])
+        return Mention(int(self.first[row]), int(self.last[row]), str(self.type[row]), score)
+
+    def onto(self, sentences: Sequence[Sentence]) -> list[Sentence]:
+        """The same sentences with these mentions in place of their own."""
+        scores = [None if math.isnan(score) else score for score in self.score.tolist()]
+        columns = self.first.tolist(), self.last.tolist(), self.type.tolist(), scores
+        mentions = list(map(Mention, *columns, self.ragged.tolist()))
+        starts = np.searchsorted(self.sentence, np.arange(len(sentences) + 1)).tolist()
+        return [
+            replace(s, mentions=tuple(mentions[start:stop])) if start < stop or s.mentions else s
+            for s, (start, stop) in zip(sentences, pairwise(starts), strict=True)
+        ]

@@ -1,0 +1,59 @@
+"""The context that a model may read: a passage is consecutive sentences of one document."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.text.sentences import Sentence
+
+PASSAGE_TOKENS = 2_000
+_CHUNK_TOKENS = 20_000
+
+
+def passages(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    """A long document makes several. A sentence of no marked document stands alone."""
+    passage: list[Sentence] = []
+    tokens = 0
+    for sentence in sentences:
+        tokens += len(sentence.tokens)
+        if passage and (
+            sentence.document is None
+            or sentence.document != passage[-1].document
+            or tokens > PASSAGE_TOKENS
+        ):
+            yield passage
+            passage, tokens = [], len(sentence.tokens)
+        passage.append(sentence)
+    if passage:
+        yield passage
+
+
+def passage_numbers(sentences: Iterable[Sentence]) -> NDArray[np.int64]:
+    """Each sentence's."""
+    sizes = [len(passage) for passage in passages(sentences)]
+    return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    """Whole passages, as many as a model reads at once."""
+    chunk: list[Sentence] = []
+    tokens = 0
+    for passage in passages(sentences):
+        chunk += passage
+        tokens += sum(len(sentence.tokens) for sentence in passage)
+        if tokens >= _CHUNK_TOKENS:
+            yield chunk
+            chunk, tokens = [], 0
+    if chunk:
+        yield chunk
+
+
+def have_context(sentences: Iterable[Sentence]) -> bool:
+    return any(len(passage) > 1 for passage in passages(sentences))
+
+
+def alone(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Each as a passage of its own."""
+    return [replace(sentence, document=None) for sentence in sentences]

@@ -1,0 +1,68 @@
+"""Tags to mentions and back. One set of rules, conlleval's, reads every scheme."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from hpner.text.sentences import Mention, Sentence
+
+Role = Literal["B", "I", "E", "S", "O"]
+TYPELESS = "ENTITY"
+
+# BILOU's L and U, and BMEWO's M and W, are other letters for the same roles.
+_ROLES: dict[str, Role] = {
+    "B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S", "W": "S",
+}  # fmt: skip
+_LETTER = f"(?P<role>[{''.join(_ROLES)}])"
+_BARE_TYPE = re.compile(r"[^\W\d_][\w./-]*\w")
+_FORMS = [
+    re.compile(rf"{_LETTER}(?:[-_](?P<type>\S.*))?", re.IGNORECASE),
+    re.compile(rf"(?P<type>\S.*)[-_]{_LETTER}"),
+]
+
+
+class Tag(NamedTuple):
+    role: Role
+    type: str
+
+
+@lru_cache(maxsize=4096)
+def parse_tag(text: str) -> Tag | None:
+    """`B-ORG`, `B_ORG`, `ORG-B`, a bare `B` or `O`; None for anything else."""
+    if text in ("O", "o"):
+        return Tag("O", "")
+    for form in _FORMS:
+        if match := form.fullmatch(text):
+            return Tag(_ROLES[match["role"].upper()], match["type"] or TYPELESS)
+    return None
+
+
+def mentions_from_tags(tags: Sequence[Tag]) -> tuple[Mention, ...]:
+    """An I or E that cannot continue the mention before it starts a new one."""
+    mentions: list[Mention] = []
+    previous = Tag("O", "")
+    for position, tag in enumerate(tags):
+        if tag.role in "IE" and previous.role in "BI" and tag.type == previous.type:
+            mentions[-1] = Mention(mentions[-1].first, position, tag.type)
+        elif tag.role != "O":
+            mentions.append(Mention(position, position, tag.type))
+        previous = tag
+    return tuple(mentions)
+
+
+def iob2_tags(sentence: Sentence) -> list[str]:
+    tags = ["O"] * len(sentence.tokens)
+    for mention in sentence.mentions:
+        inside = [f"I-{mention.type}"] * (mention.last - mention.first)
+        tags[mention.first : mention.last + 1] = [f"B-{mention.type}", *inside]
+    return tags
+
+
+def bare_type(text: str) -> Tag | None:
+    """Such as `PER`, in a set of tags that have no prefixes."""
+    return Tag("I", text) if _BARE_TYPE.fullmatch(text) else None
+
+
+def has_bare_types(names: Iterable[str]) -> bool:
+    return {name for name in names if parse_tag(name)} == {"O"}

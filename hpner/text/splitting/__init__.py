@@ -1,0 +1,1 @@
+"""Raw text to sentences and back, by the convention of a model's corpus."""

@@ -1,0 +1,163 @@
+"""A training run with all that it needs inside it, so that any machine can do it."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+
+from hpner.corpus.splits import Corpus
+from hpner.corpus.training_text import for_training
+from hpner.models import catalog, registry
+from hpner.networks.config import EncoderConfig, NetworkConfig, TransformerConfig, preset
+from hpner.networks.neural.network import NeuralNetwork
+from hpner.networks.neural.pretrained import pretrained_backbone, pretrained_vectors
+from hpner.networks.neural.transfer import transfer
+from hpner.networks.storage import checkpoints
+from hpner.networks.storage.packed import Packed
+from hpner.networks.storage.weights import (
+    pack_backbone,
+    pack_vectors,
+    unpack,
+    unpack_backbone,
+    unpack_vectors,
+)
+from hpner.system.errors import InputError, check_type
+from hpner.system.files import digest
+from hpner.text.mention_table import MentionTable
+from hpner.text.passages import have_context, passage_numbers
+from hpner.text.sentences import Sentence, fingerprint, types_of
+from hpner.text.splitting.conventions import convention_of
+from hpner.text.splitting.raw import Resplit
+from hpner.text.splitting.splitter import Splitter
+from hpner.training.options import WIDEST_SEGMENT, Options
+
+MOST_TYPES = 100
+_ALWAYS_IN_A_KEY = ("vectors", "init", "max_width", "costs")
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    corpus: str
+    train: list[Sentence]
+    dev: list[Sentence]
+    is_dev_held_out: bool = False
+    splitter: Splitter = field(default_factory=Splitter)
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "Data":
+        """Test is never read."""
+        train, dev = corpus.train_and_dev()
+        splitter = convention_of(train)
+        train = for_training(train, splitter)
+        dev = Resplit(dev, splitter).with_gold()
+        data = cls(corpus.name, train, dev, corpus.holds_dev_out, splitter)
+        if not data.dev:
+            cause = "training needs two sentences or more, so that one can be held out"
+        elif not data.types:
+            cause = "the training sentences hold no mentions, so there is nothing to learn"
+        elif len(data.types) > MOST_TYPES:
+            limit = f"the limit is {MOST_TYPES}, so merge some"
+            cause = f"the training sentences have {len(data.types)} types; {limit}"
+        else:
+            return data
+        raise InputError.at(corpus.path, None, cause)
+
+    def test_of(self, corpus: Corpus) -> list[Sentence]:
+        """Give the test split as a model of this data reads it."""
+        return Resplit(corpus.test(), self.splitter).with_gold()
+
+    @cached_property
+    def types(self) -> tuple[str, ...]:
+        return types_of(self.train)
+
+    @cached_property
+    def fingerprints(self) -> tuple[str, str]:
+        return fingerprint(self.train), fingerprint(self.dev)
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """`start` is a model to start from or, for a new neural one, packed vectors or a backbone."""
+
+    data: Data
+    options: Options
+    start: Packed | bytes | None
+
+    def __post_init__(self) -> None:
+        if self.options.costs:
+            check_type(self.options.costs.target, self.data.types, "this corpus's")
+        if isinstance(self.start, Packed):
+            source, model = self.start.card.network, self.options.model
+            if source.preset.encoder != preset(model).encoder:
+                cause = "a feature model and a neural one have no weights in common"
+                raise InputError(f"{model} cannot start from a {source.preset_name}: {cause}")
+            if self.options.fine_tune and not source.backbone:
+                raise InputError("--fine-tune trains a backbone, and the --init model has none")
+
+    @classmethod
+    def prepare(cls, corpus: Corpus, options: Options) -> "Run":
+        data = Data.of(corpus)
+        if options.init:
+            folder = catalog.folder_of(options.init)
+            return cls(data, options, registry.open_model(folder).starting_weights(folder))
+        if options.backbone:
+            return cls(data, options, pack_backbone(pretrained_backbone(options.backbone)))
+        if options.vectors:
+            return cls(data, options, pack_vectors(pretrained_vectors(options.vectors)))
+        return cls(data, options, None if options.has_features else checkpoints.shipped_vectors())
+
+    @property
+    def init(self) -> str | None:
+        return self.start.card.weights[0] if isinstance(self.start, Packed) else None
+
+    @property
+    def has_backbone(self) -> bool:
+        start = self.start
+        return bool(
+            start.card.network.backbone if isinstance(start, Packed) else self.options.backbone
+        )
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of all that decides the model, by content. Where it runs is left out."""
+        options = self.options
+        by_content = dict.fromkeys(("vectors", "init", "costs", "backbone"))
+        plain = asdict(options) | by_content | {"epochs": options.passes, "device": ""}
+        # An option added later leaves the keys of the runs that do not use it as they were.
+        chosen = {
+            name: value
+            for name, value in plain.items()
+            if name != "memory" and (value is not None or name in _ALWAYS_IN_A_KEY)
+        }
+        costs = options.costs and [options.costs.target, options.costs.values]
+        start = digest(self.start) if isinstance(self.start, bytes) else self.init
+        parts: list[object] = [chosen, costs, start, self.data.fingerprints]
+        if options.has_features:
+            parts.append([(s.pos, s.chunk) for s in (*self.data.train, *self.data.dev)])
+        if self.has_backbone:
+            parts.append([passage_numbers(s).tolist() for s in (self.data.train, self.data.dev)])
+        return digest(json.dumps(parts).encode())
+
+    def initial_network(self) -> NeuralNetwork:
+        if isinstance(self.start, bytes) and self.options.backbone:
+            backbone = unpack_backbone(self.start, digest(self.start))
+            return NeuralNetwork(
+                self._config(TransformerConfig(backbone=backbone.origin)), backbone
+            )
+        if isinstance(self.start, bytes):
+            vectors = unpack_vectors(self.start)
+            return NeuralNetwork(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)
+        source = self.start and unpack(self.start).network
+        assert isinstance(source, NeuralNetwork)
+        network = NeuralNetwork(self._config(source.encoder.config), source.vectors)
+        transfer(source, network)
+        return network
+
+    def _config(self, encoder: EncoderConfig) -> NetworkConfig:
+        _, structure, objective = preset(self.options.model)
+        if isinstance(encoder, TransformerConfig):
+            encoder = replace(encoder, reads_alone=not have_context(self.data.train))
+        longest = min(int(MentionTable.of(self.data.train).length.max()), WIDEST_SEGMENT)
+        width = 1 if structure == "chain" else self.options.max_width or longest
+        return NetworkConfig(
+            structure, objective, self.data.types, width, encoder, self.options.costs
+        )

@@ -1,1 +1,0 @@
-"""Whole jobs, as the pages and the commands ask for them."""

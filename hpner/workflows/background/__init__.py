@@ -1,1 +1,0 @@
-"""Work in other processes: jobs, and the workers of a sweep."""

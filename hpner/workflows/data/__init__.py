@@ -1,1 +1,0 @@
-"""Bringing corpora and predictions into the workspace."""

@@ -1,1 +1,0 @@
-"""What a model does on a split, at any operating point."""

@@ -1,1 +1,0 @@
-"""The models at hand: what each is, where it is, and copying it."""

@@ -1,1 +1,0 @@
-"""The experiments of the structure regularization paper, on any corpus with a test split."""

@@ -1,1 +1,0 @@
-"""A model at work on new text."""

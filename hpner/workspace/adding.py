@@ -1,0 +1,151 @@
+"""Adding corpora, predictions and Hugging Face models to the workspace, and taking them out."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from hpner.corpus.catalog import corpora
+from hpner.corpus.documents import split_three_ways
+from hpner.corpus.formats.parquet import label_names_beside
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.sidecar import SIDECAR_NAME, sidecar_content, stored_options
+from hpner.evaluation.measures.pairing import Labelled, Paired, pair
+from hpner.evaluation.splits import Split
+from hpner.models import catalog
+from hpner.models.kinds.predictions import Predicted, Predictions, check_scores
+from hpner.models.model import Model
+from hpner.system import locations
+from hpner.system.errors import InputError
+from hpner.system.files import new_folder, write_whole
+from hpner.system.files import remove as remove_path
+from hpner.text.mention_table import MentionTable
+from hpner.text.records import as_record
+from hpner.text.sentences import Sentence
+from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
+from hpner.workspace import jobs, names, uploads
+
+_SYNONYMS = [
+    {"org", "organization", "organisation", "corporation"},
+    {"per", "pers", "person"},
+    {"loc", "location", "gpe", "geo"},
+    {"misc", "miscellaneous"},
+]
+
+
+def is_a_corpus(name: str) -> bool:
+    return name in corpora() or corpus_folder(name).exists()
+
+
+def corpus_folder(name: str) -> Path:
+    return locations.home() / "corpora" / name
+
+
+def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> None:
+    """`files` maps a split's name to its file. They are copied as they are, with the options."""
+    names.check_name(name, is_a_corpus)
+    for path in files.values():
+        uploads.read(path, options)
+    options = options.over(stored_options(first := next(iter(files.values()))))
+    options = replace(options, labels=options.labels or tuple(label_names_beside(first)) or None)
+    with new_folder(corpus_folder(name)) as folder:
+        uploads.copy_splits(files, folder)
+        (folder / SIDECAR_NAME).write_bytes(sidecar_content(options))
+
+
+def add_split_copy(corpus: str) -> str:
+    """Of all a corpus's text, under the name that this returns."""
+    if not (path := corpora().get(corpus)):
+        raise InputError(f"the corpus {corpus} has been removed")
+    files = [read.sentences for read in uploads.read_corpus(path).values()]
+    parts, name = split_three_ways(files), names.free_name(f"{corpus}-split", is_a_corpus)
+    with new_folder(corpus_folder(name)) as folder:
+        for split, sentences in parts.items():
+            write_whole(folder / f"{split}.jsonl", map(_whole_line, raw_texts(sentences)))
+    return name
+
+
+def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tuple[Split, Paired]:
+    """With the split that the file is for. Failing one, the fault is that of the nearest."""
+    sentences = uploads.read(path, options, "predictions").sentences
+
+    def distance(split: Split) -> tuple[bool, int]:
+        own = split.sentences
+        return own[0].tokens != sentences[0].tokens, abs(len(own) - len(sentences))
+
+    faults = []
+    for split in sorted(splits.values(), key=distance):
+        try:
+            found = pair(Labelled(split.name, split.sentences), Labelled(str(path), sentences))
+        except InputError as fault:
+            faults.append(fault)
+        else:
+            check_scores(path, found.mentions)
+            return split, found
+    raise faults[0]
+
+
+def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable) -> None:
+    """Under a name that holds predictions for other splits, they join those."""
+    check_predictions_name(name, split)
+    with names.one_at_a_time():
+        check_predictions_name(name, split)
+        known = catalog.predictions()
+        earlier = Predictions.open(known[name]).by_digest if name in known else {}
+        if any(each.mentions.has_scores != mentions.has_scores for each in earlier.values()):
+            raise InputError(f"only some of {name}'s splits would have scores; choose another name")
+        splits = earlier | {split.text.tokens_digest: Predicted(corpus, split.name, mentions)}
+        if earlier:
+            Predictions(splits).save(known[name])
+            return
+        with new_folder(locations.home() / "predictions" / name) as folder:
+            Predictions(splits).save(folder)
+
+
+def check_predictions_name(name: str, split: Split) -> None:
+    folder = catalog.predictions().get(name)
+    if folder is None or Predictions.open(folder).covers(split.text):
+        names.check_name(name)
+
+
+def add_model(name: str, model: Model) -> None:
+    with names.taking(name), new_folder(locations.home() / "models" / name) as folder:
+        model.save_reference(folder)
+
+
+def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:
+    """Each type's namesake in the corpus, in any case or by a usual other name, or else itself."""
+
+    def namesake(type_: str) -> str:
+        alike = next((group for group in _SYNONYMS if type_.lower() in group), {type_.lower()})
+        found = (other for other in corpus_types if other.lower() in alike)
+        return type_ if type_ in corpus_types else next(found, type_)
+
+    return {type_: namesake(type_) for type_ in types}
+
+
+def removable() -> dict[str, dict[str, Path]]:
+    """All that the workspace holds, by kind."""
+    added = {n: p for n, p in corpora().items() if p == corpus_folder(p.name)}
+    return {"corpus": added, "predictions": catalog.predictions(), "model": catalog.users_models()}
+
+
+def remove(path: Path) -> None:
+    """With the finished job that made it, which would keep its name taken."""
+    remove_path(path)
+    job = jobs.listed()[0].get(path.name)
+    if job and job.request.destination(job.name, locations.home()) == path:
+        jobs.forget(job.name)
+
+
+def _whole_line(sentences: list[Sentence]) -> bytes:
+    """Write a sentence of tokens, or a raw text's sentences, which must stay raw text."""
+    first = sentences[0]
+    if first.is_raw:
+        spans = [[span.start, span.end, span.type] for span in spans_in_whole(sentences)]
+        text = whole_text(sentences)[0]
+        record = {"text": text, "spans": spans, "meta": {"document": first.document}}
+    else:
+        columns = {"pos": first.pos, "chunk": first.chunk}
+        record = as_record(first) | {name: own for name, own in columns.items() if own}
+    return f"{json.dumps(record)}\n".encode()

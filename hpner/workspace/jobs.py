@@ -1,0 +1,135 @@
+"""Training in a process of its own, which outlives the page and the server that started it."""
+
+import shutil
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from hpner.models.kinds.ensemble import RECIPE_FOLDER
+from hpner.networks.storage.card import CARD_NAME, MEMBERS_FOLDER
+from hpner.system import locations
+from hpner.system.errors import InputError, naming
+from hpner.system.files import claimed, new_folder, remove, remove_partials
+from hpner.training.options import Options, Paper, Scale
+from hpner.workspace import names
+from hpner.workspace.job_folder import REQUEST_NAME, JobFolder, Status
+
+Task = Literal["model", "best", "ensemble", "experiments", "curves"]
+PAPER_TASKS: dict[Task, Paper] = {
+    "experiments": "high-precision",
+    "curves": "structure-regularization",
+}
+_PROGRAM = "hpner.workspace.job_process"
+_START_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Request:
+    """An ensemble takes its size from `scale`. `corpus` is a path, and `listed_as` its name."""
+
+    task: Task
+    corpus: str
+    listed_as: str
+    options: Options
+    scale: Scale
+
+    def destination(self, name: str, home: Path) -> Path:
+        return home / ("papers" if self.task in PAPER_TASKS else "models") / name
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    request: Request
+    status: Status
+
+
+def listed() -> tuple[dict[str, Job], list[InputError]]:
+    """The newest first, and why each of the others cannot be read."""
+    jobs, faults, started = {}, [], {}
+    for file in (locations.home() / "jobs").glob(f"[!.]*/{REQUEST_NAME}"):
+        folder, name = JobFolder(file.parent), file.parent.name
+        try:
+            with naming(file):
+                started[name] = file.stat().st_mtime
+            jobs[name] = Job(name, folder.request(Request), folder.status())
+        except InputError as fault:
+            if file.exists():  # or another tab has just discarded it
+                faults.append(fault)
+    return dict(sorted(jobs.items(), key=lambda pair: -started[pair[0]])), faults
+
+
+def start(name: str, request: Request) -> None:
+    with names.taking(name):
+        with new_folder(_folder(name).path) as partial:
+            JobFolder(partial).write_status(Status())
+            JobFolder(partial).write_request(asdict(request))
+        _spawn(_folder(name))
+
+
+def resume(name: str) -> None:
+    with names.one_at_a_time():
+        folder = _folder(name)
+        if folder.has_ended():
+            folder.stop_sign.unlink(missing_ok=True)
+            folder.write_status(
+                replace(folder.status(), state="running", cause="", seconds_left=None)
+            )
+            _spawn(folder)
+
+
+def cancel(name: str) -> None:
+    """The job stops at its next step, and keeps its progress."""
+    _folder(name).stop_sign.touch()
+
+
+def forget(name: str) -> None:
+    """Takes a job off the list, with its unfinished model. Any finished model stays."""
+    with names.one_at_a_time():
+        folder = _folder(name)
+        if folder.has_ended():
+            request = folder.request(Request)
+            _discard_unfinished(request.task, request.destination(name, locations.home()))
+            remove(folder.path)
+
+
+def _discard_unfinished(task: Task, made: Path) -> None:
+    if not made.is_dir():
+        return
+    with claimed(made):  # a command may have taken the run over
+        remove_partials(made)
+        for progress in made.glob(".progress-*"):
+            progress.unlink()
+        if task == "ensemble" and not (made / CARD_NAME).exists():
+            shutil.rmtree(made / MEMBERS_FOLDER, ignore_errors=True)
+        shutil.rmtree(made / RECIPE_FOLDER, ignore_errors=True)
+    with suppress(OSError):
+        made.rmdir()
+
+
+def _folder(name: str) -> JobFolder:
+    return JobFolder(locations.home().absolute() / "jobs" / name)
+
+
+def _spawn(folder: JobFolder) -> None:
+    """Returns once the process holds its lock, so that it never looks interrupted at first."""
+    command = [sys.executable, "-m", _PROGRAM, str(folder.path)]
+    folder.reserve_room()
+    with naming(folder.path), folder.log.open("ab") as log:
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=log,
+            stderr=log,
+            cwd=locations.PACKAGE.parent,  # finds hpner, installed or not
+            start_new_session=True,
+        )
+    threading.Thread(target=process.wait, daemon=True).start()
+    deadline = time.monotonic() + _START_SECONDS
+    while process.returncode is None and not folder.is_alive() and time.monotonic() < deadline:
+        time.sleep(0.05)

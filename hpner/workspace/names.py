@@ -1,0 +1,54 @@
+"""Names for what goes into the workspace. Each is one folder's, and can lead nowhere else."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+from hpner.models import catalog
+from hpner.system import locations
+from hpner.system.errors import InputError, shorten
+from hpner.system.files import check_writable, claimed
+
+_NAME = re.compile(r"\w[\w.+-]{0,79}")
+_LONGEST_IN_BYTES = 200
+_PATIENCE_SECONDS = 60
+
+
+def is_a_models(name: str) -> bool:
+    """Jobs, models, predictions and results share their names."""
+    places = (
+        locations.home() / kind / name for kind in ("jobs", "models", "predictions", "papers")
+    )
+    return name in catalog.shipped() or any(place.exists() for place in places)
+
+
+def free_name(wanted: str, is_taken: Callable[[str], bool] = is_a_models) -> str:
+    stem = re.sub(r"[^\w.+-]+", "_", wanted).lstrip(".+-")[:70] or "mine"
+    stem = stem.encode()[: _LONGEST_IN_BYTES - 10].decode(errors="ignore")
+    names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, sys.maxsize))
+    return next(name for name in names if not is_taken(name))
+
+
+@contextmanager
+def taking(name: str, is_taken: Callable[[str], bool] = is_a_models) -> Iterator[None]:
+    """Of two tabs or servers that ask for one name, the second is refused."""
+    check_name(name, is_taken)
+    with one_at_a_time():
+        check_name(name, is_taken)
+        yield
+
+
+def one_at_a_time() -> AbstractContextManager[None]:
+    """For a change to the workspace that depends on what it holds."""
+    check_writable(locations.home())
+    return claimed(locations.home(), _PATIENCE_SECONDS)
+
+
+def check_name(name: str, is_taken: Callable[[str], bool] = is_a_models) -> None:
+    if not _NAME.fullmatch(name) or len(name.encode()) > _LONGEST_IN_BYTES:
+        raise InputError(
+            f"{shorten(name)} cannot be a name; use up to 80 letters, digits and dashes"
+        )
+    if is_taken(name):
+        raise InputError(f"the name {name} is taken; choose another")

@@ -1,0 +1,107 @@
+"""Files on their way into the workspace, which can be read and looked at first."""
+
+import re
+import shutil
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from hpner.corpus.files import content_digest, read_file
+from hpner.corpus.formats.brat import brat_files
+from hpner.corpus.reading.options import Note, ReadOptions
+from hpner.corpus.reading.source_file import Role
+from hpner.corpus.splits import Corpus, splits_named_in
+from hpner.system import locations
+from hpner.system.errors import InputError, naming, shorten
+from hpner.text.sentences import Sentence
+
+_STAGING, _BRAT_FOLDER = "hpner-upload-", "brat files"
+_NOT_SPLITS = ("dataset_info.json", "reading.json")
+
+
+@dataclass(frozen=True, eq=False)
+class Read:
+    sentences: list[Sentence]
+    notes: tuple[Note, ...]
+
+
+class Staged:
+    """Uploads in a folder of their own, which goes when this does."""
+
+    def __init__(self, uploads: Sequence[tuple[str, bytes]]) -> None:
+        self._folder = tempfile.TemporaryDirectory(prefix=_STAGING)
+        folder, names = Path(self._folder.name), [safe_file_name(name) for name, _ in uploads]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise InputError(f"two of the files are named {shorten(twice)}; rename one")
+        if is_brat := any(name.lower().endswith(".ann") for name in names):
+            folder /= _BRAT_FOLDER
+        with naming(folder):
+            folder.mkdir(exist_ok=True)
+            for name, (_, content) in zip(names, uploads, strict=True):
+                (folder / name).write_bytes(content)
+        self.files = [folder] if is_brat else [folder / n for n in names if n not in _NOT_SPLITS]
+        others = (
+            n for n in names if not n.lower().endswith((".txt", ".ann", ".conf", *_NOT_SPLITS))
+        )
+        if is_brat and (odd := next(others, None)):
+            raise InputError(f"{odd} is no brat file; add it on its own")
+
+    def shown(self, message: object) -> str:
+        """Without the folder, which means nothing to the user."""
+        return str(message).replace(f"{self._folder.name}/", "")
+
+
+def safe_file_name(name: str) -> str:
+    """A browser can send any name. Its last part is kept, in characters that lead nowhere."""
+    plain = re.sub(r"[^\w.+ -]", "_", re.split(r"[/\\]", name)[-1])
+    return plain.encode()[-150:].decode(errors="ignore").strip(". ") or "upload"
+
+
+def picked(path: str) -> list[Path]:
+    """A file, or the splits of a folder, on the machine that runs the app."""
+    return list(Corpus.open(locations.user_path(path.strip().strip("\"'"))).files.values())
+
+
+def likely_splits(files: Sequence[Path]) -> list[str]:
+    """By their names. A file that names none is test if that is free, since test needs no other."""
+    named = [next(iter(splits_named_in(path.name)), None) for path in files]
+    free = [split for split in ("test", "train", "dev") if split not in named]
+    return [split or (free.pop(0) if free else "test") for split in named]
+
+
+def likely_name(files: Sequence[Path]) -> str:
+    """Their folder's, or else the first file's without its split."""
+    folder = files[0].resolve().parent.name
+    if len(files) > 1 and not folder.startswith(_STAGING):
+        return folder
+    words = re.split(r"[\W_]+", files[0].name.partition(".")[0])
+    return "-".join(word for word in words if word and not splits_named_in(word)) or "my-corpus"
+
+
+def read(path: Path, options: ReadOptions, role: Role = "gold") -> Read:
+    return _read(path, options, role, content_digest(path))
+
+
+def read_corpus(path: Path) -> dict[str, Read]:
+    return {split: read(file, ReadOptions()) for split, file in Corpus.open(path).files.items()}
+
+
+@lru_cache(maxsize=6)
+def _read(path: Path, options: ReadOptions, role: Role, _content: str) -> Read:
+    notes: list[Note] = []
+    return Read(read_file(path, replace(options, hear=notes.append), role), tuple(notes))
+
+
+def copy_splits(files: Mapping[str, Path], folder: Path) -> None:
+    for split, path in files.items():
+        if path.is_dir():
+            for file in brat_files(path):
+                copy = folder / split / file.relative_to(path)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)
+        else:
+            suffix = path.suffix.lower()
+            is_kept = suffix in (".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv")
+            shutil.copyfile(path, folder / f"{split}{suffix if is_kept else '.txt'}")
