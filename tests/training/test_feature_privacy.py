@@ -134,7 +134,7 @@ def test_the_keys_stay_sorted_when_init_adds_another_models(corpus, write, tmp_p
 def test_init_from_an_older_checkpoint_brings_no_key_along_and_says_so(corpus, tmp_path):
     options = ["--model", "feature-crf", "--init", OLDER, "--out", tmp_path / "adapted"]
     assert "from an earlier release" in run("train", corpus, *options).err
-    adapted = load(tmp_path / "adapted", CPU).network
+    adapted = load(tmp_path / "adapted", "cpu").network
     train = hpner.read(corpus / "train.conll")
     fresh, _ = feature_network(train, templates=adapted.config.templates, rich_edges=True)
     for part in ("keys", "pairs", "edge_starts", "edge_pairs"):
@@ -152,7 +152,7 @@ def test_an_older_checkpoint_still_gives_its_weights_to_the_features_that_are_ke
         per_to_o = reading.edges.padded()[1, reading.edges.columns[-2, 0]]
         return reading.scores[:, [0, -2, -1]], per_to_o
 
-    before = scores_of_o_and_per(load(OLDER, CPU).network)
+    before = scores_of_o_and_per(load(OLDER, "cpu").network)
     assert all(part.abs().sum() > 0 for part in before)
     torch.testing.assert_close(scores_of_o_and_per(adapted), before)
 
