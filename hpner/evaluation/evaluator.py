@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,7 +34,14 @@ from hpner.text.tokens import token_counts
 
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
 _IMPORTING = threading.Lock()
-Types = frozenset[str] | None
+
+
+class _Decoding(NamedTuple):
+    """The settings that change what is decoded. `scored` may name the only types to score."""
+
+    costs: Costs | None = None
+    o_bias: float = 0.0
+    scored: frozenset[str] | None = None
 
 
 def wait_for_imports() -> None:
@@ -57,17 +65,17 @@ class Evaluator:
         self._new_text_reader = lru_cache(2)(_load)
         self._lock_for = lru_cache(64)(lambda _model, _text: threading.Lock())
         self._decoder = lru_cache(24)(self._read)
-        self._warmed = lru_cache(16)(self._warm)
+        self._warmed = lru_cache(16)(self._decode)
         self._mentions = lru_cache(48)(self._find_mentions)
-        self._mentions_by_bias = lru_cache(6)(self._decode_at_each_bias)
+        self._mentions_by_bias = lru_cache(6)(self._decode_at_biases)
 
         # These go by a split's whole content.
         self._known_split = lru_cache(16)(lambda split: split)
         self._judged = lru_cache(48)(self._judge)
-        self._counts_by_bias = lru_cache(64)(self._count_at_each_bias)
+        self._counts_by_bias = lru_cache(64)(self._count_at_biases)
         self._measured = lru_cache(8)(self._measure)
         self._promised_recall = lru_cache(64)(forecast.promised_recall)
-        self._learnt_share = lru_cache(256)(_learnt_share)
+        self.learnt_share = lru_cache(256)(_learnt_share)
 
     def splits(self, corpus: Corpus, names: Iterable[str] = ()) -> dict[str, Split]:
         """Give a corpus's splits, by default those to evaluate on. Each is read only once."""
@@ -82,8 +90,8 @@ class Evaluator:
         scored = None
         if focus and settings.moves_decoding:
             scored = frozenset({focus, *settings.thresholds})
-        as_read = split.as_read_by(tagger)
-        uncut = self._judged(tagger.model, split, as_read, settings.costs, settings.o_bias, scored)
+        decoding = _Decoding(settings.costs, settings.o_bias, scored)
+        uncut = self._judged(tagger.model, split, split.as_read_by(tagger), decoding)
         decoded = uncut.thresholded(tagger.settings.cutoffs)
         return Outcome(name, tagger, split, settings, settings.cutoffs, decoded, uncut.mentions)
 
@@ -107,26 +115,21 @@ class Evaluator:
 
     def counts_by_o_bias(self, outcome: Outcome, type_: str | None) -> dict[float, Counts]:
         """Count at each O bias, with no threshold: the baseline of Minkov et al. (2006)."""
-        as_read = outcome.split.as_read_by(outcome.tagger)
-        model = outcome.tagger.model
-        return self._counts_by_bias(model, outcome.split, as_read, outcome.settings.costs, type_)
+        return self._counts_by_bias(outcome.tagger, outcome.split, outcome.settings.costs, type_)
 
     def measure(self, tagger: Tagger, split: Split, settings: Settings, name: str) -> Measurement:
         """Measure a tagger for a promise, in which `name` stands for the split."""
         settings = tagger.settings_near(settings)
-        found = self._measured(tagger, split, settings.costs, settings.o_bias, settings.alone, name)
+        found = self._measured(tagger, split, _Decoding(settings.costs, settings.o_bias), name)
         settings = replace(settings, alone=found.settings.alone)
         return replace(found, model=tagger.name, settings=settings)
 
     def promised_recall(
         self, on_dev: Outcome, test: Split, type_: str | None, wanted: float
     ) -> float:
+        """Estimate from dev the recall that a promise on the test split would keep."""
         known = on_dev.tagger.types
         return self._promised_recall(on_dev.decoded, on_dev.split, test, known, type_, wanted)
-
-    def learnt_share(self, tagger: Tagger, split: Split) -> float:
-        """Give the share of a split's tokens that lie in the model's training sentences."""
-        return self._learnt_share(tagger, split)
 
     def tag(
         self, tagger: Tagger, sentences: Iterable[Sentence], settings: Settings
@@ -142,80 +145,49 @@ class Evaluator:
             with suppress(*EXPLAINED):  # the drag itself will say what is wrong
                 for tagger in taggers:
                     if tagger.abilities.can_tag and not tagger.abilities.is_slow:
-                        self._warmed(tagger.model, split.as_read_by(tagger).text)
+                        self._warmed(tagger.model, split.as_read_by(tagger).text, _Decoding())
 
         threading.Thread(target=work, daemon=True).start()
 
     def _read(self, model: Model, text: Text) -> Decodes:
         return self._corpus_reader(model, Loading(may_cache=True)).read(text.sentences)
 
-    def _decode(
-        self, model: Model, text: Text, costs: Costs | None, o_bias: float, scored: Types
-    ) -> MentionTable:
+    def _decode(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
         with self._lock_for(model, text):  # a second thread waits for the first one's reading
             decoder = self._decoder(model, text)
-        return decoder.mentions(costs, o_bias, scored=scored)
+        return decoder.mentions(decoding.costs, decoding.o_bias, scored=decoding.scored)
 
-    def _warm(self, model: Model, text: Text) -> None:
-        self._decode(model, text, None, 0.0, None)
-
-    def _find_mentions(
-        self, model: Model, text: Text, costs: Costs | None, o_bias: float, scored: Types
-    ) -> MentionTable:
+    def _find_mentions(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
         """Decode a text. The neutral mentions are kept on disk, so a first chart needs no torch."""
-        if costs or o_bias or not model.abilities.can_tag:
-            return self._decode(model, text, costs, o_bias, scored)
+        if decoding.costs or decoding.o_bias or not model.abilities.can_tag:
+            return self._decode(model, text, decoding)
         path = cache.path_for("mentions", model.identity, text.digest)
-        return cached_mentions(path, lambda: self._decode(model, text, None, 0.0, None))
+        return cached_mentions(path, lambda: self._decode(model, text, _Decoding()))
 
-    def _decode_at_each_bias(
+    def _decode_at_biases(
         self, model: Model, text: Text, costs: Costs | None
     ) -> dict[float, MentionTable]:
-        no_scores = frozenset[str]()
-        return {
-            bias: self._find_mentions(model, text, costs, bias, no_scores) for bias in _O_BIASES
-        }
+        unscored = (_Decoding(costs, bias, scored=frozenset()) for bias in _O_BIASES)
+        return {each.o_bias: self._find_mentions(model, text, each) for each in unscored}
 
-    def _judge(
-        self,
-        model: Model,
-        split: Split,
-        as_read: SplitAsRead,
-        costs: Costs | None,
-        o_bias: float,
-        scored: Types,
-    ) -> Judged:
-        mentions = self._mentions(model, as_read.text, costs, o_bias, scored)
-        return Judged(as_read.resplit.onto_gold(mentions), split)
+    def _judge(self, model: Model, split: Split, read: SplitAsRead, decoding: _Decoding) -> Judged:
+        return Judged(read.resplit.onto_gold(self._mentions(model, read.text, decoding)), split)
 
-    def _count_at_each_bias(
-        self,
-        model: Model,
-        split: Split,
-        as_read: SplitAsRead,
-        costs: Costs | None,
-        type_: str | None,
+    def _count_at_biases(
+        self, tagger: Tagger, split: Split, costs: Costs | None, type_: str | None
     ) -> dict[float, Counts]:
+        read = split.as_read_by(tagger)
         return {
-            bias: count(judge(split.gold, as_read.resplit.onto_gold(mentions)).of_type(type_))
-            for bias, mentions in self._mentions_by_bias(model, as_read.text, costs).items()
+            bias: count(judge(split.gold, read.resplit.onto_gold(mentions)).of_type(type_))
+            for bias, mentions in self._mentions_by_bias(tagger.model, read.text, costs).items()
         }
 
-    def _measure(
-        self,
-        tagger: Tagger,
-        split: Split,
-        costs: Costs | None,
-        o_bias: float,
-        alone: bool,
-        name: str,
-    ) -> Measurement:
+    def _measure(self, tagger: Tagger, split: Split, decoding: _Decoding, name: str) -> Measurement:
         def run(sentences: Sequence[Sentence]) -> MentionTable:
-            return self._mentions(tagger.model, Text(sentences), costs, o_bias, None)
+            return self._mentions(tagger.model, Text(sentences), decoding)
 
-        settings = Settings(costs=costs, o_bias=o_bias, alone=alone)
         likely_seen = None if tagger.model.seen else split.corpus_seen()
-        return measure(tagger, settings, Labelled(name, split.sentences), run, likely_seen)
+        return measure(tagger, tagger.settings, Labelled(name, split.sentences), run, likely_seen)
 
 
 def _load(model: Model, loading: Loading) -> Model:
@@ -226,6 +198,7 @@ def _load(model: Model, loading: Loading) -> Model:
 
 
 def _learnt_share(tagger: Tagger, split: Split) -> float:
+    """Give the share of a split's tokens that lie in the model's training sentences."""
     if not tagger.model.seen:
         return 0.0
     text = split.as_read_by(tagger).text

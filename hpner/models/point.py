@@ -43,9 +43,10 @@ class Kept:
 
 @dataclass(frozen=True)
 class TypePromise:
-    """With no `promised` choice, `highest` is the precision that could be promised instead.
+    """What could be promised of one type.
 
-    `data_needed` is then how many times as much labelled text `wanted` would take, if any would.
+    With no `promised` choice, `highest` is the precision that could be promised instead, and
+    `data_needed` how many times as much labelled text `wanted` would take, if any would.
     `rests_on` is what the threshold kept or, with none, all that the model found. `new_names` is
     the part whose names training never held, and `as_text` the choice on text rebuilt from tokens.
     """
@@ -63,8 +64,9 @@ class TypePromise:
 
 @dataclass(frozen=True)
 class Evidence:
-    """`trained_on` counts the documents left out, and is None where training text is not known.
+    """The labelled text on which a promise rests.
 
+    `trained_on` counts the documents left out, and is None where training text is not known.
     `is_dev` says that some of the text is that on which the model was chosen. `copies` counts the
     sentences left out as such, and `forms` are those of the text in which the model was measured.
     """
@@ -83,7 +85,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Point:
-    """The promises hold all together, at `confidence`, for text that `splitter` splits."""
+    """An operating point, whose promises hold together on text that `splitter` splits."""
 
     model: str
     settings: Settings
@@ -95,7 +97,7 @@ class Point:
 
     @property
     def promised_types(self) -> list[str]:
-        return [type_ for type_, own in self.promises.items() if own.promised]
+        return [type_ for type_, promise in self.promises.items() if promise.promised]
 
 
 def write_point(folder: Path, point: Point) -> None:

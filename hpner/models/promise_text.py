@@ -97,13 +97,14 @@ def _mentions_and_names(kept: Kept) -> str:
 
 
 def about_others(point: Point, types: Iterable[str]) -> str | None:
-    """`types` are all the model's."""
+    """Say which of the model's `types` it tags with no promise."""
     others = [t for t in types if t not in (*point.promises, *point.settings.left_out)]
     return f"It also tags {in_words(others)}, with no promise." if others else None
 
 
 def about_cover(point: Point) -> str:
-    evidence, sure = point.evidence, f"{_percent(point.confidence)} confidence"
+    evidence = point.evidence
+    sure = f"{_percent(point.confidence)} confidence"
     if len(point.promises) > 1:
         sure += " for all the types together"
     size = f"{counted(evidence.documents, 'document')}, {counted(evidence.sentences, 'sentence')}"
@@ -142,14 +143,16 @@ def warning(point: Point) -> str | None:
 
 
 def card(point: Point, usage: str) -> str:
-    """Plain text, so that no type's or file's name is read as markup."""
-    settings, lines = point.settings, [f"{point.model}, exported by hpner", "", *about_types(point)]
-    others = {t: value for t, value in settings.cutoffs.items() if t not in point.promises}
-    lines += [f"{t}: {f'threshold {v:g}' if v <= 1 else 'left out'}." for t, v in others.items()]
-    if costs := settings.costs:
-        lines.append(
-            f"Costs for {costs.target}: {', '.join(f'{value:g}' for value in costs.values)}."
-        )
+    """Write an export's card, in plain text so that no type's or file's name is read as markup."""
+    settings = point.settings
+    lines = [f"{point.model}, exported by hpner", "", *about_types(point)]
+    for type_, cutoff in settings.cutoffs.items():
+        if type_ not in point.promises:
+            fate = f"threshold {cutoff:g}" if cutoff <= 1 else "left out"
+            lines.append(f"{type_}: {fate}.")
+    if settings.costs:
+        values = ", ".join(f"{value:g}" for value in settings.costs.values)
+        lines.append(f"Costs for {settings.costs.target}: {values}.")
     if settings.o_bias:
         lines.append(f"O bias: {settings.o_bias:g}.")
     lines += ["Nothing is promised of any other type.", "", about_cover(point)]

@@ -30,7 +30,7 @@ class Tagging:
     device: str
 
     def lines(self, file: Path) -> Iterator[list[str]]:
-        """The model loads after the first chunk is read, so that a bad file is refused at once."""
+        """Give each chunk's lines. The model loads after the first, so a bad file fails at once."""
         for chunk in chunks(self._sentences(file)):
             try:
                 check_columns(self.tagger.abilities.templates, chunk)
@@ -56,14 +56,16 @@ class Tagging:
 
 
 def results_for(files: Sequence[Path], folder: Path, *, overwrite: bool) -> dict[Path, Path]:
-    """Each file's result is its name with .jsonl added."""
+    """Name each file's result by adding .jsonl, and refuse a name that would lose something."""
     check_writable(folder)
-    by_name, inputs = dict[str, Path](), {file.resolve() for file in files}
+    by_name: dict[str, Path] = {}
+    inputs = {file.resolve() for file in files}
     results = {file: folder / f"{file.absolute().name}.jsonl" for file in files}
     for file, result in results.items():
         if not file.exists():
             raise InputError.at(file, None, "no such file or folder")
-        if (other := by_name.setdefault(result.name.casefold(), file)) != file:
+        other = by_name.setdefault(result.name.casefold(), file)
+        if other != file:
             raise InputError(f"{other} and {file} would share the result {result}; rename one")
         if result.resolve() in inputs:
             raise InputError.at(result, None, "it is both a file to tag and another's result")
@@ -80,7 +82,7 @@ def tag_files(
     listener: Callable[[int, int], None],
     say: Callable[[str], object],
 ) -> int:
-    """Returns how many files failed. One that does stops no other, and leaves no result."""
+    """Tag files, and count those that fail. Such a file stops no other, and leaves no result."""
     failures = []
 
     def finished(_file: Path, outcome: tuple[list[str], bool]) -> None:
@@ -91,8 +93,8 @@ def tag_files(
 
     portable = replace(task, reading=ReadOptions(**task.reading.given))
     tasks = {
-        f: partial(_work, portable, f.absolute(), r.absolute(), len(results) == 1)
-        for f, r in results.items()
+        file: partial(_work, portable, file.absolute(), result.absolute(), len(results) == 1)
+        for file, result in results.items()
     }
     workers.complete(tasks, finished, lambda left: listener(len(tasks) - left, len(tasks)))
     return sum(failures)

@@ -8,7 +8,7 @@ from scipy.stats import hypergeom
 def precision_interval(
     right: int, marked: int, total: int, confidence: float
 ) -> tuple[float, float]:
-    """Exact for a sample drawn without replacement, however the errors cluster."""
+    """Give the exact interval for a sample without replacement, however the errors cluster."""
     tail = (1 - confidence) / 2
     possible = range(right, total - (marked - right) + 1)  # counts of right mentions among all
 

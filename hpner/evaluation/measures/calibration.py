@@ -17,7 +17,7 @@ _LEAST_SLOPE = 0.01
 
 
 class Calibration(NamedTuple):
-    """Platt's (1999): a line through the scores' log odds."""
+    """A line through the scores' log odds (Platt 1999)."""
 
     slope: float
     shift: float
@@ -27,7 +27,7 @@ class Calibration(NamedTuple):
 
 
 class Reliability(NamedTuple):
-    """By bin of the claimed chance: its mean, the share that were right, and the mentions."""
+    """Each bin's mean claimed chance, the share that were right, and its count of mentions."""
 
     claimed: Floats
     observed: Floats
@@ -35,16 +35,16 @@ class Reliability(NamedTuple):
 
 
 def calibration(findings: Findings) -> Calibration | None:
-    """None where there are too few scored mentions to fit it."""
+    """Fit a calibration, or give None where there are too few scored mentions."""
     from scipy import optimize  # slow to load, and the first page does not need it
 
     scores, is_right = _scored(findings)
     if len(scores) < _FEWEST_MENTIONS:
         return None
-    right, wrong = is_right.sum(), (~is_right).sum()
+    right = is_right.sum()
     odds = _log_odds(scores)
     # Platt's soft targets keep the fit finite where the scores part right from wrong entirely.
-    targets = np.where(is_right, (right + 1) / (right + 2), 1 / (wrong + 2))
+    targets = np.where(is_right, (right + 1) / (right + 2), 1 / (len(scores) - right + 2))
 
     def loss(line: Floats) -> tuple[float, Floats]:
         logits = line[0] * odds + line[1]
@@ -60,11 +60,11 @@ def reliability(findings: Findings, calibrated: Calibration | None = None) -> Re
     scores, is_right = _scored(findings)
     claimed = calibrated(scores) if calibrated else scores
     bins = np.searchsorted(_BIN_EDGES, claimed, side="right")
-    sizes, claims, hits = (np.bincount(bins, w) for w in (np.ones(len(bins)), claimed, is_right))
-    full = sizes >= _FEWEST_IN_A_BIN
-    return Reliability(
-        claims[full] / sizes[full], hits[full] / sizes[full], sizes[full].astype(float)
-    )
+    is_full = np.bincount(bins) >= _FEWEST_IN_A_BIN
+    sizes = np.bincount(bins)[is_full].astype(float)
+    claims = np.bincount(bins, claimed)[is_full]
+    hits = np.bincount(bins, is_right)[is_full]
+    return Reliability(claims / sizes, hits / sizes, sizes)
 
 
 def _scored(findings: Findings) -> tuple[Floats, NDArray[np.bool_]]:

@@ -9,7 +9,7 @@ _Z_95 = 1.959964
 
 
 def effective_sizes(is_hit: NDArray[np.bool_], document: NDArray[np.int64]) -> Floats:
-    """For each prefix of some trials: how many independent ones would have its share's variance.
+    """Give each prefix of some trials the number of independent ones with its share's variance.
 
     That is p(1 - p) / v, where v has documents as its unit. It is at most the number of trials,
     and is that where p is 0 or 1.
@@ -28,13 +28,13 @@ def effective_sizes(is_hit: NDArray[np.bool_], document: NDArray[np.int64]) -> F
 
 
 def document_spread(document: NDArray[np.int64]) -> tuple[Floats, Floats]:
-    """For each prefix of some trials: how many documents it has, and the most trials in one."""
+    """Give each prefix of some trials its number of documents, and the most trials in one."""
     [earlier] = _earlier_in_document(np.ones((1, len(document))), document)
     return np.cumsum(earlier == 0, dtype=np.float64), np.maximum.accumulate(earlier + 1)
 
 
 def _earlier_in_document(rows: Floats, document: NDArray[np.int64]) -> Floats:
-    """For each trial in each row: the sum of the values before it in its own document."""
+    """Sum, for each trial in each row, the values before it in its own document."""
     order = np.argsort(document, kind="stable")
     group_start = np.searchsorted(document[order], document[order])
     values = rows.take(order, axis=1)
@@ -45,7 +45,7 @@ def _earlier_in_document(rows: Floats, document: NDArray[np.int64]) -> Floats:
 
 
 def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
-    """The ends of a 95% interval, in closed form so that it can follow a drag."""
+    """Give the ends of a 95% interval, in closed form so that it can follow a drag."""
     centre = share + _Z_95**2 / (2 * size)
     scale = 1 + _Z_95**2 / size
     reach = _Z_95 * np.sqrt(share * (1 - share) / size + (_Z_95 / (2 * size)) ** 2)
@@ -55,11 +55,12 @@ def wilson(share: Floats, size: Floats) -> tuple[Floats, Floats]:
 def share_interval(
     is_hit: NDArray[np.bool_], document: NDArray[np.int64]
 ) -> tuple[float, float] | None:
-    """Few documents widen it further, by Student's t (Korn and Graubard 1998). One is one trial."""
+    """Give a share's 95% interval, which few documents widen further (Korn and Graubard 1998)."""
     if not len(is_hit):
         return None
-    size = np.ones(1)
-    if freedom := len(np.unique(document)) - 1:
+    size = np.ones(1)  # one document counts as one trial
+    freedom = len(np.unique(document)) - 1
+    if freedom:
         discount = (_Z_95 / special.stdtrit(freedom, 0.975)) ** 2
         size = np.maximum(1, effective_sizes(is_hit, document)[-1:] * discount)
     low, high = wilson(np.array([is_hit.mean()]), size)

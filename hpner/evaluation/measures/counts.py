@@ -24,7 +24,7 @@ LENGTH_LABELS = (*map(str, range(1, LONGEST_LENGTH)), f"{LONGEST_LENGTH}+")
 
 @dataclass(frozen=True)
 class Counts:
-    """A ratio with nothing under the line is None, neither 0 nor 1."""
+    """Right, false and unfound mentions. A ratio with nothing under the line is None."""
 
     tp: int
     fp: int
@@ -44,7 +44,7 @@ class Counts:
 
 
 class LengthRecall(NamedTuple):
-    """`share` is this length's part of all the gold mentions."""
+    """The recall at one length, and that length's `share` of all the gold mentions."""
 
     label: str
     gold: int
@@ -54,8 +54,9 @@ class LengthRecall(NamedTuple):
 
 def count(findings: Findings) -> Counts:
     by_kind = np.bincount(findings.kind, minlength=len(Kind)).tolist()
-    fp, fn = (sum(by_kind[k] for k in kinds) for kinds in (FALSE_POSITIVES, FALSE_NEGATIVES))
-    return Counts(by_kind[Kind.CORRECT], fp, fn)
+    false = sum(by_kind[kind] for kind in FALSE_POSITIVES)
+    unfound = sum(by_kind[kind] for kind in FALSE_NEGATIVES)
+    return Counts(by_kind[Kind.CORRECT], false, unfound)
 
 
 def error_kinds(findings: Findings) -> dict[Kind, int]:
@@ -64,7 +65,7 @@ def error_kinds(findings: Findings) -> dict[Kind, int]:
 
 
 def length_class(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
-    """Indices into `LENGTH_LABELS`."""
+    """Give each length's index in `LENGTH_LABELS`."""
     return np.minimum(lengths, LONGEST_LENGTH) - 1
 
 
@@ -73,7 +74,8 @@ def recall_by_length(findings: Findings) -> list[LengthRecall]:
         classes = length_class(findings.length[np.isin(findings.kind, kinds)])
         return list(map(int, np.bincount(classes, minlength=LONGEST_LENGTH)))
 
-    found, gold = by_length((Kind.CORRECT,)), by_length((Kind.CORRECT, *FALSE_NEGATIVES))
+    found = by_length((Kind.CORRECT,))
+    gold = by_length((Kind.CORRECT, *FALSE_NEGATIVES))
     return [
         LengthRecall(label, total, _ratio(total, sum(gold)), _ratio(hits, total))
         for label, hits, total in zip(LENGTH_LABELS, found, gold, strict=True)
@@ -81,7 +83,7 @@ def recall_by_length(findings: Findings) -> list[LengthRecall]:
 
 
 def confusions(findings: Findings) -> Counter[tuple[str, str]]:
-    """How often each (gold type, predicted type) was confused, whatever the span."""
+    """Count how often each (gold type, predicted type) was confused, whatever the span."""
     confused = findings.of_kinds(CONFUSIONS)
     return Counter(zip(confused.gold_type.tolist(), confused.type.tolist(), strict=True))
 
@@ -89,7 +91,7 @@ def confusions(findings: Findings) -> Counter[tuple[str, str]]:
 def commonest_pairs(
     each: Iterable[Counter[tuple[str, str]]], type_: str | None
 ) -> list[tuple[str, str]]:
-    """Of several models' confusions, those with `type_` on either side, commonest first."""
+    """Rank several models' confusions that have `type_` on either side, commonest first."""
     return [pair for pair, _ in sum(each, Counter()).most_common() if type_ in (None, *pair)]
 
 

@@ -32,23 +32,23 @@ class Curve:
     effective: NDArray[np.float64]
 
     def at_precision(self, wanted: float) -> CurvePoint | None:
-        """The most recall at `wanted` precision or more, with the fewest false mentions."""
+        """Find the most recall at `wanted` precision or more, with the fewest false mentions."""
         best = best_reaching(wanted, self.precision, self.recall)
         return None if best is None else self.point(best)
 
     def at_best_f(self, beta: float = 1.0, least_precision: float = 0.0) -> CurvePoint | None:
-        """The highest Fβ, in which recall counts β times as much as precision."""
+        """Find the highest Fβ, in which recall counts β times as much as precision."""
         precision = np.where(self.recall > 0, self.precision, np.nan)  # or Fβ would be 0 / 0
         merit = precision * self.recall / (beta**2 * precision + self.recall)
         best = best_reaching(least_precision, precision, merit)
         return None if best is None else self.point(best)
 
     def point(self, index: int) -> CurvePoint:
-        columns = self.threshold, self.precision, self.recall
-        return CurvePoint(*(float(column[index]) for column in columns))
+        threshold = float(self.threshold[index])
+        return CurvePoint(threshold, float(self.precision[index]), float(self.recall[index]))
 
     def corners(self) -> "Curve":
-        """Without the points inside a run of correct mentions, which a line hardly misses."""
+        """Drop the points inside a run of correct mentions, which a line hardly misses."""
         keep = np.ones(len(self.recall), dtype=bool)
         rises = np.diff(self.precision) >= 0
         keep[1:-1] = ~(rises[:-1] & rises[1:])
@@ -56,7 +56,7 @@ class Curve:
 
 
 def curve(findings: Findings, document: NDArray[np.int64] | None = None) -> Curve:
-    """From the findings of all decoded mentions, before any threshold.
+    """Draw the curve from the findings of all decoded mentions, before any threshold.
 
     `document` is each sentence's. Without it, mentions count as independent.
     """

@@ -22,16 +22,16 @@ class Doubt(NamedTuple):
     models: list[int]
 
 
-def doubts(each: Sequence[Findings]) -> list[Doubt]:
-    """The strongest first. A model that lacks a mention gives it 0, and one with no scores 1."""
+def doubts(by_model: Sequence[Findings]) -> list[Doubt]:
+    """Rank the doubts. A model that lacks a mention gives it 0, and one with no scores 1."""
     scores: dict[tuple[MentionKey, int, str], dict[int, float]] = defaultdict(dict)
-    for model, findings in enumerate(each):
+    for model, findings in enumerate(by_model):
         rows = findings.of_kinds(FALSE_POSITIVES)
         keys = zip(rows.mention_keys(), rows.kind.tolist(), rows.gold_type.tolist(), strict=True)
         for key, score in zip(keys, np.nan_to_num(rows.score, nan=1).tolist(), strict=True):
             scores[key][model] = score
     found = [
-        Doubt(sum(by_model.values()) / len(each), *mention, Kind(kind), gold_type, list(by_model))
-        for (mention, kind, gold_type), by_model in scores.items()
+        Doubt(sum(given.values()) / len(by_model), *mention, Kind(kind), gold_type, list(given))
+        for (mention, kind, gold_type), given in scores.items()
     ]
     return sorted(found, key=lambda doubt: (-doubt.support, doubt.sentence, doubt.first))

@@ -85,7 +85,7 @@ class Findings:
         return Findings(*(getattr(self, column.name).take(rows) for column in fields(self)))
 
     def of_type(self, type_: str | None) -> "Findings":
-        """None stands for all types, here and wherever analysis takes a type."""
+        """Give one type's rows. None stands for all types, here and in every other measure."""
         if type_ is not None and type_ not in self._by_type:
             self._by_type[type_] = self.where(self.type == type_)
         return self if type_ is None else self._by_type[type_]
@@ -105,17 +105,22 @@ class Findings:
         columns = self.sentence, self.first, self.length, self.type
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
+    def among(self, other: "Findings") -> Flags:
+        known = set(other.mention_keys())
+        return np.array([key in known for key in self.mention_keys()], dtype=bool)
+
     def ranked(self) -> Ranking:
         rows = np.flatnonzero(self.is_predicted)
         scores = np.nan_to_num(self.score[rows])
         order = np.argsort(-scores, kind="stable")
-        rows, scores = rows[order], scores[order]
+        rows = rows[order]
+        scores = scores[order]
         ends = np.flatnonzero(np.diff(scores, append=-np.inf) < 0)
         return Ranking(scores, self.sentence[rows], self.kind[rows] == Kind.CORRECT, ends)
 
 
 def judge(gold: MentionTable, predicted: MentionTable) -> Findings:
-    """Matching is exact, as in conlleval: the same sentence, edges and type."""
+    """Judge each mention. As in conlleval, a right one has a gold one's edges and type."""
     rows, partners = _overlaps(gold, predicted)
     is_overlapped = np.zeros(len(gold), dtype=bool)
     is_overlapped[partners] = True
@@ -141,7 +146,7 @@ def judge(gold: MentionTable, predicted: MentionTable) -> Findings:
 
 
 def _overlaps(gold: MentionTable, predicted: MentionTable) -> tuple[Ints, Ints]:
-    """Every pair of a predicted row and a gold row that share a token."""
+    """Find every pair of a predicted row and a gold row that share a token."""
 
     def place(table: MentionTable, token: Ints) -> Ints:
         return table.sentence << 32 | token
@@ -156,7 +161,7 @@ def _overlaps(gold: MentionTable, predicted: MentionTable) -> tuple[Ints, Ints]:
 def _closest(
     gold: MentionTable, predicted: MentionTable, rows: Ints, partners: Ints
 ) -> tuple[Ints, Ints]:
-    """One partner for each row: of its own type if there is one, then sharing most tokens."""
+    """Keep one partner for each row: of its type if there is one, then sharing most tokens."""
     first = np.maximum(predicted.first[rows], gold.first[partners])
     last = np.minimum(predicted.last[rows], gold.last[partners])
     order = np.lexsort((first - last, predicted.type[rows] != gold.type[partners], rows))

@@ -27,7 +27,7 @@ class Interval(NamedTuple):
 
 
 class Resampler:
-    """Every count comes from the same resamples, so a difference between two is paired.
+    """Resamples a split's documents, the same for every count, so that differences are paired.
 
     In any `Draws`, the first value is that of the split as it is.
     """
@@ -39,13 +39,10 @@ class Resampler:
         self._weights = np.vstack([np.ones(count), drawn])
 
     def recall_at(self, findings: Findings, wanted: float) -> Draws:
-        """The most recall at that precision or more, with the thresholds found afresh each time.
-
-        Each type has its own.
-        """
+        """Give the most recall at a precision, with each type's threshold found in each draw."""
         gold = self.count(findings.of_kinds((Kind.CORRECT, *FALSE_NEGATIVES)))
-        each = (self._found_at(findings.of_type(t), wanted) for t in np.unique(findings.type))
-        return ratio(sum(each, np.zeros_like(gold)), gold)
+        found = (self._found_at(findings.of_type(t), wanted) for t in np.unique(findings.type))
+        return ratio(sum(found, np.zeros_like(gold)), gold)
 
     def count(self, rows: Findings) -> Draws:
         by_document = np.bincount(self._document[rows.sentence], minlength=self._weights.shape[1])
@@ -57,9 +54,9 @@ class Resampler:
         document = self._document[ranking.sentence]
         found = []
         for weights in np.array_split(self._weights, 1 + len(document) // _MENTIONS_AT_ONCE):
-            each = weights[:, document]
-            kept = np.cumsum(each, axis=1)[:, ranking.ends]
-            correct = np.cumsum(each * ranking.is_correct, axis=1)[:, ranking.ends]
+            repeats = weights[:, document]
+            kept = np.cumsum(repeats, axis=1)[:, ranking.ends]
+            correct = np.cumsum(repeats * ranking.is_correct, axis=1)[:, ranking.ends]
             passes = correct >= (wanted - TOLERANCE) * kept
             found.append((correct * passes).max(axis=1, initial=0))
         return np.concatenate(found)
@@ -70,7 +67,7 @@ def ratio(part: Draws, whole: Draws) -> Draws:
 
 
 def interval(draws: Draws) -> Interval | None:
-    """None where the figure is undefined on the split itself."""
+    """Give the draws' interval, or None where the figure is undefined on the split itself."""
     if np.isnan(draws[0]):
         return None
     low, high = np.nanpercentile(draws, [2.5, 97.5])
@@ -78,7 +75,7 @@ def interval(draws: Draws) -> Interval | None:
 
 
 def over_seeds(values: Sequence[float]) -> Interval:
-    """Student's interval for the mean of two runs or more."""
+    """Give Student's interval for the mean of two runs or more."""
     from scipy.special import stdtrit  # slow to load, and few commands need it
 
     middle = float(np.mean(values))

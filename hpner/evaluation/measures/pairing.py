@@ -11,14 +11,14 @@ from hpner.text.sentences import Sentence
 
 
 class Labelled(NamedTuple):
-    """`name` stands for the sentences in messages, and is a path if they came from a file."""
+    """Sentences, and the `name` that stands for them in messages, such as their file's path."""
 
     name: str
     sentences: Sequence[Sentence]
 
 
 class Paired(NamedTuple):
-    """`respelt` counts the tokens that the predictions spell otherwise than the gold."""
+    """Predictions on the gold's tokens, of which `respelt` were spelt differently in them."""
 
     mentions: MentionTable
     respelt: int = 0
@@ -31,7 +31,7 @@ class Paired(NamedTuple):
 
 
 def pair(gold: Labelled, predicted: Labelled) -> Paired:
-    """By sentence and position or, where either side is raw text, by character."""
+    """Lay predictions on the gold by position or, if either side is raw text, by character."""
     sentences = (*gold.sentences, *predicted.sentences)
     if any(sentence.is_raw for sentence in sentences):
         return Paired(_by_character(gold, predicted))
@@ -66,7 +66,8 @@ def _by_character(gold: Labelled, predicted: Labelled) -> MentionTable:
 
 
 def _differing(gold: Labelled, our_index: int, predicted: Labelled, their_index: int) -> InputError:
-    ours, theirs = gold.sentences[our_index], predicted.sentences[their_index]
+    ours = gold.sentences[our_index]
+    theirs = predicted.sentences[their_index]
     place = gold.name if ours.line is None else f"{gold.name}:{ours.line}"
     cause = f"sentence {their_index + 1} differs from the gold's: {_quoted(theirs)} here"
     return InputError.at(predicted.name, theirs.line, f"{cause}, {_quoted(ours)} at {place}")

@@ -36,7 +36,7 @@ KIND_FILTERS: dict[str, tuple[Kind, ...]] = {
 
 @dataclass(frozen=True)
 class Query:
-    """All of these must hold for one and the same mention, and `words` for its sentence."""
+    """Filters that must all hold for one and the same mention, and `words` for its sentence."""
 
     type: str | None = None
     kind: str = ANY_ERROR
@@ -57,7 +57,7 @@ class Hits:
 def search(
     sentences: Sequence[Sentence], findings: Sequence[Findings], query: Query, only: int | None
 ) -> Hits:
-    """`only` picks the one model whose findings count; disagreement is still among all."""
+    """Find what matches a query. `only` picks one model, though disagreement is among all."""
     has_words = np.array([_holds(s, query.words) for s in sentences], dtype=bool)
     disputed = _disputed(findings) if query.disagree else None
     matched = []
@@ -79,7 +79,7 @@ def search(
 
 
 def _holds(sentence: Sentence, words: str) -> bool:
-    """Each word is somewhere in the sentence, whatever its case."""
+    """Say whether each word is somewhere in the sentence, whatever its case."""
     if not words:
         return True
     text = _folded(f"{' '.join(sentence.tokens)} {sentence.source.text if sentence.source else ''}")
@@ -91,7 +91,7 @@ def _folded(text: str) -> str:
 
 
 def _disputed(findings: Sequence[Findings]) -> set[MentionKey]:
-    """The mentions that some of the models predict and some do not."""
+    """Find the mentions that some of the models predict and some do not."""
     predicted = (rows.where(rows.is_predicted) for rows in findings)
     votes = Counter(key for rows in predicted for key in rows.mention_keys())
     return {key for key, count in votes.items() if count < len(findings)}

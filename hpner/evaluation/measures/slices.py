@@ -15,16 +15,16 @@ _CASES = ("capitalized", "all capitals", "lower case", "other")
 def sliced(
     findings: Findings, sentences: Sequence[Sentence], seen: Hashes | None
 ) -> Iterator[tuple[str, str, Findings]]:
-    """Each way of slicing, a slice's name, and its rows. `seen` are the training mentions."""
-    words = [
+    """Give each slice's way of slicing, name and rows. `seen` are the training mentions."""
+    names = [
         sentences[index].tokens[first : first + length]
         for index, first, length, _ in findings.mention_keys()
     ]
     if seen is not None:
-        is_seen = np.isin(hashes(words), seen)
+        is_seen = np.isin(hashes(names), seen)
         yield "In training", "seen", findings.where(is_seen)
         yield "In training", "unseen", findings.where(~is_seen)
-    cases = np.array([_case("".join(own)) for own in words], dtype=np.str_)
+    cases = np.array([_case("".join(name)) for name in names], dtype=np.str_)
     for case in _CASES:
         yield "Capitalization", case, findings.where(cases == case)
     lengths = [len(sentences[index].tokens) for index in findings.sentence.tolist()]

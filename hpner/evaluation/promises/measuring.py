@@ -74,7 +74,7 @@ def measure(
         split = Resplit(text, splitter)
         mentions = run(alone(split.sentences) if settings.alone else split.sentences)
         names = _names(mentions, split.sentences)
-        forms.append(_judged(gold.sentences, split.onto_gold(mentions), names, sample))
+        forms.append(_named_findings(gold.sentences, split.onto_gold(mentions), names, sample))
 
     evidence = _evidence(gold, sample, tuple(texts))
     if model.seen:
@@ -115,14 +115,14 @@ def _names(mentions: MentionTable, sentences: Sequence[Sentence]) -> Hashes:
     return hashes(sentences[index].tokens[first : last + 1] for index, first, last in places)
 
 
-def _judged(
+def _named_findings(
     gold: Sequence[Sentence], mentions: MentionTable, names: Hashes, sample: Sample
 ) -> NamedFindings:
     findings = judge(MentionTable.of(gold), mentions)
     unfound = findings.where(~findings.is_predicted).mention_keys()
     unfound_names = hashes(gold[s].tokens[first : first + size] for s, first, size, _ in unfound)
-    judged = NamedFindings(findings, np.concatenate([names, unfound_names]))
-    return judged.where(sample.counts[findings.sentence])
+    named = NamedFindings(findings, np.concatenate([names, unfound_names]))
+    return named.where(sample.counts[findings.sentence])
 
 
 def _evidence(gold: Labelled, sample: Sample, forms: tuple[Form, ...]) -> Evidence:
@@ -142,7 +142,7 @@ def _evidence(gold: Labelled, sample: Sample, forms: tuple[Form, ...]) -> Eviden
 
 
 def _is_dev(sentences: Sequence[Sentence], sample: Sample, seen: Seen, splitter: Splitter) -> bool:
-    """Whether more of the text chose the model than recurs in any corpus."""
+    """Say whether more of the text chose the model than recurs in any corpus."""
     counted = list(compress(sentences, sample.counts))
     lengths = token_counts(counted)
     is_dev = recognized(counted, seen.dev, splitter)

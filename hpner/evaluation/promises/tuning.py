@@ -30,7 +30,7 @@ def aim_for(
     confidence: float,
     on: Subject,
 ) -> Aim:
-    """One precision for `only` those types, or for all that are `known`, or one for each type."""
+    """Check what a user asks for. One precision is for `only` those types, or all the `known`."""
     if not isinstance(precision, Mapping):
         precision = dict.fromkeys(only or known, precision)
     elif not set(only) <= set(precision):
@@ -117,14 +117,14 @@ def _promise(
     return promise
 
 
-def _is_new(judged: NamedFindings, measurement: Measurement) -> Flags:
+def _is_new(found: NamedFindings, measurement: Measurement) -> Flags:
     assert measurement.training_names is not None
-    return ~np.isin(judged.names, measurement.training_names)
+    return ~np.isin(found.names, measurement.training_names)
 
 
-def _choice(judged: NamedFindings, threshold: float) -> Choice:
-    everything = count(judged.findings)
-    kept = count(judged.findings.where(kept_by(threshold, judged.findings)))
+def _choice(found: NamedFindings, threshold: float) -> Choice:
+    everything = count(found.findings)
+    kept = count(found.findings.where(kept_by(threshold, found.findings)))
     return Choice(threshold, kept.precision or 0, kept.tp / (everything.tp + everything.fn))
 
 

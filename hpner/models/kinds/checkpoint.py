@@ -13,6 +13,7 @@ from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import CARD_NAME, TENSOR_FILE, Card, read_card
 from hpner.networks.storage.old_splitters import fitting_splitter
 from hpner.networks.storage.packed import Packed
+from hpner.system.errors import InputError
 from hpner.system.files import contents, json_digest
 from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence
@@ -60,7 +61,10 @@ class Checkpoint(Model):
         names = contents(folder)
         tensors = set(filter(TENSOR_FILE.fullmatch, names))
         if CARD_NAME in names and not tensors:
-            read_card(folder)  # another program's model.json is not ours to replace
+            try:
+                read_card(folder)
+            except InputError:  # it is another program's
+                return set()
         return tensors | names & {CARD_NAME}
 
     @cached_property

@@ -45,7 +45,7 @@ class Predictions(Model):
     """
 
     manifest = "predictions.json"
-    called = "predictions"
+    called = "a file of predictions"
 
     def __init__(self, by_digest: dict[str, Predicted], more_types: Sequence[str] = ()) -> None:
         self.by_digest = by_digest

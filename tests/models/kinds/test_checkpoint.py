@@ -83,7 +83,7 @@ def test_nothing_is_overwritten_unasked(tagger, folder, write):
         tagger.save(folder)
     with pytest.raises(InputError, match=r"holds thesis\.txt, which is no part of a checkpoint"):
         tagger.save(write("mine", "papers/thesis.txt").parent, overwrite=True)
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match=r"holds model\.json, which is no part"):
         tagger.save(write("{}", "keras/model.json").parent, overwrite=True)
 
 
