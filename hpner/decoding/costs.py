@@ -11,7 +11,7 @@ MISSED_COST_RANGE = (0.0, 8.0)
 
 @dataclass(frozen=True)
 class Costs:
-    """The paper's ℓ_tgt and ℓ_other, and what a missed target mention costs on top of those."""
+    """The paper's costs ℓ_tgt and ℓ_other, and what a missed target mention costs on top."""
 
     target: str
     false_target: float = 1.0
@@ -30,7 +30,7 @@ class Costs:
 
     @property
     def shown(self) -> tuple[float, ...]:
-        """The paper's two, and the third if it is in use."""
+        """The values to show: the paper's two, and the third if it is in use."""
         return self.values if self.missed else self.values[:2]
 
     @property
@@ -39,7 +39,7 @@ class Costs:
 
     @property
     def slug(self) -> str:
-        """For a folder's name, such as ORG-3-0.01."""
+        """The costs as part of a folder's name, such as ORG-3-0.01."""
         if self.are_neutral:
             return "neutral"
         target = "".join(c if c.isalnum() else "_" for c in self.target)

@@ -1,104 +1,114 @@
-"""Encode sentences once, then decode them at any costs and bias."""
+"""Decode a network's scores, as numpy arrays or as tensors, at any costs and bias."""
 
-from collections.abc import Collection
-from typing import Any
+import math
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
-import torch
 from jaxtyping import Float
-from numpy.typing import NDArray
-from torch import Tensor
 
 from hpner.decoding.costs import Costs
-from hpner.networks.config import Scoring
-from hpner.networks.network import Network
-from hpner.structs import Lattice, Segmentation
+from hpner.decoding.decodes import Scores, Types
+from hpner.decoding.scoring import Scoring
+from hpner.decoding.structures import Structure, type_indices
+from hpner.structs import Edges, Lattice, Packing, Segmentation
+from hpner.structs.arrays import Array, library, to_numpy
 from hpner.text.mention_table import MentionTable
 
 
+class Reading(NamedTuple):
+    """Some text's scores at neutral costs. `at_costs` gives scores and transitions at others.
+
+    With bounds, the columns of `scores` are each label's inside, then begin, then end scores.
+    """
+
+    packing: Packing
+    scores: Float[Array, "token label"]
+    transitions: Float[Array, "label+1 label+1"]
+    edges: Edges | None = None
+    at_costs: Callable[[Costs], tuple[Array, Array]] | None = None
+
+    def lattice(self, max_widths: tuple[int, ...], forbidden: Array) -> Lattice:
+        """Give the lattice of these scores, without the transitions that `forbidden` marks."""
+        labels = len(max_widths)
+        scores, bounds = self.scores, None
+        if scores.shape[1] > labels:
+            scores, bounds = scores[:, :labels], scores[:, labels:].reshape(-1, 2, labels)
+        transitions = library(scores).where(forbidden, -math.inf, self.transitions)
+        return Lattice(scores, transitions, max_widths, self.packing, self.edges, bounds)
+
+
 class Decoder:
-    """Holds a network's reading of some text. Safe to call from several threads."""
+    """A reading of some text, which gives scored mentions. Several threads may call it at once."""
 
-    @torch.no_grad()
-    def __init__(self, network: Network, text: Any) -> None:
-        """`text` is what the network's `index` returned."""
-        self._network = network.eval()
-        self._reading = network.read(text)
-        self._packing = self._reading.packing
-        self._latest: tuple[object, Lattice] | None = None
+    def __init__(
+        self, reading: Reading, structure: Structure, types: Sequence[str], scoring: Scoring
+    ) -> None:
+        self._structure = structure
+        self._types = list(types)
+        self._scoring = scoring
+        # It keeps the latest lattice, since a pool decodes and then scores at the same settings.
+        self.lattice = lru_cache(maxsize=1)(partial(_lattice_at, reading, structure, self._types))
 
-    def lattice(self, costs: Costs | None, o_bias: float) -> Lattice:
-        """The latest is kept, since a pool decodes and then scores at the same settings."""
-        if (latest := self._latest) is None or latest[0] != (costs, o_bias):
-            latest = self._latest = (costs, o_bias), self._built(costs, o_bias)
-        return latest[1]
-
-    @torch.no_grad()
-    def _built(self, costs: Costs | None, o_bias: float) -> Lattice:
-        reading = self._reading
-        scores, transitions = reading.scores, reading.transitions
-        if costs and not costs.are_neutral and costs.target in self._network.config.types:
-            if reading.at_costs is None:
-                raise ValueError("this network takes no costs")
-            scores, transitions = reading.at_costs(costs)
-        if o_bias:
-            scores = scores.clone()
-            scores[:, 0] += o_bias
-        return self._network.lattice(reading._replace(scores=scores, transitions=transitions))
-
-    @torch.no_grad()
     def mentions(
         self,
         costs: Costs | None = None,
         o_bias: float = 0.0,
         *,
-        scored: Collection[str] | None = None,
+        scored: Types = None,
         scoring: Scoring | None = None,
     ) -> MentionTable:
-        """The best path's mentions, each scored by its marginal.
+        """Give the best path's mentions, each scored by its marginal.
 
         Scores take most of the time, so `scored` can name the only types that need them.
         """
-        network, packing = self._network, self._packing
         lattice = self.lattice(costs, o_bias)
-        labels, widths = (column.cpu().numpy() for column in lattice.best_path())
-        first, last = network.structure.mention_edges(labels, widths)
-        types = np.array(network.config.types)[network.structure.label_types[labels[first]]]
+        labels, widths = map(to_numpy, lattice.best_path())
+        first, last = self._structure.mention_edges(labels, widths)
+        types = np.array(self._types)[self._structure.label_types[labels[first]]]
         unscored = np.full(len(first), np.nan)
-        table = MentionTable.of_tokens(packing.offsets, first, last, types, unscored)
-        needed = np.isin(types, list(network.config.types if scored is None else scored))
+        table = MentionTable.of_tokens(lattice.packing.offsets, first, last, types, unscored)
+        needed = np.isin(types, list(self._types if scored is None else scored))
         if needed.any():
-            scores = self.marginals(table.where(needed), lattice, scoring or network.scoring)
+            scores = self.marginals(table.where(needed), lattice, scoring or self._scoring)
             # Rounded here, so that a threshold acts on the very score that is printed.
-            table.score[needed] = scores.cpu().numpy().round(6)
+            table.score[needed] = to_numpy(scores).round(6)
         return table
 
-    @torch.no_grad()
-    def scores_of(
-        self, candidates: MentionTable, costs: Costs | None, o_bias: float
-    ) -> NDArray[np.float64]:
-        network = self._network
-        possible = network.type_indices(candidates.type) >= 0
-        scores = np.where(possible, 0.0, np.nan)
-        if network.config.structure == "semi-markov":
-            possible &= candidates.length <= network.config.max_width
+    def scores_of(self, candidates: MentionTable, costs: Costs | None, o_bias: float) -> Scores:
+        is_known = type_indices(candidates.type, self._types) >= 0
+        scores = np.where(is_known, 0.0, np.nan)
+        possible = is_known & (candidates.length <= self._structure.longest_mention)
         if possible.any():
             lattice = self.lattice(costs, o_bias)
-            found = self.marginals(candidates.where(possible), lattice, network.scoring)
-            scores[possible] = found.cpu().numpy()
+            marginals = self.marginals(candidates.where(possible), lattice, self._scoring)
+            scores[possible] = to_numpy(marginals)
         return scores
 
-    def marginals(
-        self, mentions: MentionTable, lattice: Lattice, scoring: Scoring
-    ) -> Float[Tensor, " mention"]:
-        network, packing = self._network, self._packing
+    def marginals(self, mentions: MentionTable, lattice: Lattice, scoring: Scoring) -> Array:
+        packing = lattice.packing
         if (scoring.temperature, scoring.split_penalty) != (1, 0):
-            repeats = np.diag([0, *[1] * (len(lattice.transitions) - 2), 0])  # not O, nor the edge
-            lattice = lattice.tempered(
-                scoring.temperature, -scoring.split_penalty * packing.tensor(repeats)
-            )
-        runs = network.structure.paths(network.type_indices(mentions.type), mentions.length)
+            repeats = np.eye(len(lattice.transitions), dtype=np.float32)
+            repeats[0, 0] = repeats[-1, -1] = 0  # neither O nor the sentence's edge is penalized
+            shifts = packing.tensor(-scoring.split_penalty * repeats)
+            lattice = lattice.tempered(scoring.temperature, shifts)
+        paths = self._structure.paths(type_indices(mentions.type, self._types), mentions.length)
+        runs = Segmentation(*map(packing.tensor, paths))
         firsts = packing.offsets[mentions.sentence] + mentions.first
-        return lattice.run_marginals(
-            firsts, mentions.length, Segmentation(*map(packing.tensor, runs))
-        )
+        return lattice.run_marginals(firsts, mentions.length, runs)
+
+
+def _lattice_at(
+    reading: Reading, structure: Structure, types: Sequence[str], costs: Costs | None, o_bias: float
+) -> Lattice:
+    scores, transitions = reading.scores, reading.transitions
+    if costs and not costs.are_neutral and costs.target in types:
+        if reading.at_costs is None:
+            raise ValueError("this network takes no costs")
+        scores, transitions = reading.at_costs(costs)
+    if o_bias:
+        scores = library(scores).asarray(scores, copy=True)
+        scores[:, 0] += float(o_bias)
+    reading = reading._replace(scores=scores, transitions=transitions)
+    return reading.lattice(structure.max_widths, reading.packing.tensor(~structure.allowed))

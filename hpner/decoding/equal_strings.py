@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from hpner.decoding.decodes import Scores
 from hpner.text.mention_table import MentionTable, numbered
 from hpner.text.passages import passage_numbers
 from hpner.text.sentences import Sentence
@@ -31,9 +32,7 @@ class EqualStrings:
             tables.append(spans)
         return MentionTable.union(tables)
 
-    def adjusted(
-        self, candidates: MentionTable, scores: NDArray[np.float64]
-    ) -> NDArray[np.float64]:
+    def adjusted(self, candidates: MentionTable, scores: Scores) -> Scores:
         """Move each score towards the mean of the same string and type at its other places.
 
         Its log odds gain the weight times that mean's lead over it.

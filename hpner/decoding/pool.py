@@ -5,10 +5,9 @@ from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hpner.decoding.costs import Costs
-from hpner.decoding.decodes import Decodes, FixedMentions
+from hpner.decoding.decodes import Decodes, FixedMentions, Scores, Types
 from hpner.decoding.equal_strings import EqualStrings
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
@@ -17,7 +16,7 @@ LEAST_SCORE = 0.4
 
 
 class Pool:
-    """Each member scores every mention that any member decodes, and the mean is its score."""
+    """A decoder of all that its members decode. A mention's score is the mean of the members'."""
 
     def __init__(
         self,
@@ -38,11 +37,7 @@ class Pool:
         return cls([_Vote(member, types) for member in members], (), least_score=0.0)
 
     def mentions(
-        self,
-        costs: Costs | None = None,
-        o_bias: float = 0.0,
-        *,
-        scored: Collection[str] | None = None,
+        self, costs: Costs | None = None, o_bias: float = 0.0, *, scored: Types = None
     ) -> MentionTable:
         """Give the mentions, all of them scored, since scores decide between those that overlap."""
         decoded = [member.mentions(costs, o_bias, scored=()) for member in self._members]
@@ -56,9 +51,7 @@ class Pool:
         candidates = replace(candidates, score=scores.round(6))
         return candidates.where(candidates.score >= self._least_score).without_overlaps()
 
-    def scores_of(
-        self, candidates: MentionTable, costs: Costs | None, o_bias: float
-    ) -> NDArray[np.float64]:
+    def scores_of(self, candidates: MentionTable, costs: Costs | None, o_bias: float) -> Scores:
         """Give the mean scores. A member has no say on a type that it does not know."""
         scores = np.array([member.scores_of(candidates, costs, o_bias) for member in self._members])
         with np.errstate(invalid="ignore"):  # a type that no member knows gets NaN
@@ -74,17 +67,11 @@ class _Vote:
         self._decode = lru_cache(maxsize=1)(partial(decoder.mentions, scored=()))
 
     def mentions(
-        self,
-        costs: Costs | None = None,
-        o_bias: float = 0.0,
-        *,
-        scored: Collection[str] | None = None,
+        self, costs: Costs | None = None, o_bias: float = 0.0, *, scored: Types = None
     ) -> MentionTable:
         decoded = self._decode(costs, o_bias)
         return replace(decoded, score=np.ones(len(decoded)))
 
-    def scores_of(
-        self, candidates: MentionTable, costs: Costs | None, o_bias: float
-    ) -> NDArray[np.float64]:
+    def scores_of(self, candidates: MentionTable, costs: Costs | None, o_bias: float) -> Scores:
         votes = FixedMentions(self.mentions(costs, o_bias), self._types)
         return votes.scores_of(candidates, costs, o_bias)

@@ -1,12 +1,12 @@
 """How mentions become a lattice's labels and back. Label 0 is always O."""
 
+import math
 from collections.abc import Sequence
 from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.networks.config import NetworkConfig
 from hpner.structs.packing import Ints, ranges
 from hpner.text.mention_table import MentionTable
 
@@ -14,19 +14,21 @@ from hpner.text.mention_table import MentionTable
 class Structure(Protocol):
     label_types: Ints  # each label's type, and -1 for O
     max_widths: tuple[int, ...]
+    longest_mention: float  # in tokens
     allowed: NDArray[np.bool_]  # transitions, with the sentence's edge as a last label
 
     def paths(self, types: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-        """The labels and widths of some mentions' tokens, end to end."""
+        """Give the labels and widths of some mentions' tokens, end to end."""
 
     def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
-        """The first and last tokens of a path's mentions."""
+        """Find the first and last tokens of a path's mentions."""
 
 
 class Chain:
     """BIOES tags, four to a type. Only well-formed sequences are allowed."""
 
     _BEGIN, _INSIDE, _END, _SINGLE = range(4)
+    longest_mention = math.inf
 
     def __init__(self, type_count: int) -> None:
         self.label_types: Ints = np.array([-1, *np.repeat(range(type_count), 4)])
@@ -65,7 +67,7 @@ class BioTags:
         self.allowed[self.of_label[sources], self.of_label[targets]] = True
 
     def of(self, mentions: MentionTable, types: Sequence[str], offsets: Ints) -> Ints:
-        """Each token's tag. `offsets` are where the sentences start, and `types` are sorted."""
+        """Give each token's tag. `offsets` are where sentences start, and `types` are sorted."""
         tags = np.zeros(offsets[-1], dtype=np.int64)
         firsts = offsets[mentions.sentence] + mentions.first
         begins = 1 + 2 * np.searchsorted(types, mentions.type)
@@ -79,15 +81,16 @@ class SemiMarkov:
 
     def __init__(self, type_count: int, max_width: int) -> None:
         self.label_types: Ints = np.arange(-1, type_count)
-        self.max_widths: tuple[int, ...] = (1, *[max_width] * type_count)
+        self.max_widths: tuple[int, ...] = (1,) + (max_width,) * type_count
+        self.longest_mention: float = max_width
         self.allowed = np.ones((type_count + 2, type_count + 2), dtype=bool)
 
     def paths(self, types: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-        """A mention over the cap is cut into several."""
+        """Give the mentions' labels and widths. One that is over the cap is cut into several."""
         places, are_last = _places(lengths)
         cap = self.max_widths[1]
         widths = places % cap + 1
-        return 1 + np.repeat(types, lengths), widths * (are_last | (widths == cap))
+        return 1 + np.repeat(types, lengths), np.where(are_last | (widths == cap), widths, 0)
 
     def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
         last = np.flatnonzero((labels > 0) & (widths > 0))
@@ -95,12 +98,14 @@ class SemiMarkov:
 
 
 def _places(lengths: Ints) -> tuple[Ints, NDArray[np.bool_]]:
-    """Each token's place in its mention, and whether that is the last."""
+    """Give each token's place in its mention, and whether that is the last."""
     places = ranges(np.zeros_like(lengths), lengths)
     return places, places == np.repeat(lengths - 1, lengths)
 
 
-def structure_for(config: NetworkConfig) -> Structure:
-    if config.structure == "chain":
-        return Chain(len(config.types))
-    return SemiMarkov(len(config.types), config.max_width)
+def type_indices(types: NDArray[np.str_], known: Sequence[str]) -> Ints:
+    """Give each type's place among the known ones, or -1."""
+    indices = np.full(len(types), -1)
+    for index, type_ in enumerate(known):
+        indices[types == type_] = index
+    return indices

@@ -1,11 +1,12 @@
 """Decoding a token classifier's logits into scored mentions."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hpner.decoding.costs import Costs
+from hpner.decoding.decodes import Scores, Types
 from hpner.structs.packing import ranges
 from hpner.text.mention_table import MentionTable
 from hpner.text.schemes import Tag
@@ -14,7 +15,7 @@ from hpner.text.tokens import token_offsets
 
 
 class TagDecoder:
-    """Takes each word's likeliest tag, and reads the tags by conlleval's rules.
+    """A decoder that takes each word's likeliest tag, and reads the tags by conlleval's rules.
 
     A mention's score is the mean probability of its words' tags.
     """
@@ -33,11 +34,7 @@ class TagDecoder:
         self._offsets = token_offsets(sentences)
 
     def mentions(
-        self,
-        costs: Costs | None = None,
-        o_bias: float = 0.0,
-        *,
-        scored: Collection[str] | None = None,
+        self, costs: Costs | None = None, o_bias: float = 0.0, *, scored: Types = None
     ) -> MentionTable:
         probabilities = self._probabilities(o_bias)
         labels = probabilities.argmax(axis=1)
@@ -51,15 +48,12 @@ class TagDecoder:
 
         totals = np.append(0, probabilities.max(axis=1).cumsum(dtype=np.float64))
         means = (totals[last + 1] - totals[first]) / (last + 1 - first)
+        scores = means.round(6).clip(max=1)
         types = self._types[labels[first]]
-        table = MentionTable.of_tokens(
-            self._offsets, first, last, types, means.round(6).clip(max=1)
-        )
+        table = MentionTable.of_tokens(self._offsets, first, last, types, scores)
         return table.renamed(self._renames)
 
-    def scores_of(
-        self, candidates: MentionTable, costs: Costs | None, o_bias: float
-    ) -> NDArray[np.float64]:
+    def scores_of(self, candidates: MentionTable, costs: Costs | None, o_bias: float) -> Scores:
         """Give the least chance that a word has the type, or that one beside it does not join."""
         scores = np.full(len(candidates), np.nan)
         probabilities = self._probabilities(o_bias)

@@ -1,11 +1,9 @@
 """What a network is made of. Free of torch, so that pages can list models quickly."""
 
-import math
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from hpner.decoding.costs import Costs
-from hpner.decoding.equal_strings import EQUAL_STRINGS_WEIGHT_RANGE
 from hpner.networks.templates import parse_templates
 from hpner.system.errors import InputError, shorten
 
@@ -148,31 +146,9 @@ class NetworkConfig:
         return f"it is trained at the fixed costs ({values}){target}"
 
 
-@dataclass(frozen=True)
-class Scoring:
-    """How path scores are read as energies. That changes scores, and never the best path.
-
-    The hinge keeps a segment only a fixed margin ahead of each way of splitting it, and a long
-    one has many. `split_penalty`, on a segment that follows its own type, stops those draining it.
-    Evidence from equal strings in the passage can change the mentions too.
-    """
-
-    temperature: float = 1.0
-    split_penalty: float = 0.0
-    equal_strings_weight: float = 0.0
-
-    def __post_init__(self) -> None:
-        if not (0 < self.temperature < math.inf and 0 <= self.split_penalty < math.inf):
-            raise ValueError("the temperature or the split penalty is out of range")
-        least, most = EQUAL_STRINGS_WEIGHT_RANGE
-        if not least <= self.equal_strings_weight <= most:
-            raise ValueError("the weight of equal strings is out of range")
-
-
 def why_no_costs(objective: ObjectiveName) -> str:
-    return (
-        f"{'by likelihood' if objective == 'likelihood' else 'as a perceptron'}, which has no costs"
-    )
+    way = "by likelihood" if objective == "likelihood" else "as a perceptron"
+    return f"{way}, which has no costs"
 
 
 def _check_sizes(*sizes: int) -> None:

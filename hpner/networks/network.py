@@ -1,46 +1,35 @@
-"""What every model has: a structure, and a way to read text into its scores."""
+"""What every network has: a structure, and a way to read text into its scores."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
-from jaxtyping import Float
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from hpner.decoding.costs import Costs
-from hpner.decoding.structures import structure_for
-from hpner.networks.config import NetworkConfig, Scoring
-from hpner.structs import Edges, Lattice, Packing, Segmentation
-from hpner.structs.packing import Ints, ranges
+from hpner.decoding.decoder import Decoder, Reading
+from hpner.decoding.scoring import Scoring
+from hpner.decoding.structures import Chain, SemiMarkov, Structure, type_indices
+from hpner.networks.config import NetworkConfig
+from hpner.structs import Lattice, Packing, Segmentation
+from hpner.structs.packing import ranges
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
 
 
-class Reading(NamedTuple):
-    """Some text's scores at neutral costs. `at_costs` gives scores and transitions at others.
-
-    With bounds, the columns of `scores` are each label's inside, then begin, then end scores.
-    """
-
-    packing: Packing
-    scores: Float[Tensor, "token label"]
-    transitions: Float[Tensor, "label+1 label+1"]
-    edges: Edges | None = None
-    at_costs: Callable[[Costs], tuple[Tensor, Tensor]] | None = None
-
-
 class Network(nn.Module, ABC):
+    structure: Structure
     forbidden: Tensor
 
     def __init__(self, config: NetworkConfig, scoring: Scoring | None) -> None:
         super().__init__()
         self.config = config
         self.scoring = scoring or Scoring()
-        self.structure = structure_for(config)
+        if config.structure == "chain":
+            self.structure = Chain(len(config.types))
+        else:
+            self.structure = SemiMarkov(len(config.types), config.max_width)
         forbidden = torch.from_numpy(~self.structure.allowed)
         self.register_buffer("forbidden", forbidden, persistent=False)
 
@@ -50,35 +39,24 @@ class Network(nn.Module, ABC):
 
     @abstractmethod
     def index(self, sentences: Sequence[Sentence]) -> Any:
-        """The sentences, prepared for `read`. Training does not change this."""
+        """Prepare some sentences for `read`, in a form that training does not change."""
 
     @abstractmethod
     def read(self, text: Any) -> Reading: ...
 
-    def lattice(self, reading: Reading) -> Lattice:
-        widths = self.structure.max_widths
-        scores, bounds = reading.scores, None
-        if self.config.has_bounds:
-            scores, bounds = scores.split([len(widths), 2 * len(widths)], dim=1)
-            bounds = bounds.unflatten(1, (2, -1))
-        transitions = reading.transitions.masked_fill(self.forbidden, -math.inf)
-        return Lattice(
-            scores, transitions, widths, reading.packing, edges=reading.edges, bounds=bounds
-        )
+    @torch.no_grad()
+    def decoder(self, text: Any) -> Decoder:
+        """Read what `index` gave, with dropout off, so that it decodes at any settings."""
+        return Decoder(self.eval().read(text), self.structure, self.config.types, self.scoring)
 
-    def type_indices(self, types: NDArray[np.str_]) -> Ints:
-        """-1 for a type that this network lacks."""
-        indices = np.full(len(types), -1)
-        for index, type_ in enumerate(self.config.types):
-            indices[types == type_] = index
-        return indices
+    def lattice(self, reading: Reading) -> Lattice:
+        return reading.lattice(self.structure.max_widths, self.forbidden)
 
     def gold_path(self, sentences: Sequence[Sentence], packing: Packing) -> Segmentation:
         gold = MentionTable.of(sentences)
         labels = np.zeros(packing.offsets[-1], dtype=np.int64)
         widths = np.ones_like(labels)
         tokens = ranges(packing.offsets[gold.sentence] + gold.first, gold.length)
-        labels[tokens], widths[tokens] = self.structure.paths(
-            self.type_indices(gold.type), gold.length
-        )
+        types = type_indices(gold.type, self.config.types)
+        labels[tokens], widths[tokens] = self.structure.paths(types, gold.length)
         return Segmentation(packing.tensor(labels), packing.tensor(widths))

@@ -1,4 +1,4 @@
-"""The CPU back end: tensors in, numba kernels across threads, tensors out."""
+"""The CPU back end: numba kernels across threads, for numpy arrays and for tensors."""
 
 import os
 from collections.abc import Callable
@@ -7,13 +7,11 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-import torch
-from jaxtyping import Float, Int
 from numpy.typing import NDArray
-from torch import Tensor
 
 from hpner.structs import kernels, reference
-from hpner.structs.backend import Expectations, Margin, Potentials
+from hpner.structs.arrays import Array, library, to_numpy
+from hpner.structs.backend import Expectations, Margin, Potentials, Queries
 from hpner.structs.packing import Segmentation
 
 _TOKENS_PER_THREAD = 5_000
@@ -28,65 +26,58 @@ _NO_COSTS = np.empty((0, 2, 0))
 
 def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
     labels, widths = np.empty((2, potentials.scores.shape[0]), np.int64)
-    _run(kernels.best_path, _problem(potentials, margin), labels, widths)
-    return Segmentation(torch.from_numpy(labels), torch.from_numpy(widths))
+    _run(kernels.best_path, potentials, _problem(potentials, margin), labels, widths)
+    return Segmentation(potentials.packing.tensor(labels), potentials.packing.tensor(widths))
 
 
 def expectations(potentials: Potentials, margin: Margin | None) -> Expectations:
     problem = _problem(potentials, margin)
     if _would_underflow(problem):
         return reference.expectations(potentials, margin)
-    sentences = len(problem.is_cut)
-    log_partition = np.empty(sentences)
+    log_partition = np.empty(len(problem.is_cut))
     labels = np.empty_like(problem.scores)
-    transitions = np.zeros((sentences, *problem.transitions.shape), problem.scores.dtype)
+    transitions = np.zeros((len(log_partition), *problem.transitions.shape), labels.dtype)
     edges = np.zeros_like(problem.edges)
     bounds = np.empty_like(problem.bounds)
-    _run(kernels.expectations, problem, log_partition, labels, transitions, edges, bounds)
-    return Expectations(
-        torch.from_numpy(log_partition),
-        torch.from_numpy(labels),
-        torch.from_numpy(transitions),
-        torch.from_numpy(edges) if len(edges) else None,
-        torch.from_numpy(bounds) if len(bounds) else None,
-    )
+    outputs = log_partition, labels, transitions, edges, bounds
+    _run(kernels.expectations, potentials, problem, *outputs)
+    found: list[Any] = [potentials.packing.tensor(part) if len(part) else None for part in outputs]
+    return Expectations(*found)
 
 
-def surroundings(
-    potentials: Potentials, tokens: Int[Tensor, "2 query"], labels: Int[Tensor, "2 query"]
-) -> Float[Tensor, " query"]:
+def surroundings(potentials: Potentials, tokens: Queries, labels: Queries) -> Array:
     problem = _problem(potentials, None)
     if _would_underflow(problem):
         return reference.surroundings(potentials, tokens, labels)
     places = _array(tokens)
     logs = np.empty(tokens.shape[1])
     starts = np.searchsorted(places[0], problem.offsets)
-    _run(kernels.surroundings, problem, starts, places, _array(labels), logs)
-    return torch.from_numpy(logs)
+    _run(kernels.surroundings, potentials, problem, starts, places, _array(labels), logs)
+    return potentials.packing.tensor(logs)
 
 
 def _would_underflow(problem: kernels.Problem) -> bool:
     joins = problem.transitions[np.isfinite(problem.transitions)]
-    swings = (np.abs(a).max() for a in (joins, problem.edges, problem.costs) if a.size)
+    swings = (np.abs(array).max() for array in (joins, problem.edges, problem.costs) if array.size)
     spreads = (np.ptp(array) for array in (problem.scores, problem.bounds) if array.size)
     return bool(sum(spreads) + 2 * sum(swings) > _LARGEST_SPREAD)
 
 
-def _array(tensor: Tensor) -> NDArray[Any]:
-    return np.ascontiguousarray(tensor.numpy())
+def _array(array: Array) -> NDArray[Any]:
+    return np.ascontiguousarray(to_numpy(array))
 
 
 def _problem(potentials: Potentials, margin: Margin | None) -> kernels.Problem:
-    scores, transitions, max_widths, packing, edges, bounds = potentials
-    own = _array(scores)
+    edges, bounds = potentials.edges, potentials.bounds
+    scores = _array(potentials.scores)
     return kernels.Problem(
-        packing.offsets,
-        packing.cut_ends,
-        own,
-        _array(transitions).astype(np.float64),
-        np.array(max_widths),
-        np.empty((0, 2, 0), own.dtype) if bounds is None else _array(bounds),
-        _array(edges.scores) if edges else np.empty((0, 0), own.dtype),
+        potentials.packing.offsets,
+        potentials.packing.cut_ends,
+        scores,
+        _array(potentials.transitions).astype(np.float64),
+        np.array(potentials.max_widths),
+        np.empty((0, 2, 0), scores.dtype) if bounds is None else _array(bounds),
+        _array(edges.scores) if edges else np.empty((0, 0), scores.dtype),
         _array(edges.columns) if edges else _NO_COLUMNS,
         _array(margin.gold.labels) if margin else _NO_GOLD,
         _array(margin.gold.widths) if margin else _NO_GOLD,
@@ -94,16 +85,21 @@ def _problem(potentials: Potentials, margin: Margin | None) -> kernels.Problem:
     )
 
 
-def _run(kernel: Callable[..., None], problem: kernels.Problem, *outputs: NDArray[Any]) -> None:
-    """Our own threads, because numba's fallback pool aborts when two callers use it at once."""
-    tokens = len(problem.scores)
-    threads = min(torch.get_num_threads(), tokens // _TOKENS_PER_THREAD)
+def _run(
+    kernel: Callable[..., None], potentials: Potentials, problem: kernels.Problem, *arrays: Any
+) -> None:
+    """Share the sentences among as many threads as their library uses, which for numpy is one.
+
+    The threads are ours, because numba's fallback pool aborts when two callers use it at once.
+    """
+    xp, tokens = library(potentials.scores), len(problem.scores)
+    threads = 1 if xp is np else min(xp.get_num_threads(), tokens // _TOKENS_PER_THREAD)
     if threads <= 1:
-        kernel(problem, 0, len(problem.is_cut), *outputs)
+        kernel(problem, 0, len(problem.is_cut), *arrays)
         return
     cuts = np.unique(np.searchsorted(problem.offsets, np.linspace(0, tokens, threads + 1)))
-    own, *others = pairwise(cuts.tolist())
-    shared = [_THREADS.submit(kernel, problem, *share, *outputs) for share in others]
-    kernel(problem, *own, *outputs)
-    for future in shared:
+    first_share, *other_shares = pairwise(cuts.tolist())
+    futures = [_THREADS.submit(kernel, problem, *share, *arrays) for share in other_shares]
+    kernel(problem, *first_share, *arrays)
+    for future in futures:
         future.result()

@@ -1,16 +1,15 @@
 """The GPU back end: one launch for each recursion, and nothing read back from the device."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
-from jaxtyping import Float, Int
-from torch import Tensor
 from torch.nn import functional
 from triton import next_power_of_2
 
 from hpner.structs import gpu_kernels, reference
-from hpner.structs.backend import Expectations, Margin, Potentials
+from hpner.structs.backend import Margin, Potentials
 from hpner.structs.packing import Segmentation
 from hpner.structs.reference import Sweep
 
@@ -26,7 +25,7 @@ def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
     tables = {"closed_table": closed, "best_origins": origins, "best_widths": widths}
     given = arguments(potentials, margin) | tables
     gpu_kernels.sweep[len(packing.lengths), 1](**given)
-    last_labels = reference.last_labels(potentials, closed)
+    last_labels = reference.finished(potentials, closed).argmax(1)
     path = Segmentation(*scores.new_empty((2, len(scores)), dtype=torch.long))
     gpu_kernels.trace_back[(len(packing.lengths),)](
         given["offsets"], last_labels, origins, widths, *path, scores.shape[1], num_warps=1
@@ -34,19 +33,9 @@ def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
     return path
 
 
-def expectations(potentials: Potentials, margin: Margin | None) -> Expectations:
-    return reference.expectations_from(potentials, *_both_sweeps(potentials, margin))
-
-
-def surroundings(
-    potentials: Potentials, tokens: Int[Tensor, "2 query"], labels: Int[Tensor, "2 query"]
-) -> Float[Tensor, " query"]:
-    return reference.surroundings_from(potentials, *_both_sweeps(potentials, None), tokens, labels)
-
-
 def arguments(potentials: Potentials, margin: Margin | None) -> dict[str, Any]:
-    """Those of `gpu_kernels.sweep`, with None for each table that it fills."""
-    scores, transitions, max_widths, packing, edges, bounds = potentials
+    """Give the arguments of `gpu_kernels.sweep`, with None for each table that it fills."""
+    packing, edges, max_widths = potentials.packing, potentials.edges, potentials.max_widths
     gold = margin and margin.gold
     labels = next_power_of_2(len(max_widths))
     tile = min(labels, max(1, _CELLS_PER_TILE // labels))
@@ -54,10 +43,10 @@ def arguments(potentials: Potentials, margin: Margin | None) -> dict[str, Any]:
     tensors = {
         "offsets": packing.tensor(packing.offsets),
         "cuts": packing.cuts,
-        "scores": scores,
-        "transitions": transitions,
+        "scores": potentials.scores,
+        "transitions": potentials.transitions,
         "max_widths": packing.tensor(np.array(max_widths)),
-        "bounds": bounds,
+        "bounds": potentials.bounds,
         "edges": edges and edges.scores,
         "columns": edges and functional.pad(edges.columns, (0, 1, 0, 1)),  # as `transitions` lies
         "gold_labels": gold and gold.labels,
@@ -67,7 +56,7 @@ def arguments(potentials: Potentials, margin: Margin | None) -> dict[str, Any]:
     return {
         **{name: None if t is None else t.contiguous() for name, t in tensors.items()},
         **dict.fromkeys(["entering_table", "closed_table", "best_origins", "best_widths"]),
-        "tokens": len(scores),
+        "tokens": len(potentials.scores),
         "edge_count": edges.scores.shape[1] if edges else 0,
         "SIZE": len(max_widths),
         "LABELS": labels,
@@ -83,3 +72,7 @@ def _both_sweeps(potentials: Potentials, margin: Margin | None) -> tuple[Sweep, 
     given = arguments(potentials, margin) | {"entering_table": entering, "closed_table": closed}
     gpu_kernels.sweep[len(potentials.packing.lengths), 2](**given)
     return Sweep(entering[0], closed[0]), Sweep(entering[1], closed[1])
+
+
+expectations = partial(reference.expectations, both_sweeps=_both_sweeps)
+surroundings = partial(reference.surroundings, both_sweeps=_both_sweeps)

@@ -34,7 +34,7 @@ def sweep(
     TILE: tl.constexpr,
     SLOTS: tl.constexpr,
 ) -> None:
-    """Sums over paths or, given `best_origins`, maximizes. What a lattice lacks is None."""
+    """Sum over paths or, given `best_origins`, maximize. What a lattice lacks is None."""
     sentence, direction = tl.program_id(0), tl.program_id(1)
     start = tl.load(offsets + sentence)
     length = tl.load(offsets + sentence + 1) - start
@@ -85,8 +85,8 @@ def sweep(
         if costs is not None:
             is_gold = label[:, None] == tl.load(gold_labels + token)
             is_gold &= width == tl.load(gold_widths + direction * tokens + token)
-            own = costs + 2 * sentence * SIZE + label
-            false, missed = tl.load(own, is_label, 0.0), tl.load(own + SIZE, is_label, 0.0)
+            cost = costs + 2 * sentence * SIZE + label
+            false, missed = tl.load(cost, is_label, 0.0), tl.load(cost + SIZE, is_label, 0.0)
             ending += tl.where(is_gold, -missed[:, None], false[:, None])
         if best_origins is not None:
             closed = tl.max(ending, 1)

@@ -16,7 +16,7 @@ _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {
 
 
 def kernel(function: Kernel) -> Kernel:
-    # numba would cache beside the source; prefer NUMBA_CACHE_DIR, then the user's cache folder.
+    """Compile a function, and cache it in NUMBA_CACHE_DIR or the user's, not beside the source."""
     config: Any = numba.config
     locators = config.CACHE_LOCATOR_CLASSES
     config.CACHE_LOCATOR_CLASSES = "UserProvidedCacheLocator,UserWideCacheLocator"

@@ -28,7 +28,7 @@ class Problem(NamedTuple):
 
 
 class _Links(NamedTuple):
-    """Transitions by the label that they reach, whose own run from `starts[label]` to the next."""
+    """The allowed transitions. Those into a label lie from its `starts` to the next label's."""
 
     starts: Ints
     origins: Ints
@@ -190,7 +190,7 @@ def expectations(
 def surroundings(
     problem: Problem, begin: int, end: int, starts: Ints, tokens: Ints, labels: Ints, logs: Floats
 ) -> None:
-    """`starts` is where each sentence's queries start. A sentence with none is passed over."""
+    """Answer each sentence's queries, which lie from its `starts`. One with none is passed over."""
     tables, factors = _workspace(problem, begin, end)
     entering, entering_scale = tables.entering, tables.entering_scale
     for sentence in range(begin, end):
@@ -207,24 +207,24 @@ def surroundings(
 
 @kernel
 def _links(transitions: Floats, columns: Ints) -> _Links:
-    """Indices are unsigned, which spares numba a test for a negative one at each use."""
+    """List the allowed transitions. Unsigned indices spare numba a test for a negative one."""
     size = len(transitions) - 1
     count = 0
     starts, origins = np.zeros(size + 1, np.uint64), np.empty(size * size, np.uint64)
-    values, own_columns = np.empty(size * size), np.empty(size * size, np.int64)
+    values, link_columns = np.empty(size * size), np.empty(size * size, np.int64)
     for label in range(size):
         for origin in range(size):
             if transitions[origin, label] > -np.inf:
                 origins[count], values[count] = origin, transitions[origin, label]
-                own_columns[count] = columns[origin, label] if len(columns) else -1
+                link_columns[count] = columns[origin, label] if len(columns) else -1
                 count += 1
         starts[label + 1] = count
-    return _Links(starts, origins[:count], values[:count], own_columns[:count])
+    return _Links(starts, origins[:count], values[:count], link_columns[:count])
 
 
 @kernel
 def _workspace(problem: Problem, begin: int, end: int) -> tuple[_Tables, tuple[_Links, _Links]]:
-    """With each direction's links, whose values are exponentials."""
+    """Allocate the tables, and list each direction's links with their values exponentiated."""
     size = len(problem.max_widths)
     longest = np.diff(problem.offsets[begin : end + 1]).max()
     forward = _links(problem.transitions, problem.columns)
@@ -280,7 +280,7 @@ def _exponentiate(problem: Problem, sentence: int, tables: _Tables) -> None:
 def _both_sweeps(
     problem: Problem, sentence: int, factors: tuple[_Links, _Links], tables: _Tables
 ) -> float:
-    """Forward and backward in scaled probabilities, which need no logarithm for each cell."""
+    """Fill the tables and give the log partition. Scaled masses need no logarithm for each cell."""
     _exponentiate(problem, sentence, tables)
     entering, entering_scale = tables.entering, tables.entering_scale
     closed, closed_scale = tables.closed, tables.closed_scale
@@ -347,4 +347,4 @@ def _both_sweeps(
     ending = 0.0
     for label in range(size):
         ending += closed[0, length - 1, label] * entering[1, length - 1, label]
-    return closed_scale[0, length - 1] + np.log(ending)  # type: ignore[no-any-return]
+    return closed_scale[0, length - 1] + np.log(ending)

@@ -1,24 +1,22 @@
-"""The one interface to inference."""
+"""The one interface to inference, for numpy arrays and for tensors on any device."""
 
 import os
 import sysconfig
 from collections.abc import Callable
-from functools import cache
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import torch
 from jaxtyping import Float
-from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn import functional
 
-from hpner.structs import compiled, reference
-from hpner.structs.backend import Backend, Edges, Expectations, Margin, Potentials
-from hpner.structs.packing import Packing, Segmentation, ranges
+from hpner.structs import reference
+from hpner.structs.arrays import Array, as_float64, detached, fill_rows, gather, library
+from hpner.structs.backend import Backend, Edges, Margin, Potentials
+from hpner.structs.packing import Ints, Packing, Segmentation, ranges
 
 
 @cache
@@ -27,147 +25,111 @@ def fastest_backend(device_type: str) -> Backend:
         from hpner.structs import gpu
 
         return gpu
-    return compiled if device_type == "cpu" else reference
+    if device_type == "cpu" and find_spec("numba"):
+        from hpner.structs import compiled
+
+        return compiled
+    return reference
 
 
 def _has_c_compiler() -> bool:
-    """Triton builds its launcher with one, against Python's headers. Slim images lack both."""
+    """Look for a compiler and Python's headers, which Triton needs and slim images lack."""
     headers = Path(sysconfig.get_path("include"), "Python.h")
     return headers.exists() and bool(os.environ.get("CC") or which("gcc") or which("clang"))
 
 
-class Lattice:
-    """All segmentations of some sentences, scored as `backend.Potentials` describes."""
+@dataclass(frozen=True, eq=False)
+class Lattice(Potentials):
+    """All segmentations of some sentences. By default, it runs on the fastest back end."""
 
-    def __init__(
-        self,
-        scores: Float[Tensor, "token label"],
-        transitions: Float[Tensor, "label+1 label+1"],
-        max_widths: tuple[int, ...],
-        packing: Packing,
-        backend: Backend | None = None,
-        edges: Edges | None = None,
-        bounds: Float[Tensor, "token 2 label"] | None = None,
-    ) -> None:
-        self.scores, self.transitions, self.packing = scores, transitions, packing
-        self.edges, self.bounds = edges, bounds
-        self._potentials = Potentials(
-            scores.detach(),
-            transitions.detach(),
-            max_widths,
-            packing,
-            edges and Edges(edges.scores.detach(), edges.columns),
-            None if bounds is None else bounds.detach(),
-        )
-        self._backend = backend or fastest_backend(scores.device.type)
+    backend: Backend | None = None
 
     def best_path(self, margin: Margin | None = None) -> Segmentation:
-        """With a margin, the path with the highest score plus `cost`."""
-        return self._backend.best_path(self._potentials, margin)
+        """Find the path with the highest score or, given a margin, score plus `cost`."""
+        return self._backend.best_path(self._detached, margin)
 
-    def cost(self, path: Segmentation, margin: Margin) -> Float[Tensor, " sentence"]:
-        """The cost of the path's segments that the gold lacks, and of the gold's that it lacks."""
+    def cost(self, path: Segmentation, margin: Margin) -> Float[Array, " sentence"]:
+        """Add up the costs of the path's false segments, and of the gold ones that it misses."""
         gold, costs = margin
         differs = (path.labels != gold.labels) | (path.widths != gold.widths)
-        false, missed = (
-            costs[self.packing.sentence, side, owner.labels] * (differs & (owner.widths > 0))
-            for side, owner in enumerate((path, gold))
-        )
+        false = costs[self.packing.sentence, 0, path.labels] * (differs & (path.widths > 0))
+        missed = costs[self.packing.sentence, 1, gold.labels] * (differs & (gold.widths > 0))
         return self.packing.sum_by_sentence(false + missed)
 
-    def score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
-        return self._score(path).to(self.scores.dtype)
+    def score(self, path: Segmentation) -> Float[Array, " sentence"]:
+        total = self._exact_score(path)
+        return total if library(total) is np else total.to(self.scores.dtype)
 
-    def log_partition(self, margin: Margin | None = None) -> Float[Tensor, " sentence"]:
-        """With a margin, each path's score has its `cost` added."""
-        expected = self._backend.expectations(self._potentials, margin)
-        inputs = self.scores, self.transitions, self.edges and self.edges.scores, self.bounds
-        total: Tensor = _LogPartition.apply(*inputs, expected, self.packing)  # type: ignore[no-untyped-call]
+    def log_partition(self, margin: Margin | None = None) -> Float[Array, " sentence"]:
+        """Give the log mass of all paths. With a margin, each path's score has its `cost` added."""
+        expected = self._backend.expectations(self._detached, margin)
+        total = expected.log_partition
+        if library(total) is not np:
+            from hpner.structs.autograd import LogPartition  # it loads torch
+
+            inputs = self.scores, self.transitions, self.edges and self.edges.scores, self.bounds
+            total = LogPartition.apply(expected, self.packing.sentence, *inputs)  # type: ignore[no-untyped-call]
         if margin is None:
             return total
         gold, costs = margin
         refunds = costs[self.packing.sentence, 1, gold.labels] * (gold.widths > 0)
         return total + self.packing.sum_by_sentence(refunds)
 
-    @torch.no_grad()
-    def run_marginals(
-        self, firsts: NDArray[np.int64], lengths: NDArray[np.int64], runs: Segmentation
-    ) -> Float[Tensor, " run"]:
-        """How probable it is that some runs of tokens are segmented exactly as in `runs`.
+    def run_marginals(self, firsts: Ints, lengths: Ints, runs: Segmentation) -> Float[Array, "run"]:
+        """Give the probability that each run of tokens is segmented exactly as in `runs`.
 
         A run is one or more whole segments of one sentence, so both its edges are constrained.
         `runs` holds them end to end, in the order of their sentences, so they may overlap.
         """
-        packing = self.packing
-        rows = packing.tensor(ranges(firsts, lengths))
-        own = Packing(lengths, packing.device, is_cut=np.ones((len(firsts), 2), dtype=bool))
-        alone = self._changed(lambda scores: scores.index_select(0, rows), self.transitions, own)
-        tokens = packing.tensor(np.stack([firsts, firsts + lengths - 1]))
-        labels = runs.labels[torch.stack([own.firsts, own.lasts])]
-        around = self._backend.surroundings(self._potentials, tokens, labels)
-        return (around + alone._score(runs)).exp().clamp(max=1.0)
+        xp = library(self.scores)
+        pieces = Packing(lengths, self.packing.device, is_cut=np.ones((len(firsts), 2), bool))
+        rows = pieces.tensor(ranges(firsts, lengths))
+        inside = self._detached._changed(lambda scores: scores[rows], packing=pieces)
+        tokens = pieces.tensor(np.stack([firsts, firsts + lengths - 1]))
+        labels = runs.labels[xp.stack([pieces.firsts, pieces.lasts])]
+        around = self._backend.surroundings(self._detached, tokens, labels)
+        return xp.exp(around + inside._exact_score(runs)).clip(max=1.0)
 
-    def tempered(self, temperature: float, shifts: Float[Tensor, "label+1 label+1"]) -> "Lattice":
-        """Every score is divided by the temperature, and then the transitions are shifted."""
+    def tempered(self, temperature: float, shifts: Float[Array, "label+1 label+1"]) -> Self:
+        """Divide every score by the temperature, and then shift the transitions."""
         transitions = self.transitions / temperature + shifts
-        return self._changed(lambda scores: scores / temperature, transitions, self.packing)
+        return self._changed(lambda scores: scores / temperature, transitions=transitions)
 
-    def _changed(
-        self, change: Callable[[Tensor], Tensor], transitions: Tensor, packing: Packing
-    ) -> "Lattice":
+    @property
+    def _backend(self) -> Backend:
+        return self.backend or fastest_backend(getattr(self.scores.device, "type", "cpu"))
+
+    @cached_property
+    def _detached(self) -> Self:
+        return self._changed(detached, transitions=detached(self.transitions))
+
+    def _changed(self, change: Callable[[Array], Array], **fields: Any) -> Self:
+        """Apply a change to every array that has a row for each token, and replace some fields."""
         edges = self.edges and Edges(change(self.edges.scores), self.edges.columns)
         bounds = None if self.bounds is None else change(self.bounds)
-        widths = self._potentials.max_widths
-        return Lattice(
-            change(self.scores), transitions, widths, packing, self._backend, edges, bounds
-        )
+        return replace(self, scores=change(self.scores), edges=edges, bounds=bounds, **fields)
 
-    def _score(self, path: Segmentation) -> Float[Tensor, " sentence"]:
-        size = len(self.transitions)
-        packing, labels = self.packing, path.labels
-        is_joined = is_last = path.widths > 0
-        following = labels.roll(-1).index_fill_(0, packing.lasts, size - 1)
-        opening = self.transitions[-1].gather(0, labels.index_select(0, packing.firsts))
+    def _exact_score(self, path: Segmentation) -> Float[Array, " sentence"]:
+        """Score a path in float64."""
+        xp = library(self.scores)
+        packing, labels, size = self.packing, path.labels, len(self.transitions)
+        following = xp.roll(labels, -1)
+        fill_rows(following, packing.lasts, size - 1)
+        opening = gather(self.transitions[-1], gather(labels, packing.firsts))
+        is_joined = path.widths > 0
         if packing.is_cut is not None:
-            is_joined = is_last.index_put((packing.lasts,), ~packing.cuts[:, 1])
-            opening = opening.masked_fill(packing.cuts[:, 0], 0.0)
-        joins = self.transitions.flatten().gather(0, following.add(labels, alpha=size))
+            is_joined[packing.lasts] = ~packing.cuts[:, 1]
+            opening = xp.where(packing.cuts[:, 0], 0.0, opening)
+        joins = gather(self.transitions.reshape(-1), labels * size + following)
         if self.edges:
-            columns = functional.pad(self.edges.columns, (0, 1), value=-1)[labels, following]
-            entered = torch.arange(len(columns), device=columns.device).roll(-1)
+            columns = self.edges.columns[labels, xp.roll(labels, -1)]
+            fill_rows(columns, packing.lasts, -1)
+            entered = xp.roll(xp.arange(len(labels), device=labels.device), -1)
             joins = joins + self.edges.padded()[entered, columns]
-        terms = self.scores.gather(1, labels[:, None]).view(-1).double() + joins.where(is_joined, 0)
+        terms = as_float64(gather(self.scores, labels[:, None]).reshape(-1))
+        terms = terms + xp.where(is_joined, joins, 0)
         if self.bounds is not None:
-            own = self.bounds.gather(2, labels.view(-1, 1, 1).expand(-1, 2, 1)).view(-1, 2)
-            terms = terms + (own * torch.stack([is_last.roll(1), is_last], dim=1)).sum(dim=1)
-        return opening.double().index_add(0, packing.sentence, terms)
-
-
-class _LogPartition(torch.autograd.Function):
-    """The gradient of a log partition is its marginals, so nothing differentiates a loop."""
-
-    @staticmethod
-    def forward(
-        ctx: Any,
-        scores: Tensor,
-        transitions: Tensor,
-        edges: Tensor | None,
-        bounds: Tensor | None,
-        expected: Expectations,
-        packing: Packing,
-    ) -> Tensor:
-        ctx.expected, ctx.packing = expected, packing
-        return expected.log_partition.to(scores.dtype, copy=True)
-
-    @staticmethod
-    def backward(ctx: Any, upstream: Tensor) -> tuple[Tensor | None, ...]:
-        _, labels, transitions, edges, bounds = ctx.expected
-        by_token = upstream.index_select(0, ctx.packing.sentence)[:, None]
-        return (
-            by_token * labels,
-            (upstream[:, None, None] * transitions).sum(dim=0),
-            None if edges is None else by_token * edges,
-            None if bounds is None else by_token[:, None] * bounds,
-            None,
-            None,
-        )
+            is_last = path.widths > 0
+            bounds = gather(self.bounds, xp.stack([labels, labels], 1)[:, :, None]).reshape(-1, 2)
+            terms = terms + (bounds * xp.stack([xp.roll(is_last, 1), is_last], 1)).sum(1)
+        return opening + packing.sum_by_sentence(terms)

@@ -1,15 +1,15 @@
 """Sentences lie end to end along one token axis, so there is no padding to depend on."""
 
+import sys
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from jaxtyping import Bool, Float, Int
 from numpy.typing import NDArray
-from torch import Tensor
-from torch.nn import functional
+
+from hpner.structs.arrays import Array, Device, library, sum_by_group
 
 Ints = NDArray[np.int64]
 
@@ -23,11 +23,11 @@ class Packing:
     """
 
     lengths: Ints
-    device: torch.device
+    device: Device = None  # where their scores are: on one of torch's, or else in numpy
     is_cut: NDArray[np.bool_] | None = None
 
     def cut_before(self, tokens: NDArray[np.bool_]) -> "Packing":
-        """The pieces that whole sentences fall into when cut before these tokens."""
+        """Cut whole sentences before the marked tokens, and give the pieces."""
         is_edge = np.zeros(len(tokens) + 1, dtype=bool)
         is_edge[self.offsets] = True
         bounds = np.flatnonzero(is_edge | np.append(tokens, False))
@@ -43,7 +43,7 @@ class Packing:
         return np.zeros((len(self.lengths), 2), dtype=bool) if self.is_cut is None else self.is_cut
 
     @cached_property
-    def cuts(self) -> Bool[Tensor, "sentence 2"]:
+    def cuts(self) -> Bool[Array, "sentence 2"]:
         return self.tensor(self.cut_ends)
 
     @cached_property
@@ -52,15 +52,15 @@ class Packing:
         return np.concatenate([[0], np.cumsum(self.lengths)])
 
     @cached_property
-    def sentence(self) -> Int[Tensor, " token"]:
+    def sentence(self) -> Int[Array, " token"]:
         return self.tensor(np.repeat(np.arange(len(self.lengths)), self.lengths))
 
     @cached_property
-    def firsts(self) -> Int[Tensor, " sentence"]:
+    def firsts(self) -> Int[Array, " sentence"]:
         return self.tensor(self.offsets[:-1])
 
     @cached_property
-    def lasts(self) -> Int[Tensor, " sentence"]:
+    def lasts(self) -> Int[Array, " sentence"]:
         return self.tensor(self.offsets[1:] - 1)
 
     def tokens_of(self, sentences: Ints) -> Ints:
@@ -69,7 +69,7 @@ class Packing:
     def groups(
         self, tokens_per_batch: int, generator: np.random.Generator | None = None
     ) -> list[Ints]:
-        """Batches of sentences of like length, shuffled if there is a generator."""
+        """Put sentences of like length in batches, which are shuffled if there is a generator."""
         jitter = generator.random(len(self.lengths)) if generator else 0
         order = np.argsort(self.lengths + jitter, kind="stable")
         cuts = []
@@ -81,38 +81,40 @@ class Packing:
         groups = np.split(order, cuts)
         return [groups[i] for i in generator.permutation(len(groups))] if generator else groups
 
-    def tensor(self, array: NDArray[Any]) -> Tensor:
-        return torch.from_numpy(array).to(self.device, non_blocking=True)
+    def tensor(self, array: NDArray[Any]) -> Array:
+        """Put an array where the scores are. For numpy scores, it stays as it is."""
+        if self.device is None:
+            return array  # type: ignore[return-value]
+        return sys.modules["torch"].from_numpy(array).to(self.device, non_blocking=True)
 
-    def sum_by_sentence(self, values: Float[Tensor, "token ..."]) -> Float[Tensor, "sentence ..."]:
-        totals = values.new_zeros((len(self.lengths), *values.shape[1:]))
-        return totals.index_add(0, self.sentence, values)
+    def sum_by_sentence(self, values: Float[Array, "token ..."]) -> Float[Array, "sentence ..."]:
+        return sum_by_group(values, self.sentence, len(self.lengths))
 
 
 class Segmentation(NamedTuple):
-    """`widths` holds a segment's width at its last token, and 0 elsewhere."""
+    """A path: each token's label, and each segment's width at its last token, with 0 elsewhere."""
 
-    labels: Int[Tensor, " token"]
-    widths: Int[Tensor, " token"]
+    labels: Int[Array, " token"]
+    widths: Int[Array, " token"]
 
-    def take(self, tokens: Int[Tensor, " taken"]) -> "Segmentation":
+    def take(self, tokens: Int[Array, " taken"]) -> "Segmentation":
         return Segmentation(self.labels[tokens], self.widths[tokens])
 
-    def widths_at_firsts(self) -> Int[Tensor, " token"]:
-        tokens = torch.arange(len(self.widths), device=self.widths.device)
-        firsts = tokens - (self.widths - 1).clamp(min=0)
-        return torch.zeros_like(self.widths).index_add_(0, firsts, self.widths)
+    def widths_at_firsts(self) -> Int[Array, " token"]:
+        tokens = library(self.widths).arange(len(self.widths), device=self.widths.device)
+        return sum_by_group(self.widths, tokens - (self.widths - 1).clip(min=0), len(tokens))
 
     def within(self, pieces: Packing) -> "Segmentation":
-        """A segment that crosses a cut becomes one on each side of it."""
+        """Split each segment that crosses a cut. Training alone cuts, so this takes tensors."""
         is_last = (self.widths > 0).index_fill(0, pieces.lasts, True)
-        stops = torch.arange(1, len(is_last) + 1, device=is_last.device) * is_last
-        starts = functional.pad(stops.cummax(dim=0).values[:-1], (1, 0))
+        stops = library(is_last).arange(1, len(is_last) + 1, device=is_last.device) * is_last
+        starts = stops.cummax(dim=0).values.roll(1)
+        starts[:1].zero_()
         return Segmentation(self.labels, (stops - starts) * is_last)
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:
-    """Runs of consecutive numbers, end to end."""
+    """Give runs of consecutive numbers, end to end."""
     numbers = np.arange(sizes.sum(), dtype=np.int64)
     numbers += (starts + sizes - sizes.cumsum()).repeat(sizes)
     return numbers

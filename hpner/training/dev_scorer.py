@@ -1,4 +1,4 @@
-"""F1 while a network trains."""
+"""Measuring a network's F1 while it trains."""
 
 from collections.abc import Sequence
 
@@ -11,7 +11,7 @@ from hpner.text.sentences import Sentence
 
 
 class DevScorer:
-    """Prepares the sentences once, and scores them at whatever the weights then are."""
+    """Dev sentences that are prepared once, and decoded at whatever the weights then are."""
 
     def __init__(self, network: Network, sentences: Sequence[Sentence]) -> None:
         self._network = network
@@ -19,7 +19,7 @@ class DevScorer:
         self.gold = MentionTable.of(sentences)
 
     def decoder(self) -> Decoder:
-        return Decoder(self._network, self._text)
+        return self._network.decoder(self._text)
 
     def f1(self) -> float | None:
         return count(judge(self.gold, self.decoder().mentions(scored=()))).f1

@@ -1,4 +1,4 @@
-"""How a model's scores are read, where that is fitted on dev."""
+"""Fitting on the dev split how a model's scores are read."""
 
 from collections.abc import Sequence
 from itertools import product
@@ -8,8 +8,9 @@ import numpy as np
 from hpner.decoding.decoder import Decoder
 from hpner.decoding.decodes import Decodes
 from hpner.decoding.pool import Pool
+from hpner.decoding.scoring import Scoring
 from hpner.evaluation.measures.findings import Kind, judge
-from hpner.networks.config import PRESETS, NetworkConfig, Scoring
+from hpner.networks.config import PRESETS, NetworkConfig
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
 
@@ -21,7 +22,7 @@ _SUREST = 1 - 1e-6
 
 
 def fit_scoring(config: NetworkConfig, decoder: Decoder, gold: MentionTable) -> Scoring:
-    """The candidate whose scores best predict which decoded mentions are right, by log loss."""
+    """Choose the scoring that best predicts which decoded mentions are right, by log loss."""
 
     def log_loss(scoring: Scoring) -> float:
         findings = judge(gold, decoder.mentions(scoring=scoring))

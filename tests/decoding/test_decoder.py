@@ -3,7 +3,6 @@ import pytest
 
 import hpner
 from hpner.decoding.costs import Costs
-from hpner.decoding.decoder import Decoder
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.findings import judge
 from hpner.networks.config import NEURAL_MODELS, SHIPPED_MODELS
@@ -19,7 +18,7 @@ def network(request):
 
 
 def decode(network, sentences, *settings):
-    return Decoder(network, network.index(sentences)).mentions(*settings)
+    return network.decoder(network.index(sentences)).mentions(*settings)
 
 
 def test_no_result_depends_on_a_sentences_batch_or_padding(network, sample_dev):
@@ -41,7 +40,7 @@ def test_a_sentence_of_1238_tokens_is_tagged_to_its_end(network, sample_dev):
 
 
 def test_raising_the_o_bias_never_tags_more_tokens(network, sample_dev):
-    decoder = Decoder(network, network.index(sample_dev))
+    decoder = network.decoder(network.index(sample_dev))
     tagged = [decoder.mentions(None, bias).length.sum() for bias in (-4, -1, 0, 1, 4)]
     assert tagged == sorted(tagged, reverse=True)
     assert tagged[0] > tagged[-1]

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
-from hpner.decoding.decoder import Decoder
 from hpner.decoding.decodes import FixedMentions
 from hpner.decoding.pool import Pool
 from hpner.decoding.tag_decoder import TagDecoder
@@ -62,7 +61,7 @@ def test_a_mention_is_dropped_only_for_one_that_overlaps_it_and_scores_higher(sp
 @pytest.mark.parametrize("model", SHIPPED_MODELS)
 def test_a_network_scores_any_mention_as_it_scores_those_that_it_decodes(model, sample_dev):
     network = hpner.load(model, "cpu").model.trained.network
-    decoder = Decoder(network, network.index(sample_dev))
+    decoder = network.decoder(network.index(sample_dev))
     decoded = decoder.mentions()
     rivals = [decoded.renamed(dict.fromkeys(network.config.types, t)) for t in network.config.types]
     every = MentionTable.union(rivals)

@@ -7,8 +7,8 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._pytree import tree_leaves
 
 from hpner.decoding.costs import Costs
-from hpner.decoding.decoder import Decoder
-from hpner.networks.config import NEURAL_MODELS, Scoring
+from hpner.decoding.scoring import Scoring
+from hpner.networks.config import NEURAL_MODELS
 from hpner.networks.devices import choose_device
 from hpner.system.errors import InputError
 from hpner.training.feature_trainers import FeatureRecipe, OnlineTrainer
@@ -55,7 +55,7 @@ def test_decoding_leaves_no_tensor_behind(network, sentences):
     costs = Costs("ORG", 3, 0.1, 2) if network.config.takes_costs else None
     with OneDeviceAtATime():
         text = network.index(sentences)
-        decoder = Decoder(network, text)
+        decoder = network.decoder(text)
         lattice = decoder.lattice(costs, o_bias=1.0)
         marginals = decoder.marginals(table((0, 1, "ORG")), lattice, Scoring(0.5, 2.0))
     assert marginals.device == ELSEWHERE
@@ -67,7 +67,7 @@ def test_a_feature_model_trains_and_decodes_with_no_tensor_left_behind(sentences
     recipe = FeatureRecipe(trainer, 1, l2=0.1, dropout=0.3, piece_length=2.5)
     with OneDeviceAtATime():
         loss = OnlineTrainer(network, examples, recipe).run_pass(0)
-        decoder = Decoder(network, network.index(sentences))
+        decoder = network.decoder(network.index(sentences))
         lattice = decoder.lattice(None, o_bias=1.0)
         marginals = decoder.marginals(table((0, 1, "ORG")), lattice, Scoring())
     assert loss.device == marginals.device == ELSEWHERE

@@ -13,19 +13,19 @@ class Enriched:
 
     def __init__(self, case, backend):
         random, size = np.random.default_rng(case.seed), len(case.max_widths)
-        self.case, (self.module, self.device, _) = case, backend
+        self.case, self.backend = case, backend
         self.is_cut = random.random((len(case.lengths), 2)) < 0.5
         self.edges = random.normal(0, 2, (len(case.scores), 2))
         self.columns = random.integers(-1, 2, (size, size))
         self.bounds = random.normal(0, 2, (len(case.scores), 2, size))
         arrays = case.scores, case.transitions, self.edges, self.bounds
-        self.inputs = [torch.tensor(a, device=self.device, requires_grad=True) for a in arrays]
+        self.inputs = [backend.array(a, requires_grad=True) for a in arrays]
 
     def lattice(self, scores, transitions, edges, bounds):
-        packing = Packing(np.array(self.case.lengths), torch.device(self.device), self.is_cut)
+        packing = self.backend.packing(self.case.lengths, self.is_cut)
         edges = Edges(edges, packing.tensor(self.columns))
         return Lattice(
-            scores, transitions, self.case.max_widths, packing, self.module, edges, bounds
+            scores, transitions, self.case.max_widths, packing, edges, bounds, self.backend.module
         )
 
     def distributions(self):
@@ -46,8 +46,8 @@ class Enriched:
             yield oracle.distribution(scores, transitions, self.case.max_widths, edge, bonus)
 
     def margin(self):
-        costs = torch.tensor(self.case.costs, device=self.device)
-        return Margin(self.case.as_path(self.case.some_gold(), self.device), costs)
+        costs = self.backend.array(self.case.costs)
+        return Margin(self.case.as_path(self.case.some_gold(), self.backend), costs)
 
 
 @for_each(cases())
@@ -79,7 +79,7 @@ def test_softmax_margin_and_the_hinge_match_enumeration(backend, case):
     assert_near(structured_hinge(rich.lattice(*rich.inputs), rich.margin()), hard)
 
 
-@for_each(cases(spreads=(1.0,)), share=0.2)
+@for_each(cases(spreads=(1.0,)), share=0.2, needs_gradients=True)
 def test_gradients_match_finite_differences(backend, case):
     rich = Enriched(case, backend)
     path, margin = rich.lattice(*rich.inputs).best_path(), rich.margin()

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from torch.testing import assert_close
 
 from hpner.decoding.structures import Chain, SemiMarkov
-from hpner.structs import Lattice, Margin, Packing, Segmentation
+from hpner.structs import Lattice, Margin, Segmentation
+from hpner.structs.arrays import to_numpy
 from hpner.structs.packing import ranges
 from hpner.training.objectives import structured_hinge
 from tests.structs import oracle
@@ -40,11 +41,9 @@ class Case:
         self.spans = list(pairwise(np.cumsum([0, *self.lengths]).tolist()))
 
     def lattice(self, backend):
-        module, device, _ = backend
-        arrays = (self.scores, self.transitions)
-        tensors = (torch.tensor(a, device=device, requires_grad=True) for a in arrays)
-        packing = Packing(np.array(self.lengths), torch.device(device))
-        return Lattice(*tensors, self.max_widths, packing, module)
+        arrays = (backend.array(a, requires_grad=True) for a in (self.scores, self.transitions))
+        packing = backend.packing(self.lengths)
+        return Lattice(*arrays, self.max_widths, packing, backend=backend.module)
 
     def distributions(self):
         for start, stop in self.spans:
@@ -55,15 +54,13 @@ class Case:
         possible = [[s for s, p in each.items() if p > 0] for _, each in self.distributions()]
         return [options[random.integers(len(options))] for options in possible]
 
-    def as_path(self, segmentations, device):
+    def as_path(self, segmentations, backend):
         labels, widths = np.zeros((2, len(self.scores)), dtype=np.int64)
         for (start, _), segments in zip(self.spans, segmentations, strict=True):
             for first, last, label in segments:
                 labels[start + first : start + last + 1] = label
                 widths[start + last] = last - first + 1
-        return Segmentation(
-            torch.tensor(labels, device=device), torch.tensor(widths, device=device)
-        )
+        return Segmentation(backend.array(labels), backend.array(widths))
 
 
 @st.composite
@@ -81,14 +78,25 @@ def assert_same_path(path, expected):
     assert [column.tolist() for column in path] == [column.tolist() for column in expected]
 
 
-def assert_near(tensor, expected, tolerance=1e-8):
-    assert_close(tensor.detach().cpu(), torch.tensor(np.array(expected)), rtol=0, atol=tolerance)
+def assert_near(array, expected, tolerance=1e-8):
+    assert_close(to_numpy(array), np.array(expected), rtol=0, atol=tolerance)
 
 
 def segment_marginals(lattice):
     path = lattice.best_path()
-    last = path.widths.nonzero()[:, 0]
-    return run_marginals(lattice, path, (last - path.widths[last] + 1).tolist(), last.tolist())
+    widths = to_numpy(path.widths)
+    last = np.flatnonzero(widths)
+    return run_marginals(lattice, path, last - widths[last] + 1, last)
+
+
+def weighted_gradients(lattice, weights):
+    """Those of the log partition: by autograd or, for numpy, from the back end's expectations."""
+    if lattice.packing.device is None:
+        expected = lattice.backend.expectations(lattice, None)
+        by_token = weights[lattice.packing.sentence, None] * expected.labels
+        return by_token, np.tensordot(weights, expected.transitions, 1)
+    lattice.log_partition().backward(lattice.packing.tensor(weights))
+    return lattice.scores.grad, lattice.transitions.grad
 
 
 def run_marginals(lattice, path, firsts, lasts):
@@ -122,11 +130,12 @@ def test_the_hinge_and_its_gradient_are_those_of_the_worst_rival(backend, case):
         emitted = [oracle.expected_counts({s: 1}, stop - start, size)[0] for s in (rival, gold)]
         gradients.append(np.subtract(*emitted))
 
-    costs = torch.tensor(case.costs, device=backend.device)
-    hinge = structured_hinge(lattice, Margin(case.as_path(golds, backend.device), costs))
-    hinge.sum().backward()
+    margin = Margin(case.as_path(golds, backend), backend.array(case.costs))
+    hinge = structured_hinge(lattice, margin)
     assert_near(hinge, losses)
-    assert_near(lattice.scores.grad, np.concatenate(gradients))
+    if backend.device:
+        hinge.sum().backward()
+        assert_near(lattice.scores.grad, np.concatenate(gradients))
 
 
 @for_each(cases(spreads=(0.5, 3.0, 20.0, 400.0)), Case([1], (1, 3)))
@@ -142,11 +151,10 @@ def test_the_log_partition_and_its_gradients_match_enumeration(backend, case):
         emitted.append(weight * np.array(by_token))
         joined = joined + weight * np.array(by_transition)
 
-    log_partition = lattice.log_partition()
-    log_partition.backward(torch.tensor(weights, device=backend.device))
-    assert_near(log_partition, totals)
-    assert_near(lattice.scores.grad, np.concatenate(emitted))
-    assert_near(lattice.transitions.grad, joined)
+    by_score, by_transition = weighted_gradients(lattice, weights)
+    assert_near(lattice.log_partition(), totals)
+    assert_near(by_score, np.concatenate(emitted))
+    assert_near(by_transition, joined)
 
 
 @for_each(cases(), Case([1], (1, 3)))
@@ -157,9 +165,7 @@ def test_a_runs_marginal_is_the_mass_of_the_paths_that_hold_it(backend, case):
             firsts.append(start + run[0][0])
             lasts.append(start + run[-1][1])
             expected.append(sum(p for segments, p in each.items() if set(run) <= set(segments)))
-    marginals = run_marginals(
-        case.lattice(backend), case.as_path(golds, backend.device), firsts, lasts
-    )
+    marginals = run_marginals(case.lattice(backend), case.as_path(golds, backend), firsts, lasts)
     assert_near(marginals, expected)
 
 
@@ -180,13 +186,14 @@ def test_1238_tokens_stay_finite_and_equal_to_the_reference(backend, structure, 
     assert_same_path(lattice.best_path(), plain.best_path())
     results = []
     for each in (lattice, plain):
-        total = each.log_partition()
-        total.sum().backward()
-        results.append([total, each.scores.grad, each.transitions.grad, segment_marginals(each)])
+        gradients = weighted_gradients(each, np.ones(len(case.lengths)))
+        results.append(
+            [*map(to_numpy, [*gradients, each.log_partition(), segment_marginals(each)])]
+        )
     for result, expected in zip(*results, strict=True):
-        assert result.isfinite().all()
-        assert_close(result.cpu(), expected, rtol=1e-7, atol=1e-6)
-    assert_near(lattice.scores.grad.sum(dim=1), np.ones(sum(case.lengths)), 1e-5)
+        assert np.isfinite(result).all()
+        assert_close(result, expected, rtol=1e-7, atol=1e-6)
+    assert_near(results[0][0].sum(axis=1), np.ones(sum(case.lengths)), 1e-5)
 
 
 @on_every_backend
@@ -201,10 +208,12 @@ def test_a_sentence_decodes_alike_alone_and_in_a_batch(backend, structure):
         case.scores, case.transitions = batch.scores[start:stop], batch.transitions
         alone.append(case.lattice(backend))
     for result in (lambda x: x.best_path().labels, Lattice.log_partition, segment_marginals):
-        assert_close(result(together), torch.cat([result(each) for each in alone]))
+        one_by_one = np.concatenate([to_numpy(result(each)) for each in alone])
+        assert_close(to_numpy(result(together)), one_by_one)
 
 
-def test_threads_within_a_call_and_across_calls_change_nothing():
+def test_threads_within_a_call_and_across_calls_change_nothing(monkeypatch):
+    monkeypatch.setattr(torch, "get_num_threads", lambda: 3)
     built = STRUCTURES["semi-markov"]
     case = Case([9, 30, 1] * 400, built.max_widths)
     expected = segment_marginals(case.lattice(TORCH))
@@ -220,4 +229,4 @@ def test_many_labels_give_what_the_reference_gives(backend):
     case = Case([4, 2], built.max_widths, allowed=built.allowed, whole_numbers=True)
     lattice, plain = case.lattice(backend), case.lattice(TORCH)
     assert_same_path(lattice.best_path(), plain.best_path())
-    assert_close(segment_marginals(lattice).cpu(), segment_marginals(plain))
+    assert_close(to_numpy(segment_marginals(lattice)), to_numpy(segment_marginals(plain)))

@@ -9,11 +9,13 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn import functional
 
+from hpner.decoding.decoder import Reading
+from hpner.decoding.scoring import Scoring
 from hpner.decoding.structures import BioTags
-from hpner.networks.config import FeatureConfig, NetworkConfig, Scoring
+from hpner.networks.config import FeatureConfig, NetworkConfig
 from hpner.networks.features.observations import NO_FEATURE, FeatureText, Observations, Rows
 from hpner.networks.features.table import FeatureTable
-from hpner.networks.network import Network, Reading
+from hpner.networks.network import Network
 from hpner.structs import Edges
 from hpner.structs.packing import ranges
 from hpner.text.sentences import Sentence

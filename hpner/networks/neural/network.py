@@ -9,8 +9,10 @@ from jaxtyping import Float
 from torch import Tensor, nn
 
 from hpner.decoding.costs import Costs
-from hpner.networks.config import EncoderConfig, NetworkConfig, Scoring, TransformerConfig
-from hpner.networks.network import Network, Reading
+from hpner.decoding.decoder import Reading
+from hpner.decoding.scoring import Scoring
+from hpner.networks.config import EncoderConfig, NetworkConfig, TransformerConfig
+from hpner.networks.network import Network
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.batches import IndexedText
 from hpner.networks.neural.contextual import FeatureCache, Frozen, Live
@@ -67,7 +69,7 @@ class NeuralNetwork(Network):
                 features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
         scores = self.output.neutral(features)
         at_costs = _AtCosts(self, features, scores) if self.config.takes_costs else None
-        return Reading(packing, scores, self.transitions, at_costs=at_costs)
+        return Reading(packing, scores, self.transitions.detach(), at_costs=at_costs)
 
     def transitions_at(self, target: int, costs: Float[Tensor, " 3"]) -> Tensor:
         """At some `Costs.values`."""
@@ -84,6 +86,7 @@ class _AtCosts:
         self._network, self._features, self._neutral = network, features, neutral
         self._latest: tuple[int, Float[Tensor, "3 cell"]] | None = None
 
+    @torch.no_grad()
     def __call__(self, costs: Costs) -> tuple[Tensor, Tensor]:
         network, latest = self._network, self._latest
         target = network.config.types.index(costs.target)
@@ -92,4 +95,4 @@ class _AtCosts:
             shifts = network.output.shifts(self._features, target)
             latest = self._latest = target, shifts.transpose(0, 1).flatten(1)
         scores = self._neutral.flatten().addmv(latest[1].T, cost_features(values))
-        return scores.view_as(self._neutral), network.transitions_at(target, values)
+        return scores.view_as(self._neutral), network.transitions_at(target, values).detach()

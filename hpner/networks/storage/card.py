@@ -9,13 +9,8 @@ from typing import Any
 import msgspec
 
 from hpner.decoding.costs import Costs
-from hpner.networks.config import (
-    EncoderConfig,
-    FeatureConfig,
-    NetworkConfig,
-    Scoring,
-    TransformerConfig,
-)
+from hpner.decoding.scoring import Scoring
+from hpner.networks.config import EncoderConfig, FeatureConfig, NetworkConfig, TransformerConfig
 from hpner.system import versioned
 from hpner.system.errors import InputError, naming
 from hpner.text.splitting.splitter import Splitter

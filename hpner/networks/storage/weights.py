@@ -13,7 +13,6 @@ import safetensors.numpy
 import safetensors.torch
 import torch
 
-from hpner.decoding.decoder import Decoder
 from hpner.decoding.decodes import Decodes
 from hpner.decoding.pool import Pool
 from hpner.networks.config import FeatureConfig
@@ -55,7 +54,7 @@ class TrainedNetworks:
     def decoder(self, sentences: Sequence[Sentence]) -> Decodes:
         """Read some sentences. Several members vote."""
         text = self.network.index(sentences)
-        decoders = [Decoder(member, text) for member in self.members]
+        decoders = [member.decoder(text) for member in self.members]
         if len(decoders) > 1:
             return Pool.by_vote(decoders, self.network.config.types)
         weight = self.network.scoring.equal_strings_weight
