@@ -22,13 +22,13 @@ def folder() -> Path:
 
 
 def path_for(kind: str, *key: object) -> Path:
-    """`key` must be fit for JSON."""
+    """Give the file for a key, which must be fit for JSON."""
     name = json_digest([_VERSION, *key])[:24]
     return folder() / f"{kind}-{name}.safetensors"
 
 
 def arrays(path: Path, compute: Callable[[], Arrays]) -> Arrays:
-    """A damaged file, a full disk or a read-only folder costs only time."""
+    """Load the arrays, or compute and keep them. A damaged or unwritable file costs only time."""
     with suppress(OSError, safetensors.SafetensorError):
         return safetensors.numpy.load(path.read_bytes())
     computed = compute()

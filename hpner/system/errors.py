@@ -41,10 +41,6 @@ class InputError(ValueError):
     def at(cls, path: Path | str, line: int | None, cause: str) -> "InputError":
         return cls(f"{path}: {cause}" if line is None else f"{path}:{line}: {cause}")
 
-    @classmethod
-    def from_os(cls, error: OSError, path: Path) -> "InputError":
-        return cls.at(path, None, error.strerror or str(error))
-
 
 # What commands and pages put in one line. Anything else is a fault of hpner's.
 EXPLAINED = (InputError, OSError, MemoryError)
@@ -61,24 +57,24 @@ def explain(error: Exception) -> str:
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """The system's errors in the block become messages about this path."""
+    """Turn the system's errors in the block into messages about this path."""
     try:
         yield
     except OSError as error:
-        raise InputError.from_os(error, path) from None
+        raise InputError.at(path, None, error.strerror or str(error)) from None
 
 
 def shorten(text: str, limit: int = 60) -> str:
-    """Users' text, quoted for a one-line message."""
+    """Quote a user's text for a one-line message."""
     return repr(text if len(text) <= limit else text[: limit - 1] + "…")
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def in_words(names: Sequence[str], most: int = 6) -> str:
-    """As in "A, B and C"."""
+    """List names as in "A, B and C"."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -69,7 +69,7 @@ def remove_partials(folder: Path, names: Container[str] | None = None) -> None:
 
 
 def contents(folder: Path) -> set[str]:
-    """The names in a folder, without those of a write that is under way or was cut short."""
+    """List the names in a folder, without those of a write that is under way or was cut short."""
     with naming(folder):
         place = folder.resolve()
         names = {path.name for path in place.iterdir()} if place.exists() else set()
@@ -81,7 +81,7 @@ def nearest_existing(path: Path) -> Path:
 
 
 def check_writable(folder: Path) -> None:
-    """Call it before long work, so that an unusable folder costs no time."""
+    """Refuse a folder that cannot be written. Call it before long work, which would be lost."""
     with naming(folder):
         nearest = nearest_existing(folder)
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -91,7 +91,7 @@ def check_writable(folder: Path) -> None:
 
 @contextmanager
 def claimed(folder: Path, patience: float = 0, *, called: Path | None = None) -> Iterator[None]:
-    """Keeps other threads and processes out. A thread may claim again what it holds."""
+    """Keep other threads and processes out of a folder. A thread may claim again what it holds."""
     path = folder.resolve() / _LOCK
     lock = FileLock(path, is_singleton=True)
     with naming(called or folder):
@@ -129,7 +129,8 @@ def new_folder(
     with naming(folder), ExitStack() as claims:
         prepare_workspace_for(folder)
         place = folder.resolve()
-        if exists := place.is_dir():
+        exists = place.is_dir()
+        if exists:
             claims.enter_context(claimed(folder))
         is_empty = exists and contents(place) <= set(beside)
         if not (is_empty or replacing) and place.exists():
@@ -157,7 +158,7 @@ def new_folder(
 
 
 def remove(path: Path) -> None:
-    """A folder goes at once, so that no half of it is read as the whole. It needs no free space."""
+    """Remove a file, or a folder at once, so that no half of it is read. It needs no free space."""
     with naming(path):
         if path.is_symlink() or not path.is_dir():
             path.unlink()
@@ -173,7 +174,7 @@ def _scratch_name(place: Path) -> str:
 
 
 def _swap(new: Path, place: Path) -> None:
-    """No portable call swaps two folders. A kill between the renames leaves `NAME.old-…` whole."""
+    """Swap by two renames, for want of a portable call. A kill between leaves `NAME.old-…`."""
     old = place.rename(place.with_name(f"{place.name}.old-{os.urandom(4).hex()}"))
     try:
         new.rename(place)

@@ -15,16 +15,16 @@ SAMPLE_CORPUS = PACKAGE / "sample"
 
 
 def user_path(given: str | Path) -> Path:
-    """`Path.expanduser` would raise on a file's name such as ~draft.txt."""
+    """Expand a leading ~. `Path.expanduser` would raise on a file's name such as ~draft.txt."""
     return Path(os.path.expanduser(given))  # noqa: PTH111
 
 
 def home() -> Path:
-    """The user's own models and corpora."""
+    """Give the workspace, which holds the user's own models and corpora."""
     return user_path(os.environ.get("HPNER_HOME") or "hpner-workspace")
 
 
 def corpora_folder() -> Path | None:
-    """A further folder of corpora for the app to list."""
+    """Give the further folder of corpora that the app lists, if there is one."""
     folder = os.environ.get("HPNER_CORPORA")
     return user_path(folder) if folder else None

@@ -19,7 +19,7 @@ def dumped(version: int, content: dict[str, Any], indent: int | None = None) -> 
 
 
 def read(path: Path, version: int, kind: type[Stored], advice: str) -> Stored:
-    """A file that holds one dataclass. `advice` is what to do if it is damaged."""
+    """Read a file that holds one dataclass. `advice` is what to do if it is damaged."""
     with loaded(path, version, advice) as content:
         return converted(content, kind)
 
@@ -44,13 +44,13 @@ def _check_keys(content: Any, value: Any) -> None:
 
 
 def is_known(found: object, version: int) -> bool:
-    """Whether a file is of this version or an earlier one, which only lacks some keys."""
+    """Say whether a file is of this version or an earlier one, which only lacks some keys."""
     return found in range(1, version + 1)
 
 
 @contextmanager
 def loaded(path: Path, version: int, advice: str) -> Iterator[dict[str, Any]]:
-    """Build from the content inside the block, so that a missing or odd part is reported too."""
+    """Give a file's content. Build from it in the block, so that an odd part is reported too."""
     with naming(path):
         text = path.read_bytes()
     try:
@@ -65,6 +65,6 @@ def loaded(path: Path, version: int, advice: str) -> Iterator[dict[str, Any]]:
 
 
 def other_version(path: Path, found: object, version: int) -> InputError:
-    """Such a file is not damaged, so the advice is never to delete it."""
+    """Word the refusal of a newer file. It is not damaged, so never advise deleting it."""
     cause = f"it has format version {found!r}, and this hpner reads up to version {version}"
     return InputError.at(path, None, f"{cause}; upgrade hpner")

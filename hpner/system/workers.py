@@ -5,15 +5,8 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    CancelledError,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent import futures
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -28,13 +21,14 @@ Result = TypeVar("Result")
 Key = TypeVar("Key")
 _TRIES = 3
 _POLL_SECONDS = 1
-_GPU_BYTES_PER_RUN, _MOST_RUNS_ON_A_GPU = 6 * 10**9, 8
+_GPU_BYTES_PER_RUN = 6 * 10**9
+_MOST_RUNS_ON_A_GPU = 8
 _CONNECTION_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class Workers:
-    """`capacity` is how many runs to have in hand. Each carries its data, so not all are."""
+    """An executor, and how many runs to hand it at once. Each carries its data, so not all."""
 
     executor: Executor
     capacity: Callable[[], int]
@@ -45,7 +39,7 @@ class Workers:
         finished: Callable[[Key, Result], None],
         listener: Callable[[int], None],
     ) -> None:
-        """`listener` hears how many tasks are left, about once a second."""
+        """Run the tasks. `listener` hears how many are left, about once a second."""
         waiting = list(tasks)
         running: dict[Future[Result], Key] = {}
         while waiting or running:
@@ -53,7 +47,7 @@ class Workers:
             while waiting and len(running) < self.capacity():
                 key = waiting.pop(0)
                 running[self.executor.submit(tasks[key])] = key
-            for future in wait(running, _POLL_SECONDS, FIRST_COMPLETED).done:
+            for future in futures.wait(running, _POLL_SECONDS, futures.FIRST_COMPLETED).done:
                 finished(running.pop(future), future.result())
         listener(0)
 
@@ -71,7 +65,7 @@ class LocalExecutor(Executor):
         return self._threads.submit(self._in_a_process, partial(fn, *args, **kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
-        """`cancel_futures` ends the running tasks too."""
+        """Stop the workers. `cancel_futures` ends the running tasks too."""
         if cancel_futures:
             self._held_end.close()
         self._threads.shutdown(wait, cancel_futures=cancel_futures)
@@ -82,9 +76,8 @@ class LocalExecutor(Executor):
         thread = threading.get_ident()
         for _ in range(_TRIES):
             if thread not in self._pools:
-                self._pools[thread] = ProcessPoolExecutor(
-                    1, self._context, _end_with, (self._lifeline,)
-                )
+                pool = ProcessPoolExecutor(1, self._context, _end_with, (self._lifeline,))
+                self._pools[thread] = pool
             try:
                 return self._pools[thread].submit(task).result()
             except BrokenProcessPool:
@@ -95,7 +88,7 @@ class LocalExecutor(Executor):
 
 
 def _end_with(lifeline: Connection) -> None:
-    """The pipe closes when the sweep is stopped or killed, and the worker must not outlive it."""
+    """End this worker when the pipe closes, as it does when the sweep is stopped or killed."""
 
     def watch() -> None:
         lifeline.poll(None)
@@ -107,7 +100,7 @@ def _end_with(lifeline: Connection) -> None:
 
 @contextmanager
 def open_workers(count: int | None, scheduler: str | None, device: str) -> Iterator[Workers]:
-    """By default, a local process for each core, or as many as share a GPU's memory."""
+    """Open the workers: by default a process for each core, or as many as fit a GPU's memory."""
     if count is not None and (scheduler or count < 1):
         raise InputError("--workers counts local processes: give 1 or more, and no --scheduler")
     if scheduler:
@@ -123,7 +116,7 @@ def open_workers(count: int | None, scheduler: str | None, device: str) -> Itera
 
 
 def _default_count(device: str) -> int:
-    """One run's small batches leave a GPU mostly idle, so several share it."""
+    """Count the workers. One run's small batches leave a GPU mostly idle, so several share it."""
     import torch
 
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -150,6 +143,6 @@ def _cluster(address: str) -> Iterator[Workers]:
             yield Workers(client.get_executor(pure=False), lambda: max(1, len(client.nthreads())))
         except KilledWorker:
             raise InputError("a run's workers keep dying; they may be short of memory") from None
-        except (CancelledError, ClosedClientError, CommClosedError):
+        except (futures.CancelledError, ClosedClientError, CommClosedError):
             cause = f"the dask scheduler at {address} went away; run the command again to go on"
             raise InputError(cause) from None
