@@ -1,1 +1,1 @@
-"""Labelled files and folders, read into splits of sentences."""
+"""Labelled files and folders, read into splits of sentences. `files` chooses the reader."""

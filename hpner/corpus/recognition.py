@@ -10,50 +10,49 @@ from itertools import accumulate
 
 import numpy as np
 import regex
-from numpy.typing import NDArray
 
 from hpner.text.seen import Hashes, hashes
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.raw import as_shown
 from hpner.text.splitting.splitter import Splitter
+from hpner.text.tokens import Mask
 
-_PIECE = regex.compile(r"\w+|\S")
+_WORD_OR_SIGN = regex.compile(r"\w+|\S")
 _MAY_END_A_SENTENCE = regex.compile(r"""[\p{Sentence_Terminal}\p{Pe}\p{Pf}"…:；，]""")
 _MOST_PIECES = 150
 _FEWEST_BYTES = 12  # a shorter stretch may be any text's
 
 
-def recognized(
-    sentences: Sequence[Sentence], known: Hashes, splitter: Splitter
-) -> NDArray[np.bool_]:
+def recognized(sentences: Sequence[Sentence], known: Hashes, splitter: Splitter) -> Mask:
     """Say of each sentence whether most of it lies in `known` sentences.
 
     It is tried as it stands, and as the model would have seen it in raw text.
     """
-    spelt = [" ".join(sentence.tokens) for sentence in sentences]
+    as_tokens = [" ".join(sentence.tokens) for sentence in sentences]
     shown = list(as_shown(sentences, splitter))
-    is_known = _mostly_known(spelt, known)
-    if "".join("".join(shown).split()) != "".join("".join(spelt).split()):
+    is_known = _mostly_known(as_tokens, known)
+    if "".join("".join(shown).split()) != "".join("".join(as_tokens).split()):
         is_known |= _mostly_known(shown, known)
     return is_known
 
 
-def _mostly_known(texts: Sequence[str], known: Hashes) -> NDArray[np.bool_]:
-    by_text = [_PIECE.findall(text) for text in texts]
+def _mostly_known(texts: Sequence[str], known: Hashes) -> Mask:
+    by_text = [_WORD_OR_SIGN.findall(text) for text in texts]
     pieces = [piece for text in by_text for piece in text]
-    text_starts = [*accumulate(map(len, by_text), initial=0)]
-    edges = {*text_starts}
-    edges |= {index + 1 for index, piece in enumerate(pieces) if _MAY_END_A_SENTENCE.match(piece)}
+    text_starts = list(accumulate(map(len, by_text), initial=0))
+    after_stops = (i + 1 for i, piece in enumerate(pieces) if _MAY_END_A_SENTENCE.match(piece))
+    edges = {*text_starts, *after_stops}
     encoded = [piece.encode(errors="replace") for piece in pieces]
-    sizes = np.array([*map(len, encoded)], dtype=np.int64)
+    sizes = np.array([len(piece) for piece in encoded], dtype=np.int64)
     is_covered = np.zeros(len(pieces), dtype=bool)
     for start, end in _known_stretches(encoded, edges, set(known.tolist())):
         if sizes[start:end].sum() >= _FEWEST_BYTES:
             is_covered[start:end] = True
-    owner = np.repeat(np.arange(len(texts)), np.diff(text_starts))
-    covered = np.bincount(owner, sizes * is_covered, minlength=len(texts))
-    is_mostly_covered = 2 * covered > np.bincount(owner, sizes, minlength=len(texts))
-    return np.asarray(is_mostly_covered | np.isin(hashes([text] for text in texts), known))
+    text_numbers = np.repeat(np.arange(len(texts)), np.diff(text_starts))
+    covered_bytes = np.bincount(text_numbers, sizes * is_covered, minlength=len(texts))
+    all_bytes = np.bincount(text_numbers, sizes, minlength=len(texts))
+    is_known_whole = np.isin(hashes([text] for text in texts), known)
+    return np.asarray((2 * covered_bytes > all_bytes) | is_known_whole)
 
 
 def _known_stretches(

@@ -22,7 +22,7 @@ _BACKUP_ENDINGS = ("~", ".bak", ".orig")
 
 @dataclass(frozen=True)
 class Corpus:
-    """`files` maps a split's name to its file or brat folder. A lone one is the one split `all`."""
+    """A corpus's splits, each a file or a brat folder. A lone one is the one split `all`."""
 
     path: Path
     files: dict[str, Path]
@@ -44,7 +44,7 @@ class Corpus:
 
     @property
     def evaluation_splits(self) -> tuple[str, ...]:
-        """Dev first, since settings are chosen on it."""
+        """The splits to evaluate on. Dev is first, since settings are chosen on it."""
         present = {*self.files, "dev"} if "train" in self.files else set(self.files)
         return tuple(name for name in ("dev", "test", WHOLE) if name in present)
 
@@ -81,24 +81,23 @@ def _split_files(folder: Path) -> dict[str, Path]:
             continue
         if len(splits) > 1:
             raise InputError.at(path, None, f"the name says both {' and '.join(splits)}")
-        for split in splits:
-            if split in files:
-                cause = f"both {files[split].name} and {path.name} could be the {split} split"
-                raise InputError.at(folder, None, cause)
-            files[split] = path
-    if not files and (folder / "data").is_dir():  # as in a Hugging Face dataset
+        split = splits[0]
+        if split in files:
+            cause = f"both {files[split].name} and {path.name} could be the {split} split"
+            raise InputError.at(folder, None, cause)
+        files[split] = path
+    if files:
+        return files
+    if (folder / "data").is_dir():  # as in a Hugging Face dataset
         return _split_files(folder / "data")
-    if not files and holds_brat(folder):
+    if holds_brat(folder):
         return {WHOLE: folder}
-    if not files:
-        cause = 'no corpus file or brat folder here has "train", "dev" or "test" in its name'
-        raise InputError.at(folder, None, cause)
-    return files
+    cause = 'no corpus file or brat folder here has "train", "dev" or "test" in its name'
+    raise InputError.at(folder, None, cause)
 
 
 def splits_named_in(file_name: str) -> list[str]:
-    words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", file_name)}
-    # "testA" is dev, not the word "test" followed by "A".
-    if "testa" in re.findall("[a-z]+", file_name.lower()):
+    if "testa" in re.findall("[a-z]+", file_name.lower()):  # "testA" is not "test" and "A"
         return ["dev"]
+    words = {word.lower() for word in re.findall("[A-Z]?[a-z]+|[A-Z]+(?![a-z])", file_name)}
     return [split for split, names in _SPLIT_NAMES.items() if words.intersection(names)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, compress, pairwise
 
 from hpner.corpus.documents import documents
 from hpner.corpus.reading.spans import sentences_with
@@ -21,7 +21,7 @@ def for_training(sentences: Sequence[Sentence], splitter: Splitter) -> list[Sent
     """
     split = [sentence for text in raw_texts(sentences) for sentence in _split(text, splitter)]
     return [
-        _joined(sentence) if number % 2 else sentence
+        _with_whole_compounds(sentence) if number % 2 else sentence
         for number, document in enumerate(documents(split))
         for sentence in document
     ]
@@ -31,51 +31,39 @@ def _split(sentences: list[Sentence], splitter: Splitter) -> list[Sentence]:
     if not sentences[0].is_raw:
         return sentences
     text, _ = whole_text(sentences)
-    tokens = [
-        [(shift + start, shift + end) for start, end in sentence.text_and_offsets().offsets]
-        for shift, sentence in splitter.split(text)
-    ]
-    if not tokens:
+    offsets = [sentence.offsets_from(start) for start, sentence in splitter.split(text)]
+    if not offsets:
         return []
     is_shown = bytearray(len(text))
-    for start, end in (token for sentence in tokens for token in sentence):
+    for start, end in chain.from_iterable(offsets):
         is_shown[start:end] = b"\1" * (end - start)
     # A model cannot learn to find a mention that lies wholly in markup.
     spans = [span for span in spans_in_whole(sentences) if any(is_shown[span.start : span.end])]
-    split = sentences_with(text, spans, sentences[0].document, tokens)
-    return [_as_seen(sentence, splitter) for sentence in split]
 
-
-def _as_seen(sentence: Sentence, splitter: Splitter) -> Sentence:
-    """Take the invisible characters and HTML's entities out of its tokens."""
-
-    def seen(token: str) -> str:
+    def visible(token: str) -> str:
+        """Take the invisible characters and HTML's entities out of a token."""
         is_plain = token.isalnum() or len(token) == 1
         return token if is_plain else splitter.visible(token).text.strip() or token
 
-    return replace(sentence, tokens=tuple(map(seen, sentence.tokens)))
+    split = sentences_with(text, spans, sentences[0].document, offsets)
+    return [replace(sentence, tokens=tuple(map(visible, sentence.tokens))) for sentence in split]
 
 
-def _joined(sentence: Sentence) -> Sentence:
-    """Only raw text says which tokens touch. A mention's edge stays a token's."""
-    source, tokens = sentence.source, sentence.tokens
+def _with_whole_compounds(sentence: Sentence) -> Sentence:
+    """Join the tokens of raw text that touch a hyphen or a slash, except at a mention's edge."""
+    tokens, mentions, source = sentence.tokens, sentence.mentions, sentence.source
     if source is None:
         return sentence
-    edges = {edge for m in sentence.mentions for edge in (m.first, m.last + 1)}
-    is_first = [
+    edges = {edge for mention in mentions for edge in (mention.first, mention.last + 1)}
+    starts_a_word = [
         index in edges
         or source.offsets[index - 1][1] != source.offsets[index][0]
         or not (tokens[index - 1] in _JOINERS or tokens[index] in _JOINERS)
         for index in range(len(tokens))
     ]
-    bounds = [*(index for index, starts in enumerate(is_first) if starts), len(tokens)]
-    offsets = tuple((source.offsets[a][0], source.offsets[b - 1][1]) for a, b in pairwise(bounds))
-    places = [count - 1 for count in accumulate(is_first)]
-    return replace(
-        sentence,
-        tokens=tuple("".join(tokens[first:stop]) for first, stop in pairwise(bounds)),
-        mentions=tuple(
-            replace(m, first=places[m.first], last=places[m.last]) for m in sentence.mentions
-        ),
-        source=Source(source.text, offsets),
-    )
+    bounds = [*compress(range(len(tokens)), starts_a_word), len(tokens)]
+    words = tuple("".join(tokens[first:stop]) for first, stop in pairwise(bounds))
+    offsets = tuple(source.extent(first, stop - 1) for first, stop in pairwise(bounds))
+    word_of = [count - 1 for count in accumulate(starts_a_word)]
+    moved = tuple(replace(m, first=word_of[m.first], last=word_of[m.last]) for m in mentions)
+    return replace(sentence, tokens=words, mentions=moved, source=Source(source.text, offsets))

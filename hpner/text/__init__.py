@@ -1,1 +1,1 @@
-"""Sentences, mentions and their table, and records out. It needs no torch."""
+"""Sentences, mentions and their table, the splitter, and records out. It needs no torch."""

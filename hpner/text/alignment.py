@@ -1,16 +1,12 @@
 """Carrying mentions between two splittings of one text, by their characters."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
-from hpner.text.tokens import token_counts, token_offsets
-
-Ints = NDArray[np.int64]
+from hpner.text.tokens import Ints, token_counts, token_offsets
 
 
 class Characters:
@@ -44,13 +40,8 @@ class Characters:
         last = last.clip(first, self._first_tokens[sentence + 1] - 1)
         is_ragged = (self._starts[first] != start) | (self._ends[last] != end)
         shifts = self._first_tokens[sentence]
-        return replace(
-            mentions,
-            sentence=sentence,
-            first=first - shifts,
-            last=last - shifts,
-            is_ragged=is_ragged,
-        )
+        first, last = first - shifts, last - shifts
+        return MentionTable(sentence, first, last, mentions.type, mentions.score, is_ragged)
 
     def _token_from(self, characters: Ints) -> Ints:
         """Give the token that holds each character or, for one in markup, the next token."""

@@ -1,4 +1,4 @@
-"""Knowing a text by its content, whatever its labels are."""
+"""A text that is known by its content, whatever its labels are."""
 
 from collections.abc import Sequence
 from functools import cached_property

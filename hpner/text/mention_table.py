@@ -9,39 +9,37 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hpner.text.sentences import Mention, Sentence
+from hpner.text.tokens import Ints, Mask
+
+Strings = NDArray[np.str_]
 
 
-def numbered(types: NDArray[np.str_]) -> tuple[NDArray[np.str_], NDArray[np.int64]]:
-    """The distinct types, and each row's. Sorting every row's string would take far longer."""
+def numbered(types: Strings) -> tuple[Strings, Ints]:
+    """Give the distinct types, and each row's number. Sorting all rows would take far longer."""
     distinct = np.array(sorted(set(types.tolist())), dtype=types.dtype)
     return distinct, distinct.searchsorted(types)
 
 
 @dataclass(frozen=True, eq=False)
 class MentionTable:
-    """One row a mention, in text order, with no overlaps. A missing score is NaN.
+    """Mentions in text order, one a row. Candidates may overlap; gold and decoded ones do not.
 
     A mention from text that was split otherwise `is_ragged` if it ends inside one of these tokens,
     or beyond its sentence. It then stands for the tokens that it touches, and matches no other.
     """
 
-    sentence: NDArray[np.int64]
-    first: NDArray[np.int64]
-    last: NDArray[np.int64]
-    type: NDArray[np.str_]
-    score: NDArray[np.float64]
-    is_ragged: NDArray[np.bool_] | None = None
+    sentence: Ints
+    first: Ints
+    last: Ints
+    type: Strings
+    score: NDArray[np.float64]  # NaN where there is none
+    is_ragged: Mask | None = None
 
     @classmethod
     def of_tokens(
-        cls,
-        offsets: NDArray[np.int64],
-        first: NDArray[np.int64],
-        last: NDArray[np.int64],
-        types: NDArray[np.str_],
-        scores: NDArray[np.float64],
+        cls, offsets: Ints, first: Ints, last: Ints, types: Strings, scores: NDArray[np.float64]
     ) -> "MentionTable":
-        """From places along all the sentences' tokens. `offsets` are where the sentences start."""
+        """Build it from places along all tokens. `offsets` are where the sentences start."""
         sentence = np.searchsorted(offsets, first, side="right") - 1
         return cls(sentence, first - offsets[sentence], last - offsets[sentence], types, scores)
 
@@ -61,7 +59,7 @@ class MentionTable:
     @classmethod
     def union(cls, tables: Sequence["MentionTable"]) -> "MentionTable":
         """Give each of the tables' mentions once, unscored. These may overlap."""
-        types, type_ids = numbered(np.concatenate([t.type for t in tables]))
+        types, type_ids = numbered(np.concatenate([table.type for table in tables]))
         places = np.concatenate([(t.sentence, t.first, t.last) for t in tables], axis=1)
         columns = np.vstack([places, type_ids])
         columns = columns[:, np.lexsort(columns[::-1])]
@@ -70,7 +68,7 @@ class MentionTable:
         return cls(sentence, first, last, types[type_ids], np.full(len(starts), np.nan))
 
     def without_overlaps(self) -> "MentionTable":
-        """Of mentions that overlap, the one with the highest score stays, or on a tie the first."""
+        """Of mentions that overlap, keep the one with the highest score, or on a tie the first."""
         shift = self.sentence * (self.last.max(initial=0) + 1)
         first, last = shift + self.first, shift + self.last
         is_apart = np.append(first[1:] > np.maximum.accumulate(last)[:-1], True)[: len(self)]
@@ -78,7 +76,8 @@ class MentionTable:
         taken: set[int] = set()
         contested = np.flatnonzero(~keep)
         for row in contested[np.argsort(-self.score[contested], kind="stable")].tolist():
-            if taken.isdisjoint(tokens := range(first[row], last[row] + 1)):
+            tokens = range(first[row], last[row] + 1)
+            if taken.isdisjoint(tokens):
                 taken.update(tokens)
                 keep[row] = True
         return self.where(keep)
@@ -87,18 +86,18 @@ class MentionTable:
         return len(self.sentence)
 
     @property
-    def length(self) -> NDArray[np.int64]:
+    def length(self) -> Ints:
         return self.last - self.first + 1
 
     @property
-    def ragged(self) -> NDArray[np.bool_]:
+    def ragged(self) -> Mask:
         return np.zeros(len(self), dtype=bool) if self.is_ragged is None else self.is_ragged
 
     @property
     def has_scores(self) -> bool:
         return not np.isnan(self.score).any()
 
-    def rows_among(self, other: "MentionTable") -> NDArray[np.int64]:
+    def rows_among(self, other: "MentionTable") -> Ints:
         """Find each mention's row in another table, which has no overlaps. -1 is none."""
         if not len(other):
             return np.full(len(self), -1)
@@ -109,22 +108,17 @@ class MentionTable:
         return np.where(is_same, rows, -1)
 
     def renamed(self, renames: Mapping[str, str]) -> "MentionTable":
-        """A type that becomes "" is left out."""
+        """Give types other names. A type that becomes "" is left out."""
         types = np.array([renames.get(type_, type_) for type_ in self.type.tolist()], dtype=np.str_)
         return replace(self, type=types).where(types != "") if renames else self
 
-    def where(self, keep: NDArray[np.bool_]) -> "MentionTable":
-        return MentionTable(
-            self.sentence[keep],
-            self.first[keep],
-            self.last[keep],
-            self.type[keep],
-            self.score[keep],
-            None if self.is_ragged is None else self.is_ragged[keep],
-        )
+    def where(self, keep: Mask) -> "MentionTable":
+        places = self.sentence[keep], self.first[keep], self.last[keep]
+        is_ragged = None if self.is_ragged is None else self.is_ragged[keep]
+        return MentionTable(*places, self.type[keep], self.score[keep], is_ragged)
 
     def thresholded(self, thresholds: Mapping[str, float]) -> "MentionTable":
-        """Without the mentions that score under their type's threshold. No score counts as 0."""
+        """Drop the mentions that score under their type's threshold. No score counts as 0."""
         dropped = np.zeros(len(self), dtype=bool)
         for type_, threshold in thresholds.items():
             dropped |= (self.type == type_) & (np.nan_to_num(self.score) < threshold)
@@ -139,7 +133,7 @@ class MentionTable:
         return Mention(int(self.first[row]), int(self.last[row]), str(self.type[row]), score)
 
     def onto(self, sentences: Sequence[Sentence]) -> list[Sentence]:
-        """The same sentences with these mentions in place of their own."""
+        """Give the same sentences with these mentions in place of their own."""
         scores = [None if math.isnan(score) else score for score in self.score.tolist()]
         columns = self.first.tolist(), self.last.tolist(), self.type.tolist(), scores
         mentions = list(map(Mention, *columns, self.ragged.tolist()))

@@ -4,40 +4,38 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from hpner.text.sentences import Sentence
+from hpner.text.tokens import Ints
 
 PASSAGE_TOKENS = 2_000
 _CHUNK_TOKENS = 20_000
 
 
 def passages(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """A long document makes several. A sentence of no marked document stands alone."""
+    """Cut documents into passages. A sentence of no marked document stands alone."""
     passage: list[Sentence] = []
     tokens = 0
     for sentence in sentences:
         tokens += len(sentence.tokens)
-        if passage and (
-            sentence.document is None
-            or sentence.document != passage[-1].document
-            or tokens > PASSAGE_TOKENS
-        ):
+        ends_here = sentence.document is None or tokens > PASSAGE_TOKENS
+        if passage and (ends_here or sentence.document != passage[-1].document):
             yield passage
-            passage, tokens = [], len(sentence.tokens)
+            passage = []
+            tokens = len(sentence.tokens)
         passage.append(sentence)
     if passage:
         yield passage
 
 
-def passage_numbers(sentences: Iterable[Sentence]) -> NDArray[np.int64]:
-    """Each sentence's."""
+def passage_numbers(sentences: Iterable[Sentence]) -> Ints:
+    """Give the number of each sentence's passage."""
     sizes = [len(passage) for passage in passages(sentences)]
     return np.repeat(np.arange(len(sizes)), sizes)
 
 
 def chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    """Whole passages, as many as a model reads at once."""
+    """Group whole passages, as many as a model reads at once."""
     chunk: list[Sentence] = []
     tokens = 0
     for passage in passages(sentences):
@@ -55,5 +53,5 @@ def have_context(sentences: Iterable[Sentence]) -> bool:
 
 
 def alone(sentences: Iterable[Sentence]) -> list[Sentence]:
-    """Each as a passage of its own."""
+    """Make each sentence a passage of its own."""
     return [replace(sentence, document=None) for sentence in sentences]

@@ -35,7 +35,7 @@ def read_text(path: Path, encoding: str | None = None, newline: str | None = Non
 
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """One at a time, with their ends. Files that were joined have a mark at each one's start."""
+    """Give lines with their ends, and without the byte order marks that joined files have."""
     with opened(path, encoding) as file:
         yield from (line.removeprefix("\ufeff") for line in file)
 

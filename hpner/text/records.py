@@ -14,21 +14,16 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
         {"text": source.text[start:end], "start": start, "end": end, "id": index}
         for index, (start, end) in enumerate(source.offsets)
     ]
-    spans = [
-        {
-            "start": source.offsets[mention.first][0],
-            "end": source.offsets[mention.last][1],
-            "token_start": mention.first,
-            "token_end": mention.last,
-            "label": mention.type,
-        }
-        | ({} if mention.score is None else {"score": mention.score})
-        for mention in sentence.mentions
-    ]
+    spans: list[dict[str, Any]] = []
+    for mention in sentence.mentions:
+        start, end = source.extent(mention.first, mention.last)
+        by_token = {"token_start": mention.first, "token_end": mention.last}
+        score = {} if mention.score is None else {"score": mention.score}
+        spans.append({"start": start, "end": end, **by_token, "label": mention.type, **score})
+    record = {"text": source.text, "tokens": tokens, "spans": spans}
     places = {"document": sentence.document, "start": source.start}
-    known = {name: place for name, place in places.items() if place is not None}
-    meta = {"meta": known} if known else {}
-    return {"text": source.text, "tokens": tokens, "spans": spans, **meta}
+    meta = {name: place for name, place in places.items() if place is not None}
+    return {**record, "meta": meta} if meta else record
 
 
 def as_line(sentence: Sentence) -> str:

@@ -1,4 +1,4 @@
-"""Tags to mentions and back. One set of rules, conlleval's, reads every scheme."""
+"""Turning tags into mentions and back. One set of rules, conlleval's, reads every scheme."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -29,17 +29,18 @@ class Tag(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def parse_tag(text: str) -> Tag | None:
-    """`B-ORG`, `B_ORG`, `ORG-B`, a bare `B` or `O`; None for anything else."""
+    """Parse `B-ORG`, `B_ORG`, `ORG-B`, a bare `B` or `O`. Give None for anything else."""
     if text in ("O", "o"):
         return Tag("O", "")
     for form in _FORMS:
-        if match := form.fullmatch(text):
+        match = form.fullmatch(text)
+        if match:
             return Tag(_ROLES[match["role"].upper()], match["type"] or TYPELESS)
     return None
 
 
 def mentions_from_tags(tags: Sequence[Tag]) -> tuple[Mention, ...]:
-    """An I or E that cannot continue the mention before it starts a new one."""
+    """Find the mentions. An I or E that cannot continue the one before it starts a new one."""
     mentions: list[Mention] = []
     previous = Tag("O", "")
     for position, tag in enumerate(tags):
@@ -60,7 +61,7 @@ def iob2_tags(sentence: Sentence) -> list[str]:
 
 
 def bare_type(text: str) -> Tag | None:
-    """Such as `PER`, in a set of tags that have no prefixes."""
+    """Parse a tag such as `PER`, from a set of tags that have no prefixes."""
     return Tag("I", text) if _BARE_TYPE.fullmatch(text) else None
 
 

@@ -11,48 +11,46 @@ from hpner.text.sentences import Sentence
 
 Hashes = NDArray[np.uint32]
 RECURRING_SHARE = 0.05  # of the tokens
-_ARRAYS = ("train", "dev", "mentions")
 
 
 @dataclass(frozen=True, eq=False)
 class Seen:
-    """`train` and `dev` are of sentences, and `mentions` of the training mentions' words.
-
-    It `is_partial` for an ensemble with a member that keeps no such record.
-    """
+    """The hashes of a model's train and dev sentences, and of its training mentions' names."""
 
     train: Hashes
     dev: Hashes
     mentions: Hashes
-    is_partial: bool = field(default=False, kw_only=True)
+    is_partial: bool = field(default=False, kw_only=True)  # an ensemble's member keeps no record
 
     @classmethod
     def of(cls, train: Sequence[Sentence], dev: Sequence[Sentence]) -> "Seen":
-        names = (s.tokens[m.first : m.last + 1] for s in train for m in s.mentions)
-        texts = ((s.tokens for s in train), (s.tokens for s in dev), names)
-        return cls(*(np.unique(hashes(each)) for each in texts))
+        return cls(
+            np.unique(hashes(sentence.tokens for sentence in train)),
+            np.unique(hashes(sentence.tokens for sentence in dev)),
+            np.unique(hashes(s.name_of(mention) for s in train for mention in s.mentions)),
+        )
 
     @classmethod
-    def union(cls, each: Iterable["Seen | None"]) -> "Seen | None":
-        """Of those that are known."""
-        known = [seen.arrays.values() for seen in each if seen]
-        parts = (np.unique(np.concatenate(part)) for part in zip(*known, strict=True))
-        return cls(*parts) if known else None
+    def union(cls, records: Iterable["Seen | None"]) -> "Seen | None":
+        """Join the records that are known, or give None if none is."""
+        known = [seen.arrays.values() for seen in records if seen]
+        joined = [np.unique(np.concatenate(arrays)) for arrays in zip(*known, strict=True)]
+        return cls(*joined) if known else None
 
     @classmethod
     def pooled(cls, members: Sequence["Seen | None"], dev: Sequence[int]) -> "Seen | None":
-        """`dev` holds the hashes of the sentences on which the ensemble itself was fitted."""
-        none = np.empty(0, np.uint32)
-        own = cls(none, np.array(dev, np.uint32), none) if dev else None
-        seen = cls.union([*members, own])
+        """Give an ensemble's record. `dev` holds the hashes of the sentences it was fitted on."""
+        empty = np.empty(0, np.uint32)
+        fitted = cls(empty, np.array(dev, np.uint32), empty) if dev else None
+        seen = cls.union([*members, fitted])
         return seen and replace(seen, is_partial=not all(members))
 
     @property
     def arrays(self) -> dict[str, Hashes]:
-        return {name: getattr(self, name) for name in _ARRAYS}
+        return {"train": self.train, "dev": self.dev, "mentions": self.mentions}
 
 
 def hashes(texts: Iterable[Sequence[str]]) -> Hashes:
-    """White space is left out, so that how the text was split does not matter."""
+    """Hash each text without its white space, so that how it was split does not matter."""
     joined = ("".join("".join(tokens).split()).encode(errors="replace") for tokens in texts)
-    return np.array([*map(zlib.crc32, joined)], dtype=np.uint32)
+    return np.array([zlib.crc32(text) for text in joined], dtype=np.uint32)

@@ -1,4 +1,4 @@
-"""Spans are the truth; tags are only an encoding of them."""
+"""Sentences and their mentions. Mentions are the truth, and tags only an encoding of them."""
 
 import hashlib
 import json
@@ -11,6 +11,8 @@ from hpner.system.errors import InputError
 
 HALF_A_CHARACTER = re.compile("[\ud800-\udfff]")
 NEW_TEXT = "\n\n"  # so that two texts never run together
+
+TokenOffsets = Sequence[tuple[int, int]]  # each token's start and exclusive end
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,35 +28,35 @@ class Mention:
     score: float | None = None
     is_ragged: bool = field(default=False, repr=False)
 
+    def shifted(self, by: int) -> "Mention":
+        return Mention(self.first + by, self.last + by, self.type, self.score, self.is_ragged)
+
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """Untokenized text, with each token's start and exclusive end in it.
-
-    `before` is the white space that comes before it, if the file has raw text and no tokens.
-    """
+    """Untokenized text, with each token's start and exclusive end in it."""
 
     text: str
     offsets: tuple[tuple[int, int], ...]
-    before: str | None = None
+    before: str | None = None  # the white space before it, if the file has raw text and no tokens
     start: int | None = None  # of the text, in its file or record
+
+    def extent(self, first: int, last: int) -> tuple[int, int]:
+        """Give the start and the exclusive end of a run of tokens."""
+        return self.offsets[first][0], self.offsets[last][1]
 
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """Tokens and their mentions, which are in text order and never overlap.
-
-    `document` is None where the file marks no documents; `line` is where the sentence starts.
-    `pos` and `chunk` are each token's part of speech and chunk tag, where the file has them.
-    """
+    """Tokens and their mentions, which are in text order and never overlap."""
 
     tokens: tuple[str, ...]
     mentions: tuple[Mention, ...] = ()
-    document: int | None = None
-    line: int | None = None
+    document: int | None = None  # None where the file marks no documents
+    line: int | None = None  # on which it starts
     source: Source | None = None
-    pos: tuple[str, ...] | None = None
-    chunk: tuple[str, ...] | None = None
+    pos: tuple[str, ...] | None = None  # each token's part of speech, if the file has it
+    chunk: tuple[str, ...] | None = None  # and its chunk tag
 
     @property
     def is_raw(self) -> bool:
@@ -62,7 +64,7 @@ class Sentence:
         return self.source is not None and self.source.before is not None
 
     def text_and_offsets(self) -> Source:
-        """The text that the tokens came from, or else the tokens joined by one space."""
+        """Give the text that the tokens came from, or else the tokens joined by one space."""
         if self.source is not None:
             return self.source
         offsets = []
@@ -72,26 +74,36 @@ class Sentence:
             start += len(token) + 1
         return Source(" ".join(self.tokens), tuple(offsets))
 
+    def offsets_from(self, shift: int) -> TokenOffsets:
+        """Give its tokens' offsets in a longer text, in which it starts at `shift`."""
+        return [(shift + start, shift + end) for start, end in self.text_and_offsets().offsets]
+
+    def name_of(self, mention: Mention) -> tuple[str, ...]:
+        return self.tokens[mention.first : mention.last + 1]
+
 
 def types_of(sentences: Iterable[Sentence]) -> tuple[str, ...]:
     return tuple(sorted({m.type for sentence in sentences for m in sentence.mentions}))
 
 
+def tokens_and_mentions(sentences: Iterable[Sentence]) -> list[object]:
+    """Give the part of a corpus that is the same in any file layout or tag scheme."""
+    return [(s.tokens, [(m.first, m.last, m.type) for m in s.mentions]) for s in sentences]
+
+
 def fingerprint(sentences: Sequence[Sentence]) -> str:
-    """A digest of tokens and mentions, the same for any file layout or tag scheme."""
-    content = [(s.tokens, [(m.first, m.last, m.type) for m in s.mentions]) for s in sentences]
-    return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+    return hashlib.sha256(json.dumps(tokens_and_mentions(sentences)).encode()).hexdigest()
 
 
 class Span(NamedTuple):
-    """`end` is exclusive. `line` is where it is written down, and `quote` its copy of the text."""
+    """A mention as a file writes it down, by characters and not by tokens."""
 
     start: int
-    end: int
+    end: int  # exclusive
     type: str
     line: int
     score: float | None = None
-    quote: str | None = None
+    quote: str | None = None  # the file's own copy of its text
 
     def trimmed(self, text: str) -> "Span":
         inside = text[self.start : self.end]

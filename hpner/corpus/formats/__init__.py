@@ -1,1 +1,1 @@
-"""A reader for each format."""
+"""A file for each format, whose `read_…` function gives sentences. A new format goes here."""

@@ -3,49 +3,51 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hpner.corpus.formats.json_values import Value
-from hpner.corpus.reading.label_keys import EITHER_KEYS, TAG_KEYS
+from hpner.corpus.formats.records import read_records
+from hpner.corpus.reading.records.label_keys import EITHER_KEYS, TAG_KEYS
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.system.errors import InputError, shorten
+from hpner.system.errors import shorten
+from hpner.text.sentences import Sentence
 
 _PARQUET_MARK = b"PAR1"
 
 
-def parquet_values(intake: SourceFile) -> tuple[list[str], Iterator[Value]]:
-    """The names of its integer tags, and its rows, whose numbers stand for lines."""
+def read_parquet(file: SourceFile) -> Iterator[Sentence]:
+    """Read a record from each row. In messages, a row's number stands for its line."""
     import pyarrow
     from pyarrow import parquet
 
-    def damaged(error: Exception) -> InputError:
-        return intake.fault(None, f"this Parquet file is damaged ({shorten(str(error), 100)})")
+    @contextmanager
+    def refusing_damage() -> Iterator[None]:
+        try:
+            yield
+        except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
+            cause = f"this Parquet file is damaged ({shorten(str(error), 100)})"
+            raise file.fault(None, cause) from None
 
-    faults = (pyarrow.ArrowException, OSError, ValueError, OverflowError)
-    try:
-        file = parquet.ParquetFile(intake.path)
-        groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
-        size = sum(g.total_byte_size for g in groups)
-        metadata = file.schema_arrow.metadata or {}
-        # Few bytes can stand for very many equal values.
+    with refusing_damage():
+        table = parquet.ParquetFile(file.path)
+        groups = [table.metadata.row_group(index) for index in range(table.num_row_groups)]
+        size = sum(group.total_byte_size for group in groups)
+        metadata = table.schema_arrow.metadata or {}
         values = sum(max(g.column(c).num_values for c in range(g.num_columns)) for g in groups)
-    except faults as error:
-        raise damaged(error) from None
-    intake.check_size(max(size, 4 * values))
+    file.check_size(max(size, 4 * values))  # few bytes can stand for very many equal values
 
     def rows() -> Iterator[Any]:
-        try:
-            for batch in file.iter_batches(1_000):
+        with refusing_damage():
+            for batch in table.iter_batches(1_000):
                 yield from batch.to_pylist()
-        except faults as error:
-            raise damaged(error) from None
 
-    return _label_names(metadata.get(b"huggingface", b"")), enumerate(rows(), start=1)
+    names = _label_names(metadata.get(b"huggingface", b"")) or label_names_beside(file.path)
+    return read_records(file, enumerate(rows(), start=1), names)
 
 
 def is_parquet(path: Path) -> bool:
-    """PAR1 is also a gene, with which a column file may start."""
+    """Look for Parquet's mark at both ends. PAR1 is also a gene, with which a corpus may start."""
     if not path.is_file():  # a pipe can be read only once
         return False
     with path.open("rb") as file:
@@ -56,7 +58,7 @@ def is_parquet(path: Path) -> bool:
 
 
 def label_names_beside(path: Path) -> list[str]:
-    """Hugging Face saves a dataset's features in a file of their own."""
+    """Read the names of integer tags from the file in which Hugging Face saves the features."""
     info = path.parent / "dataset_info.json"
     return _label_names(info.read_bytes()) if info.is_file() else []
 

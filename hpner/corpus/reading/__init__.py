@@ -1,1 +1,1 @@
-"""What the readers of all formats share: options, limits, spans and tags."""
+"""What the formats share: options, limits and notes, tables' rows, tags, spans and records."""

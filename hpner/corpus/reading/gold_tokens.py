@@ -4,23 +4,22 @@ Pages show these, and stored predictions count them, so they never change. No mo
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
 from hpner.system.errors import InputError
+from hpner.text.sentences import TokenOffsets
 
 if TYPE_CHECKING:
     from spacy.language import Language
-
-TokenOffsets = Sequence[tuple[int, int]]
 
 _MOST_CHARACTERS = 5_000_000
 _LONGEST_WORD = 10_000
 _MOST_WORDS_KEPT = 150_000
 _PARAGRAPH = re.compile(r"\S(?:(?!\n\s*\n|\r *\r).)*", re.DOTALL)
 _COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
-_LONG_WORD = re.compile(r"(?<!\S)\S{2000,}")
+_LONG_WORD = re.compile(r"(?<!\S)(\S{20})(\S{1960,})(\S{20})")
 _OVERLONG_WORD = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD + 1}}}")
 
 
@@ -36,7 +35,7 @@ def gold_tokens(text: str) -> Iterator[TokenOffsets]:
         # spaCy's rules do not see a decomposed accent as part of a word, so a letter stands in.
         plain = _COMBINING_ACCENT.sub("e", paragraph[0])
         # Its rules are also slow on a very long run of signs, so only such a word's ends are split.
-        plain = _LONG_WORD.sub(lambda w: w[0][:20] + "e" * (len(w[0]) - 40) + w[0][-20:], plain)
+        plain = _LONG_WORD.sub(lambda word: word[1] + "e" * len(word[2]) + word[3], plain)
         shift = paragraph.start()
         for sentence in _pipeline()(plain).sents:
             words = (token for token in sentence if not token.is_space)

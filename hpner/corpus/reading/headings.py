@@ -24,7 +24,7 @@ _NAMES = {
 
 
 def named(kind: str, names: Sequence[str]) -> list[int]:
-    """The places of the names that stand for this kind of thing, the likeliest first."""
+    """Find the places of the names that stand for this kind of thing, the likeliest first."""
     ranks = [_rank(kind, name) for name in names]
     return sorted((place for place, rank in enumerate(ranks) if rank), key=ranks.__getitem__)
 
@@ -33,16 +33,16 @@ def named(kind: str, names: Sequence[str]) -> list[int]:
 def _rank(kind: str, name: str) -> int:
     plain = re.sub(r"[\W_]", "", name[:50].lower())
     patterns = _NAMES[kind].split()
-    return next((n for n, pattern in enumerate(patterns, 1) if re.fullmatch(pattern, plain)), 0)
+    return next((rank for rank, each in enumerate(patterns, 1) if re.fullmatch(each, plain)), 0)
 
 
 def is_heading(cells: Sequence[str]) -> bool:
-    """A title such as `Words and tags` is none."""
+    """Say whether a row names a table's columns. A title such as `Words and tags` does not."""
     tag_like = (cell for cell in cells[1:] if len(cell) < 3 or "-" in cell)
     if len(cells) > 100 or any(map(parse_tag, tag_like)):
         return False
     known = {place for kind in _NAMES.keys() - {"id"} for place in named(kind, cells)}
     texts = named("token", cells) or named("sentence", cells)
-    tags = any(named(kind, cells) for kind in ("tag", "gold", "predicted"))
+    has_tags = any(named(kind, cells) for kind in ("tag", "gold", "predicted"))
     is_prose = {"and", "with", "of", "for", "by"} & {cell.lower() for cell in cells}
-    return bool(texts) and (tags or len(known) > 1) and not is_prose
+    return bool(texts) and (has_tags or len(known) > 1) and not is_prose

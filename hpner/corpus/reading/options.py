@@ -28,12 +28,12 @@ class Note:
 
 
 def _unheard(_note: Note) -> None:
-    """A lambda could not go to a worker."""
+    """Ignore a note. It is a function, since a lambda could not be sent to a worker."""
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """None refuses a file that needs the option. See docs/formats.md."""
+    """The options of docs/formats.md. Where one is None, a file that needs it is refused."""
 
     encoding: str | None = None
     labels: tuple[str, ...] | None = None
@@ -46,17 +46,17 @@ class ReadOptions:
 
     def __post_init__(self) -> None:
         for name, kind in _CHOICES.items():
-            if (value := getattr(self, name)) not in (None, *get_args(kind)):
+            value = getattr(self, name)
+            if value not in (None, *get_args(kind)):
                 choices = " or ".join(get_args(kind))
                 raise InputError(f"--{name} takes {choices}, not {shorten(str(value))}")
         for name, expected in {"encoding": str, "annotator": str, "tag_column": int}.items():
             if not isinstance(getattr(self, name), expected | None):
                 what = "a whole number" if expected is int else "text"
                 raise InputError(f"{name} must be {what}")
-        if isinstance(self.labels, str):
-            object.__setattr__(self, "labels", self.labels.split(","))
         if self.labels is not None:
-            object.__setattr__(self, "labels", tuple(str(name).strip() for name in self.labels))
+            names = self.labels.split(",") if isinstance(self.labels, str) else self.labels
+            object.__setattr__(self, "labels", tuple(str(name).strip() for name in names))
 
     @property
     def given(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Lines to rows of cells, whether spaces, tabs or a spreadsheet's separator part them."""
+"""Lines as rows of cells, whether spaces, tabs or a spreadsheet's separator part them."""
 
 import csv
 import re
@@ -16,47 +16,53 @@ _DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.
 _MARK_OPENERS = ' \t"-#'
 _KEY_VALUE_COMMENT = re.compile(r"# ?[\w.:-]+( \w+)? =(\s|$)|# id[ \t]")
 _QUOTED = re.compile('"([^"]|"")*"')
-_SEPARATORS = ",;|"
+_CSV_SEPARATORS = ",;|"
+
+Cells = list[str]
+_Split = Callable[[str], Cells]
 
 
 @dataclass(slots=True)
 class Row:
-    """No cells is a break between sentences, and with `is_mark` between documents."""
+    """A line's cells. With none it is a break between sentences or, if `is_mark`, documents."""
 
     line: int
-    cells: list[str]
+    cells: Cells
     is_mark: bool = False
     exact: list[str] | None = None  # with their spaces, which offsets count
 
 
-def read_rows(intake: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Iterator[Row]]:
-    """The heading, if there is one, and the rows under it."""
+def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Iterator[Row]]:
+    """Find the separator, and give the heading, if there is one, and the rows under it."""
     head = list(islice(lines, SAMPLE_ROWS))
-    rest = chain(head, lines)
-    for separator in (*_SEPARATORS, "\t", " "):
+    lines = chain(head, lines)
+    for separator in (*_CSV_SEPARATORS, "\t", " "):
         split = _splitter(separator, head, is_exact=True)
-        if heading := _heading(intake, head[:_LINES_ABOVE_A_HEADING], split):
-            rows = _rows(intake, islice(rest, heading.line, None), separator, split, heading.line)
+        heading = _heading(file, head[:_LINES_ABOVE_A_HEADING], split)
+        if heading:
+            rows = _rows(file, islice(lines, heading.line, None), separator, split, heading.line)
             return heading, (row for row in rows if row.cells != heading.cells)
     filled = [line for line in head[:200] if line.strip()]
-    if inline := next((s for s in "|/" if _is_inline(filled, s)), None):
-        return None, _inline_rows(rest, inline)
-    splitters = {s: _splitter(s, head, is_exact=False) for s in (" ", *_SEPARATORS)}
-    separator = max(splitters, key=lambda s: sum(map(_has_tag, map(splitters[s], filled))))
-    return None, _rows(intake, rest, separator, splitters[separator], 0)
+    for separator in "|/":
+        if _is_inline(filled, separator):
+            return None, _inline_rows(lines, separator)
+    splits = {each: _splitter(each, head, is_exact=False) for each in (" ", *_CSV_SEPARATORS)}
+    separator = max(splits, key=lambda each: sum(_has_tag(splits[each](line)) for line in filled))
+    return None, _rows(file, lines, separator, splits[separator], 0)
 
 
-def _heading(intake: SourceFile, lines: list[str], split: Callable[[str], list[str]]) -> Row | None:
-    titles: list[int] = []
+def _heading(file: SourceFile, lines: list[str], split: _Split) -> Row | None:
+    title_lines: list[int] = []
     for number, line in enumerate(lines, start=1):
         cells = [] if _KEY_VALUE_COMMENT.match(line) else split(line)
         if is_heading(cells):
-            intake.note("lines above the heading, left out", next(iter(titles), None), len(titles))
+            first = min(title_lines, default=None)
+            file.note("lines above the heading, left out", first, len(title_lines))
             return Row(number, cells)
         if _has_tag(cells) and len(max(cells, key=len).split()) == 1:
             break
         if any(cells):
-            titles.append(number)
+            title_lines.append(number)
     return None
 
 
@@ -64,22 +70,21 @@ def _has_tag(cells: Sequence[str]) -> bool:
     return any(map(parse_tag, cells[1:]))
 
 
-def _splitter(separator: str, head: list[str], *, is_exact: bool) -> Callable[[str], list[str]]:
-    if separator in _SEPARATORS:
+def _splitter(separator: str, head: list[str], *, is_exact: bool) -> _Split:
+    if separator in _CSV_SEPARATORS:
         return lambda line: _trimmed(next(csv.reader([line[:10_000]], delimiter=separator), []))
     # A quotation mark is mostly just a token. A spreadsheet leaves none bare, and quotes few cells.
     quoted = [c for line in head if '"' in line for c in line.rstrip("\n").split("\t") if '"' in c]
     inner = [cell[1:-1] for cell in quoted]
-    has_cause = (
-        is_exact or any(map(parse_tag, inner)) or all(set(text) & set('",') for text in inner)
-    )
+    all_need_quotes = all('"' in text or "," in text for text in inner)
+    has_cause = is_exact or all_need_quotes or any(map(parse_tag, inner))
     is_quoted = has_cause and all(_QUOTED.fullmatch(cell) and len(cell) > 2 for cell in quoted)
 
     def split(line: str) -> list[str]:
-        """Tabs part the columns where there are any, so that a token may hold a space."""
+        """Part a line at its tabs where it has any, so that a token may hold a space."""
         line = line.rstrip(" \t\n")
         if "\t" not in line and not (is_exact and separator == "\t"):
-            return [*filter(None, line.split(" "))]
+            return list(filter(None, line.split(" ")))
         cells = line.split("\t") if is_exact or "\t\t" not in line else re.split("\t+", line)
         cells = _trimmed(cells) if " " in line or not line else cells
         if '"' in line and (is_quoted or all(map(_QUOTED.fullmatch, filter(None, cells)))):
@@ -89,7 +94,7 @@ def _splitter(separator: str, head: list[str], *, is_exact: bool) -> Callable[[s
     return split
 
 
-def _trimmed(cells: list[str]) -> list[str]:
+def _trimmed(cells: Cells) -> list[str]:
     cells = [cell.strip(" ") for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
@@ -97,40 +102,32 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 
 def _rows(
-    intake: SourceFile,
-    lines: Iterable[str],
-    separator: str,
-    split: Callable[[str], list[str]],
-    done: int,
+    file: SourceFile, lines: Iterable[str], separator: str, split: _Split, done: int
 ) -> Iterator[Row]:
-    if separator in _SEPARATORS:
-        yield from _csv_rows(intake, lines, separator, done)
+    """Give the rows of the lines, of which `done` came before these."""
+    if separator in _CSV_SEPARATORS:
+        yield from _csv_rows(file, lines, separator, done)
         return
-    is_between = True
+    is_between_sentences = True
     for number, line in enumerate(lines, start=done + 1):
-        cells = split(line)
-        if line[:1] in _MARK_OPENERS and _DOCUMENT_MARK.match(line):
-            cells = []
-            yield Row(number, cells, is_mark=True)
-        elif is_between and _is_comment(line, cells):
-            continue
-        else:
-            yield Row(number, cells)
-        is_between = not cells
+        is_mark = line[:1] in _MARK_OPENERS and bool(_DOCUMENT_MARK.match(line))
+        cells = [] if is_mark else split(line)
+        if is_mark or not (is_between_sentences and _is_comment(line, cells)):
+            yield Row(number, cells, is_mark)
+            is_between_sentences = not cells
 
 
-def _is_comment(line: str, cells: list[str]) -> bool:
-    """Only before a sentence's first row; even there, `#` with a tag is a token."""
+def _is_comment(line: str, cells: Cells) -> bool:
+    """Say whether a line before a sentence's first row is a comment. `#` with a tag is a token."""
     if not line.startswith("#"):
         return False
-    is_token = any(map(parse_tag, cells[-2:])) or (
-        len(cells) < 4 and cells[-1] == cells[-1].upper() and cells[-1].isalnum()
-    )
+    ends_in_a_code = len(cells) < 4 and cells[-1] == cells[-1].upper() and cells[-1].isalnum()
+    is_token = ends_in_a_code or any(map(parse_tag, cells[-2:]))
     is_prose = line[1:2] in (" ", "\t") and len(cells) > 2 and not is_token
     return is_prose or bool(_KEY_VALUE_COMMENT.match(line))
 
 
-def _csv_rows(intake: SourceFile, lines: Iterable[str], separator: str, done: int) -> Iterator[Row]:
+def _csv_rows(file: SourceFile, lines: Iterable[str], separator: str, done: int) -> Iterator[Row]:
     csv.field_size_limit(MOST_BYTES)
     reader = csv.reader(lines, delimiter=separator, strict=True)
     number = done + 1
@@ -142,11 +139,11 @@ def _csv_rows(intake: SourceFile, lines: Iterable[str], separator: str, done: in
             number = done + reader.line_num + 1
     except csv.Error as error:
         cause = f'a quotation mark is not closed ({error}); in CSV, the token " is written """"'
-        raise intake.fault(number, cause) from None
+        raise file.fault(number, cause) from None
 
 
 def _is_inline(lines: Sequence[str], separator: str) -> bool:
-    """As in `Oslo|NNP|B-LOC grew|VBD|O`, with a sentence on each line."""
+    """Say whether each line is a sentence, as in `Oslo|NNP|B-LOC grew|VBD|O`."""
     items = [item.rpartition(separator) for line in lines for item in line.split()]
     tagged = sum(bool(token and (parse_tag(tag) or bare_type(tag))) for token, _, tag in items)
     has_tags = any(parse_tag(tag) for token, _, tag in items if token)

@@ -10,13 +10,12 @@ FORMAT_VERSION = 1
 
 
 def stored_options(split: Path) -> ReadOptions:
-    """A brat folder's may be inside it."""
-    places = (folder / SIDECAR_NAME for folder in (split, split.parent))
-    path = next((place for place in places if place.is_file()), split)
-    if path == split:
-        return ReadOptions()
-    with versioned.loaded(path, FORMAT_VERSION, "mend it, or delete it") as stored:
-        return ReadOptions(**stored)
+    """Read the options that are stored beside a split, or inside it if it is a brat folder."""
+    for path in (split / SIDECAR_NAME, split.parent / SIDECAR_NAME):
+        if path.is_file() and path != split:
+            with versioned.loaded(path, FORMAT_VERSION, "mend it, or delete it") as stored:
+                return ReadOptions(**stored)
+    return ReadOptions()
 
 
 def sidecar_content(options: ReadOptions) -> bytes:

@@ -9,13 +9,7 @@ import regex
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.lines import IDEOGRAPH
 from hpner.text.splitting.sentence_ends import USUAL_ABBREVIATIONS
-from hpner.text.splitting.splitter import (
-    NUMBER_SIGNS,
-    WORD_SIGNS,
-    Apostrophes,
-    Characters,
-    Splitter,
-)
+from hpner.text.splitting.splitter import NUMBER_SIGNS, WORD_SIGNS, Apostrophes, Isolated, Splitter
 
 # Labelled raw text has no tokens of its own. These are fine enough for a mention to end anywhere.
 FOR_RAW_TEXT = Splitter(in_words="'.&_+", straight_quotes=False)
@@ -28,10 +22,7 @@ _LONGEST_ABBREVIATION = 6
 
 
 def convention_of(sentences: Sequence[Sentence]) -> Splitter:
-    """Find the splitter that best gives these tokens. Where they show nothing, it is the usual one.
-
-    Mentions play no part.
-    """
+    """Find the splitter that best gives these tokens, or else the usual one. It reads no label."""
     tokenized = [sentence for sentence in sentences if not sentence.is_raw]
     if 2 * len(tokenized) < len(sentences):
         return FOR_RAW_TEXT
@@ -45,7 +36,7 @@ def convention_of(sentences: Sequence[Sentence]) -> Splitter:
         abbreviations=_abbreviations(text),
         ordinals=_count(r"\.(?<= \d\d?\.) ", text) > _count(r"\.(?<= \d\d? \.)", text) + _ENOUGH,
         handles=_count(r"[@#](?<!\S.)\p{L}", text) > _count(r"[@#] \p{L}", text) + _ENOUGH,
-        characters=_characters(text),
+        characters=_isolated(text),
         straight_quotes=_count("[’“”„]", text) < _ENOUGH,
     )
     if learnt.apostrophes == "clitics" and "'" not in learnt.in_words:
@@ -67,7 +58,8 @@ def _joining(text: str, signs: str, side: str, usual: str) -> str:
         inside = _count(rf"{form}(?<={side}.)(?={side})", text)
         apart = _count(rf"{form}(?<={side} .)(?= {side})", text)
         is_shown = inside + apart >= _ENOUGH
-        if inside > _JOINED_SHARE * apart if is_shown else sign in usual:
+        joins = inside > _JOINED_SHARE * apart if is_shown else sign in usual
+        if joins:
             joining += sign
     return joining
 
@@ -85,16 +77,12 @@ def _abbreviations(text: str) -> tuple[str, ...]:
     """Give the short words that mostly have a full stop, and have it in several sentences."""
     words = Counter(word for line in text.split("\n") for word in set(line.split()[:-1]))
     dotted = {word[:-1]: count for word, count in words.items() if word.endswith(".")}
-    found = (
-        word
-        for word, count in dotted.items()
-        if word.isalpha() and 1 < len(word) <= _LONGEST_ABBREVIATION
-        if count >= _ENOUGH and count > words[word]
-    )
-    return tuple(sorted(set(found) - USUAL_ABBREVIATIONS))
+    short = [word for word in dotted if word.isalpha() and 1 < len(word) <= _LONGEST_ABBREVIATION]
+    found = {word for word in short if dotted[word] >= _ENOUGH and dotted[word] > words[word]}
+    return tuple(sorted(found - USUAL_ABBREVIATIONS))
 
 
-def _characters(text: str) -> Characters:
+def _isolated(text: str) -> Isolated:
     lone = _count(rf"{IDEOGRAPH}(?<!\S.)(?!\S)", text)
     ideographs = _count(IDEOGRAPH, text)
     if 10 * ideographs < len(text):  # a few quoted words show nothing

@@ -5,9 +5,12 @@ from itertools import groupby
 
 import regex
 
+from hpner.text.splitting.sentence_ends import CLOSING_SIGNS
+
 # Unicode's paragraph separator. It is white space, so it can stand in for any other.
 BREAK = "\u2029"
 IDEOGRAPH = r"[\p{Han}\p{Hiragana}\p{Katakana}ーｰ]"
+AN_IDEOGRAPH = regex.compile(IDEOGRAPH)
 
 _USUAL_NARROWEST = 55
 _NARROWEST = 25
@@ -22,9 +25,8 @@ _CELL_GAP = regex.compile(r"(?<=\S)(?: *\t[ \t]*| {4,})")
 _ITEM_START = regex.compile(r"(?:[-*+•‣◦▪–]|\d{1,2}[.)]|#{1,6})\s|[|•]|[-=_*]{3}")
 _HEADING_OR_ROW = regex.compile(r"^\s*#{1,6}\s|\||\S *\t")
 _FINAL_STOP = regex.compile(
-    r"""(?r)[\p{Sentence_Terminal}:…](?:["'\p{Pe}\p{Pi}\p{Pf}*_]|\[\w{1,3}\]|</\w{1,10}>)*$"""
+    rf"(?r)[\p{{Sentence_Terminal}}:…](?:[{CLOSING_SIGNS}*_]|\[\w{{1,3}}\]|</\w{{1,10}}>)*$"
 )
-_IDEOGRAPH = regex.compile(IDEOGRAPH)
 
 
 def with_breaks(text: str) -> str:
@@ -58,9 +60,8 @@ def _wrapped_lines(paragraph: Sequence[str]) -> list[bool]:
     narrowest = _NARROWEST if _is_plainly_prose(unquoted, columns) else _USUAL_NARROWEST
     for number in reversed(range(len(paragraph) - 1)):
         following = unquoted[number + 1]
-        if not _NARROWEST <= columns[number] <= _WIDEST:
-            continue
-        if _stand_apart(paragraph[number], following):
+        may_be_full = _NARROWEST <= columns[number] <= _WIDEST
+        if not may_be_full or _stand_apart(paragraph[number], following):
             continue
         width = max(widths[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1])
         needed = columns[number] + 1 + _first_word_columns(following)
@@ -68,34 +69,35 @@ def _wrapped_lines(paragraph: Sequence[str]) -> list[bool]:
         is_mid_phrase = following[0].islower() or paragraph[number].endswith(_OPEN_ENDINGS)
         is_mid_item = is_list and paragraph[number + 1][0].isspace()
         comes_to_a_stop = is_wrapped[number + 1] or _ends_in_a_stop(following)
-        is_wrapped[number] = is_full + (is_mid_phrase or is_mid_item) + comes_to_a_stop >= 2
+        signs = [is_full, is_mid_phrase or is_mid_item, comes_to_a_stop]
+        is_wrapped[number] = signs.count(True) >= 2
     return is_wrapped
 
 
 def _is_plainly_prose(lines: Sequence[str], columns: Sequence[int]) -> bool:
-    """Whether a paragraph may be a narrow column: its lines are even, and it ends in a stop."""
+    """Say whether a paragraph may be a narrow column: its lines are even, and end in a stop."""
     is_even = min(columns[:-1]) >= _EVEN_SHARE * max(columns)
     runs_on = any(line[0].islower() for line in lines[1:])
     return len(lines) > 2 and is_even and runs_on and _ends_in_a_stop(lines[-1])
 
 
 def _stand_apart(line: str, following: str) -> bool:
-    """Whether a heading, a table's row or a list's item lies on either side of the break."""
+    """Say whether a heading, a table's row or a list's item lies on either side of the break."""
     is_headline = line.isupper() and not following.isupper()
     return is_headline or bool(_HEADING_OR_ROW.search(line) or _ITEM_START.match(following))
 
 
 def _ends_in_a_stop(line: str) -> bool:
-    """Whether a line ends as a sentence does. A web address often goes without a full stop."""
+    """Say whether a line ends as a sentence does. A web address often has no full stop."""
     return bool(_FINAL_STOP.match(line)) or "://" in line.rpartition(" ")[2]
 
 
 def _columns(line: str) -> int:
     """Count the columns that a line fills, two for each ideograph."""
-    return len(line) if line.isascii() else len(line) + len(_IDEOGRAPH.findall(line))
+    return len(line) if line.isascii() else len(line) + len(AN_IDEOGRAPH.findall(line))
 
 
 def _first_word_columns(line: str) -> int:
-    if _IDEOGRAPH.match(line):
+    if AN_IDEOGRAPH.match(line):
         return 2
     return len(next(iter(line.split(maxsplit=1)), ""))

@@ -80,7 +80,7 @@ _RESPELT = regex.compile(
 
 
 class Visible(NamedTuple):
-    """`starts` and `ends` give each of its characters' place in the original text."""
+    """The text that a reader sees, with where each character starts and ends in the original."""
 
     text: str
     starts: Sequence[int]
@@ -89,11 +89,7 @@ class Visible(NamedTuple):
 
 def unwrapped(text: str) -> str:
     """Take the layout out of HTML's paragraphs, as a browser does. The length stays the same."""
-
-    def on_one_line(element: "regex.Match[str]") -> str:
-        return regex.sub(r"\s", "\N{NO-BREAK SPACE}", element[0])
-
-    return _TEXT_ELEMENT.sub(on_one_line, text)
+    return _TEXT_ELEMENT.sub(lambda found: regex.sub(r"\s", "\N{NO-BREAK SPACE}", found[0]), text)
 
 
 def unfinished_from(text: str, start: int, end: int) -> int:

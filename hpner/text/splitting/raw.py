@@ -68,9 +68,9 @@ def as_shown(sentences: Iterable[Sentence], splitter: Splitter) -> Iterator[str]
 def spans_in_whole(sentences: Sequence[Sentence]) -> Iterator[Span]:
     """Give a raw text's mentions as offsets into its `whole_text`."""
     for sentence, shift in zip(sentences, whole_text(sentences)[1], strict=True):
-        offsets = sentence.text_and_offsets().offsets
+        source = sentence.text_and_offsets()
         for mention in sentence.mentions:
-            start, end = offsets[mention.first][0], offsets[mention.last][1]
+            start, end = source.extent(mention.first, mention.last)
             yield Span(shift + start, shift + end, mention.type, sentence.line or 0)
 
 

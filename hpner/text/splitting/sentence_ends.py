@@ -8,6 +8,7 @@ import regex
 Places = list[tuple[int, int]]  # each token's start and exclusive end
 
 LONGEST_SENTENCE = 500
+CLOSING_SIGNS = r"""'"\p{Pe}\p{Pi}\p{Pf}"""  # quotation marks and brackets that may follow a stop
 _TITLES = frozenset({
     "Mr", "Mrs", "Ms", "Messrs", "Dr", "Prof", "Rev", "Hon", "Gov", "Sen", "Rep", "Gen", "Col",
     "Lt", "Maj", "Capt", "Sgt", "Adm", "Mt", "Ft", "vs", "cf",
@@ -24,7 +25,7 @@ _OPENING_WORDS = frozenset({
 })  # fmt: skip
 _STOP = regex.compile(r"[\p{Sentence_Terminal}…；]")
 _WIDE_STOPS = "。！？；｡"
-_CLOSING = regex.compile(r"""["'\p{Pe}\p{Pi}\p{Pf}\p{Sentence_Terminal}]""")
+_CLOSING = regex.compile(rf"[{CLOSING_SIGNS}\p{{Sentence_Terminal}}]")
 _WIDE_CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Sentence_Terminal}]")
 _INITIAL = regex.compile(r"(?:\p{Lu}-)?\p{L}")
 _DOTTED = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}{1,2}")  # U.S and Ph.D
@@ -32,7 +33,7 @@ _ORDINAL = regex.compile(r"\d{1,2}|[IVX]{2,5}")
 _CAPITALIZED = regex.compile(r"\p{Lu}\p{Ll}")
 
 
-class Stops(NamedTuple):
+class StopHabits(NamedTuple):
     """A corpus's habits with full stops. If they `stay_attached`, `Dr.` is one token."""
 
     abbreviations: Container[str]
@@ -40,29 +41,29 @@ class Stops(NamedTuple):
     stay_attached: bool
 
 
-def sentences_in(text: str, places: Places, habits: Stops) -> Iterator[Places]:
+def sentences_in(text: str, places: Places, habits: StopHabits) -> Iterator[Places]:
     """Group the tokens of a paragraph, a line or a cell into sentences."""
     sentence: Places = []
-    taken = 0
+    next_token = 0
     for stop in _stops(text, places):
-        if stop < taken:
+        if stop < next_token:
             continue
-        sentence += places[taken:stop]
-        taken = _past_closing_signs(text, places, stop)
-        following = text[slice(*places[taken])] if taken < len(places) else ""
+        sentence += places[next_token:stop]
+        next_token = _past_closing_signs(text, places, stop)
+        following = text[slice(*places[next_token])] if next_token < len(places) else ""
         word = _word_before(text, sentence, places[stop])
         goes_on = bool(following) and _goes_on(word, following, len(sentence) == 1, habits)
-        has_own_stop = text.startswith("..", places[stop][0]) and word in USUAL_ABBREVIATIONS
-        belongs_to_word = goes_on or has_own_stop or _DOTTED.fullmatch(word)
+        has_two_stops = text.startswith("..", places[stop][0]) and word in USUAL_ABBREVIATIONS
+        belongs_to_word = goes_on or has_two_stops or _DOTTED.fullmatch(word)
         if belongs_to_word and habits.stay_attached:
             sentence[-1] = (sentence[-1][0], places[stop][1])
         else:
             sentence.append(places[stop])
-        sentence += places[stop + 1 : taken]
-        if (has_own_stop or not goes_on) and _starts_a_sentence(text, places, stop, taken):
+        sentence += places[stop + 1 : next_token]
+        if (has_two_stops or not goes_on) and _starts_a_sentence(text, places, stop, next_token):
             yield from _bounded(text, sentence)
             sentence = []
-    yield from _bounded(text, sentence + places[taken:])
+    yield from _bounded(text, sentence + places[next_token:])
 
 
 def _stops(text: str, places: Places) -> list[int]:
@@ -80,8 +81,8 @@ def _word_before(text: str, sentence: Places, stop: tuple[int, int]) -> str:
     return ""
 
 
-def _goes_on(word: str, following: str, is_first: bool, habits: Stops) -> bool:
-    """Whether the full stop after `word` only marks an abbreviation or a number."""
+def _goes_on(word: str, following: str, is_first: bool, habits: StopHabits) -> bool:
+    """Say whether the full stop after `word` only marks an abbreviation or a number."""
     is_number = bool(_ORDINAL.fullmatch(word))
     usual_spelling = word.capitalize() if word.isupper() else word
     if usual_spelling in _TITLES or (is_number and is_first):

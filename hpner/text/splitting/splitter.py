@@ -11,17 +11,17 @@ from hpner.system.errors import InputError
 from hpner.text.sentences import Sentence, Source
 from hpner.text.splitting import markup
 from hpner.text.splitting.lines import BREAK, IDEOGRAPH, with_breaks
-from hpner.text.splitting.sentence_ends import Places, Stops, sentences_in
+from hpner.text.splitting.sentence_ends import Places, StopHabits, sentences_in
 
 WORD_SIGNS = "-/'.&_+–"
 NUMBER_SIGNS = "-/.,:–"
+CLITIC = r"(?i:s|re|ve|ll|d|m)\b"  # what may follow an English apostrophe
 Apostrophes = Literal["plain", "clitics", "elisions"]
-Characters = Literal["all", "ideographs", "none"]
+Isolated = Literal["all", "ideographs", "none"]
 
 _CHARACTERS_AT_ONCE = 1_000_000
 _LONGEST_TOKEN = 100  # a model's memory grows with its words' length
 _LONGEST_MEAN_WORD = 5  # in ideographs; over this, the spaces are missing
-_CLITIC = r"(?i:s|re|ve|ll|d|m)\b"
 _VARIANTS = {"-": "-‐‑", "'": "'’"}
 _STRAIGHT_QUOTES = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
 # Where to cut a long text, from best to worst. Each is searched for from the end.
@@ -54,7 +54,7 @@ class Splitter:
     abbreviations: tuple[str, ...] = ()
     ordinals: bool = False
     handles: bool = False
-    characters: Characters = "ideographs"
+    characters: Isolated = "ideographs"
     straight_quotes: bool = True
 
     def __post_init__(self) -> None:
@@ -84,7 +84,7 @@ class Splitter:
         return shown
 
     def _split_piece(self, text: str) -> Iterator[tuple[int, Sentence]]:
-        """The markup between two sentences goes with them, so that no text is left out."""
+        """Split one piece. Markup between two sentences goes with them, so no text is lost."""
         shown = self.visible(with_breaks(markup.unwrapped(text)))
         if self.characters == "none":
             _check_spaces(shown.text)
@@ -108,8 +108,8 @@ class Splitter:
             pattern = _CHARACTER if by_character else self._token
             places = [token.span() for token in pattern.finditer(text, *block.span())]
             keeps_stops = "." in self.in_words and not by_character
-            stops = Stops(self.abbreviations, self.ordinals, keeps_stops)
-            yield from sentences_in(text, _shortened(places), stops)
+            habits = StopHabits(self.abbreviations, self.ordinals, keeps_stops)
+            yield from sentences_in(text, _shortened(places), habits)
 
     @cached_property
     def _token(self) -> "regex.Pattern[str]":
@@ -123,7 +123,7 @@ class Splitter:
         if "." in self.in_words:
             kinds.append(r"""(?:https?://|www\.)[!#-;=?-~]*[\w/]""")
         if self.apostrophes == "clitics":
-            kinds += [r"\p{L}{2,6}(?=(?i:n['’]t)\b)", rf"['’]{_CLITIC}(?!['’])"]
+            kinds += [r"\p{L}{2,6}(?=(?i:n['’]t)\b)", rf"['’]{CLITIC}(?!['’])"]
         if self.apostrophes == "elisions":
             kinds.append(r"\p{L}{1,6}['’](?=\p{L})")
         if self.handles:
@@ -140,7 +140,7 @@ class Splitter:
             if sign == ".":
                 yield r"\.(?<=\p{L}.)(?=\p{L})(?!\p{Lu}\p{Ll})"  # but not "left.The"
             elif sign == "'" and self.apostrophes == "clitics":
-                yield rf"{_any_form(sign)}(?!{_CLITIC})"
+                yield rf"{_any_form(sign)}(?!{CLITIC})"
             else:
                 yield rf"{_any_form(sign)}(?!(?<=\d.)\d)"
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import regex
 
 from hpner.text.sentences import Sentence, Source
-from hpner.text.splitting.lines import IDEOGRAPH
-from hpner.text.splitting.splitter import Splitter
+from hpner.text.splitting.lines import AN_IDEOGRAPH
+from hpner.text.splitting.sentence_ends import CLOSING_SIGNS
+from hpner.text.splitting.splitter import CLITIC, Splitter
 
-_CLOSING = regex.compile(r"[.,;:!?%…\p{Pe}]+|''|(?i:n['’]t|['’](?:s|re|ve|ll|d|m))")
+_CLOSING = regex.compile(rf"[.,;:!?%…\p{{Pe}}]+|''|(?i:n['’]t)|['’]{CLITIC}")
 _OPENING = regex.compile(r"[\p{Ps}$£¿¡#@]|``|(?i:[cdjlmnst]|qu)['’]")
 _QUOTE_PAIRS = {'"': '"', "“": "”", "„": "“", "«": "»", "»": "«", "‘": "’"}
-_FINISHED = regex.compile(r"""(?r)\p{Sentence_Terminal}["'\p{Pe}\p{Pi}\p{Pf}]*$""")
-_IDEOGRAPH = regex.compile(IDEOGRAPH)
+_FINISHED = regex.compile(rf"(?r)\p{{Sentence_Terminal}}[{CLOSING_SIGNS}]*$")
 
 
 def typed(sentences: Sequence[Sentence], convention: Splitter) -> list[Sentence]:
@@ -37,7 +37,7 @@ def _spelt_out(tokens: Sequence[str], convention: Splitter) -> Source:
     offsets = []
     text = ""
     for token, has_space in zip(tokens, _spaces(tokens, convention), strict=True):
-        text += " " * has_space
+        text += " " if has_space else ""
         offsets.append((len(text), len(text) + len(token)))
         text += token
     return Source(text, tuple(offsets))
@@ -45,7 +45,8 @@ def _spelt_out(tokens: Sequence[str], convention: Splitter) -> Source:
 
 def _spaces(tokens: Sequence[str], convention: Splitter) -> Iterator[bool]:
     """Say of each token whether a space comes before it."""
-    if convention.characters != "none" and 4 * sum(map(_is_ideograph, tokens)) > len(tokens):
+    ideographs = [token for token in tokens if AN_IDEOGRAPH.match(token)]
+    if convention.characters != "none" and 4 * len(ideographs) > len(tokens):
         for before, token in zip(["", *tokens], tokens, strict=False):
             yield len(before) > 1 and len(token) > 1
         return
@@ -55,9 +56,11 @@ def _spaces(tokens: Sequence[str], convention: Splitter) -> Iterator[bool]:
         if token.isalnum():
             opens = closes = False
         elif token == awaited_quote or (token in _QUOTE_PAIRS and 0 < index == len(tokens) - 1):
-            opens, closes, awaited_quote = False, True, None
+            opens, closes = False, True
+            awaited_quote = None
         elif token in _QUOTE_PAIRS:
-            opens, closes, awaited_quote = True, False, _QUOTE_PAIRS[token]
+            opens, closes = True, False
+            awaited_quote = _QUOTE_PAIRS[token]
         elif _was_inside_a_word(tokens, index, convention):
             opens = closes = True
         else:
@@ -69,7 +72,7 @@ def _spaces(tokens: Sequence[str], convention: Splitter) -> Iterator[bool]:
 
 
 def _was_inside_a_word(tokens: Sequence[str], index: int, convention: Splitter) -> bool:
-    """Whether this sign stands alone only because the corpus splits words or numbers at it."""
+    """Say whether a sign stands alone only because the corpus splits words or numbers at it."""
     if not 0 < index < len(tokens) - 1:
         return False
     before, sign, after = tokens[index - 1 : index + 2]
@@ -79,7 +82,3 @@ def _was_inside_a_word(tokens: Sequence[str], index: int, convention: Splitter) 
     if sign == "'":
         return is_between_words and after == "s"
     return is_between_words and sign in ("-", "/") and sign not in convention.in_words
-
-
-def _is_ideograph(token: str) -> bool:
-    return bool(_IDEOGRAPH.match(token))

@@ -7,12 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from hpner.corpus.formats.json_values import Value
-from hpner.corpus.reading.entries import Record
+from hpner.corpus.formats.parquet import label_names_beside
+from hpner.corpus.formats.records import NumberedValue, read_records
 from hpner.corpus.reading.headings import named
+from hpner.corpus.reading.records.entries import Record
 from hpner.corpus.reading.rows import Row
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.text.schemes import parse_tag
+from hpner.text.sentences import Sentence
 
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,'"]+""")
 _WORD = re.compile(r"[^\s,]+")
@@ -28,31 +30,33 @@ def holds_whole_sentences(heading: Row, sample: Sequence[Row]) -> bool:
     return any(is_a_list(row.cells[c]) for row in sample for c in columns if c < len(row.cells))
 
 
-def csv_values(intake: SourceFile, heading: Row, rows: Iterator[Row]) -> Iterator[Value]:
-    names = heading.cells
+def read_sentence_csv(file: SourceFile, heading: Row, rows: Iterator[Row]) -> Iterator[Sentence]:
+    return read_records(file, _values(file, heading.cells, rows), label_names_beside(file.path))
+
+
+def _values(file: SourceFile, names: list[str], rows: Iterator[Row]) -> Iterator[NumberedValue]:
     for row in (row for row in rows if row.cells):
         if len(row.cells) > len(names):
             cause = f"too many columns: {len(row.cells)} under {len(names)} headings"
-            raise intake.fault(row.line, cause)
+            raise file.fault(row.line, cause)
         try:
             record = _record(names, [*(row.exact or row.cells), *[""] * len(names)])
         except (RecursionError, SyntaxError, TypeError, ValueError):
-            raise intake.fault(row.line, "a list in this row is cut off or damaged") from None
+            raise file.fault(row.line, "a list in this row is cut off or damaged") from None
         yield row.line, record
 
 
 def _label_columns(names: Sequence[str]) -> dict[str, int]:
-    kinds = {
-        "label": named("gold", names) or named("tag", names),
-        "predictions": named("predicted", names),
-    }
+    gold = named("gold", names) or named("tag", names)
+    kinds = {"label": gold, "predictions": named("predicted", names)}
     return {key: columns[0] for key, columns in kinds.items() if columns}
 
 
 def _record(names: Sequence[str], cells: Sequence[str]) -> Record:
     record: Record = {name.lower(): cell for name, cell in zip(names, cells, strict=False)}
     labels = {key: _listed(cells[column]) for key, column in _label_columns(names).items()}
-    if scores := [cells[column] for column in named("score", names) if cells[column]]:
+    scores = [cells[column] for column in named("score", names) if cells[column]]
+    if scores:
         record["scores"] = _listed(scores[0])
     column = (named("token", names) or named("sentence", names))[0]
     text = record["text"] = cells[column]
@@ -64,8 +68,9 @@ def _record(names: Sequence[str], cells: Sequence[str]) -> Record:
 
 
 def _listed(cell: str) -> list[Any]:
-    """As JSON, Python or numpy prints a list, or as words. numpy writes no commas."""
-    if not (cell := cell.strip()).startswith("["):
+    """Parse a list as JSON, Python or numpy prints it, or as words. numpy writes no commas."""
+    cell = cell.strip()
+    if not cell.startswith("["):
         return _WORD.findall(cell)
     if not cell.endswith("]"):
         raise ValueError(cell)

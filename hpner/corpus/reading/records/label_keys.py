@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from hpner.corpus.reading.entries import Record
 from hpner.corpus.reading.headings import named
+from hpner.corpus.reading.records.entries import Record
 from hpner.corpus.reading.source_file import Role
 from hpner.system.errors import InputError
 from hpner.text.schemes import parse_tag
@@ -27,14 +27,15 @@ NO_LABELS = Labels("", [])
 
 
 def labels_of(record: Record, role: Role, *, has_tokens: bool) -> Labels | None:
-    """None if the record has no such list, and so may never have been labelled."""
+    """Find the list of labels. With none, the record may never have been labelled."""
     lists = {key: value for key, value in record.items() if isinstance(value, list)}
     found = [Labels(key, lists[key]) for key in _keys(record, lists, role, has_tokens=has_tokens)]
     tokens = lists.get("tokens", [])
     if not found and tokens and all(isinstance(token, dict) and "ner" in token for token in tokens):
         return Labels("ner", [token["ner"] for token in tokens])  # spaCy 2's training format
     # An empty list may stand beside the one in use, as may a text's categories beside its spans.
-    if usable := [labels for labels in found if labels.are_spans or has_tokens]:
+    usable = [labels for labels in found if labels.are_spans or has_tokens]
+    if usable:
         return next((labels for labels in usable if labels.items), usable[0])
     # Prodigy and Label Studio write no list for a text that was found to hold no mention.
     return NO_LABELS if "answer" in record or "annotation_id" in record else None
@@ -43,12 +44,12 @@ def labels_of(record: Record, role: Role, *, has_tokens: bool) -> Labels | None:
 def _keys(record: Record, lists: Record, role: Role, *, has_tokens: bool) -> list[str]:
     keys = list(lists)
     if role == "predictions":
-        if predicted := named("predicted", keys):
-            return [keys[place] for place in predicted]
-        if len(tagged := [key for key in keys if _holds_tags(key, lists[key])]) > 1:
-            raise InputError(
-                f'both "{tagged[0]}" and "{tagged[1]}" hold tags; name one "predictions"'
-            )
+        predicted = [keys[place] for place in named("predicted", keys)]
+        if predicted:
+            return predicted
+        tagged = [f'"{key}"' for key in keys if _holds_tags(key, lists[key])]
+        if len(tagged) > 1:
+            raise InputError(f'both {tagged[0]} and {tagged[1]} hold tags; name one "predictions"')
     if "annotation_id" in record:  # Label Studio names the key after the project's own control
         return keys
     gold = [keys[place] for place in named("gold", keys)]

@@ -1,0 +1,1 @@
+"""Records with a text and its labels, whichever tool wrote them and whichever format holds them."""
