@@ -66,7 +66,7 @@ def test_tokens_that_are_numbers_are_no_ids(write):
 def tasks(*predictions):
     span = {"type": "labels", "value": {"start": 0, "end": 4, "labels": ["PER"]}}
     task = {"data": {"text": "Anna left"}, "annotations": [{"result": [span]}]}
-    return json.dumps([task | {"predictions": own} for own in predictions])
+    return json.dumps([task | {"predictions": each} for each in predictions])
 
 
 @pytest.mark.parametrize(

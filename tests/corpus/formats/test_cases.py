@@ -1,4 +1,4 @@
-"""Every case in formats/, against the results written beside them."""
+"""Every case in cases/, against the results written beside them."""
 
 import json
 import re
@@ -8,7 +8,7 @@ import pytest
 
 from tests.cli.runner import run
 
-CASES = Path(__file__).parent / "formats"
+CASES = Path(__file__).parent / "cases"
 CORPORA = json.loads((CASES / "expected.json").read_text())
 PREDICTIONS = json.loads((CASES / "predictions/expected.json").read_text())
 RAW = json.loads((CASES / "raw/expected.json").read_text())
@@ -54,7 +54,7 @@ def test_predictions_give_their_counts(name):
         return {key: figures[key] for key in ("tp", "fp", "fn")}
 
     assert counts(scores["overall"]) == counts(case)
-    assert {type_: counts(own) for type_, own in scores["by_type"].items()} == case["by_type"]
+    assert {type_: counts(each) for type_, each in scores["by_type"].items()} == case["by_type"]
 
 
 def test_a_missing_sentence_is_named():

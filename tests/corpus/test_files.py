@@ -16,7 +16,7 @@ from hpner.text.records import as_line
 from hpner.text.schemes import Tag, mentions_from_tags
 from hpner.text.sentences import Sentence
 
-CASES = Path(__file__).parent / "formats"
+CASES = Path(__file__).parent / "formats/cases"
 ODD = [
     "#",
     '"',
@@ -51,8 +51,8 @@ def corpora(draw, tokens):
     )
     size = draw(st.sampled_from([None, 1, 2]))
     return [
-        Sentence(words, mentions_from_tags(own), size and number // size)
-        for number, (words, own) in enumerate(zip(*block, strict=True) for block in blocks)
+        Sentence(words, mentions_from_tags(its_tags), size and number // size)
+        for number, (words, its_tags) in enumerate(zip(*block, strict=True) for block in blocks)
     ]
 
 

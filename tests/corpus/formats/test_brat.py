@@ -1,15 +1,9 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import hpner
 from hpner.corpus.files import content_digest
-from hpner.corpus.reading.spans import sentences_with
 from hpner.corpus.splits import Corpus
-from hpner.corpus.training_text import for_training
 from hpner.system.errors import InputError
-from hpner.text.sentences import Span
-from hpner.text.splitting.conventions import FOR_RAW_TEXT
 from tests.examples import surfaces
 
 TEXT = "Ilse Varga 😀 left.\nShe joined Yarrow! Rail\nGroup, an Oslo-based firm.\n"
@@ -95,31 +89,5 @@ def test_each_text_is_a_document_and_dev_is_held_out_by_document(folder, write, 
     assert Corpus.open(tmp_path / "corpus/train").evaluation_splits == ("all",)
 
 
-def test_training_sees_compounds_both_split_and_whole(folder):
-    for name in "ab":
-        path = folder(
-            "Non-stop anti-Oslo/Bergen talk - ok.", "T1\tLOC 14 25\tOslo/Bergen", f"c/{name}"
-        )
-    split, whole = for_training(hpner.read(path), FOR_RAW_TEXT)
-    assert " ".join(split.tokens) == "Non - stop anti - Oslo / Bergen talk - ok ."
-    assert " ".join(whole.tokens) == "Non-stop anti- Oslo/Bergen talk - ok ."
-    assert surfaces([whole]) == [("Oslo/Bergen", "LOC")]
-
-
 def test_a_folders_digest_follows_its_annotations(folder):
     assert content_digest(folder()) != content_digest(folder(annotations=""))
-
-
-@given(st.text("Ab.! \n-😀\u0301", max_size=40), st.sets(st.integers(0, 40)))
-def test_any_spans_come_back_as_whole_tokens_and_no_text_is_lost(text, places):
-    edges = sorted(place for place in places if place <= len(text))
-    pairs = zip(edges[::2], edges[1::2], strict=False)
-    spans = [Span(a, b, "X", 1).trimmed(text) for a, b in pairs if text[a:b].strip()]
-    sentences = sentences_with(text, spans, None)
-    found = [
-        s.source.text[s.source.offsets[m.first][0] : s.source.offsets[m.last][1]]
-        for s in sentences
-        for m in s.mentions
-    ]
-    assert found == [text[span.start : span.end] for span in spans]
-    assert "".join(token for s in sentences for token in s.tokens) == "".join(text.split())

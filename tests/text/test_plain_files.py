@@ -104,10 +104,10 @@ def test_a_pipe_may_hold_utf_16(piped, order):
     assert sentence.tokens == (NAME, "left")
 
 
-@pytest.mark.parametrize("own", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("mark", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 @pytest.mark.parametrize("named", [None, "cp1252", "utf-16", "utf-32"])
-def test_a_mark_outranks_the_encoding_named_for_a_commands_other_files(write, own, named):
-    assert read_text(write(marked(NAME, own)), named) == NAME
+def test_a_mark_outranks_the_encoding_named_for_a_commands_other_files(write, mark, named):
+    assert read_text(write(marked(NAME, mark)), named) == NAME
 
 
 @pytest.mark.parametrize("name", SAMPLES)

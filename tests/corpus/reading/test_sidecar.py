@@ -1,0 +1,8 @@
+from tests.corpus.exports import MENTIONS, TEXT, TRIPLES, lines
+
+
+def test_options_saved_beside_a_file_apply_unless_others_are_given(read, write):
+    content = lines({"text": TEXT, "label": [[0, 4, "FIRST"], TRIPLES[0]]})
+    write('{"format": 1, "overlaps": "longest"}', "reading.json")
+    assert read(content)[0] == MENTIONS[:1]
+    assert read(content, overlaps="shortest")[0] == [("Ilse", "FIRST")]
