@@ -46,9 +46,9 @@ def main(folder: Path) -> None:
     runs = np.array([[figures(folder, n, seed) for n in lengths] for seed in range(SEEDS)])
     for index, length in enumerate(lengths):
         for column, name in enumerate(("dev F1", "test F1", "seconds a pass")):
-            own, whole = runs[:, index, column], runs[:, 0, column]
-            change = "{:+.2f} ({:+.2f} to {:+.2f})".format(*over_seeds((own - whole).tolist()))
-            print(f"{length or 'whole'}: {name} {own.mean():.2f}", change if length else "")
+            cut, whole = runs[:, index, column], runs[:, 0, column]
+            change = "{:+.2f} ({:+.2f} to {:+.2f})".format(*over_seeds((cut - whole).tolist()))
+            print(f"{length or 'whole'}: {name} {cut.mean():.2f}", change if length else "")
 
 
 if __name__ == "__main__":

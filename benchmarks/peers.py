@@ -39,9 +39,10 @@ def speed_up(name: str, ours: Task, theirs: Task, device: torch.device) -> float
     """The two take turns, after a first call of each whose results must agree."""
     assert_close(ours(), theirs(), rtol=1e-3, atol=1e-3)
     rounds = [(seconds(ours, device), seconds(theirs, device)) for _ in range(_ROUNDS)]
-    own, other = map(statistics.median, zip(*rounds, strict=True))
-    print(f"{name}: {1e3 * own:.3f} ms against {1e3 * other:.1f} ms, {other / own:.1f} times")
-    return float(other / own)
+    our_time, their_time = map(statistics.median, zip(*rounds, strict=True))
+    ratio = float(their_time / our_time)
+    print(f"{name}: {1e3 * our_time:.3f} ms against {1e3 * their_time:.1f} ms, {ratio:.1f} times")
+    return ratio
 
 
 def packing(device: torch.device) -> Packing:
@@ -94,12 +95,12 @@ def semi_markov(device: torch.device) -> dict[str, float]:
     table = torch.full((SENTENCES, TOKENS, WIDEST + 1, size, size), -1e5, device=device)
     for first in range(TOKENS):
         for width in range(1, min(WIDEST, TOKENS - first) + 1):
-            own = scores[:, first : first + width].sum(dim=1)
-            own += transitions[:-1, -1] * (first + width == TOKENS)
+            segment = scores[:, first : first + width].sum(dim=1)
+            segment += transitions[:-1, -1] * (first + width == TOKENS)
             if first:
-                table[:, first, width] = own[:, :, None] + transitions[:-1, :-1].T
+                table[:, first, width] = segment[:, :, None] + transitions[:-1, :-1].T
             else:
-                table[:, first, width, :, 0] = own + transitions[-1, :-1]
+                table[:, first, width, :, 0] = segment + transitions[-1, :-1]
     start, widths = (torch.arange(n, device=device) for n in (TOKENS, WIDEST + 1))
     token = start[:, None, None]
     covers = ((start[:, None] <= token) & (token < start[:, None] + widths)).float()
@@ -107,12 +108,12 @@ def semi_markov(device: torch.device) -> dict[str, float]:
     def by_token(struct: Any) -> Tensor:
         return torch.einsum("tsw,bswlp->btl", covers, struct.marginals(table).detach())
 
-    def lattice(own: Tensor) -> Lattice:
-        return Lattice(own.flatten(0, 1), transitions, (WIDEST,) * size, packing(device))
+    def lattice(token_scores: Tensor) -> Lattice:
+        return Lattice(token_scores.flatten(0, 1), transitions, (WIDEST,) * size, packing(device))
 
     def our_marginals() -> Tensor:
-        own = scores.detach().requires_grad_()
-        return torch.autograd.grad(lattice(own).log_partition().sum(), own)[0]
+        leaf = scores.detach().requires_grad_()
+        return torch.autograd.grad(lattice(leaf).log_partition().sum(), leaf)[0]
 
     tasks: dict[str, tuple[Task, Task]] = {
         "semi-Markov best path": (

@@ -16,6 +16,8 @@ from hpner.structs import Edges, Lattice, Packing, Segmentation
 from hpner.structs.arrays import Array, library, to_numpy
 from hpner.text.mention_table import MentionTable
 
+AtCosts = Callable[[Costs], tuple[Array, Array]]
+
 
 class Reading(NamedTuple):
     """Some text's scores at neutral costs. `at_costs` gives scores and transitions at others.
@@ -27,7 +29,7 @@ class Reading(NamedTuple):
     scores: Float[Array, "token label"]
     transitions: Float[Array, "label+1 label+1"]
     edges: Edges | None = None
-    at_costs: Callable[[Costs], tuple[Array, Array]] | None = None
+    at_costs: AtCosts | None = None
 
     def lattice(self, max_widths: tuple[int, ...], forbidden: Array) -> Lattice:
         """Give the lattice of these scores, without the transitions that `forbidden` marks."""

@@ -39,5 +39,6 @@ class FixedMentions:
         """Give each candidate its score here, which is 1 for a mention that has none."""
         scores = np.where(np.isin(candidates.type, self._types), 0.0, np.nan)
         rows = candidates.rows_among(self._mentions)
-        scores[rows >= 0] = np.nan_to_num(self._mentions.score[rows[rows >= 0]], nan=1.0)
+        is_here = rows >= 0
+        scores[is_here] = np.nan_to_num(self._mentions.score[rows[is_here]], nan=1.0)
         return scores

@@ -43,8 +43,9 @@ class Chain:
 
     def paths(self, types: Ints, lengths: Ints) -> tuple[Ints, Ints]:
         places, are_last = _places(lengths)
-        firsts = np.where(are_last, self._SINGLE, self._BEGIN)
-        roles = np.where(places, np.where(are_last, self._END, self._INSIDE), firsts)
+        as_first = np.where(are_last, self._SINGLE, self._BEGIN)
+        as_later = np.where(are_last, self._END, self._INSIDE)
+        roles = np.where(places == 0, as_first, as_later)
         return 1 + 4 * np.repeat(types, lengths) + roles, np.ones_like(roles)
 
     def mention_edges(self, labels: Ints, widths: Ints) -> tuple[Ints, Ints]:
@@ -60,8 +61,9 @@ class BioTags:
     def __init__(self, type_count: int) -> None:
         self.count = 1 + 2 * type_count
         begins = np.repeat(np.arange(1, self.count, 2), 4)
+        tags = begins + np.tile([0, 1, 1, 0], type_count)
         # Each chain label's tag, and then the sentence's edge.
-        self.of_label: Ints = np.array([0, *begins + np.tile([0, 1, 1, 0], type_count), self.count])
+        self.of_label: Ints = np.array([0, *tags, self.count])
         sources, targets = np.nonzero(Chain(type_count).allowed)
         self.allowed = np.zeros((self.count + 1, self.count + 1), dtype=bool)
         self.allowed[self.of_label[sources], self.of_label[targets]] = True
@@ -77,7 +79,7 @@ class BioTags:
 
 
 class SemiMarkov:
-    """A segment for each mention, and one for each O token."""
+    """A structure with a segment for each mention, and one for each O token."""
 
     def __init__(self, type_count: int, max_width: int) -> None:
         self.label_types: Ints = np.arange(-1, type_count)

@@ -76,6 +76,6 @@ class TagDecoder:
         return scores
 
     def _probabilities(self, o_bias: float) -> NDArray[np.float32]:
-        logits = self._logits + np.float32(o_bias) * (self._roles == "O")
+        logits = self._logits + np.where(self._roles == "O", np.float32(o_bias), np.float32(0))
         weights = np.exp(logits - logits.max(axis=1, keepdims=True))
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))

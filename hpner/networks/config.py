@@ -23,7 +23,7 @@ class Preset(NamedTuple):
 
     @property
     def has_costs(self) -> bool:
-        """Through the hinge or, over segments, through softmax-margin."""
+        """Whether it trains with costs: by the hinge or, over segments, by softmax-margin."""
         return self.objective == "margin" or self.structure == "semi-markov"
 
 
@@ -35,7 +35,7 @@ PRESETS = {
     "feature-crf": Preset("features", "chain", "likelihood"),
     "perceptron": Preset("features", "chain", "perceptron"),
 }
-NEURAL_MODELS = tuple(name for name, own in PRESETS.items() if own.encoder == "neural")
+NEURAL_MODELS = tuple(name for name, parts in PRESETS.items() if parts.encoder == "neural")
 PAPERS_MODELS = ("crf", "ssvm", "semi-ssvm")
 SHIPPED_MODELS = (*PAPERS_MODELS, "distilled")
 
@@ -60,13 +60,13 @@ class EncoderConfig:
 
     @classmethod
     def for_vectors(cls, size: int) -> "EncoderConfig":
-        """A narrow vector has little redundancy, and so can spare fewer of its numbers."""
+        """Choose the dropout for a size of vector. A narrow one can spare fewer of its numbers."""
         return cls(input_dropout=0.15) if size <= _NARROW_VECTORS else cls()
 
 
 @dataclass(frozen=True)
 class TransformerConfig(EncoderConfig):
-    """A backbone's vectors, mapped to `projection` numbers, stand in for word vectors.
+    """An encoder that reads a backbone's vectors, mapped to `projection` numbers, for words'.
 
     One that was trained on lone sentences goes on reading each alone.
     """
@@ -78,7 +78,7 @@ class TransformerConfig(EncoderConfig):
 
 @dataclass(frozen=True)
 class FeatureConfig:
-    """With `rich_edges`, a feature has weights for pairs of tags as well as for tags."""
+    """A feature model's templates. With `rich_edges`, a feature has weights for tag pairs too."""
 
     templates: tuple[str, ...]
     rich_edges: bool
@@ -90,12 +90,12 @@ class FeatureConfig:
 
 @dataclass(frozen=True)
 class NetworkConfig:
-    """`max_width` caps a segment. A model with costs but no `fixed_costs` is trained for all."""
+    """A network's design. One that has costs and no `fixed_costs` is trained for all costs."""
 
     structure: StructureName
     objective: ObjectiveName
     types: tuple[str, ...]
-    max_width: int
+    max_width: int  # of a segment, in tokens
     encoder: EncoderConfig | FeatureConfig
     fixed_costs: Costs | None = None
 
@@ -129,12 +129,12 @@ class NetworkConfig:
 
     @property
     def shifts_transitions(self) -> bool:
-        """Costs fall on whole segments, which no change of token scores can mirror."""
+        """Whether costs move the transitions, as token scores cannot mirror a segment's cost."""
         return self.takes_costs and self.structure == "semi-markov"
 
     @property
     def preset_name(self) -> str:
-        return next(name for name, p in PRESETS.items() if p == self.preset)
+        return next(name for name, parts in PRESETS.items() if parts == self.preset)
 
     @property
     def why_no_costs(self) -> str:

@@ -11,9 +11,7 @@ from hpner.system.errors import InputError, shorten
 def choose_device(name: str = "auto") -> torch.device:
     if name not in ("auto", "cpu", "cuda"):
         raise InputError(f"unknown device {shorten(name)}; choose from auto, cpu, cuda")
-    if name == "cpu":
-        return torch.device("cpu")
-    if torch.cuda.is_available():
+    if name != "cpu" and torch.cuda.is_available():
         return torch.device("cuda")
     if name == "cuda":
         raise InputError("no CUDA GPU is available to torch on this machine; use --device cpu")
@@ -21,7 +19,7 @@ def choose_device(name: str = "auto") -> torch.device:
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:
-    """For a transformer: 16 bits where the hardware multiplies them itself."""
+    """Choose a transformer's precision: 16 bits where the hardware multiplies them itself."""
     if device.type == "cuda":
         return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
     features = torch.cpu.get_capabilities()
@@ -30,9 +28,8 @@ def fast_dtype(device: torch.device) -> torch.dtype:
 
 
 def hardware(device: torch.device) -> str:
-    """Of this machine. A cluster's workers may differ."""
+    """Describe this machine. A cluster's workers may differ."""
     gpu = f", {torch.cuda.get_device_name()}" if device.type == "cuda" else ""
     vectors = torch.backends.cpu.get_cpu_capability()
-    return (
-        f"{os.cpu_count()} {platform.machine()} cores ({vectors}){gpu}, torch {torch.__version__}"
-    )
+    cores = f"{os.cpu_count()} {platform.machine()} cores"
+    return f"{cores} ({vectors}){gpu}, torch {torch.__version__}"

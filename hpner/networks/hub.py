@@ -10,15 +10,20 @@ from hpner.system.extras import import_transformers
 CONFIG_NAME = "config.json"
 
 
-def latest_commit(name: str) -> str:
-    from huggingface_hub import hf_hub_download
+def download(name: str, file: str, alternative: str) -> str:
+    """Fetch a model's file and give its path. `alternative` is what else `name` could have been."""
+    from huggingface_hub import hf_hub_download  # slow to import, and seldom needed
 
-    import_transformers()
     try:
-        return Path(hf_hub_download(name, CONFIG_NAME)).parent.name
+        return hf_hub_download(name, file)
     except Exception as error:  # the client raises its own, its HTTP library's and the system's
-        cause = "no such checkpoint, and no Hugging Face model of this name could be fetched"
+        cause = f"no such {alternative}, and no Hugging Face model of this name could be fetched"
         raise InputError.at(name, None, f"{cause} ({type(error).__name__})") from error
+
+
+def latest_commit(name: str) -> str:
+    import_transformers()
+    return Path(download(name, CONFIG_NAME, "checkpoint")).parent.name
 
 
 def classifier_labels(source: str, revision: str | None) -> tuple[str, ...]:

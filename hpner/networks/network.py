@@ -19,6 +19,8 @@ from hpner.text.sentences import Sentence
 
 
 class Network(nn.Module, ABC):
+    """A module that scores each token's labels. `forbidden` marks the transitions never taken."""
+
     structure: Structure
     forbidden: Tensor
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from difflib import get_close_matches
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,6 +16,13 @@ MOST_TEMPLATES = 200
 FARTHEST = 10
 _LONGEST_AFFIX = 9
 _TERM = re.compile(r"(\w+) ?\[ ?(?:([-+]?\d{1,6})|(first|last) ?([-+] ?\d{1,6})?) ?\][ ,]*")
+
+
+@cache
+def _letter_class(character: str) -> str:
+    if character.isupper():
+        return "A"
+    return "a" if character.isalpha() else "-"
 
 
 def _character_class(character: str) -> str:
@@ -35,9 +43,7 @@ def _affix(size: int, part: slice) -> Callable[[str], str]:
 ATTRIBUTES: dict[str, Callable[[str], str]] = {
     "word": str,
     "lower": str.lower,
-    "pattern": lambda word: "".join(
-        ["A" if c.isupper() else "a" if c.isalpha() else "-" for c in word]
-    ),
+    "pattern": lambda word: "".join(map(_letter_class, word)),
     "shape": lambda word: "".join([kind for kind, _ in groupby(word, _character_class)]),
     "length": lambda word: str(len(word)),
     "capitalized": _flag(lambda word: word[0].isupper()),
@@ -54,9 +60,9 @@ ATTRIBUTES: dict[str, Callable[[str], str]] = {
 
 
 class Term(NamedTuple):
-    """`anchor` is "" for the token itself, or the first or last word of its capitalized run."""
+    """An attribute of the word that lies `offset` tokens from the anchor."""
 
-    anchor: str
+    anchor: str  # "" for the token itself, or the "first" or "last" word of its capitalized run
     offset: int
     attribute: str
 
@@ -67,32 +73,33 @@ class Term(NamedTuple):
 
 
 def terms(template: str) -> list[Term]:
-    """The parts that a template joins into one feature."""
+    """Parse a template into the terms that it joins into one feature."""
     text = " ".join(template.lower().replace("−", "-").split())
     found: list[Term] = []
     while text or not found:
-        if not (match := _TERM.match(text)):
+        match = _TERM.match(text)
+        if not match:
             raise InputError(f"{shorten(text)} is not a term; write them as in word[-1] suffix3[0]")
         attribute, from_token, anchor, from_anchor = match.groups(default="")
         offset = int((from_token or from_anchor or "0").replace(" ", ""))
-        term = Term(anchor, offset, attribute)
         known = [*ATTRIBUTES, *COLUMNS]
-        if term.attribute not in known:
-            near = get_close_matches(term.attribute, known, n=1, cutoff=0.7)
+        if attribute not in known:
+            near = get_close_matches(attribute, known, n=1, cutoff=0.7)
             hint = f"did you mean {near[0]}?" if near else f"choose from {', '.join(known)}"
-            raise InputError(f"unknown attribute {shorten(term.attribute)}; {hint}")
-        if abs(term.offset) > FARTHEST:
-            raise InputError(f"the offset {term.offset} is not from -{FARTHEST} to {FARTHEST}")
-        found.append(term)
+            raise InputError(f"unknown attribute {shorten(attribute)}; {hint}")
+        if abs(offset) > FARTHEST:
+            raise InputError(f"the offset {offset} is not from -{FARTHEST} to {FARTHEST}")
+        found.append(Term(anchor, offset, attribute))
         text = text[match.end() :]
     return found
 
 
 def parse_templates(text: str, origin: str) -> tuple[str, ...]:
-    """One template a line, each in its standard spelling. `origin` names the text in messages."""
+    """Give each line's template in its standard spelling. `origin` names the text in messages."""
     lines: dict[str, int] = {}
     for number, line in enumerate(text.split("\n"), start=1):
-        if not (written := line.partition("#")[0].strip()):
+        written = line.partition("#")[0].strip()
+        if not written:
             continue
         try:
             template = " ".join(map(str, sorted(set(terms(written)))))
@@ -108,7 +115,7 @@ def parse_templates(text: str, origin: str) -> tuple[str, ...]:
 
 
 def missing_columns(templates: Iterable[str], sentences: Sequence[Sentence]) -> list[str]:
-    """The names of the columns that the templates read and some sentence lacks."""
+    """Name the columns that the templates read and some sentence lacks."""
     used = {term.attribute for template in templates for term in terms(template)}
     return [
         name
@@ -118,7 +125,8 @@ def missing_columns(templates: Iterable[str], sentences: Sequence[Sentence]) -> 
 
 
 def check_columns(templates: Iterable[str], sentences: Sequence[Sentence]) -> None:
-    if missing := missing_columns(templates, sentences):
+    missing = missing_columns(templates, sentences)
+    if missing:
         raise InputError(
             f"this model needs a {' and a '.join(missing)} column, which the input lacks; give a "
             "column file that has one, or train a model with the default templates"

@@ -39,9 +39,9 @@ def logsumexp(array: Any, axis: int) -> Array:
 
 
 def gather(array: Any, places: Any) -> Array:
-    """Pick along the last axis. A tensor's gradient is much faster so than by indexing."""
-    is_numpy = library(array) is np
-    return np.take_along_axis(array, places, -1) if is_numpy else array.gather(-1, places)
+    """Pick along the last axis. For a tensor, this has a faster gradient than indexing has."""
+    xp = library(array)
+    return xp.take_along_axis(array, places, -1) if xp is np else array.gather(-1, places)
 
 
 def fill_rows(array: Array, rows: Array, value: float) -> None:

@@ -23,7 +23,7 @@ class Packing:
     """
 
     lengths: Ints
-    device: Device = None  # where their scores are: on one of torch's, or else in numpy
+    device: Device = None  # that of their scores, and None if those are numpy's
     is_cut: NDArray[np.bool_] | None = None
 
     def cut_before(self, tokens: NDArray[np.bool_]) -> "Packing":
@@ -79,7 +79,9 @@ class Packing:
                 cuts.append(index)
                 start = index
         groups = np.split(order, cuts)
-        return [groups[i] for i in generator.permutation(len(groups))] if generator else groups
+        if generator:
+            return [groups[index] for index in generator.permutation(len(groups))]
+        return groups
 
     def tensor(self, array: NDArray[Any]) -> Array:
         """Put an array where the scores are. For numpy scores, it stays as it is."""

@@ -1,4 +1,4 @@
-"""The plain back end, for numpy and for torch on any device: in log space, a step a position."""
+"""The plain back end, for numpy and for torch on any device: in log space, token by token."""
 
 import math
 from collections.abc import Callable

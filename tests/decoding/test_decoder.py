@@ -3,13 +3,16 @@ import pytest
 
 import hpner
 from hpner.decoding.costs import Costs
+from hpner.decoding.decoder import Decoder, Reading
+from hpner.decoding.scoring import Scoring
+from hpner.decoding.structures import SemiMarkov
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.findings import judge
-from hpner.networks.config import NEURAL_MODELS, SHIPPED_MODELS
+from hpner.networks.config import SHIPPED_MODELS
+from hpner.structs import Packing
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
-from hpner.training.options import Options
-from tests.examples import initial_network
+from tests.examples import table
 
 
 @pytest.fixture(scope="module", params=SHIPPED_MODELS)
@@ -57,18 +60,24 @@ def test_a_higher_cost_makes_fewer_false_mentions_of_its_type(model, target, sam
     assert wary.fp < neutral.fp
 
 
-@pytest.mark.parametrize("model", NEURAL_MODELS)
-def test_gold_mentions_survive_the_trip_through_a_path(model, sample_dev):
-    network = initial_network(sample_dev, Options(model))
-    path = network.gold_path(sample_dev, network.index(sample_dev).packing)
-    first, last = network.structure.mention_edges(*(column.numpy() for column in path))
-    assert (last - first + 1).tolist() == MentionTable.of(sample_dev).length.tolist()
+def test_no_setting_leaves_a_trace_on_the_next(network, sample_dev):
+    decoder = network.decoder(network.index(sample_dev[:40]))
+    settings = [(None, 0.0), (None, 2.0)]
+    if network.config.takes_costs:
+        settings += [(Costs("ORG", 5), 0.0), (Costs("LOC", 5), 0.0), (Costs("LOC", 2), 1.0)]
+    for costs, o_bias in [*settings, *settings]:
+        fresh = decode(network, sample_dev[:40], costs, o_bias)
+        assert decoder.mentions(costs, o_bias).score.tolist() == fresh.score.tolist()
+        lattice = decoder.lattice(costs, o_bias)
+        assert not (lattice.scores.requires_grad or lattice.transitions.requires_grad)
 
 
-def test_a_mention_over_the_cap_is_cut_for_training(sample_dev):
-    network = initial_network(sample_dev, Options("semi-ssvm", max_width=3))
-    _, widths = network.structure.paths(np.array([0]), np.array([7]))
-    assert widths.tolist() == [0, 0, 3, 0, 0, 3, 1]
+def test_a_mention_over_the_cap_scores_0_and_one_of_another_type_has_no_score():
+    reading = Reading(Packing(np.array([3])), np.zeros((3, 2)), np.zeros((3, 3)))
+    decoder = Decoder(reading, SemiMarkov(1, 2), ["ORG"], Scoring())
+    candidates = table((0, 1, "ORG"), (0, 2, "ORG"), (2, 2, "PER"))
+    # There are 12 paths, and 2 of them begin with a mention of two tokens.
+    np.testing.assert_allclose(decoder.scores_of(candidates, None, 0.0), [2 / 12, 0, np.nan])
 
 
 @pytest.mark.parametrize("model", ["ssvm", "semi-ssvm"])

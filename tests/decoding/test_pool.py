@@ -44,8 +44,8 @@ def test_a_member_has_no_say_on_a_type_that_it_lacks():
 @pytest.mark.parametrize(("document", "expected"), [(0, "ORG"), (1, "PER"), (None, "PER")])
 def test_an_equal_string_counts_only_in_the_same_document(document, expected):
     text = [Sentence(("Berg",), document=document and 0), Sentence(("BERG",), document=document)]
-    own = member(text, [0, 0.99, 0, 0.01, 0], [0, 0.45, 0, 0.55, 0])
-    assert Pool([own], text, 2).mentions().type.tolist() == ["ORG", expected]
+    alone = member(text, [0, 0.99, 0, 0.01, 0], [0, 0.45, 0, 0.55, 0])
+    assert Pool([alone], text, 2).mentions().type.tolist() == ["ORG", expected]
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 3), st.sampled_from("AB")), max_size=9))

@@ -56,19 +56,19 @@ class LinearNetwork(Network):
 
     def read(self, text: FeatureText) -> Reading:
         by_tag = self.read_tags(text, self.weights)
-        tied = self.tags.of_label
-        labels = text.packing.tensor(tied)
-        if edges := by_tag.edges:
-            columns = self.edge_columns[np.ix_(tied[:-1], tied[:-1])]
+        tags = self.tags.of_label
+        labels = text.packing.tensor(tags)
+        edges = by_tag.edges
+        if edges:
+            columns = self.edge_columns[np.ix_(tags[:-1], tags[:-1])]
             columns[~self.structure.allowed[:-1, :-1]] = -1
             edges = Edges(edges.scores, text.packing.tensor(columns))
         scores = by_tag.scores.index_select(1, labels[:-1])
         return Reading(text.packing, scores, by_tag.transitions[labels[:, None], labels], edges)
 
     def read_tags(self, text: FeatureText, weights: Tensor) -> Reading:
-        """Over the BIO tags, where `read` is over the chain's labels."""
+        """Score the BIO tags with some weights. `read` scores the chain's labels instead."""
         parts = self.parts(weights)
-        packing = text.packing
         columns = len(self.table.pairs)
         scores = _sums(text.rows, parts.nodes)
         edges = None
@@ -78,11 +78,11 @@ class LinearNetwork(Network):
             for start in range(0, len(scores), step):
                 chunk = slice(start, start + step)
                 edge_scores[chunk] = self._edge_scores(text.rows[chunk], parts.edges)
-            edges = Edges(edge_scores, packing.tensor(self.edge_columns))
-        return Reading(packing, scores, parts.transitions, edges)
+            edges = Edges(edge_scores, text.packing.tensor(self.edge_columns))
+        return Reading(text.packing, scores, parts.transitions, edges)
 
     def _edge_scores(self, rows: Rows, weights: Tensor) -> Float[Tensor, "token pair"]:
-        """Only the rows in use are made dense."""
+        """Sum each token's weights for pairs of tags. Only the rows in use are made dense."""
         table, device = self.table, weights.device
         is_used = np.zeros(len(table.keys), dtype=bool)
         is_used[rows] = is_used[NO_FEATURE] = True

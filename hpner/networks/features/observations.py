@@ -1,4 +1,4 @@
-"""Sentences to the features that templates find in them.
+"""Finding the features that templates name in some sentences.
 
 A feature is known by its key, a 64-bit hash of its template and values. A hash hides nothing that
 can be guessed, and affixes and word pairs can be guessed one step at a time. So a model keeps only
@@ -15,11 +15,11 @@ from itertools import chain
 
 import numpy as np
 import pandas as pd
-import torch
 from numpy.typing import NDArray
 
 from hpner.networks.templates import ATTRIBUTES, COLUMNS, FARTHEST, Term, check_columns, terms
 from hpner.structs import Packing
+from hpner.structs.arrays import Device
 from hpner.text.sentences import Sentence
 from hpner.text.tokens import token_counts
 
@@ -33,14 +33,14 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True, eq=False)
 class FeatureText:
-    """`rows` is [token, template]: the row of each feature's weights."""
+    """Some sentences as features: `rows` holds the row of weights for each [token, template]."""
 
     packing: Packing
     rows: Rows
 
 
 class Observations:
-    """Work on a word is done once, however often it occurs.
+    """The features of some sentences. Work on a word is done once, however often it occurs.
 
     With `keeps_all`, no word is rare and every feature is enrolled. Never save such a model.
     """
@@ -49,14 +49,15 @@ class Observations:
         self,
         sentences: Sequence[Sentence],
         templates: Sequence[str],
-        device: torch.device,
+        device: Device = None,
         *,
         keeps_all: bool = False,
     ) -> None:
         self._keeps_all = keeps_all
         check_columns(templates, sentences)
         self.packing = Packing(token_counts(sentences), device)
-        self._sentences, self._templates = sentences, templates
+        self._sentences = sentences
+        self._templates = templates
         # Tokens lie on one line with a margin around each sentence, so an offset is an addition.
         margins = np.repeat(np.arange(1, len(sentences) + 1) * FARTHEST, self.packing.lengths)
         self._places = np.arange(len(margins)) + margins
@@ -64,7 +65,7 @@ class Observations:
         self._hashes: dict[str, Keys] = {}
 
     def look_up(self, known: pd.Index) -> FeatureText:
-        """`known` holds each row's key."""
+        """Find each feature's row in a table. `known` holds each row's key."""
         columns = [
             known.get_indexer(pd.Index(keys)).clip(min=NO_FEATURE).astype(np.int32)[choice]
             for keys, choice in self._keys()
@@ -82,10 +83,8 @@ class Observations:
         for template, (keys, choice) in zip(self._templates, self._keys(), strict=True):
             numbers, distinct = pd.factorize(keys)
             features = numbers.astype(np.int32)[choice]
-            counts = ~self._depends_on_rare_word(template)
-            is_shared = self._is_kept(
-                features[counts], self._sentence_numbers[counts], len(distinct)
-            )
+            usable = ~self._depends_on_rare_word(template)
+            is_shared = self._is_shared(features, len(distinct), usable)
             shared = distinct[is_shared]
             enrolled.append(shared)
             columns.append((shared, is_shared, features))
@@ -102,10 +101,16 @@ class Observations:
         is_hidden = np.stack([self._depends_on_rare_word(t) for t in self._templates], axis=1)
         return FeatureText(text.packing, np.where(is_hidden, NO_FEATURE, text.rows))
 
-    def _is_kept(self, items: NDArray[np.integer], sentences: Rows, count: int) -> Flags:
-        if self._keeps_all:
-            return np.bincount(items, minlength=count) > 0
-        return _is_shared(items, sentences, count)
+    def _is_shared(self, items: NDArray[np.integer], count: int, usable: Flags | slice) -> Flags:
+        """Find which of `count` items, one a token, the usable tokens of two sentences have."""
+        items, sentences = items[usable], self._sentence_numbers[usable]
+        if not self._keeps_all:
+            one_sentence = np.zeros(count, dtype=sentences.dtype)
+            one_sentence[items] = sentences
+            items = items[sentences != one_sentence[items]]
+        is_shared = np.zeros(count, dtype=bool)
+        is_shared[items] = True
+        return is_shared
 
     def _depends_on_rare_word(self, template: str) -> Flags:
         """Find the tokens whose feature might change if a rare word were another word."""
@@ -138,7 +143,7 @@ class Observations:
         # Two entries are equal where a word was written with composed and decomposed accents.
         numbers, distinct = pd.factorize(np.array(words, dtype=object))
         token_words = numbers[line[self._places]]
-        is_shared = self._is_kept(token_words, self._sentence_numbers, len(distinct))
+        is_shared = self._is_shared(token_words, len(distinct), usable=slice(None))
         is_rare = np.zeros(len(line), dtype=bool)
         is_rare[self._places] = ~is_shared[token_words]
         return is_rare
@@ -154,7 +159,7 @@ class Observations:
         return np.repeat(np.array(found, dtype=np.int32), self.packing.lengths)
 
     def _keys(self) -> Iterator[tuple[Keys, NDArray[np.integer]]]:
-        """For each template, some keys and each token's choice among them."""
+        """Give for each template some keys, and each token's choice among them."""
         for template in self._templates:
             parts = terms(template)
             key = _hash([template])
@@ -191,11 +196,12 @@ class Observations:
         """The places of the first and last word of each token's run of capitalized words."""
         joins = self._is_in_run[:-1] & self._is_in_run[1:] & (np.diff(self._places) == 1)
         run = np.cumsum(np.append(False, ~joins))
-        firsts, lasts = self._places[np.append(True, ~joins)], self._places[np.append(~joins, True)]
+        firsts = self._places[np.append(True, ~joins)]
+        lasts = self._places[np.append(~joins, True)]
         return {"first": firsts[run], "last": lasts[run]}
 
     def _source(self, field: str) -> tuple[list[str], Rows]:
-        """The distinct words or tags, and their numbers along the line."""
+        """Give the distinct words or tags, and their numbers along the line."""
         if field not in self._sources:
             numbers: dict[str, int] = {}
             cells = chain.from_iterable(getattr(s, field) for s in self._sentences)
@@ -204,16 +210,6 @@ class Observations:
             line[self._places] = found
             self._sources[field] = [unicodedata.normalize("NFC", cell) for cell in numbers], line
         return self._sources[field]
-
-
-def _is_shared(items: NDArray[np.integer], sentences: Rows, count: int) -> Flags:
-    """Find which of `count` items occur in two sentences or more, from each occurrence of one."""
-    one_sentence = np.zeros(count, dtype=sentences.dtype)
-    one_sentence[items] = sentences
-    is_elsewhere = sentences != one_sentence[items]
-    is_shared = np.zeros(count, dtype=bool)
-    is_shared[items[is_elsewhere]] = True
-    return is_shared
 
 
 def _hash(texts: Sequence[str]) -> Keys:

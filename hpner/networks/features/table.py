@@ -13,7 +13,7 @@ from hpner.structs.packing import Ints
 
 @dataclass(frozen=True, eq=False)
 class FeatureTable:
-    """A row for each key. `pairs` are the (previous tag, tag) that have edge weights at all.
+    """A table with a row for each key. `pairs` are the (previous tag, tag) that have weights.
 
     A row's edge weights lie from its `edge_starts` to the next row's, and `edge_pairs` says which
     of `pairs` each is for.
@@ -26,7 +26,7 @@ class FeatureTable:
 
     @classmethod
     def of(cls, keys: Keys, edges: Ints, tags: int) -> "FeatureTable":
-        """`edges` are sorted and distinct, in the form of `edge_codes`."""
+        """Build a table. `edges` are sorted and distinct, in the form of `edge_codes`."""
         rows, codes = np.divmod(edges, tags**2)
         used = np.flatnonzero(np.bincount(codes))
         starts = np.append(0, np.cumsum(np.bincount(rows, minlength=len(keys))))
@@ -59,7 +59,7 @@ def edge_codes(rows: NDArray[np.integer], previous: Ints, tag: Ints, tags: int) 
 
 
 def seen_edges(text: FeatureText, gold: Ints, tags: int) -> Ints:
-    """Each feature with each pair of gold tags that enters a token where it fires."""
+    """Pair each feature with each pair of gold tags that enters a token where it fires."""
     tokens = np.delete(np.arange(len(gold)), text.packing.offsets[:-1])
     previous, tag = gold[tokens - 1], gold[tokens]
     codes = [pd.unique(edge_codes(rows[tokens], previous, tag, tags)) for rows in text.rows.T]

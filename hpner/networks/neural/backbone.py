@@ -2,7 +2,7 @@
 
 import json
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import reduce
 
@@ -12,15 +12,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hpner.networks.devices import fast_dtype
-from hpner.networks.neural.word_pieces import WordPieces
+from hpner.networks.neural.word_pieces import Advance, WordPieces
 from hpner.system.extras import import_transformers
 from hpner.text.passages import passages
 from hpner.text.sentences import Sentence
 
-Advance = Callable[[float], object]
 
-
-class _Kept:
+class _Cache:
     """A backbone's model on each device, and the latest question with its answer."""
 
     def __init__(self) -> None:
@@ -32,7 +30,7 @@ class _Kept:
 
 @dataclass(frozen=True, eq=False)
 class Backbone:
-    """A word's vector is the mean over all layers and all its pieces.
+    """A transformer's weights and pieces. A word's vector is the mean over its layers and pieces.
 
     `identity` is a digest of the stored backbone, and None for one that is not stored yet.
     """
@@ -43,7 +41,7 @@ class Backbone:
     weights: dict[str, Tensor]
     origin: str
     identity: str | None = None
-    _kept: _Kept = field(default_factory=_Kept, init=False)
+    _cache: _Cache = field(default_factory=_Cache, init=False)
 
     def with_weights_of(self, model: nn.Module) -> "Backbone":
         return replace(self, weights=stored_weights(model), identity=None)
@@ -60,33 +58,37 @@ class Backbone:
         return built
 
     def read(
-        self, model: nn.Module, sentences: Sequence[Sentence], advance: Advance = lambda _: None
+        self, model: nn.Module, sentences: Sequence[Sentence], advance: Advance | None = None
     ) -> Float[Tensor, "token size"]:
         def forward(ids: Tensor, mask: Tensor) -> Tensor:
             layers = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
             return _mean_of(layers.hidden_states[1:])
 
-        runs = [[word for s in passage for word in s.tokens] for passage in passages(sentences)]
-        return self.pieces.read(runs, forward, "mean", next(model.parameters()).device, advance)
+        device = next(model.parameters()).device
+        return self.pieces.read(passage_words(sentences), forward, "mean", device, advance)
 
     @torch.no_grad()
     def frozen(
-        self, sentences: Sequence[Sentence], device: torch.device, advance: Advance = lambda _: None
+        self, sentences: Sequence[Sentence], device: torch.device, advance: Advance | None = None
     ) -> Float[Tensor, "token size"]:
-        """The latest answer is kept, since an ensemble's members ask the same in turn."""
+        """Read with fixed weights. The latest answer is kept, as an ensemble's members all ask."""
         asked = device, [(s.tokens, s.document) for s in sentences]
-        kept = self._kept
-        with kept.lock:
-            if device not in kept.models:
-                kept.models[device] = self.build(device, fast_dtype(device))
-            if kept.asked != asked:
-                kept.answer = self.read(kept.models[device], sentences, advance).half()
-                kept.asked = asked
-            return kept.answer
+        cache = self._cache
+        with cache.lock:
+            if device not in cache.models:
+                cache.models[device] = self.build(device, fast_dtype(device))
+            if cache.asked != asked:
+                cache.answer = self.read(cache.models[device], sentences, advance).half()
+                cache.asked = asked
+            return cache.answer
+
+
+def passage_words(sentences: Sequence[Sentence]) -> list[list[str]]:
+    return [[word for s in passage for word in s.tokens] for passage in passages(sentences)]
 
 
 def stored_weights(model: nn.Module) -> dict[str, Tensor]:
-    """In 16 bits, and each in memory of its own."""
+    """Copy a model's weights to the CPU in 16 bits, each into memory of its own."""
     return {
         name: tensor.to("cpu", torch.half if tensor.is_floating_point() else None, copy=True)
         for name, tensor in model.state_dict().items()
@@ -94,6 +96,6 @@ def stored_weights(model: nn.Module) -> dict[str, Tensor]:
 
 
 def _mean_of(layers: Sequence[Tensor]) -> Tensor:
-    """Each layer is normalized first, because in some models the last dwarf the rest."""
+    """Average the layers once each is normalized, as in some models the last dwarf the rest."""
     normal = (functional.layer_norm(layer, layer.shape[-1:]).float() for layer in layers)
     return reduce(torch.add, normal) / len(layers)

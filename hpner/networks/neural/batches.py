@@ -1,18 +1,20 @@
-"""Words to tensors. Work on a word is done once, however often it occurs."""
+"""Turning words into tensors. Work on a word is done once, however often it occurs."""
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 import torch
 from jaxtyping import Float, Int
-from torch import Tensor
+from torch import Tensor, nn
 
-from hpner.networks.neural.contextual import InContext, Live
+from hpner.networks.devices import fast_dtype
+from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.vectors import WordVectors
 from hpner.structs.packing import Ints, Packing, ranges
+from hpner.text.passages import passage_numbers
 from hpner.text.sentences import Sentence
 from hpner.text.tokens import numbered_words, token_counts
 
@@ -42,14 +44,41 @@ class Batch:
     cells: Int[Tensor, "2 token"]
 
 
+class TunedVectors:
+    """A backbone's vectors, with gradients. Each batch is read anew, so it holds whole passages."""
+
+    def __init__(self, backbone: Backbone, model: nn.Module, sentences: Sequence[Sentence]) -> None:
+        self._backbone = backbone
+        self._model = model
+        self._sentences = sentences
+        self._passages = passage_numbers(sentences)
+        tokens = np.bincount(self._passages, token_counts(sentences))
+        self._by_token = Packing(tokens.astype(np.int64))
+        self._by_sentence = Packing(np.bincount(self._passages))
+
+    def groups(self, tokens_per_batch: int, generator: np.random.Generator | None) -> list[Ints]:
+        groups = self._by_token.groups(tokens_per_batch, generator)
+        return [self._by_sentence.tokens_of(passages) for passages in groups]
+
+    def of(self, sentences: Ints, device: torch.device) -> Float[Tensor, "token size"]:
+        batch = [replace(self._sentences[i], document=int(self._passages[i])) for i in sentences]
+        dtype = fast_dtype(device)
+        with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
+            return self._backbone.read(self._model, batch)
+
+
+VectorSource = WordVectors | TunedVectors | Tensor  # a tensor holds a vector for each token
+
+
 class IndexedText:
     """Sentences prepared once, from which any batch is a few array look-ups."""
 
     def __init__(
-        self, sentences: Sequence[Sentence], vectors: WordVectors | InContext, device: torch.device
+        self, sentences: Sequence[Sentence], vectors: VectorSource, device: torch.device
     ) -> None:
         words, self._words = numbered_words(sentences, partial(unicodedata.normalize, "NFC"))
         self.packing = Packing(token_counts(sentences), device)
+        self._has_word_rows = isinstance(vectors, WordVectors)
         self._vectors = vectors(words).to(device) if isinstance(vectors, WordVectors) else vectors
         self._word_sizes = np.fromiter(map(len, words), np.int64, len(words))
         self._word_starts = _starts(self._word_sizes + 2)
@@ -63,9 +92,10 @@ class IndexedText:
         packing = self.packing.take(sentences)
         tokens = self.packing.tokens_of(sentences)
         if isinstance(self._vectors, Tensor):
-            vectors = self._vectors.index_select(0, packing.tensor(self._words[tokens]))
+            rows = self._words[tokens] if self._has_word_rows else tokens
+            vectors = self._vectors.index_select(0, packing.tensor(rows)).float()
         else:
-            vectors = self._vectors.of(sentences, tokens)
+            vectors = self._vectors.of(sentences, packing.device)
         distinct, words = np.unique(self._words[tokens], return_inverse=True)
         sizes = self._word_sizes[distinct]
         characters = self._characters[ranges(self._word_starts[distinct], sizes + 2)]
@@ -76,17 +106,20 @@ class IndexedText:
     def groups(
         self, tokens_per_batch: int, generator: np.random.Generator | None = None
     ) -> list[Ints]:
-        if isinstance(self._vectors, Live):
+        if isinstance(self._vectors, TunedVectors):
             return self._vectors.groups(tokens_per_batch, generator)
         return self.packing.groups(tokens_per_batch, generator)
 
 
 def _symbols(character: str) -> tuple[int, int]:
-    shape = next((i for i, test in enumerate(_SHAPE_TESTS) if test(character)), len(_SHAPE_TESTS))
+    """Give a character's bucket, whatever its case, and its shape: the first test it passes."""
+    passed = (index for index, test in enumerate(_SHAPE_TESTS) if test(character))
+    shape = next(passed, len(_SHAPE_TESTS))
     return ord(character.lower()[0]) % CHARACTER_BUCKETS, CHARACTER_BUCKETS + shape
 
 
 def _grid(packing: Packing) -> tuple[Ints, Ints]:
+    """Give a `Batch`'s grid and cells."""
     lengths = packing.lengths
     count = len(lengths)
     sentence = np.repeat(np.arange(count), lengths)

@@ -12,7 +12,7 @@ _WINDOW = 3
 
 
 class Projection(nn.Module):
-    """It standardizes each number first, because a few of a backbone's dwarf the rest."""
+    """A linear map that standardizes each number first, as a few of a backbone's dwarf the rest."""
 
     mean: Tensor
     scale: Tensor
@@ -62,15 +62,16 @@ class BiLstmEncoder(nn.Module):
         return self._dropout(torch.cat(states, dim=1), self.config.output_dropout)
 
     def _spelling(self, batch: Batch) -> Float[Tensor, "word filter"]:
-        """The convolution runs over all words end to end, so no word is padded or cut."""
-        buckets, shapes = (self.characters.weight.index_select(0, c) for c in batch.characters.T)
+        """Convolve the characters of all words end to end, so that no word is padded or cut."""
+        buckets = self.characters.weight.index_select(0, batch.characters[:, 0])
+        shapes = self.characters.weight.index_select(0, batch.characters[:, 1])
         symbols = buckets + shapes
         windows = torch.cat([symbols[:-2], symbols[1:-1], symbols[2:]], dim=1)
         responses = self.filters(windows)
         return functional.embedding_bag(batch.centres - 1, responses, batch.word_starts, mode="max")
 
     def _word_dropout(self, part: Float[Tensor, "token size"]) -> Float[Tensor, "token size"]:
-        """Hides some tokens' whole vector or spelling, as an unknown word does."""
+        """Hide some tokens' whole vector or spelling, as an unknown word does."""
         if not self.training:
             return part
         return part * torch.rand_like(part[:, :1]).ge_(self.config.word_dropout)

@@ -9,7 +9,7 @@ _OTHER_COST_SCALE = 4.0
 
 
 class OutputLayer(nn.Module):
-    """Token scores are `W₀h + Σ zᵣWᵣh`, with a `Wᵣ` for each target type and each cost."""
+    """A layer whose token scores are `W₀h + Σ zᵣWᵣh`, with a `Wᵣ` for each target type and cost."""
 
     def __init__(self, features: int, labels: int, targets: int) -> None:
         super().__init__()
@@ -20,8 +20,9 @@ class OutputLayer(nn.Module):
     def shifts(
         self, features: Float[Tensor, "token feature"], target: int
     ) -> Float[Tensor, "token 3 label"]:
-        """Each `Wᵣh`. With them cached, a change of costs is a weighted sum."""
-        weight, bias = self.shift_weight[target].flatten(0, 1), self.shift_bias[target].flatten()
+        """Give each `Wᵣh`. With them cached, a change of costs is a weighted sum."""
+        weight = self.shift_weight[target].flatten(0, 1)
+        bias = self.shift_bias[target].flatten()
         return torch.unflatten(functional.linear(features, weight, bias), 1, (3, -1))
 
 
@@ -30,13 +31,13 @@ def shifted(
     shifts: Float[Tensor, "token 3 label"],
     costs: Float[Tensor, "#token 3"],
 ) -> Float[Tensor, "token label"]:
-    """Token scores at some `Costs.values`."""
+    """Give the token scores at some `Costs.values`."""
     weights = cost_features(costs)
     scores = torch.addcmul(neutral, shifts[:, 0], weights[:, :1])
     return scores.addcmul_(shifts[:, 1], weights[:, 1:2]).addcmul_(shifts[:, 2], weights[:, 2:])
 
 
 def cost_features(costs: Float[Tensor, "*rows 3"]) -> Float[Tensor, "*rows 3"]:
-    """Each `zᵣ`, which is zero where its cost is neutral."""
+    """Give each `zᵣ`, which is zero where its cost is neutral."""
     false_target, other, missed = costs.unbind(-1)
     return torch.stack([false_target.log(), -other.log() / _OTHER_COST_SCALE, missed.log1p()], -1)

@@ -1,4 +1,4 @@
-"""What turns words into vectors, from elsewhere: a text file, or a Hugging Face model."""
+"""Loading word vectors and backbones from a text file or a Hugging Face model."""
 
 import json
 import re
@@ -36,10 +36,11 @@ def pretrained_vectors(source: str) -> WordVectors:
 
 
 def pretrained_backbone(source: str) -> Backbone:
-    """By hub name or folder. It reads a word here, so that one which cannot fails at once."""
+    """Load a backbone by hub name or folder. It reads a word, so a broken one fails at once."""
     transformers = import_transformers(for_backbone=True)
     path = locations.user_path(source)
-    place, origin = (str(path), path.resolve().name) if path.is_dir() else (source, source)
+    place = str(path) if path.is_dir() else source
+    origin = path.resolve().name if path.is_dir() else source
     with hub.loading(source):
         try:
             config = transformers.AutoConfig.from_pretrained(place, trust_remote_code=False)
@@ -48,13 +49,15 @@ def pretrained_backbone(source: str) -> Backbone:
             raise InputError.at(source, None, f"{cause}; check the name and the network") from error
         if config.is_encoder_decoder:
             raise InputError.at(source, None, "it is an encoder with a decoder; take an encoder")
-        model, found = transformers.AutoModel.from_pretrained(
+        model, report = transformers.AutoModel.from_pretrained(
             place, dtype=torch.half, trust_remote_code=False, output_loading_info=True
         )
         tokenizer = hub.tokenizer_of(place, None)
-        hub.check_whole(source, [key for key in found["missing_keys"] if "pooler" not in key])
-        weights = {k: w for k, w in stored_weights(model).items() if k not in found["missing_keys"]}
-        pieces, described = WordPieces.of(tokenizer, config), config.to_dict()
+        missing = report["missing_keys"]
+        hub.check_whole(source, [key for key in missing if "pooler" not in key])
+        weights = {key: value for key, value in stored_weights(model).items() if key not in missing}
+        pieces = WordPieces.of(tokenizer, config)
+        described = config.to_dict()
         for key in ("_name_or_path", "transformers_version"):  # neither changes the model
             described.pop(key, None)
         described_json = json.dumps(described, sort_keys=True)
@@ -68,27 +71,21 @@ def hub_vectors(name: str) -> WordVectors:
 
 
 def hub_table(name: str, components: int = _COMPONENTS) -> tuple[str, Float[Tensor, "piece size"]]:
-    """A model's tokenizer, and the principal components of its input embeddings."""
-    from huggingface_hub import hf_hub_download  # training needs it for nothing else
-
-    try:
-        files = [hf_hub_download(name, file) for file in ("tokenizer.json", "model.safetensors")]
-    except Exception as error:  # the client raises its own, its HTTP library's and the system's
-        cause = "no such file, and no Hugging Face model of this name could be fetched"
-        raise InputError.at(name, None, f"{cause} ({type(error).__name__})") from error
-    with safe_open(files[1], "pt") as weights:
+    """Fetch a model's tokenizer, and the principal components of its input embeddings."""
+    tokenizer_path = hub.download(name, "tokenizer.json", "file")
+    with safe_open(hub.download(name, "model.safetensors", "file"), "pt") as weights:
         keys = [key for key in weights.keys() if key.endswith(_EMBEDDING_NAMES)]  # noqa: SIM118
         if not keys:
             raise InputError.at(name, None, "this model has no table of word embeddings")
         table = _principal_components(weights.get_tensor(keys[0]), components)
-    return Tokenizer.from_file(files[0]).to_str(), table
+    return Tokenizer.from_file(tokenizer_path).to_str(), table
 
 
 def file_vectors(path: Path) -> WordVectors:
-    """GloVe's or word2vec's text format. A table without capitals is looked up in lower case."""
+    """Read GloVe's or word2vec's text format. A table with no capitals is used in lower case."""
     lines = read_lines(path, "UTF-8")  # --encoding is for the corpus alone
-    rows = [(n, line.rstrip()) for n, line in enumerate(lines, start=1)]
-    rows = [(n, line.replace("\t", " ")) for n, line in rows if line]
+    rows = [(number, line.rstrip()) for number, line in enumerate(lines, start=1)]
+    rows = [(number, line.replace("\t", " ")) for number, line in rows if line]
     if rows and re.fullmatch(r"\d+ \d+", rows[0][1]):  # word2vec's count and size
         del rows[0]
     size = len(rows[0][1].split()) - 1 if rows else 0
@@ -118,9 +115,7 @@ def _word_and_vector(path: Path, number: int, line: str, size: int) -> tuple[str
     raise InputError.at(path, number, f"expected a word and {size} numbers, not {shorten(line)}")
 
 
-def _principal_components(
-    table: Float[Tensor, "piece wide"], size: int
-) -> Float[Tensor, "piece size"]:
+def _principal_components(table: Float[Tensor, "piece wide"], size: int) -> Tensor:
     centred = table.double() - table.double().mean(dim=0)
     _, axes = torch.linalg.eigh(centred.T @ centred)
     return _rescaled(centred @ axes.flip(1)[:, :size])

@@ -1,6 +1,6 @@
 """Running a Hugging Face token classifier, word by word."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,13 +10,13 @@ from torch import Tensor
 
 from hpner.networks import hub
 from hpner.networks.devices import choose_device
-from hpner.networks.neural.word_pieces import WordPieces
+from hpner.networks.neural.word_pieces import Advance, WordPieces
 from hpner.system.extras import import_transformers
 from hpner.text.sentences import Sentence
 
 
 class TokenClassifier:
-    """It reads each sentence alone, and a word takes the logits of its first piece."""
+    """A model that reads each sentence alone, and gives a word the logits of its first piece."""
 
     def __init__(self, source: str, revision: str | None, device: str) -> None:
         chosen = choose_device(device)
@@ -36,7 +36,7 @@ class TokenClassifier:
 
     @torch.no_grad()
     def logits(
-        self, sentences: Sequence[Sentence], advance: Callable[[float], object] | None = None
+        self, sentences: Sequence[Sentence], advance: Advance | None = None
     ) -> NDArray[np.float32]:
         """Give each token's logit for each label. `advance` hears the share done."""
 
@@ -44,7 +44,5 @@ class TokenClassifier:
             return self._model(input_ids=ids, attention_mask=mask).logits
 
         runs = [sentence.tokens for sentence in sentences]
-        advance = advance or (lambda _: None)
-        return self._pieces.read(runs, forward, "first", self._model.device, advance).numpy(
-            force=True
-        )
+        logits = self._pieces.read(runs, forward, "first", self._model.device, advance)
+        return logits.numpy(force=True)

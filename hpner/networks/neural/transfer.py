@@ -14,30 +14,29 @@ def transfer(source: NeuralNetwork, network: NeuralNetwork) -> None:
     if (old.structure, old.objective) != (new.structure, new.objective):
         return
     shared = [type_ for type_ in new.types if type_ in old.types]
-    was, now = _labels(source, shared), _labels(network, shared)
-    was_edge, now_edge = torch.tensor([*was, -1]), torch.tensor([*now, -1])
-    was, now = _columns(source, was), _columns(network, now)
-    network.output.neutral.weight[now] = source.output.neutral.weight[was]
-    network.output.neutral.bias[now] = source.output.neutral.bias[was]
-    network.transitions[now_edge[:, None], now_edge] = source.transitions[was_edge][:, was_edge]
+    old_labels, old_columns = _places(source, shared)
+    labels, columns = _places(network, shared)
+    network.output.neutral.weight[columns] = source.output.neutral.weight[old_columns]
+    network.output.neutral.bias[columns] = source.output.neutral.bias[old_columns]
+    network.transitions[labels[:, None], labels] = source.transitions[old_labels][:, old_labels]
     if not (old.takes_costs and new.takes_costs):
         return
     for type_ in shared:
         before, after = old.types.index(type_), new.types.index(type_)
-        network.output.shift_weight[after][:, now] = source.output.shift_weight[before][:, was]
-        network.output.shift_bias[after][:, now] = source.output.shift_bias[before][:, was]
+        for name in ("shift_weight", "shift_bias"):
+            kept = getattr(source.output, name)[before][:, old_columns]
+            getattr(network.output, name)[after][:, columns] = kept
         if new.shifts_transitions:
-            kept = source.transition_shifts[before][:, was_edge][:, :, was_edge]
-            network.transition_shifts[after][:, now_edge[:, None], now_edge] = kept
+            kept = source.transition_shifts[before][:, old_labels[:, None], old_labels]
+            network.transition_shifts[after][:, labels[:, None], labels] = kept
 
 
-def _labels(network: NeuralNetwork, types: list[str]) -> list[int]:
-    """O, then the labels of each of `types`."""
-    label_types, names = network.structure.label_types, network.config.types
-    return [0, *(int(i) for t in types for i in np.flatnonzero(label_types == names.index(t)))]
-
-
-def _columns(network: NeuralNetwork, labels: list[int]) -> list[int]:
-    """Of the output layer, which may have begin and end scores after the labels' own."""
-    starts = range(0, network.output.neutral.out_features, len(network.structure.label_types))
-    return [start + label for start in starts for label in labels]
+def _places(network: NeuralNetwork, types: list[str]) -> tuple[torch.Tensor, list[int]]:
+    """Find O and each of `types` among the transitions (with the edge) and the output's columns."""
+    label_types = network.structure.label_types
+    labels = [0]
+    for type_ in types:
+        labels += np.flatnonzero(label_types == network.config.types.index(type_)).tolist()
+    # The output layer may have begin and end scores after the labels' own.
+    starts = range(0, network.output.neutral.out_features, len(label_types))
+    return torch.tensor([*labels, -1]), [start + label for start in starts for label in labels]

@@ -3,18 +3,20 @@
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import psutil
 import torch
 from filelock import FileLock, Timeout
 from torch import Tensor
 
-from hpner.networks.neural.backbone import Advance, Backbone
+from hpner.networks.neural.backbone import Backbone, passage_words
+from hpner.networks.neural.word_pieces import Advance
 from hpner.system import cache
 from hpner.system.errors import InputError, naming
 from hpner.system.files import nearest_existing, prepare_workspace_for
-from hpner.text.passages import passages
 from hpner.text.sentences import Sentence
 
 _BYTES_PER_NUMBER = 2
@@ -25,7 +27,8 @@ Chunks = Sequence[list[Sentence]]
 
 def cached(backbone: Backbone, chunks: Chunks, device: torch.device) -> Iterator[Tensor]:
     for chunk in chunks:
-        yield _vectors(backbone, chunk, device)
+        stored = cache.arrays(_path(backbone, chunk), partial(_arrays, backbone, chunk, device))
+        yield torch.from_numpy(stored["vectors"])
 
 
 def missing(backbone: Backbone, chunks: Chunks) -> Chunks:
@@ -33,45 +36,43 @@ def missing(backbone: Backbone, chunks: Chunks) -> Chunks:
 
 
 def check_room(backbone: Backbone, chunks: Chunks, device: torch.device) -> None:
-    """Training holds all the vectors in memory too."""
+    """Refuse vectors that would not fit on the disk, or in memory, where training holds them."""
     folder = cache.folder()
     disk = shutil.disk_usage(nearest_existing(folder)).free
     is_gpu = device.type == "cuda"
     memory = torch.cuda.mem_get_info()[0] if is_gpu else psutil.virtual_memory().available
-    for place, own, free in (
+    for place, stored, free in (
         (f"on the disk of {folder}", missing(backbone, chunks), disk),
         ("in the GPU's memory" if is_gpu else "in memory", chunks, memory),
     ):
-        if (needed := _BYTES_PER_NUMBER * backbone.size * _tokens(own)) > free:
+        needed = _BYTES_PER_NUMBER * backbone.size * _tokens(stored)
+        if needed > free:
             sizes = f"{needed / 1e9:.3g} GB {place}, where {free / 1e9:.3g} GB are free"
             raise InputError(f"{backbone.origin}'s vectors would take {sizes}; {_WAYS_OUT}")
 
 
 def fill(backbone: Backbone, chunks: Chunks, device: torch.device, advance: Advance) -> None:
-    """Runs that share a cache share the work: each takes the chunks that no other has in hand."""
+    """Write the missing chunks. Of runs that share a cache, each takes those that no other has."""
     with naming(cache.folder()):
         prepare_workspace_for(cache.folder())
-    total, done = _tokens(chunks), 0
-    for waiting in (0, -1):
+    total = _tokens(chunks)
+    done = 0
+    for timeout in (0, -1):  # pass over the locked chunks, and then wait for them
         for chunk in missing(backbone, chunks):
-            path, size = _path(backbone, chunk), _tokens([chunk])
+            path = _path(backbone, chunk)
+            size = _tokens([chunk])
 
             def within(share: float, before: int = done, size: int = size) -> None:
                 advance((before + share * size) / total)
 
-            with naming(path), suppress(Timeout), FileLock(path.with_suffix(".lock"), waiting):
+            with naming(path), suppress(Timeout), FileLock(path.with_suffix(".lock"), timeout):
                 if not path.exists():
-                    cache.write(path, _arrays(backbone.frozen(chunk, device, within)))
+                    cache.write(path, _arrays(backbone, chunk, device, within))
                 done += size
 
 
-def _vectors(backbone: Backbone, chunk: list[Sentence], device: torch.device) -> Tensor:
-    stored = cache.arrays(_path(backbone, chunk), lambda: _arrays(backbone.frozen(chunk, device)))
-    return torch.from_numpy(stored["vectors"])
-
-
-def _arrays(vectors: Tensor) -> cache.Arrays:
-    return {"vectors": vectors.numpy(force=True)}
+def _arrays(backbone: Backbone, *arguments: Any) -> cache.Arrays:
+    return {"vectors": backbone.frozen(*arguments).numpy(force=True)}
 
 
 def _tokens(chunks: Chunks) -> int:
@@ -80,5 +81,4 @@ def _tokens(chunks: Chunks) -> int:
 
 def _path(backbone: Backbone, chunk: list[Sentence]) -> Path:
     assert backbone.identity, "only a stored backbone has a cache"
-    words = [[word for s in passage for word in s.tokens] for passage in passages(chunk)]
-    return cache.path_for("vectors", backbone.identity, words)
+    return cache.path_for("vectors", backbone.identity, passage_words(chunk))

@@ -15,7 +15,7 @@ _WORDS_KEPT = 2**16
 
 
 def plain_tokenizer(tokenizer_json: str) -> Tokenizer:
-    """One that neither pads nor cuts, whatever was stored with it."""
+    """Load a tokenizer that neither pads nor cuts, whatever was stored with it."""
     tokenizer = Tokenizer.from_str(tokenizer_json)
     tokenizer.no_padding()
     tokenizer.no_truncation()
@@ -24,7 +24,7 @@ def plain_tokenizer(tokenizer_json: str) -> Tokenizer:
 
 @dataclass(frozen=True, eq=False)
 class PieceTable:
-    """Whole numbers with a scale for each row, and the tokenizer that picks its rows."""
+    """A table of whole numbers with a scale for each row, and the tokenizer that picks its rows."""
 
     tokenizer_json: str
     levels: Int8[Tensor, "piece size"]
@@ -44,7 +44,7 @@ class PieceTable:
         return lru_cache(_WORDS_KEPT)(lambda word: encode(word, add_special_tokens=False).ids)
 
     def __call__(self, words: Sequence[str]) -> Float[Tensor, "word size"]:
-        pieces = [*map(self._pieces, words)]
+        pieces = [self._pieces(word) for word in words]
         flat = torch.from_numpy(np.fromiter(chain.from_iterable(pieces), np.int64))
         offsets = torch.from_numpy(np.cumsum([0, *map(len, pieces[:-1])]))
         used, positions = flat.unique(return_inverse=True)
@@ -54,7 +54,7 @@ class PieceTable:
 
 @dataclass(frozen=True, eq=False)
 class WordVectors:
-    """A word's vectors from each table, end to end."""
+    """Tables that give a word one vector each, joined end to end."""
 
     tables: tuple[PieceTable, ...]
     origin: str

@@ -21,10 +21,11 @@ _PIECES_PER_BATCH = 1_000
 _PIECES_PER_CUDA_BATCH = 16_000
 
 Forward = Callable[[Int[Tensor, "window place"], Int[Tensor, "window place"]], Tensor]
+Advance = Callable[[float], object]  # it hears the share that is done
 
 
 class Window(NamedTuple):
-    """It reads from `start` to `stop`, and answers for the pieces from `first` to `beyond`."""
+    """The pieces from `start` to `stop`, of which it answers for those from `first` to `beyond`."""
 
     start: int
     stop: int
@@ -33,33 +34,34 @@ class Window(NamedTuple):
 
 
 def windows_over(start: int, stop: int, size: int) -> list[Window]:
-    """They overlap by a quarter or more, and a piece takes the one whose centre is nearest."""
+    """Lay windows that overlap by a quarter or more. A piece takes the one centred nearest it."""
     stride = max(1, size - size // 4)
     count = 1 + max(0, math.ceil((stop - start - size) / stride))
     starts = np.linspace(start, max(start, stop - size), count).round().astype(int)
     edges = [start, *((starts[:-1] + starts[1:] + size) // 2).tolist(), stop]
     return [
-        Window(at, min(at + size, stop), edges[index], edges[index + 1])
-        for index, at in enumerate(starts.tolist())
+        Window(begin, min(begin + size, stop), first, beyond)
+        for begin, (first, beyond) in zip(starts.tolist(), pairwise(edges), strict=True)
     ]
 
 
 @dataclass(frozen=True)
 class WordPieces:
-    """`longest` is how many pieces the model takes at once, its special ones included."""
+    """A transformer's tokenizer, and the way in which words are read through it."""
 
     tokenizer_json: str
-    longest: int
+    longest: int  # how many pieces the model takes at once, its special ones included
     unknown: int
     padding: int
 
     @classmethod
     def of(cls, tokenizer: Any, config: Any) -> "WordPieces":
-        """From the objects of transformers."""
+        """Take what is needed from a tokenizer and a configuration of transformers'."""
         # Some models, such as RoBERTa, start counting their positions at 2.
         positions = (getattr(config, "max_position_embeddings", None) or _LONGEST_WINDOW) - 2
         longest = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
-        unknown, padding = tokenizer.unk_token_id or 0, tokenizer.pad_token_id or 0
+        unknown = tokenizer.unk_token_id or 0
+        padding = tokenizer.pad_token_id or 0
         return cls(tokenizer.backend_tokenizer.to_str(), longest, unknown, padding)
 
     def read(
@@ -68,9 +70,9 @@ class WordPieces:
         forward: Forward,
         pooling: Literal["first", "mean"],
         device: torch.device,
-        advance: Callable[[float], object] = lambda _: None,
+        advance: Advance | None,
     ) -> Float[Tensor, "word output"]:
-        """Each run of words is read on its own. `forward` takes pieces and their mask."""
+        """Read each run of words on its own. `forward` takes pieces and their mask."""
         ids, sizes = self._pieces([word for run in runs for word in run])
         word_of = np.repeat(np.arange(len(sizes)), sizes)
         word_starts = np.append(0, sizes.cumsum())
@@ -82,25 +84,29 @@ class WordPieces:
         windows = [w for start, stop in pairwise(bounds) for w in windows_over(start, stop, size)]
         lengths = np.array([len(before) + w.stop - w.start + len(after) for w in windows])
         packing = Packing(lengths, device)
-        groups = packing.groups(
-            _PIECES_PER_CUDA_BATCH if device.type == "cuda" else _PIECES_PER_BATCH
-        )
+        batch_size = _PIECES_PER_CUDA_BATCH if device.type == "cuda" else _PIECES_PER_BATCH
+        groups = packing.groups(batch_size)
+
         words: Tensor | None = None
         for done, group in enumerate(groups, start=1):
             starts, stops, firsts, beyonds = np.array([windows[index] for index in group]).T
             mask = np.arange(lengths[group].max()) < lengths[group, None]
             padded = np.full(mask.shape, self.padding)
-            spans = zip(starts, stops, strict=True)
-            padded[mask] = np.concatenate([p for a, b in spans for p in (before, ids[a:b], after)])
-            found = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
+            framed = []
+            for start, stop in zip(starts, stops, strict=True):
+                framed += [before, ids[start:stop], after]
+            padded[mask] = np.concatenate(framed)
+            outputs = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
+
             rows = np.arange(len(group)) * mask.shape[1] + len(before)
-            own = ranges(firsts, beyonds - firsts)
+            pieces = ranges(firsts, beyonds - firsts)
             places = ranges(rows + firsts - starts, beyonds - firsts)
-            shares = found[packing.tensor(places)].float() * packing.tensor(weights[own, None])
+            shares = outputs[packing.tensor(places)].float() * packing.tensor(weights[pieces, None])
             if words is None:
                 words = shares.new_zeros(len(sizes), shares.shape[1])
-            words.index_add_(0, packing.tensor(word_of[own]), shares)
-            advance(done / len(groups))
+            words.index_add_(0, packing.tensor(word_of[pieces]), shares)
+            if advance:
+                advance(done / len(groups))
         assert words is not None
         return words
 
@@ -115,15 +121,16 @@ class WordPieces:
         """The special pieces before a window's own, and after them."""
         probe = self._tokenizer.encode(["a"], is_pretokenized=True)
         ids = np.array(probe.ids)
-        own = np.flatnonzero([word == 0 for word in probe.word_ids])
-        return ids[: own[0]], ids[own[-1] + 1 :]
+        inside = np.flatnonzero([word == 0 for word in probe.word_ids])
+        return ids[: inside[0]], ids[inside[-1] + 1 :]
 
     def _pieces(self, words: Sequence[str]) -> tuple[Ints, Ints]:
-        """All the pieces, and how many each word has. A word with none stands as unknown."""
+        """Give all the pieces, and how many each word has. A word with none stands as unknown."""
         distinct = list(dict.fromkeys(words))
         encodings = self._tokenizer.encode_batch_fast(
             [[word] for word in distinct], is_pretokenized=True, add_special_tokens=False
         )
-        pieces = {w: e.ids or [self.unknown] for w, e in zip(distinct, encodings, strict=True)}
+        found = [encoding.ids or [self.unknown] for encoding in encodings]
+        pieces = dict(zip(distinct, found, strict=True))
         sizes = np.array([len(pieces[word]) for word in words])
         return np.array([piece for word in words for piece in pieces[word]]), sizes

@@ -23,7 +23,7 @@ MEMBERS_FOLDER = ".members"  # where a sweep keeps the runs that make up an ense
 
 @dataclass(frozen=True)
 class Pass:
-    """`seconds` counts from the start of training, and `loss` is the mean over tokens."""
+    """An epoch's record. `seconds` counts from the start of training, and `loss` is per token."""
 
     epoch: int
     seconds: float
@@ -33,17 +33,14 @@ class Pass:
 
 @dataclass(frozen=True)
 class Training:
-    """`key` is a digest of the run's data and options, and `init` of the weights it began with.
-
-    `trainer` and `l2` are those of a feature model.
-    """
+    """How a checkpoint was trained. `trainer` and `l2` are those of a feature model."""
 
     corpus: str
     fingerprint: str
-    key: str
+    key: str  # a digest of the run's data and options
     seed: int
     device: str
-    init: str | None
+    init: str | None  # a digest of the weights that it began with
     history: tuple[Pass, ...]
     piece_length: float | None = None
     trainer: str | None = None
@@ -52,18 +49,15 @@ class Training:
 
 @dataclass(frozen=True)
 class Card:
-    """`weights`, one a member, `vectors` and `seen` are digests: equal cards mean equal models.
-
-    Version 1 had no `splitter`.
-    """
+    """A checkpoint's description. It holds its files' digests, so equal cards mean equal models."""
 
     network: NetworkConfig
     scoring: Scoring
     training: Training
-    weights: tuple[str, ...]
+    weights: tuple[str, ...]  # one for each member
     vectors: str
     seen: str | None = None
-    splitter: Splitter | None = None
+    splitter: Splitter | None = None  # version 1 had none
 
     def __post_init__(self) -> None:
         digests = (*self.weights, self.vectors, *filter(None, [self.seen]))

@@ -13,10 +13,7 @@ from hpner.networks.storage.card import CARD_NAME, Card, damaged, read_card
 from hpner.networks.storage.packed import Packed, unpack_seen
 from hpner.system import locations
 from hpner.system.errors import InputError, naming
-from hpner.system.files import (
-    digest,
-    write_whole,
-)
+from hpner.system.files import digest, write_whole
 from hpner.text.seen import Seen
 
 
@@ -34,7 +31,7 @@ def write(packed: Packed, folder: Path, vectors_folder: Path) -> None:
 
 
 def read(folder: Path, card: Card | None = None) -> Packed:
-    """With a `card`, it reads that very model or fails, whatever has replaced it since."""
+    """Read a checkpoint. Given a `card`, it reads that very model, or fails if it was replaced."""
     card = card or read_card(folder)
     weights = read_weights(folder, card)
     vectors = _checked_bytes(_vectors_path(folder, card), card.vectors)
@@ -54,7 +51,7 @@ def shipped_vectors(model: str = "crf") -> bytes:
 
 
 def verify(folder: Path, card: Card) -> None:
-    """For listing models: a file is read again only if it has been written to."""
+    """Check the files' digests. A file is read again only if it has been written to since."""
     paths = (*_weights_paths(folder, card), _vectors_path(folder, card))
     for path, sha256 in zip(paths, (*card.weights, card.vectors), strict=True):
         with _reading(path):
@@ -83,7 +80,7 @@ def _weights_paths(folder: Path, card: Card) -> list[Path]:
 
 
 def _vectors_path(folder: Path, card: Card) -> Path:
-    """The checkpoint's own table or, if it has none, one that it shares."""
+    """Find the checkpoint's own table or, if it has none, one that it shares."""
     name = _name("vectors", card.vectors)
     places = (folder / name, folder.parent / name, locations.SHIPPED_CHECKPOINTS / name)
     return next((path for path in places if path.is_file()), places[0])

@@ -19,7 +19,7 @@ _SHAPE, _WORD = "shape[0]", "word[0]"
 
 @lru_cache(maxsize=64)
 def fitting_splitter(folder: Path, card: Card) -> Splitter | None:
-    """Work it out from the model's corpus if that is at hand, or else from its features."""
+    """Find the splitter from the model's corpus if that is at hand, or else from its features."""
     return _from_corpus(folder, card) or _from_features(folder, card)
 
 
@@ -40,32 +40,31 @@ def _from_corpus(folder: Path, card: Card) -> Splitter | None:
 
 
 def _from_features(folder: Path, card: Card) -> Splitter | None:
-    """A feature model has a key for the shape of each word that it met, such as `a-a`."""
+    """Work it out from the shapes of the words that a feature model met, such as `a-a`."""
     if not {_SHAPE, _WORD} <= set(card.network.templates):
         return None
-    import torch
-
     from hpner.networks.features.observations import Observations
     from hpner.networks.storage.weights import unpack_features
 
     keys = unpack_features(checkpoints.read(folder, card).vectors).index
 
     def met(template: str, *words: str) -> bool:
-        observed = Observations([Sentence(words)], [template], torch.device("cpu"))
-        return bool(observed.look_up(keys).rows.any())
+        return bool(Observations([Sentence(words)], [template]).look_up(keys).rows.any())
 
     def joining(usual: str, *sides: tuple[str, str]) -> str:
         """Keep the usual signs, except those that the model met only as tokens of their own."""
-        inside = (s for s in usual if met(_SHAPE, *(left + s + right for left, right in sides)))
-        unmet = (sign for sign in usual if not met(_WORD, sign))
-        kept = {*inside, *unmet}
-        return "".join(sign for sign in usual if sign in kept)
+        kept = ""
+        for sign in usual:
+            shapes = [left + sign + right for left, right in sides]
+            if met(_SHAPE, *shapes) or not met(_WORD, sign):
+                kept += sign
+        return kept
 
     usual = Splitter()
-    words = [("a", "a"), ("Aa", "a"), ("Aa", "Aa"), ("A", "Aa"), ("A", "A"), ("A", "A.")]
+    word_sides = [("a", "a"), ("Aa", "a"), ("Aa", "Aa"), ("A", "Aa"), ("A", "A"), ("A", "A.")]
     has_clitics = met(_WORD, "'s") or not met(_SHAPE, "a'a", "Aa'a", "'")
     return Splitter(
-        in_words=joining(usual.in_words, *words),
+        in_words=joining(usual.in_words, *word_sides),
         in_numbers=joining(usual.in_numbers, ("0", "0"), ("0", "0-0")),
         apostrophes="clitics" if has_clitics else "plain",
         ordinals=all(met(_WORD, f"{century}.") for century in range(16, 21)) and not has_clitics,

@@ -10,7 +10,7 @@ from hpner.text.seen import Seen
 
 @dataclass(frozen=True, eq=False)
 class Packed:
-    """`vectors` turns words into vectors: word vectors, a backbone or a table of features."""
+    """A card and its files' bytes. `vectors` holds word vectors, a backbone or a feature table."""
 
     card: Card
     weights: tuple[bytes, ...]

@@ -1,4 +1,4 @@
-"""Trained networks to bytes and back."""
+"""Turning trained networks into bytes, and back."""
 
 import json
 import zlib
@@ -97,18 +97,17 @@ def load(
 
 
 def unpack(packed: Packed) -> TrainedNetworks:
-    card, members = packed.card, []
+    card = packed.card
     build: Callable[[], Network]
     if isinstance(card.network.encoder, FeatureConfig):
         table = unpack_features(packed.vectors)
         build = partial(LinearNetwork, card.network, table, card.scoring)
+    elif card.network.backbone:
+        backbone = unpack_backbone(packed.vectors, card.vectors)
+        build = partial(NeuralNetwork, card.network, backbone, card.scoring)
     else:
-        vectors = (
-            unpack_backbone(packed.vectors, card.vectors)
-            if card.network.backbone
-            else unpack_vectors(packed.vectors)
-        )
-        build = partial(NeuralNetwork, card.network, vectors, card.scoring)
+        build = partial(NeuralNetwork, card.network, unpack_vectors(packed.vectors), card.scoring)
+    members = []
     for weights in packed.weights:
         with torch.random.fork_rng(devices=[]):  # loading must not move the caller's draws
             network = build()
@@ -131,17 +130,12 @@ def _pack_table(network: Network) -> bytes:
 
 
 def pack_vectors(vectors: WordVectors) -> bytes:
-    """Deflated, so that a table with few levels takes few bits."""
+    """Give word vectors as bytes, deflated so that a table with few levels takes few bits."""
     if vectors not in _PACKED_VECTORS:
-        tensors = {"origin": _encoded(vectors.origin)}
+        tensors = {"origin": _as_tensor(vectors.origin.encode())}
         for index, table in enumerate(vectors.tables):
-            parts = {
-                "levels": table.levels.numpy().tobytes(),
-                "tokenizer": table.tokenizer_json.encode(),
-            }
-            tensors |= {
-                f"{index}/{k}": _as_tensor(zlib.compress(part)) for k, part in parts.items()
-            }
+            tensors[f"{index}/levels"] = _as_tensor(zlib.compress(table.levels.numpy().tobytes()))
+            tensors[f"{index}/tokenizer"] = _as_tensor(zlib.compress(table.tokenizer_json.encode()))
             tensors[f"{index}/scales"] = table.scales
         _PACKED_VECTORS[vectors] = safetensors.torch.save(tensors)
     return _PACKED_VECTORS[vectors]
@@ -149,12 +143,11 @@ def pack_vectors(vectors: WordVectors) -> bytes:
 
 @lru_cache(maxsize=2)  # the shipped models share a table
 def unpack_vectors(content: bytes) -> WordVectors:
-    tensors, tables = safetensors.torch.load(content), []
+    tensors = safetensors.torch.load(content)
+    tables = []
     for index in range(sum(name.endswith("/scales") for name in tensors)):
-        levels, tokenizer = (
-            zlib.decompress(tensors[f"{index}/{name}"].numpy().data)
-            for name in ("levels", "tokenizer")
-        )
+        levels = zlib.decompress(tensors[f"{index}/levels"].numpy().data)
+        tokenizer = zlib.decompress(tensors[f"{index}/tokenizer"].numpy().data)
         scales = tensors[f"{index}/scales"]
         rows = _as_tensor(levels).view(torch.int8).view(len(scales), -1)
         tables.append(PieceTable(tokenizer.decode(), rows, scales))
@@ -165,21 +158,19 @@ def unpack_vectors(content: bytes) -> WordVectors:
 
 def pack_backbone(backbone: Backbone) -> bytes:
     facts = [backbone.config_json, backbone.size, astuple(backbone.pieces), backbone.origin]
-    return safetensors.torch.save({**backbone.weights, _FACTS: _encoded(json.dumps(facts))})
+    tensors = backbone.weights | {_FACTS: _as_tensor(json.dumps(facts).encode())}
+    return safetensors.torch.save(tensors)
 
 
 def unpack_backbone(content: bytes, identity: str) -> Backbone:
-    """Networks on one backbone share it, and so its reading of their text."""
-    if (backbone := _BACKBONES.get(identity)) is None:
+    """Load a backbone once for all the networks on it, which so share its reading of their text."""
+    backbone = _BACKBONES.get(identity)
+    if backbone is None:
         weights = safetensors.torch.load(content)
         config, size, pieces, origin = json.loads(_decoded(weights.pop(_FACTS)))
         backbone = Backbone(config, size, WordPieces(*pieces), weights, origin, identity)
         _BACKBONES[identity] = backbone
     return backbone
-
-
-def _encoded(text: str) -> torch.Tensor:
-    return _as_tensor(text.encode())
 
 
 def _as_tensor(content: bytes) -> torch.Tensor:
