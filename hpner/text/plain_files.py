@@ -26,7 +26,7 @@ _BINARY = "this is a binary file, not text"
 
 
 class NotTextError(InputError):
-    """The bytes are not text, so no other format of text would read them either."""
+    """The error for bytes that are not text, which no other format of text would read either."""
 
 
 def read_text(path: Path, encoding: str | None = None, newline: str | None = None) -> str:

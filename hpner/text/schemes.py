@@ -7,11 +7,11 @@ from typing import Literal, NamedTuple
 
 from hpner.text.sentences import Mention, Sentence
 
-Role = Literal["B", "I", "E", "S", "O"]
+TagRole = Literal["B", "I", "E", "S", "O"]
 TYPELESS = "ENTITY"
 
 # BILOU's L and U, and BMEWO's M and W, are other letters for the same roles.
-_ROLES: dict[str, Role] = {
+_ROLES: dict[str, TagRole] = {
     "B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S", "W": "S",
 }  # fmt: skip
 _LETTER = f"(?P<role>[{''.join(_ROLES)}])"
@@ -23,7 +23,7 @@ _FORMS = [
 
 
 class Tag(NamedTuple):
-    role: Role
+    role: TagRole
     type: str
 
 

@@ -49,7 +49,8 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
         kind: next((index for index in named(kind, names) if any(columns[index])), None)
         for kind in ("sentence", "document", "pos", "chunk", "score")
     }
-    token = (named("token", names) or [_token_column(columns)])[0]
+    named_tokens = named("token", names)
+    token = named_tokens[0] if named_tokens else _token_column(columns)
     layout = Layout(width, token, **by_name)
     unnamed = [index for index in range(width) if index not in by_name.values()]
     may_hold_labels = [index for index in unnamed if index > token or (names and index < token)]
@@ -114,11 +115,12 @@ def _tag_column(
         found = [c for c in predicted if c in labelled] or predicted[:1]
     elif role != "predictions" and names:
         others = [c for c in found if c not in predicted]
-        found = [c for c in by_name if c in others][:1] or others or (by_name or found)[:1]
+        best_named = [c for c in by_name if c in others][:1]
+        found = best_named or others or by_name[:1] or found[:1]
     elif role != "reference" or len(found) > 2:  # a column of O alone, before another, is filler
         found = [c for c in found if set(columns[c]) != {"O"} or c == found[-1]]
     if len(found) < 2:
-        return (found or by_name or [layout.width - 1])[0]
+        return next(iter(found or by_name), layout.width - 1)
     # Numbered files put nested mentions last (GermEval), where others put predictions.
     if not names and layout.number is None and len(found) == 2 and role != "gold":
         gold, prediction = found

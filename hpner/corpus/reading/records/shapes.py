@@ -93,9 +93,9 @@ def _fill(file: SourceFile, tags: TagReader, record: Record, entry: Entry) -> No
         raise InputError("the text holds half of a UTF-16 pair, which is not a character")
 
     if not labels.are_spans:
-        mentions = _by_tag(tags, record, words, labels.items, entry.line)
-    elif is_one_sentence and _go_by_tokens(labels.items, offsets):
-        mentions = _by_token(file, labels.items, len(words), entry.line)
+        mentions = _from_tags(tags, record, words, labels.items, entry.line)
+    elif is_one_sentence and _are_by_token(labels.items, offsets):
+        mentions = _from_tokens(file, labels.items, len(words), entry.line)
     elif text is None:
         raise InputError('spans need a "text" for their offsets, or "token_start" and "token_end"')
     else:
@@ -116,7 +116,7 @@ def _labels(file: SourceFile, record: Record, line: int, *, has_tokens: bool) ->
     labels = labels_of(record, file.role, has_tokens=has_tokens)
     if labels is None:
         raise InputError('the record has no list of "spans" or "ner_tags", so it may be unlabelled')
-    kept = [i for i in labels.items if not (isinstance(i, dict) and i.get("answer") == "reject")]
+    kept = [s for s in labels.items if not (isinstance(s, dict) and s.get("answer") == "reject")]
     file.note("spans that were rejected, left out", line, len(labels.items) - len(kept))
     return labels._replace(items=kept)
 
@@ -140,7 +140,7 @@ def _tokens(tokens: list[Any], text: str | None) -> tuple[tuple[str, ...], Token
     return tuple(map(sys.intern, words)), offsets
 
 
-def _by_tag(
+def _from_tags(
     reader: TagReader, record: Record, words: tuple[str, ...], tags: list[Any], line: int
 ) -> tuple[Mention, ...]:
     scores = _list_of(record, "score")
@@ -152,7 +152,7 @@ def _by_tag(
     return reader.mentions(parsed, scores and [*map(entries.as_score, scores)], [line] * len(words))
 
 
-def _go_by_tokens(items: list[Any], offsets: TokenOffsets | None) -> bool:
+def _are_by_token(items: list[Any], offsets: TokenOffsets | None) -> bool:
     """Say whether the spans name tokens, and have no offsets but those tokens' edges."""
     for item in items:
         if not (isinstance(item, dict) and "token_start" in item):
@@ -165,7 +165,7 @@ def _go_by_tokens(items: list[Any], offsets: TokenOffsets | None) -> bool:
     return True
 
 
-def _by_token(file: SourceFile, items: list[Any], size: int, line: int) -> tuple[Mention, ...]:
+def _from_tokens(file: SourceFile, items: list[Any], size: int, line: int) -> tuple[Mention, ...]:
     spans = [span for item in items for span in spans_in(item, line, by_token=True)]
     for span in spans:
         if not span.start < span.end <= size:
