@@ -49,7 +49,9 @@ class Network(nn.Module, ABC):
     @torch.no_grad()
     def decoder(self, text: Any) -> Decoder:
         """Read what `index` gave, with dropout off, so that it decodes at any settings."""
-        return Decoder(self.eval().read(text), self.structure, self.config.types, self.scoring)
+        if self.training:  # `eval` visits every module, which a call for one sentence would feel
+            self.eval()
+        return Decoder(self.read(text), self.structure, self.config.types, self.scoring)
 
     def lattice(self, reading: Reading) -> Lattice:
         return reading.lattice(self.structure.max_widths, self.forbidden)

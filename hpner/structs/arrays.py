@@ -44,6 +44,10 @@ def gather(array: Any, places: Any) -> Array:
     return xp.take_along_axis(array, places, -1) if xp is np else array.gather(-1, places)
 
 
+def take_rows(array: Array, rows: Array) -> Array:
+    return array[rows] if library(array) is np else array.index_select(0, rows)
+
+
 def fill_rows(array: Array, rows: Array, value: float) -> None:
     if library(array) is np:
         array[rows] = value

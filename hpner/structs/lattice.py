@@ -14,7 +14,7 @@ import numpy as np
 from jaxtyping import Float
 
 from hpner.structs import reference
-from hpner.structs.arrays import Array, as_float64, detached, fill_rows, gather, library
+from hpner.structs.arrays import Array, as_float64, detached, fill_rows, gather, library, take_rows
 from hpner.structs.backend import Backend, Edges, Margin, Potentials
 from hpner.structs.packing import Ints, Packing, Segmentation, ranges
 
@@ -84,7 +84,7 @@ class Lattice(Potentials):
         xp = library(self.scores)
         pieces = Packing(lengths, self.packing.device, is_cut=np.ones((len(firsts), 2), bool))
         rows = pieces.tensor(ranges(firsts, lengths))
-        inside = self._detached._changed(lambda scores: scores[rows], packing=pieces)
+        inside = self._detached._changed(lambda scores: take_rows(scores, rows), packing=pieces)
         tokens = pieces.tensor(np.stack([firsts, firsts + lengths - 1]))
         labels = runs.labels[xp.stack([pieces.firsts, pieces.lasts])]
         around = self._backend.surroundings(self._detached, tokens, labels)
