@@ -1,4 +1,4 @@
-"""Adding corpora, predictions and Hugging Face models to the workspace, and taking them out."""
+"""Adding corpora, predictions and models to the workspace, and taking them out."""
 
 import json
 from collections.abc import Mapping
@@ -42,11 +42,12 @@ def corpus_folder(name: str) -> Path:
 
 
 def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> None:
-    """`files` maps a split's name to its file. They are copied as they are, with the options."""
+    """Copy each split's file into the workspace as it is, with the options for reading it."""
     names.check_name(name, is_a_corpus)
     for path in files.values():
         uploads.read(path, options)
-    options = options.over(stored_options(first := next(iter(files.values()))))
+    first = next(iter(files.values()))
+    options = options.over(stored_options(first))
     options = replace(options, labels=options.labels or tuple(label_names_beside(first)) or None)
     with new_folder(corpus_folder(name)) as folder:
         uploads.copy_splits(files, folder)
@@ -54,11 +55,13 @@ def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> No
 
 
 def add_split_copy(corpus: str) -> str:
-    """Of all a corpus's text, under the name that this returns."""
-    if not (path := corpora().get(corpus)):
+    """Add all a corpus's text again as train, dev and test, and give the copy's name."""
+    path = corpora().get(corpus)
+    if not path:
         raise InputError(f"the corpus {corpus} has been removed")
     files = [read.sentences for read in uploads.read_corpus(path).values()]
-    parts, name = split_three_ways(files), names.free_name(f"{corpus}-split", is_a_corpus)
+    parts = split_three_ways(files)
+    name = names.free_name(f"{corpus}-split", is_a_corpus)
     with new_folder(corpus_folder(name)) as folder:
         for split, sentences in parts.items():
             write_whole(folder / f"{split}.jsonl", map(_whole_line, raw_texts(sentences)))
@@ -66,12 +69,12 @@ def add_split_copy(corpus: str) -> str:
 
 
 def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tuple[Split, Paired]:
-    """With the split that the file is for. Failing one, the fault is that of the nearest."""
+    """Find the split that some predictions are for. If none fits, raise the nearest's fault."""
     sentences = uploads.read(path, options, "predictions").sentences
 
     def distance(split: Split) -> tuple[bool, int]:
-        own = split.sentences
-        return own[0].tokens != sentences[0].tokens, abs(len(own) - len(sentences))
+        starts_otherwise = split.sentences[0].tokens != sentences[0].tokens
+        return starts_otherwise, abs(len(split.sentences) - len(sentences))
 
     faults = []
     for split in sorted(splits.values(), key=distance):
@@ -86,7 +89,7 @@ def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tup
 
 
 def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable) -> None:
-    """Under a name that holds predictions for other splits, they join those."""
+    """Add predictions for a split. They join any that the name holds for other splits."""
     check_predictions_name(name, split)
     with names.one_at_a_time():
         check_predictions_name(name, split)
@@ -103,6 +106,7 @@ def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable
 
 
 def check_predictions_name(name: str, split: Split) -> None:
+    """Refuse a name that is taken, unless by predictions that lack this split."""
     folder = catalog.predictions().get(name)
     if folder is None or Predictions.open(folder).covers(split.text):
         names.check_name(name)
@@ -114,7 +118,7 @@ def add_model(name: str, model: Model) -> None:
 
 
 def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:
-    """Each type's namesake in the corpus, in any case or by a usual other name, or else itself."""
+    """Match each type with its namesake in the corpus, in any case or by a synonym, or itself."""
 
     def namesake(type_: str) -> str:
         alike = next((group for group in _SYNONYMS if type_.lower() in group), {type_.lower()})
@@ -125,13 +129,13 @@ def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dic
 
 
 def removable() -> dict[str, dict[str, Path]]:
-    """All that the workspace holds, by kind."""
-    added = {n: p for n, p in corpora().items() if p == corpus_folder(p.name)}
+    """List all that the workspace holds, by kind."""
+    added = {name: path for name, path in corpora().items() if path == corpus_folder(path.name)}
     return {"corpus": added, "predictions": catalog.predictions(), "model": catalog.users_models()}
 
 
 def remove(path: Path) -> None:
-    """With the finished job that made it, which would keep its name taken."""
+    """Delete something, and the finished job that made it, which would keep its name taken."""
     remove_path(path)
     job = jobs.listed()[0].get(path.name)
     if job and job.request.destination(job.name, locations.home()) == path:
@@ -147,5 +151,5 @@ def _whole_line(sentences: list[Sentence]) -> bytes:
         record = {"text": text, "spans": spans, "meta": {"document": first.document}}
     else:
         columns = {"pos": first.pos, "chunk": first.chunk}
-        record = as_record(first) | {name: own for name, own in columns.items() if own}
+        record = as_record(first) | {name: values for name, values in columns.items() if values}
     return f"{json.dumps(record)}\n".encode()

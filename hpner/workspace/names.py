@@ -16,11 +16,9 @@ _PATIENCE_SECONDS = 60
 
 
 def is_a_models(name: str) -> bool:
-    """Jobs, models, predictions and results share their names."""
-    places = (
-        locations.home() / kind / name for kind in ("jobs", "models", "predictions", "papers")
-    )
-    return name in catalog.shipped() or any(place.exists() for place in places)
+    """Say whether a name is taken among jobs, models, predictions and results, which share them."""
+    folders = [locations.home() / kind for kind in ("jobs", "models", "predictions", "papers")]
+    return name in catalog.shipped() or any((folder / name).exists() for folder in folders)
 
 
 def free_name(wanted: str, is_taken: Callable[[str], bool] = is_a_models) -> str:
@@ -32,7 +30,7 @@ def free_name(wanted: str, is_taken: Callable[[str], bool] = is_a_models) -> str
 
 @contextmanager
 def taking(name: str, is_taken: Callable[[str], bool] = is_a_models) -> Iterator[None]:
-    """Of two tabs or servers that ask for one name, the second is refused."""
+    """Hold a name while it is put to use. Of two tabs or servers that ask, one is refused."""
     check_name(name, is_taken)
     with one_at_a_time():
         check_name(name, is_taken)
@@ -40,15 +38,14 @@ def taking(name: str, is_taken: Callable[[str], bool] = is_a_models) -> Iterator
 
 
 def one_at_a_time() -> AbstractContextManager[None]:
-    """For a change to the workspace that depends on what it holds."""
+    """Lock the workspace, for a change that depends on what it holds."""
     check_writable(locations.home())
     return claimed(locations.home(), _PATIENCE_SECONDS)
 
 
 def check_name(name: str, is_taken: Callable[[str], bool] = is_a_models) -> None:
     if not _NAME.fullmatch(name) or len(name.encode()) > _LONGEST_IN_BYTES:
-        raise InputError(
-            f"{shorten(name)} cannot be a name; use up to 80 letters, digits and dashes"
-        )
+        advice = "use up to 80 letters, digits and dashes"
+        raise InputError(f"{shorten(name)} cannot be a name; {advice}")
     if is_taken(name):
         raise InputError(f"the name {name} is taken; choose another")

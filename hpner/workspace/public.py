@@ -13,7 +13,7 @@ _CONLL_2002 = "teropa/nlp/f89bc5a15b516208de1cfe2abe9692b7ed9a43e2/resources/cor
 
 @dataclass(frozen=True)
 class PublicCorpus:
-    """`place` is a repository, a commit and a folder. `files` have their SHA-256."""
+    """A corpus on GitHub. `place` is a repository, commit and folder; `files` have a SHA-256."""
 
     about: str
     credit: str
@@ -71,10 +71,11 @@ PUBLIC_CORPORA = {
 
 
 def download(name: str) -> None:
-    """From GitHub, or from the mirror of it that `HPNER_MIRROR` names."""
+    """Fetch a corpus from GitHub, or from the mirror of it that `HPNER_MIRROR` names."""
     import pooch
 
-    corpus, host = PUBLIC_CORPORA[name], (os.environ.get("HPNER_MIRROR") or _HOST).rstrip("/")
+    corpus = PUBLIC_CORPORA[name]
+    host = (os.environ.get("HPNER_MIRROR") or _HOST).rstrip("/")
     names.check_name(name, adding.is_a_corpus)
     pooch.get_logger().setLevel("WARNING")
     with new_folder(adding.corpus_folder(name)) as folder:

@@ -19,6 +19,7 @@ from hpner.text.sentences import Sentence
 
 _STAGING, _BRAT_FOLDER = "hpner-upload-", "brat files"
 _NOT_SPLITS = ("dataset_info.json", "reading.json")
+_BRAT_ENDINGS = (".txt", ".ann", ".conf", *_NOT_SPLITS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,47 +33,45 @@ class Staged:
 
     def __init__(self, uploads: Sequence[tuple[str, bytes]]) -> None:
         self._folder = tempfile.TemporaryDirectory(prefix=_STAGING)
-        folder, names = Path(self._folder.name), [safe_file_name(name) for name, _ in uploads]
-        if twice := next((name for name in names if names.count(name) > 1), None):
-            raise InputError(f"two of the files are named {shorten(twice)}; rename one")
-        if is_brat := any(name.lower().endswith(".ann") for name in names):
-            folder /= _BRAT_FOLDER
+        names = [safe_file_name(name) for name, _ in uploads]
+        is_brat = any(name.lower().endswith(".ann") for name in names)
+        for name in names:
+            if names.count(name) > 1:
+                raise InputError(f"two of the files are named {shorten(name)}; rename one")
+        folder = Path(self._folder.name, _BRAT_FOLDER if is_brat else "")
         with naming(folder):
             folder.mkdir(exist_ok=True)
             for name, (_, content) in zip(names, uploads, strict=True):
+                if is_brat and not name.lower().endswith(_BRAT_ENDINGS):
+                    raise InputError(f"{name} is no brat file; add it on its own")
                 (folder / name).write_bytes(content)
         self.files = [folder] if is_brat else [folder / n for n in names if n not in _NOT_SPLITS]
-        others = (
-            n for n in names if not n.lower().endswith((".txt", ".ann", ".conf", *_NOT_SPLITS))
-        )
-        if is_brat and (odd := next(others, None)):
-            raise InputError(f"{odd} is no brat file; add it on its own")
 
     def shown(self, message: object) -> str:
-        """Without the folder, which means nothing to the user."""
+        """Word a message without the folder, which means nothing to the user."""
         return str(message).replace(f"{self._folder.name}/", "")
 
 
 def safe_file_name(name: str) -> str:
-    """A browser can send any name. Its last part is kept, in characters that lead nowhere."""
+    """Keep a name's last part, in characters that lead nowhere, since a browser can send any."""
     plain = re.sub(r"[^\w.+ -]", "_", re.split(r"[/\\]", name)[-1])
     return plain.encode()[-150:].decode(errors="ignore").strip(". ") or "upload"
 
 
 def picked(path: str) -> list[Path]:
-    """A file, or the splits of a folder, on the machine that runs the app."""
+    """Give a file, or the splits of a folder, on the machine that runs the app."""
     return list(Corpus.open(locations.user_path(path.strip().strip("\"'"))).files.values())
 
 
 def likely_splits(files: Sequence[Path]) -> list[str]:
-    """By their names. A file that names none is test if that is free, since test needs no other."""
+    """Guess each file's split from its name. Failing that, test comes first: it needs no other."""
     named = [next(iter(splits_named_in(path.name)), None) for path in files]
     free = [split for split in ("test", "train", "dev") if split not in named]
     return [split or (free.pop(0) if free else "test") for split in named]
 
 
 def likely_name(files: Sequence[Path]) -> str:
-    """Their folder's, or else the first file's without its split."""
+    """Guess a corpus's name: its folder's, or else the first file's without its split."""
     folder = files[0].resolve().parent.name
     if len(files) > 1 and not folder.startswith(_STAGING):
         return folder

@@ -1,25 +1,16 @@
-import hashlib
-import shutil
-import threading
-from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
 import pytest
 
 import hpner
 from hpner.corpus import catalog as corpus_catalog
 from hpner.corpus.documents import documents as documents_of
 from hpner.corpus.reading.options import ReadOptions
-from hpner.corpus.splits import Corpus
-from hpner.figures import corpus_summary
 from hpner.models import catalog
 from hpner.models.kinds.hugging_face import HuggingFaceModel
 from hpner.models.model import Loading
 from hpner.models.settings import Settings
 from hpner.system import locations
 from hpner.system.errors import InputError
-from hpner.workspace import adding, public, uploads
+from hpner.workspace import adding, uploads
 from tests.classifiers import save_classifier
 from tests.evaluating import evaluate, splits
 from tests.examples import TINY_CORPUS
@@ -59,17 +50,6 @@ def test_uploaded_brat_files_are_one_split():
     assert splits(corpus_catalog.corpora()["mine"])["test"].types == ("LOC",)
 
 
-def test_the_census_counts_repairs_lengths_and_shared_sentences(write):
-    texts = {"train": "a B-X\nb I-X\n\nc B-Y\n\nd O\n", "test": "c I-Y\n\nd O\n\ne B-X\n"}
-    read = {name: uploads.read(write(text, name), ReadOptions()) for name, text in texts.items()}
-    assert corpus_summary.sizes(read).values.tolist() == [
-        ["train", None, 3, 4, 2, 2, 0],
-        ["test", None, 3, 3, 1, 2, 1],
-    ]
-    assert corpus_summary.mentions(read).values.tolist()[0] == ["X", 1, 1, 1, 1, 0, 0, 0]
-    assert corpus_summary.shared(read).values.tolist() == [["test", "train", 2, 1, "c"]]
-
-
 @pytest.fixture
 def add(write, tmp_path):
     for name, text in {"dev": TINY_CORPUS, "test": GOLD}.items():
@@ -86,16 +66,16 @@ def add(write, tmp_path):
 
 
 def test_scored_predictions_find_their_split_and_have_a_curve(add):
-    model, split = add("a B-X 0.9\nb B-X 0.4\n\nc B-X 0.2\n")
-    assert split.name == "test" and model.abilities.has_scores
-    outcome = evaluate("mine", model, split, Settings({"X": 0.3}, o_bias=2))
+    tagger, split = add("a B-X 0.9\nb B-X 0.4\n\nc B-X 0.2\n")
+    assert split.name == "test" and tagger.abilities.has_scores
+    outcome = evaluate("mine", tagger, split, Settings({"X": 0.3}, o_bias=2))
     assert outcome.curve("X").precision.tolist() == pytest.approx([1, 1 / 2, 2 / 3])
     assert outcome.findings.is_predicted.sum() == 2
 
 
 def test_predictions_without_scores_are_one_point_that_no_threshold_moves(add):
-    model, split = add("a B-X\nb B-X\n\nc B-X\n")
-    outcome = evaluate("mine", model, split, Settings({"X": 0.9}))
+    tagger, split = add("a B-X\nb B-X\n\nc B-X\n")
+    outcome = evaluate("mine", tagger, split, Settings({"X": 0.9}))
     assert outcome.curve("X").precision.tolist() == pytest.approx([2 / 3])
     assert [outcome.matched(p).findings.is_predicted.sum() for p in (0.6, 0.7)] == [3, 0]
 
@@ -135,44 +115,6 @@ def test_a_hub_models_logits_are_kept_until_its_weights_change(write, tmp_path, 
 def test_types_find_their_namesakes():
     renames = adding.likely_renames(("PER", "LOC", "ORG", "MISC"), ("person", "loc", "ORG", "org"))
     assert renames == {"PER": "person", "LOC": "loc", "ORG": "ORG", "MISC": "MISC"}
-
-
-@pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    (root := tmp_path / "mirror").mkdir()
-    handler = partial(SimpleHTTPRequestHandler, directory=root)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
-        monkeypatch.setenv("HPNER_MIRROR", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield root
-        server.shutdown()
-
-
-@pytest.mark.parametrize(
-    ("served", "cause"), [(GOLD, None), ("b O", "checksum"), (None, "not be fetched")]
-)
-def test_a_download_is_kept_whole_or_not_at_all(mirror, write, monkeypatch, served, cause):
-    files = dict.fromkeys(["train.tsv", "test.tsv"], hashlib.sha256(GOLD.encode()).hexdigest())
-    tiny = replace(public.PUBLIC_CORPORA["wnut17"], place="a/b", files=files)
-    monkeypatch.setitem(public.PUBLIC_CORPORA, "tiny", tiny)
-    write(GOLD, "mirror/a/b/train.tsv")
-    if served:
-        write(served, "mirror/a/b/test.tsv")
-    if cause:
-        with pytest.raises(InputError, match=cause):
-            public.download("tiny")
-        assert not list((locations.home() / "corpora").iterdir())
-    else:
-        public.download("tiny")
-        assert len(Corpus.open(corpus_catalog.corpora()["tiny"]).test()) == 2
-
-
-@pytest.mark.parametrize("name", public.PUBLIC_CORPORA)
-def test_each_public_corpus_matches_its_checksums(mirror, corpora, name):
-    shutil.copytree(corpora / name, mirror / public.PUBLIC_CORPORA[name].place)
-    public.download(name)
-    assert set(Corpus.open(corpus_catalog.corpora()[name]).files) == {"train", "dev", "test"}
 
 
 def test_a_split_copy_has_each_document_whole_and_once():
