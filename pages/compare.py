@@ -3,8 +3,8 @@
 import streamlit as st
 
 from hpner.evaluation.comparison import Comparison
-from hpner.figures import bars, curves, render, tables, trust
-from hpner.ui import frame, header, show, state
+from hpner.figures import bars, curves, render, tables
+from hpner.ui import frame, header, state, widgets
 from hpner.ui.compare import Sections, restore
 
 frame.enter()
@@ -12,13 +12,14 @@ restore()
 view = header.show_all("compare", with_pins=True)
 row = header.thresholds(needs_precision=True)
 outcomes = header.compared(view, least=2)
-selection, palette, sections = state.current(), view.palette, Sections(view, outcomes)
-type_, wanted = selection.type or None, selection.precision / 100
+selection = state.current()
+type_, wanted, palette = selection.type_in_view, selection.wanted, view.palette
+sections = Sections(view, outcomes)
 
 comparison = None
 if len(outcomes) > 1 and view.gold_types:
     comparison = Comparison(view.as_set(selection), type_, wanted)
-    with show.waiting("Resampling the documents"):
+    with widgets.waiting("Resampling the documents"):
         sections.answer(comparison)
 by_o_bias = view.by_o_bias(outcomes, type_) if selection.o_bias_curves else None
 figures = [
@@ -41,7 +42,7 @@ with errors:
     sections.table("Errors by kind", "error-kinds", tables.error_kinds(outcomes, type_))
     sections.table("Confused types", "confusions", tables.confusions(outcomes, type_))
 with slices:
-    sections.table("Slices", "slices", trust.slices(outcomes, type_))
+    sections.table("Slices", "slices", tables.slices(outcomes, type_))
 with scores:
     sections.reliability()
 with methods:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from hpner.ui import frame, header, show
-from hpner.ui.corpus_view import splits_at
-from hpner.ui.data import corpora, outcome, summary, systems
+from hpner.ui import frame, header, widgets
+from hpner.ui.corpus_view import CorpusView
+from hpner.ui.data import changes, corpora, systems
 from hpner.workspace import uploads
 
-OWN, PUBLIC, PREDICTIONS, MODEL = CHOICES = (
+UPLOAD, PUBLIC, PREDICTIONS, MODEL = CHOICES = (
     "Add a corpus",
     "Download a public corpus",
     "Add predictions",
@@ -16,22 +16,23 @@ OWN, PUBLIC, PREDICTIONS, MODEL = CHOICES = (
 
 frame.enter()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    name, path = header.corpus("data", st.container(width=280))
+    name, path = header.choose_corpus(st.container(width=280), "data")
     choice = st.segmented_control(
-        "Add", CHOICES, default=OWN, required=True, label_visibility="collapsed"
+        "Add", CHOICES, default=UPLOAD, required=True, label_visibility="collapsed"
     )
-    outcome.removal()
-outcome.show_latest()
+    changes.removal_menu()
+changes.show_latest()
 
-with show.explained():
-    if choice == OWN:
-        corpora.own()
+with widgets.explained():
+    if choice == UPLOAD:
+        corpora.upload_form()
     elif choice == PUBLIC:
-        corpora.downloadable()
+        corpora.download_list()
+    elif choice == PREDICTIONS:
+        systems.predictions_form(name, CorpusView.open(path, {}))
     else:
-        add = systems.predictions if choice == PREDICTIONS else systems.hugging_face
-        add(name, splits_at(path))
+        systems.hugging_face_form(name, CorpusView.open(path, {}))
 
-show.heading(f"In {name}")
-with show.waiting("Reading the corpus"):
-    summary.show_corpus("corpus", uploads.read_corpus(path))
+widgets.heading(f"In {name}")
+with widgets.waiting("Reading the corpus"):
+    corpora.show_summary("corpus", uploads.read_corpus(path))

@@ -6,7 +6,8 @@ from hpner.ui import frame
 from hpner.ui.export import audit, promise, texts, tuning
 
 frame.enter()
-if tuned := tuning.tuned():
+tuned = tuning.choose_and_tune()
+if tuned:
     promise.show_all(tuned)
 left, right = st.columns(2, gap="large")
 if tuned and tuned.tagger.abilities.can_tag:

@@ -15,7 +15,8 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
     bound = state.bound("paper", lambda paper: state.change(paper=paper, results=None))
     look = {"label_visibility": "collapsed", "format_func": TITLES.__getitem__, **bound}
     st.segmented_control("Paper", TITLES, required=True, **look)
-    rerun.menu(paper := state.current().paper)
+    paper = state.current().paper
+    rerun.menu(paper)
 rerun.show_jobs(paper)
 if paper == "high-precision":
     results.high_precision()

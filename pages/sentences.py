@@ -3,8 +3,8 @@
 import streamlit as st
 
 from hpner.evaluation.measures.search import search
-from hpner.figures import alignment, tables
-from hpner.ui import frame, header, sentences, show, state
+from hpner.figures.sentences import in_rows
+from hpner.ui import frame, header, sentences, state, widgets
 
 frame.enter()
 view = header.show_all("sentences", with_pins=True)
@@ -19,17 +19,14 @@ sentences.filters(view, names)
 
 only = names.index(selection.only) if selection.only else None
 hits = search(outcomes[0].split.sentences, [o.findings for o in outcomes], selection.query, only)
-with st.container(horizontal=True, vertical_alignment="center"):
+with widgets.row():
     st.markdown(sentences.summary(hits))
-    show.download(
-        "Download CSV",
-        "mentions",
-        lambda: tables.matched_mentions(outcomes, hits, view.calibrations(outcomes)),
-    )
+    sentences.download(view, outcomes, hits)
     sentences.page_turner(hits)
     st.caption("Bold words match. ✕ is a false mention, and one struck out is under its threshold.")
 
-if shown := sentences.one_page(hits):
-    st.html("".join(alignment.sentence_html(i, outcomes, hits, view.palette) for i in shown))
+shown = sentences.one_page(hits)
+if shown:
+    st.html("".join(in_rows(index, outcomes, hits, view.palette) for index in shown))
 else:
     st.info("No sentence matches all of these filters.")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from hpner.ui import frame, header, show, state
+from hpner.ui import frame, header, state, widgets
 from hpner.ui.corpus_view import EVALUATOR
 from hpner.ui.trade_off import fine_tuning, pins
 from hpner.ui.trade_off.live import Live
@@ -15,26 +15,19 @@ if not view.covering(selection.models or (), selection.split):
     pins.table(view)
     st.stop()
 header.read_split(view)
-with show.waiting("Decoding"):
-    neutral = view.neutral(selection, selection.type)
-    view.promised_recalls(selection)  # it may have to read dev, which needs the spinner
-    live = Live(view, neutral, view.pinned(str(selection.split)))
+with widgets.waiting("Decoding"):
+    live = Live(view)
 
 left, right = st.columns([1, 3.4], gap="medium")
 with left:
     live.sliders()
-    show.way_to(
-        "export",
-        "Export a tagger at this precision",
-        is_main=True,
-        on_click=state.forget_export,
-        width="stretch",
-    )
+    look = {"on_click": state.forget_export, "width": "stretch"}
+    widgets.page_button("export", "Export a tagger at this precision", is_main=True, **look)
     with st.container(horizontal=True):
         pins.menu(view)
         fine_tuning.menu(view)
 with right:
     live.results()
-fine_tuning.awaited()
+fine_tuning.follow_awaited()
 pins.table(view)
-EVALUATOR.warm_up([outcome.tagger for outcome in neutral], neutral[0].split)
+EVALUATOR.warm_up([outcome.tagger for outcome in live.neutral], live.neutral[0].split)

@@ -1,1 +1,1 @@
-"""Outcomes in; charts, tables and marked-up sentences out."""
+"""Outcomes in, figures out. A new chart goes in `bars` or `curves`, and a table in `tables`."""

@@ -6,12 +6,14 @@ from typing import Any
 
 from hpner.evaluation.measures import counts, search
 from hpner.evaluation.measures.counts import percent
-from hpner.evaluation.measures.findings import ERRORS, FALSE_POSITIVES
+from hpner.evaluation.measures.findings import FALSE_NEGATIVES, FALSE_POSITIVES
 from hpner.evaluation.outcome import Outcome
-from hpner.figures.layout import Figure, axis, figure, literal
+from hpner.figures.layout import Figure, Trace, axis, figure, literal
 from hpner.figures.palette import GREY, Palette
 
 _MOST_CONFUSIONS = 8
+_RIGHT_AXES = {"xaxis": "x2", "yaxis": "y2"}
+_IN_THE_MIDDLE = {"showarrow": False, "xref": "paper", "yref": "paper", "font": {"color": GREY}}
 
 
 def recall_by_length(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
@@ -31,18 +33,16 @@ def recall_by_length(outcomes: Sequence[Outcome], type_: str | None, palette: Pa
 
 
 def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
-    """False and unfound mentions get a scale each, as a threshold makes one dwarf the other."""
+    """Chart false and unfound mentions on a scale each, since a threshold makes one dominate."""
     traces = []
     for outcome in outcomes:
-        found = counts.error_kinds(outcome.findings.of_type(type_))
-        for is_false in (True, False):
-            kinds = [kind for kind in ERRORS if (kind in FALSE_POSITIVES) == is_false]
+        by_kind = counts.error_kinds(outcome.findings.of_type(type_))
+        for kinds, axes in ((FALSE_POSITIVES, {}), (FALSE_NEGATIVES, _RIGHT_AXES)):
             ticks = [_wrapped(kind.label) for kind in kinds]
             links = [{"type": type_, "kind": kind.label} for kind in kinds]
-            values, hover = [found[kind] for kind in kinds], "%{y:,}: %{hovertext}"
-            trace = _bars(outcome, ticks, values, links, palette, hover)
-            trace["hovertext"] = [kind.meaning for kind in kinds]
-            traces.append(trace if is_false else trace | {"xaxis": "x2", "yaxis": "y2"})
+            heights = [by_kind[kind] for kind in kinds]
+            trace = _bars(outcome, ticks, heights, links, palette, "%{y:,}: %{hovertext}")
+            traces.append(trace | {"hovertext": [kind.meaning for kind in kinds]} | axes)
     ticked = {"type": "category", "tickangle": 0, "tickfont": {"size": 11}}
     return figure(
         "Errors by kind",
@@ -56,29 +56,23 @@ def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette
 
 
 def confusions(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> Figure:
-    """The commonest pairs that have `type_` on either side."""
-    each = [counts.confusions(outcome.findings) for outcome in outcomes]
-    ranked = counts.commonest_pairs(each, type_)
+    """Chart the commonest pairs of confused types that have `type_` on either side."""
+    by_model = [counts.confusions(outcome.findings) for outcome in outcomes]
+    ranked = counts.commonest_pairs(by_model, type_)
     pairs = ranked[:_MOST_CONFUSIONS]
     ticks = [f"{literal(gold)}<br>as {literal(given)}" for gold, given in pairs]
     links = [{"type": given, "kind": search.CONFUSED, "gold_type": gold} for gold, given in pairs]
     traces = [
         _bars(outcome, ticks, [found[pair] for pair in pairs], links, palette, "%{y:,}")
-        for outcome, found in zip(outcomes, each, strict=True)
+        for outcome, found in zip(outcomes, by_model, strict=True)
     ]
     title = "Confused types"
     if pairs != ranked:
         title += f": the top {len(pairs)} of {len(ranked)}"
     xaxis = axis("Gold type, as predicted", type="category", automargin=True, visible=bool(pairs))
-    none = {
-        "text": "None",
-        "showarrow": False,
-        "xref": "paper",
-        "yref": "paper",
-        "font": {"color": GREY},
-    }
     yaxis = _count_axis("Mentions", traces) | {"visible": bool(pairs)}
-    return figure(title, traces, xaxis=xaxis, yaxis=yaxis, annotations=[] if pairs else [none])
+    annotations = [] if pairs else [{"text": "None", **_IN_THE_MIDDLE}]
+    return figure(title, traces, xaxis=xaxis, yaxis=yaxis, annotations=annotations)
 
 
 def _bars(
@@ -88,7 +82,8 @@ def _bars(
     links: Sequence[dict[str, Any]],
     palette: Palette,
     hover: str,
-) -> dict[str, Any]:
+) -> Trace:
+    """Draw one model's bars. `links` are the filters with which a click on each opens Sentences."""
     return {
         "type": "bar",
         "name": literal(outcome.name),
@@ -100,8 +95,8 @@ def _bars(
     }
 
 
-def _count_axis(title: str, traces: list[dict[str, Any]]) -> dict[str, Any]:
-    """Its top is a round number with a whole half."""
+def _count_axis(title: str, traces: list[Trace]) -> dict[str, Any]:
+    """Make an axis for counts, whose top is a round number with a whole half."""
     tallest = max((value for trace in traces for value in trace["y"]), default=0)
     tops = (step * 10**power for power in count() for step in (4, 6, 10, 20))
     top = next(top for top in tops if top >= tallest)

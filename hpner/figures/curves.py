@@ -1,19 +1,23 @@
-"""The precision-recall chart."""
+"""Line charts: precision against recall, the reliability of scores, and dev F1 in training."""
 
 import math
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from hpner.evaluation.measures.calibration import Calibration, reliability
 from hpner.evaluation.measures.clusters import wilson
 from hpner.evaluation.measures.counts import Counts, count, percent
 from hpner.evaluation.outcome import Outcome
-from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
-from hpner.figures.palette import GREY, Palette
+from hpner.figures import layout
+from hpner.figures.layout import ALL_TYPES, Figure, Trace, axis, figure, literal, marked_line
+from hpner.figures.palette import Palette
+from hpner.networks.storage.card import Pass
 
-_FIGURES = "precision %{y:.2f}%<br>recall %{x:.2f}%"
+_HOVER = "precision %{y:.2f}%<br>recall %{x:.2f}%"
 _MOST_POINTS, _BAND_POINTS = 1_000, 80
+_WIDEST_SPREAD = 10  # beyond it, a feature model would be a sliver beside a neural one
 
 
 def precision_recall(
@@ -26,7 +30,7 @@ def precision_recall(
     pins: Sequence[Outcome] = (),
     by_o_bias: Mapping[str, Mapping[float, Counts]] | None = None,
 ) -> Figure:
-    """A curve and a marked point for each outcome, and the point alone for each pin.
+    """Chart a curve and a marked point for each outcome, and the point alone for each pin.
 
     `neutral` is the same models at neutral settings. They hold the axes still under a drag, and
     show faintly once the costs have moved a curve away.
@@ -44,20 +48,55 @@ def precision_recall(
     recalls, precisions = _ranges(ends, points, wanted)
     level = {"xref": "paper", "x0": 0, "x1": 1, "y0": 100 * wanted, "y1": 100 * wanted}
     label = {"text": f"{100 * wanted:.4g}% wanted", "textposition": "end", "yanchor": "bottom"}
-    line = {"color": GREY, "width": 1, "dash": "dash"}
+    line = {"type": "line", **level, "line": layout.DASHED}
     return figure(
         f"Precision and recall: {type_ or ALL_TYPES.lower()}",
         traces,
         xaxis=axis("Recall (%)", range=recalls, fixedrange=False),
         yaxis=axis("Precision (%)", range=precisions, fixedrange=False),
-        shapes=[{"type": "line", **level, "line": line, "label": label | {"font": {"size": 11}}}],
+        shapes=[line | {"label": label | {"font": {"size": 11}}}],
         uirevision=f"{type_} {outcomes[0].split.digest}",  # a zoom outlasts a drag
     )
 
 
-def _line(
-    outcome: Outcome, type_: str | None, palette: Palette, *, is_neutral: bool = False
-) -> dict[str, Any]:
+def reliability_diagrams(
+    outcomes: Sequence[Outcome], calibrations: Mapping[str, Calibration], palette: Palette
+) -> list[Figure]:
+    """Chart how often each score is right, over all types, before and after any calibration."""
+
+    def diagram(title: str, claim: str, traces: list[Trace]) -> Figure:
+        diagonal = {"type": "line", "x0": 0, "y0": 0, "x1": 100, "y1": 100, "line": layout.DASHED}
+        axes = {"xaxis": axis(claim, range=[0, 102]), "yaxis": axis("Right (%)", range=[0, 104])}
+        return figure(title, traces, shapes=[diagonal], **axes)
+
+    traces = [_reliability_line(outcome, None, palette) for outcome in outcomes]
+    figures = [diagram("Reliability of the scores", "Score × 100", traces)]
+    if calibrations:
+        fitted = [outcome for outcome in outcomes if outcome.name in calibrations]
+        traces = [_reliability_line(o, calibrations[o.name], palette) for o in fitted]
+        figures.append(diagram("After calibration on dev", "Chance claimed (%)", traces))
+    return figures
+
+
+def dev_f1(histories: Mapping[str, Sequence[Pass]], palette: Palette) -> list[Figure]:
+    """Chart each training run's dev F1, by pass and by seconds."""
+    figures = []
+    for by, field, tick_format in (("pass", "epoch", "d"), ("seconds", "seconds", "~g")):
+        hover = f"{by} %{{x}}<br>dev F1 %{{y:.2f}}%"
+        traces = []
+        for name, history in histories.items():
+            times = [getattr(entry, field) for entry in history]
+            f1s = [percent(entry.dev_f1) for entry in history]
+            traces.append(marked_line(name, times, f1s, palette, hover))
+        xaxis = axis(by.capitalize(), rangemode="tozero", tickformat=tick_format, nticks=6)
+        ends = [max(trace["x"]) for trace in traces]
+        if max(ends) > _WIDEST_SPREAD * min(ends):
+            xaxis = axis(by.capitalize(), **layout.LOG_SCALE)
+        figures.append(figure(f"Dev F1 by {by}", traces, xaxis=xaxis, yaxis=axis("F1 (%)")))
+    return figures
+
+
+def _line(outcome: Outcome, type_: str | None, palette: Palette, is_neutral: bool = False) -> Trace:
     curve = outcome.curve(type_).corners()
     step = 1 + len(curve.recall) // _MOST_POINTS
     return {
@@ -65,28 +104,27 @@ def _line(
         "mode": "lines",
         "name": literal(outcome.name) + (", at neutral costs and no bias" if is_neutral else ""),
         "opacity": 0.3 if is_neutral else 1,
-        "x": (100 * curve.recall[::-step]).round(2).tolist(),
-        "y": (100 * curve.precision[::-step]).round(2).tolist(),
+        "x": _percents(curve.recall[::-step]),
+        "y": _percents(curve.precision[::-step]),
         "customdata": curve.threshold[::-step].tolist(),
         "line": {"color": palette.of_model(outcome.name), "width": 2},
-        "hovertemplate": f"threshold %{{customdata}}<br>{_FIGURES}",
+        "hovertemplate": f"threshold %{{customdata}}<br>{_HOVER}",
     }
 
 
-def _band(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
-    """The 95% interval of precision at each threshold, as one outline."""
+def _band(outcome: Outcome, type_: str | None, palette: Palette) -> Trace:
+    """Draw the 95% interval of precision at each threshold, as one outline."""
     curve = outcome.curve(type_)
-    chosen = np.unique(
-        np.linspace(0, len(curve.kept) - 1, _BAND_POINTS * bool(len(curve.kept)), dtype=int)
-    )
+    points = _BAND_POINTS if len(curve.kept) else 0
+    chosen = np.unique(np.linspace(0, len(curve.kept) - 1, points, dtype=int))
     recall = curve.recall[chosen]
     low, high = wilson(curve.precision[chosen], curve.effective[chosen])
     return {
         "type": "scatter",
         "mode": "lines",
         "fill": "toself",
-        "x": (100 * np.concatenate([recall, recall[::-1]])).round(2).tolist(),
-        "y": (100 * np.concatenate([high, low[::-1]])).round(2).tolist(),
+        "x": _percents(np.concatenate([recall, recall[::-1]])),
+        "y": _percents(np.concatenate([high, low[::-1]])),
         "line": {"width": 0},
         "fillcolor": palette.of_model(outcome.name),
         "opacity": 0.1,
@@ -94,17 +132,22 @@ def _band(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, An
     }
 
 
-def _o_bias_line(name: str, by_bias: Mapping[float, Counts], palette: Palette) -> dict[str, Any]:
-    recalls, precisions = (
-        [percent(getattr(counts, key)) for counts in by_bias.values()]
-        for key in ("recall", "precision")
-    )
-    hover = f"O bias %{{customdata}}<br>{_FIGURES}"
-    line = marked_line(name, recalls, precisions, palette, hover)
-    return line | {"customdata": list(by_bias), "line": line["line"] | {"dash": "dot"}}
+def _o_bias_line(name: str, by_bias: Mapping[float, Counts], palette: Palette) -> Trace:
+    recalls = [percent(counts.recall) for counts in by_bias.values()]
+    precisions = [percent(counts.precision) for counts in by_bias.values()]
+    trace = marked_line(name, recalls, precisions, palette, f"O bias %{{customdata}}<br>{_HOVER}")
+    trace["line"]["dash"] = "dot"
+    return trace | {"customdata": list(by_bias)}
 
 
-def _point(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, Any]:
+def _reliability_line(outcome: Outcome, fit: Calibration | None, palette: Palette) -> Trace:
+    claimed, observed, sizes = reliability(outcome.decoded.findings, fit)
+    hover = "%{customdata} mentions<br>claimed %{x}%<br>right %{y}%"
+    trace = marked_line(outcome.name, _percents(claimed, 1), _percents(observed, 1), palette, hover)
+    return trace | {"customdata": sizes.tolist()}
+
+
+def _point(outcome: Outcome, type_: str | None, palette: Palette) -> Trace:
     counts = count(outcome.findings.of_type(type_))
     return {
         "type": "scatter",
@@ -119,17 +162,20 @@ def _point(outcome: Outcome, type_: str | None, palette: Palette) -> dict[str, A
             "line": {"color": "white", "width": 1.5},
         },
         "cliponaxis": False,
-        "hovertemplate": _FIGURES,
+        "hovertemplate": _HOVER,
     }
 
 
-def _ranges(
-    ends: list[Counts], points: list[Counts], wanted: float
-) -> tuple[list[float], list[float]]:
-    """The corner where high precision lives, grown in steps so as to hold every marked point."""
-    drawn = [(c.recall, c.precision) for c in points if c.precision is not None]
-    recalls = [0.4, *((c.recall or 0) - 0.4 for c in ends), *(r or 0 for r, _ in drawn)]
-    precisions = [wanted, *(c.precision for c in ends if c.precision), *(p for _, p in drawn)]
+def _ranges(ends: list[Counts], points: list[Counts], wanted: float) -> tuple[list[float], ...]:
+    """Give both axes' ranges: the corner of high precision, grown in steps to hold every point."""
+    drawn = [point for point in points if point.precision is not None]
+    recalls = [0.4, *((end.recall or 0) - 0.4 for end in ends), *(p.recall or 0 for p in drawn)]
+    precisions = [wanted, *(end.precision for end in ends if end.precision)]
+    precisions += [point.precision or 0 for point in drawn]
     left = max(0, 20 * math.floor(100 * min(recalls) / 20))
     bottom = max(0, 5 * math.floor((100 * min(precisions) - 1) / 5))
     return [left, 100], [bottom, 100 + (100 - bottom) / 40]
+
+
+def _percents(shares: NDArray[np.float64], digits: int = 2) -> list[float]:
+    return list((100 * shares).round(digits).tolist())

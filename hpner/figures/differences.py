@@ -1,21 +1,22 @@
-"""A comparison in tables."""
+"""Tables of the differences between models, and of whether each could be chance."""
 
 from itertools import combinations
-from typing import Any
 
 import pandas as pd
 
 from hpner.evaluation.comparison import Comparison
 from hpner.evaluation.measures.counts import percent
 from hpner.evaluation.measures.intervals import Draws, Interval, interval
-from hpner.figures.tables import MODEL, frame
+from hpner.figures.tables import MODEL, Row, frame
 from hpner.models.point import FEWEST_DOCUMENTS
 
 REAL, CHANCE, TOO_FEW = "real", "could be chance", "too few documents to say"
 
 
 def at_the_precision(comparison: Comparison) -> pd.DataFrame:
-    rows, drawn = [], comparison.drawn_recalls
+    """Give each pair's gap in recall at the precision wanted."""
+    rows = []
+    drawn = comparison.drawn_recalls
     for ahead, behind in combinations(comparison.recalls, 2):
         names = {MODEL: ahead, "Recall": percent(comparison.recalls[ahead]), "Against": behind}
         if behind in drawn:
@@ -26,25 +27,26 @@ def at_the_precision(comparison: Comparison) -> pd.DataFrame:
 
 
 def as_set(comparison: Comparison) -> pd.DataFrame:
-    ratios = {outcome.name: comparison.drawn_as_set(outcome) for outcome in comparison.ranked}
-    return frame(
-        [
-            {MODEL: ahead, "Against": behind, "In": name.lower()}
-            | _cells(comparison, ratios[ahead][name] - ratios[behind][name])
-            for ahead, behind in combinations(ratios, 2)
-            for name in ratios[ahead]
-        ]
-    )
+    """Give each pair's gaps in precision and in recall, at their own settings."""
+    drawn = {outcome.name: comparison.drawn_as_set(outcome) for outcome in comparison.ranked}
+    rows = []
+    for ahead, behind in combinations(drawn, 2):
+        for ratio in drawn[ahead]:
+            names = {MODEL: ahead, "Against": behind, "In": ratio.lower()}
+            rows.append(names | _cells(comparison, drawn[ahead][ratio] - drawn[behind][ratio]))
+    return frame(rows)
 
 
 def by_slice(comparison: Comparison) -> pd.DataFrame:
+    """Count, for each slice, the gold mentions that only one of the best two finds."""
     only = (f"Only {outcome.name}" for outcome in (comparison.ahead, comparison.behind))
     rows = [[*group, round(group.lead, 2)] for group in comparison.groups]
     columns = ["Sliced by", "Slice", "Gold", *only, "Lead in recall"]
-    return pd.DataFrame(rows, columns=columns, dtype=object)
+    return frame(rows, columns)
 
 
 def judged(comparison: Comparison, gap: Interval) -> str:
+    """Say whether a gap could be chance."""
     if comparison.split.document[-1] + 1 < FEWEST_DOCUMENTS:
         return TOO_FEW
     if not (gap.low or gap.high):
@@ -52,15 +54,13 @@ def judged(comparison: Comparison, gap: Interval) -> str:
     return REAL if gap.excludes_zero else CHANCE
 
 
-def _cells(comparison: Comparison, draws: Draws) -> dict[str, Any]:
-    if not (gap := interval(100 * draws)):
+def _cells(comparison: Comparison, draws: Draws) -> Row:
+    gap = interval(100 * draws)
+    if not gap:
         return _no_cells("undefined")
-    return {
-        "Lead": round(gap.estimate, 2),
-        "95% interval": f"{gap.low:.1f} to {gap.high:.1f}",
-        "The difference": judged(comparison, gap),
-    }
+    ends = {"Lead": round(gap.estimate, 2), "95% interval": f"{gap.low:.1f} to {gap.high:.1f}"}
+    return ends | {"The difference": judged(comparison, gap)}
 
 
-def _no_cells(why: str) -> dict[str, Any]:
+def _no_cells(why: str) -> Row:
     return {"Lead": None, "95% interval": "–", "The difference": why}

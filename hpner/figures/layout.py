@@ -8,15 +8,18 @@ import html
 from collections.abc import Sequence
 from typing import Any
 
-from hpner.figures.palette import Palette
+from hpner.figures.palette import GREY, Palette
 
 Figure = dict[str, Any]
+Trace = dict[str, Any]
 ALL_TYPES = "All types"
+DASHED = {"color": GREY, "width": 1, "dash": "dash"}
+LOG_SCALE = {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
 _GRID = "rgba(128, 128, 128, 0.2)"
 
 
 def literal(text: str) -> str:
-    """Plotly reads some HTML in every label."""
+    """Escape a label, since Plotly reads some HTML in every one."""
     return html.escape(text, quote=False)
 
 
@@ -26,7 +29,7 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {"title": named, "gridcolor": _GRID, "zeroline": False, "fixedrange": True, **more}
 
 
-def figure(title: str, traces: list[dict[str, Any]], **layout: Any) -> Figure:
+def figure(title: str, traces: list[Trace], **layout: Any) -> Figure:
     shared = {
         "title": {"text": literal(title), "x": 0, "y": 1, "pad": {"t": 6}, "font": {"size": 15}},
         "paper_bgcolor": "rgba(0,0,0,0)",
@@ -41,7 +44,8 @@ def figure(title: str, traces: list[dict[str, Any]], **layout: Any) -> Figure:
 
 def marked_line(
     name: str, x: Sequence[float | None], y: Sequence[float | None], palette: Palette, hover: str
-) -> dict[str, Any]:
+) -> Trace:
+    """Draw a line with a marker at each point, in a model's colour."""
     return {
         "type": "scatter",
         "mode": "lines+markers",

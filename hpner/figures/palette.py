@@ -21,7 +21,7 @@ _MARKERS = ("circle", "square", "diamond", "triangle-up", "cross", "hexagon", "t
 
 @dataclass(frozen=True)
 class Palette:
-    """`places` index the models' colours and markers, from either end."""
+    """The colours of a page. `places` index the models' colours and markers, from either end."""
 
     types: dict[str, str]
     places: dict[str, int]

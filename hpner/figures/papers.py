@@ -1,13 +1,12 @@
-"""The results of `hpner reproduce`, beside the paper's where the corpus is the same."""
+"""Our results for the high-precision paper, beside the paper's where the corpus is the same."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
-from hpner.figures.layout import ALL_TYPES, Figure, axis, figure, literal, marked_line
+from hpner.figures.layout import ALL_TYPES, Figure, Trace, axis, figure, literal, marked_line
 from hpner.figures.palette import Palette
-from hpner.figures.tables import MODEL, TYPE, frame
+from hpner.figures.tables import MODEL, TYPE, Estimate, Row, frame
 from hpner.papers.high_precision import paper
 from hpner.papers.results import Results
 from hpner.system.errors import in_words
@@ -19,7 +18,7 @@ _EXPECTED = {
     "not below": "above −1",
     None: "",
 }
-_RATIOS = {"Precision": "precision", "Recall": "recall", "F1": "f1"}
+_SIDES = {"above": "above", "below": "below", "around": "within chance of"}
 
 
 def methods(results: Results) -> list[str]:
@@ -27,6 +26,7 @@ def methods(results: Results) -> list[str]:
 
 
 def targets(results: Results) -> list[str]:
+    """List the types for which costs were tuned."""
     return list(dict.fromkeys(row["type"] for row in results.table_2))
 
 
@@ -39,12 +39,12 @@ def setup(results: Results) -> str:
 
 
 def finding(results: Results) -> str:
-    """On the paper's main claim."""
+    """Say how the results bear on the paper's main claim."""
     sides: dict[str, list[str]] = {}
     for row in results.claims:
         if row["what"] == paper.MAIN_COMPARISON and "low" in row:
-            side = "above" if row["low"] > 0 else "below" if row["high"] < 0 else "within chance of"
-            sides.setdefault(side, []).append(row["type"])
+            side = Estimate(row["estimate"], row["low"], row["high"]).side_of(0)
+            sides.setdefault(_SIDES[side], []).append(row["type"])
     if not sides:
         return "Here the two never meet at a precision of 90 or more."
     said = "; ".join(f"{side} the CRF's on {in_words(types)}" for side, types in sides.items())
@@ -54,21 +54,12 @@ def finding(results: Results) -> str:
 def figure_2(results: Results, shown: Sequence[str], palette: Palette) -> list[Figure]:
     figures = []
     for type_ in targets(results):
-        traces: list[dict[str, Any]] = []
-        for method in shown:
-            rows = [r for r in results.figure_2 if (r["type"], r["method"]) == (type_, method)]
-            points = [[row[key] for row in rows] for key in ("recall", "precision")]
-            hover = "%{customdata}<br>precision %{y:.2f}%<br>recall %{x:.2f}%"
-            notes = [literal(f"{row['setting']}, for {row['level']:g}% on dev") for row in rows]
-            traces.append(
-                marked_line(method, points[0], points[1], palette, hover) | {"customdata": notes}
-            )
+        traces = [_trace(results, type_, method, palette) for method in shown]
         # Like the paper's, the chart opens on the range that costs can reach.
         reached = [r["recall"] for r in results.costs if r["type"] == type_ and r["recall"]]
         best: float = max((x for trace in traces for x in trace["x"] if x), default=100)
-        xaxis = axis(
-            "Recall on test (%)", range=[min([*reached, best]) - 6, best + 1], fixedrange=False
-        )
+        in_view = [min([*reached, best]) - 6, best + 1]
+        xaxis = axis("Recall on test (%)", range=in_view, fixedrange=False)
         figures.append(figure(type_, traces, xaxis=xaxis, yaxis=axis("Precision on test (%)")))
     return figures
 
@@ -80,11 +71,9 @@ def figure_2_points(results: Results) -> pd.DataFrame:
 def table_1(results: Results) -> pd.DataFrame:
     rows = []
     for row in sorted(results.table_1, key=lambda row: (row["type"] is None, row["type"] or "")):
-        ours = {name: row[key] for name, key in _RATIOS.items()}
-        seeds = {
-            "F1 by seed": ", ".join("–" if f is None else f"{f:.2f}" for f in row["f1_by_seed"])
-        }
-        rows.append({TYPE: row["type"] or ALL_TYPES, MODEL: row["model"], **ours, **seeds})
+        ours = {name: row[name.lower()] for name in ("Precision", "Recall", "F1")}
+        ours["F1 by seed"] = ", ".join("–" if f is None else f"{f:.2f}" for f in row["f1_by_seed"])
+        rows.append({TYPE: row["type"] or ALL_TYPES, MODEL: row["model"], **ours})
         if results.setup["is_the_papers_corpus"]:
             names = ("Paper's precision", "Paper's recall", "Paper's F1")
             rows[-1] |= zip(names, paper.TABLE_1[row["model"]][row["type"]], strict=True)
@@ -113,30 +102,32 @@ def costs(results: Results) -> pd.DataFrame:
 
 
 def claims(results: Results) -> pd.DataFrame:
-    table = frame(
-        [
-            {
-                TYPE: row["type"] or ALL_TYPES,
-                "Difference": row["what"],
-                "Ours": row.get("estimate"),
-                "95% interval": f"{row['low']:.1f} to {row['high']:.1f}" if "low" in row else "–",
-                "Unit": row["unit"],
-                "The paper says": _EXPECTED[row["paper"]],
-                "Verdict": row["verdict"] or "",
-            }
-            for row in results.claims
-        ]
-    )
-    is_the_papers = results.setup["is_the_papers_corpus"]
-    return table if is_the_papers else table.drop(columns=["The paper says", "Verdict"])
+    rows = []
+    for claim in results.claims:
+        row = {TYPE: claim["type"] or ALL_TYPES, "Difference": claim["what"]}
+        ends = f"{claim['low']:.1f} to {claim['high']:.1f}" if "low" in claim else "–"
+        row |= {"Ours": claim.get("estimate"), "95% interval": ends, "Unit": claim["unit"]}
+        if results.setup["is_the_papers_corpus"]:
+            row |= {"The paper says": _EXPECTED[claim["paper"]], "Verdict": claim["verdict"] or ""}
+        rows.append(row)
+    return frame(rows)
 
 
-def _by_length(recalls: Sequence[float | None]) -> dict[str, float | None]:
+def _trace(results: Results, type_: str, method: str, palette: Palette) -> Trace:
+    rows = [row for row in results.figure_2 if (row["type"], row["method"]) == (type_, method)]
+    recalls = [row["recall"] for row in rows]
+    precisions = [row["precision"] for row in rows]
+    hover = "%{customdata}<br>precision %{y:.2f}%<br>recall %{x:.2f}%"
+    notes = [literal(f"{row['setting']}, for {row['level']:g}% on dev") for row in rows]
+    return marked_line(method, recalls, precisions, palette, hover) | {"customdata": notes}
+
+
+def _by_length(recalls: Sequence[float | None]) -> Row:
     names = (f"Recall, length {length}" for length in paper.TABLE_2_LENGTHS)
     return dict(zip(names, recalls, strict=True))
 
 
-def _setting(row: dict[str, Any]) -> dict[str, Any]:
+def _setting(row: Row) -> Row:
     figures = {
         f"{name} on {split}": row[f"{prefix}{name.lower()}"]
         for split, prefix in (("dev", "dev_"), ("test", ""))

@@ -8,6 +8,7 @@ import pandas as pd
 from hpner.evaluation.measures.auditing import precision_interval
 from hpner.evaluation.measures.counts import percent
 from hpner.figures.palette import Palette
+from hpner.figures.sentences import mark_tags
 from hpner.figures.tables import TYPE, frame
 from hpner.models.point import Point
 from hpner.text.records import as_record
@@ -15,27 +16,23 @@ from hpner.text.sentences import Sentence
 from hpner.workspace.audits import Audit, Item
 
 AUDIT_CONFIDENCE = 0.95
+_AT_FACE_VALUE = "best F1 that reaches it, with no promise"
 
 
 def thresholds(point: Point) -> pd.DataFrame:
     rows = []
-    for type_, own in sorted(point.promises.items(), key=lambda pair: not pair[1].promised):
-        rules = {
-            "promised, and exported" if own.promised else "no promise, so left out": own.promised,
-            "best F1 that reaches it, with no promise": own.face_value,
-        }
-        for rule, choice in rules.items():
-            figures = {
-                "Threshold": choice.threshold if choice else "not reached",
-                "Precision here": percent(choice.precision) if choice else None,
-                "Recall here": percent(choice.recall) if choice else None,
-            }
-            rows.append({TYPE: type_, "Wanted": percent(own.wanted), "Rule": rule} | figures)
-    return frame(rows)
+    for type_, promise in sorted(point.promises.items(), key=lambda pair: not pair[1].promised):
+        fate = "promised, and exported" if promise.promised else "no promise, so left out"
+        for rule, choice in ((fate, promise.promised), (_AT_FACE_VALUE, promise.face_value)):
+            figures: list[object] = ["not reached", None, None]
+            if choice:
+                figures = [choice.threshold, percent(choice.precision), percent(choice.recall)]
+            rows.append([type_, percent(promise.wanted), rule, *figures])
+    return frame(rows, [TYPE, "Wanted", "Rule", "Threshold", "Precision here", "Recall here"])
 
 
 def mentions_in(texts: Mapping[str, Sequence[Sentence]]) -> pd.DataFrame:
-    """Of tagged files of raw text. Offsets count each file's own characters."""
+    """List the mentions in tagged files of raw text. Offsets count each file's own characters."""
     rows = []
     for file, sentences in texts.items():
         for record in (as_record(sentence) for sentence in sentences if sentence.mentions):
@@ -44,8 +41,7 @@ def mentions_in(texts: Mapping[str, Sequence[Sentence]]) -> pd.DataFrame:
                 start, end = span["start"], span["end"]
                 found = [text[start:end], span["label"], span["score"]]
                 rows.append([file, shift + start, shift + end, *found, text])
-    columns = ["File", "Start", "End", "Mention", TYPE, "Score", "Text"]
-    return pd.DataFrame(rows, columns=columns, dtype=object)
+    return frame(rows, ["File", "Start", "End", "Mention", TYPE, "Score", "Text"])
 
 
 def audit_result(audit: Audit) -> str:
@@ -60,19 +56,15 @@ def audit_result(audit: Audit) -> str:
 
 
 def audit_marks(audit: Audit) -> pd.DataFrame:
-    marks = ["right" if mark else "wrong" for mark in audit.marks]
-    return frame(
-        [
-            {"Mark": mark, "Mention": item.mention, TYPE: item.type, "Score": item.score}
-            | {"Text": item.before + item.mention + item.after}
-            for item, mark in zip(audit.items, marks, strict=False)
-        ]
-    )
+    rows = []
+    for item, is_right in zip(audit.items, audit.marks, strict=False):
+        row = {"Mark": "right" if is_right else "wrong", "Mention": item.mention, TYPE: item.type}
+        rows.append(row | {"Score": item.score, "Text": item.before + item.mention + item.after})
+    return frame(rows)
 
 
 def in_context(item: Item, palette: Palette) -> str:
-    """Without its score, which would sway the mark."""
-    style = f'class="hpner-type" style="--type:{palette.of_type(item.type)}"'
-    mention = f"<mark {style}>{escape(item.mention)} <small>{escape(item.type)}</small></mark>"
-    text = escape(item.before) + mention + escape(item.after)
+    """Mark an audit's mention in its text, without its score, which would sway the user."""
+    opening, closing = mark_tags(item.type, None, palette)
+    text = escape(item.before) + opening + escape(item.mention) + closing + escape(item.after)
     return f'<div class="hpner-preview audit"><p>{text}</p></div>'

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from hpner.figures.layout import Figure, axis, figure, marked_line
+from hpner.figures.layout import LOG_SCALE, Figure, Trace, axis, figure, marked_line
 from hpner.figures.palette import Palette
-from hpner.figures.tables import MODEL, frame
+from hpner.figures.tables import MODEL, Estimate, frame
 from hpner.papers.results import Curves, Row
 
 FAMILIES = {"CRFs": ("sgd", "lbfgs"), "Perceptrons": ("averaged", "plain")}
@@ -18,9 +18,12 @@ _NAMES = {
     "plain": "Plain perceptron",
 }
 _POINTS_IN_VIEW = 10
+_F1_VERDICTS = {"above": "better", "below": "worse", "around": "unclear"}
+_TIME_VERDICTS = {"above": "slower", "below": "faster", "around": "unclear"}
 
 
 def methods(family: str) -> list[str]:
+    """Name a family's trainers, with and without pieces. L-BFGS is never run on pieces."""
     cuts = ((trainer, is_cut) for trainer in FAMILIES[family] for is_cut in (False, True))
     return [_name(trainer, is_cut) for trainer, is_cut in cuts if not is_cut or trainer != "lbfgs"]
 
@@ -40,8 +43,8 @@ def setup(name: str, results: Curves) -> str:
 
 def finding(shown: Mapping[str, Curves]) -> str:
     effects = [row for results in shown.values() for row in results.effects]
-    f1 = Counter(_verdict(row["gain"], 0, "better", "worse") for row in effects)
-    time = Counter(_verdict(row["time_to_f1"], 1, "slower", "faster") for row in effects)
+    f1 = Counter(_on_f1(row) for row in effects)
+    time = Counter(_on_time(row) for row in effects)
     return (
         f"Of {len(effects)} comparisons here, with and without rich edges, pieces raise F1 in "
         f"{f1['better'] or 'none'} and lower it in {f1['worse'] or 'none'}. They reach a like F1 "
@@ -52,29 +55,22 @@ def finding(shown: Mapping[str, Curves]) -> str:
 def figure_2(
     shown: Mapping[str, Curves], family: str, rich_edges: bool, palette: Palette
 ) -> list[Figure]:
-    """A row by pass, and then a row by seconds, with a chart for each corpus."""
+    """Chart each corpus's test F1, in a row by pass and then in a row by seconds."""
+    # L-BFGS takes five times as many passes, which would squeeze the rest into a corner.
+    scale = LOG_SCALE if family == "CRFs" else {"rangemode": "tozero"}
     figures = []
     for by in ("pass", "seconds"):
         for corpus, results in shown.items():
-            rows = [
-                row
-                for row in results.curves
-                if row["trainer"] in FAMILIES[family] and row["rich_edges"] == rich_edges
-            ]
+            of_family = (row for row in results.curves if row["trainer"] in FAMILIES[family])
+            rows = [row for row in of_family if row["rich_edges"] == rich_edges]
             best = max(f1 for row in rows for f1 in row["f1"])
             lowest = min(row["f1"][-1] for row in rows)
             in_view = [min(best - _POINTS_IN_VIEW, lowest - 1), best + 0.5]
-            # L-BFGS takes five times as many passes, which would squeeze the rest into a corner.
-            scale = (
-                {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
-                if family == "CRFs"
-                else {"rangemode": "tozero"}
+            yaxis = axis("F1 on test (%)", range=in_view, fixedrange=False)
+            traces = [_trace(row, by, palette) for row in rows]
+            figures.append(
+                figure(corpus, traces, xaxis=axis(by.capitalize(), **scale), yaxis=yaxis)
             )
-            layout = {
-                "xaxis": axis(by.capitalize(), **scale),
-                "yaxis": axis("F1 on test (%)", range=in_view, fixedrange=False),
-            }
-            figures.append(figure(corpus, [_trace(row, by, palette) for row in rows], **layout))
     return figures
 
 
@@ -90,19 +86,19 @@ def points(shown: Mapping[str, Curves]) -> pd.DataFrame:
 
 
 def effects(shown: Mapping[str, Curves]) -> pd.DataFrame:
+    """Give what pieces change for each trainer, in F1 and in time."""
     rows = []
     for corpus, results in shown.items():
-        wholes = {
-            (r["trainer"], r["rich_edges"]): r for r in results.curves if not r["piece_length"]
-        }
+        uncut = (row for row in results.curves if not row["piece_length"])
+        uncut_f1 = {(row["trainer"], row["rich_edges"]): row["f1"][-1] for row in uncut}
         for row in results.effects:
             figures = {
-                "F1 with whole sentences": wholes[row["trainer"], row["rich_edges"]]["f1"][-1],
+                "F1 with whole sentences": uncut_f1[row["trainer"], row["rich_edges"]],
                 "Gain from pieces": _interval(row["gain"], "+.2f"),
-                "Verdict on F1": _verdict(row["gain"], 0, "better", "worse"),
+                "Verdict on F1": _on_f1(row),
                 "Time a pass, ×": _interval(row["pass_time"], ".2f"),
                 "Time to that F1, ×": _interval(row["time_to_f1"], ".2f"),
-                "Verdict on time": _verdict(row["time_to_f1"], 1, "slower", "faster"),
+                "Verdict on time": _on_time(row),
             }
             rows.append(_method(corpus, row) | figures)
     return frame(rows)
@@ -122,7 +118,7 @@ def _method(corpus: str, row: Row) -> Row:
     }
 
 
-def _trace(row: Row, by: str, palette: Palette) -> Row:
+def _trace(row: Row, by: str, palette: Palette) -> Trace:
     x = row["seconds"] if by == "seconds" else list(range(1, len(row["f1"]) + 1))
     length = row["piece_length"]
     hover = f"{by} %{{x}}<br>F1 %{{y:.2f}}%" + (f"<br>pieces of {length:g}" if length else "")
@@ -131,10 +127,13 @@ def _trace(row: Row, by: str, palette: Palette) -> Row:
 
 
 def _interval(effect: Sequence[float], form: str) -> str:
-    mean, low, high = (format(value, form).replace("-", "−") for value in effect)
-    return f"{mean} ({low} to {high})"
+    mean, low, high = effect
+    return f"{mean:{form}} ({low:{form}} to {high:{form}})".replace("-", "−")
 
 
-def _verdict(effect: Sequence[float], neutral: float, above: str, below: str) -> str:
-    _, low, high = effect
-    return above if low > neutral else below if high < neutral else "unclear"
+def _on_f1(effect: Row) -> str:
+    return _F1_VERDICTS[Estimate(*effect["gain"]).side_of(0)]
+
+
+def _on_time(effect: Row) -> str:
+    return _TIME_VERDICTS[Estimate(*effect["time_to_f1"]).side_of(1)]

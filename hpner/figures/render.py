@@ -1,7 +1,7 @@
-"""A table as HTML or CSV, in which users' text stays text."""
+"""Tables, legends and reports as HTML or CSV, in which users' text stays text."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from hpner.evaluation.measures.counts import count, percent
 from hpner.evaluation.outcome import Outcome
-from hpner.figures.layout import ALL_TYPES
+from hpner.figures.layout import ALL_TYPES, Figure
 from hpner.figures.palette import Palette
 from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, Estimate
 
@@ -19,10 +19,13 @@ _GLYPHS = {
     "circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "cross": "✚",
     "hexagon": "⬢", "triangle-down": "▼",
 }  # fmt: skip
+_STYLE = """body { font: 15px sans-serif; color: #31333f; max-width: 80rem; margin: 2rem auto; }
+.charts { display: grid; grid-template-columns: 1fr 1fr; }
+.hpner-table { margin: 0 0 1.5rem; max-height: none; }"""
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
-    """With a byte order mark, without which Excel misreads UTF-8."""
+    """Write a table as CSV, with a byte order mark, without which Excel misreads UTF-8."""
     safe = _with_interval_columns(table).map(_inert).rename(columns=_inert)
     return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
 
@@ -30,7 +33,8 @@ def as_csv(table: pd.DataFrame) -> bytes:
 def as_html(table: pd.DataFrame, palette: Palette) -> str:
     if table.empty:
         return "<p>None.</p>"
-    rows, columns = table.to_numpy().tolist(), list(table.columns)
+    rows = table.to_numpy().tolist()
+    columns = list(table.columns)
     is_text = [
         all(isinstance(row[index], str) for row in rows) and not column.startswith("Recall")
         for index, column in enumerate(columns)
@@ -40,7 +44,8 @@ def as_html(table: pd.DataFrame, palette: Palette) -> str:
         f'<th scope="col" class="{side}">{_named(column, palette)}</th>'
         for column, side in zip(columns, sides, strict=True)
     )
-    body, keys = [], _GROUPING_COLUMNS.get(columns[0], 0)
+    keys = _GROUPING_COLUMNS.get(columns[0], 0)
+    body = []
     for row, above in zip(rows, [None, *rows], strict=False):
         cells = "".join(
             f'<td class="{side}">{_cell(column, value, palette)}</td>'
@@ -61,36 +66,58 @@ def answer(conclusion: str, aside: str = "", reasons: Sequence[str] = ()) -> str
 
 
 def legend(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> str:
-    """With each marked point's figures, so that they stay in sight during a drag."""
+    """Make a legend with each marked point's figures, so that they stay in sight during a drag."""
     entries = []
     for outcome in outcomes:
         counts = count(outcome.findings.of_type(type_))
-        precision, recall = (_number("", percent(r)) for r in (counts.precision, counts.recall))
-        figures = f'<small title="precision and recall">P {precision} · R {recall}</small>'
+        ratios = f"P {number(percent(counts.precision))} · R {number(percent(counts.recall))}"
+        figures = f'<small title="precision and recall">{ratios}</small>'
         entries.append(f"<span>{model_name(outcome.name, palette)} {figures}</span>")
     return f'<div class="hpner-legend">{"".join(entries)}</div>'
 
 
-def names(palette: Palette, shown: Sequence[str] | None = None) -> str:
-    """A legend of names alone."""
-    entries = (
-        f"<span>{model_name(n, palette)}</span>"
-        for n in (palette.places if shown is None else shown)
-    )
+def legend_of_names(names: Iterable[str], palette: Palette) -> str:
+    entries = (f"<span>{model_name(name, palette)}</span>" for name in names)
     return f'<div class="hpner-legend">{"".join(entries)}</div>'
 
 
-def model_name(name: str, palette: Palette) -> str:
-    glyph, colour = _GLYPHS[palette.marker(name)], palette.of_model(name)
-    mark = (
-        f'<span class="hpner-mark" aria-hidden="true" data-mark="{glyph}" style="color:{colour}">'
+def report(
+    about: Sequence[str],
+    legend: str,
+    figures: Sequence[Figure],
+    tables: Mapping[str, pd.DataFrame],
+    palette: Palette,
+    css: str,
+) -> bytes:
+    """Write a page that needs no network and no hpner. `about` is its title and then some lines."""
+    from plotly.io import to_html  # slow to load
+
+    look = {"full_html": False, "validate": False, "config": {"displayModeBar": False}}
+    charts = (
+        to_html(figure, include_plotlyjs=index == 0, default_height="320px", **look)
+        for index, figure in enumerate(figures)
     )
-    return f"{mark}</span>{escape(name)}"
+    title, *lines = map(escape, about)
+    parts = [
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{title}</title>',
+        f"<style>{css}{_STYLE}</style><h1>{title}</h1>",
+        *(f"<p>{line}</p>" for line in lines),
+        f'{legend}<div class="charts">{"".join(charts)}</div>',
+        *(f"<h2>{escape(name)}</h2>{as_html(table, palette)}" for name, table in tables.items()),
+    ]
+    return "\n".join(parts).encode()
 
 
-def type_chip(type_: str, palette: Palette) -> str:
-    colour = palette.of_type(type_)
-    return f'<span class="hpner-type" style="--type:{colour}">{escape(type_)}</span>'
+def model_name(name: str, palette: Palette) -> str:
+    glyph = _GLYPHS[palette.marker(name)]
+    look = f'data-mark="{glyph}" style="color:{palette.of_model(name)}"'
+    return f'<span class="hpner-mark" aria-hidden="true" {look}></span>{escape(name)}'
+
+
+def number(value: float | None) -> str:
+    if value is None:
+        return "–"
+    return f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
 
 
 def _named(text: str, palette: Palette) -> str:
@@ -101,20 +128,14 @@ def _cell(column: str, value: Any, palette: Palette) -> str:
     if isinstance(value, Estimate):
         return f"{value.value:.2f} <small>{value.low:.1f}–{value.high:.1f}</small>"
     if not isinstance(value, str):
-        return _number(column, value)
+        is_threshold = column.startswith("Threshold") and value is not None
+        return f"{value:g}" if is_threshold else number(value)
     if column in (TYPE, GOLD_TYPE) and value not in (ALL_TYPES, ""):
-        return type_chip(value, palette)
+        colour = palette.of_type(value)
+        return f'<span class="hpner-type" style="--type:{colour}">{escape(value)}</span>'
     if column == "Command":
         return f"<code>{escape(value)}</code>"
     return _named(value, palette) if column in (MODEL, "Against") else escape(value)
-
-
-def _number(column: str, value: float | None) -> str:
-    if value is None:
-        return "–"
-    if column.startswith("Threshold"):
-        return f"{value:g}"
-    return f"{value:,}" if isinstance(value, int) else f"{value:.2f}"
 
 
 def _with_interval_columns(table: pd.DataFrame) -> pd.DataFrame:
@@ -130,6 +151,6 @@ def _with_interval_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _inert(value: Any) -> Any:
-    """An apostrophe stops a spreadsheet from running a cell as a formula."""
+    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
     is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
     return f"'{value}" if is_formula else value

@@ -3,58 +3,64 @@
 import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from hpner.evaluation.measures import counts
 from hpner.evaluation.measures.calibration import Calibration
 from hpner.evaluation.measures.clusters import share_interval
 from hpner.evaluation.measures.counts import percent
-from hpner.evaluation.measures.findings import (
-    ERRORS,
-    FALSE_NEGATIVES,
-    FALSE_POSITIVES,
-    Findings,
-    Kind,
-)
+from hpner.evaluation.measures.doubts import doubts
+from hpner.evaluation.measures.findings import FALSE_NEGATIVES, FALSE_POSITIVES, Findings, Kind
 from hpner.evaluation.measures.search import Hits
 from hpner.evaluation.measures.selection import PAPER_LEVELS
+from hpner.evaluation.measures.slices import sliced
 from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import ALL_TYPES
 from hpner.models.settings import UNREACHED
 
 MODEL, TYPE, GOLD_TYPE = "Model", "Type", "Gold type"
 _NOT_REACHED = "not reached"
+Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class Estimate:
-    """A cell that has an interval."""
+    """A figure with its interval."""
 
     value: float
     low: float
     high: float
 
+    def side_of(self, neutral: float) -> Literal["above", "below", "around"]:
+        if self.low > neutral:
+            return "above"
+        return "below" if self.high < neutral else "around"
+
+
+def frame(rows: Sequence[Any], columns: list[str] | None = None) -> pd.DataFrame:
+    """Make a table whose cells keep their own types, so that None and counts stay as they are."""
+    return pd.DataFrame(rows, columns=columns, dtype=object)
+
 
 def operating_points(
     outcomes: Sequence[Outcome], type_: str | None, wanted: float, promised: Mapping[str, float]
 ) -> pd.DataFrame:
-    """`promised` is the recall that each model's promise would keep, where that is estimated."""
-    rows, level = [], f"{100 * wanted:.4g}%"
+    """List each model's figures. `promised` estimates the recall that its promise would keep."""
+    level = f"{100 * wanted:.4g}%"
+    rows = []
     for outcome in outcomes:
         best = outcome.curve(type_).at_precision(wanted)
-        has_scores = outcome.tagger.abilities.has_scores
-        reach: dict[str, Any] = {
-            f"Recall at {level}": percent(best.recall) if best else _NOT_REACHED
-        }
+        row = {MODEL: outcome.name, **_figures(outcome, type_)}
+        row[f"Recall at {level}"] = percent(best.recall) if best else _NOT_REACHED
         if promised:
             estimate = promised.get(outcome.name)
-            reach["Promised, about"] = None if estimate is None else round(100 * estimate)
-        reach[f"Threshold for {level}"] = best.threshold if best and has_scores else None
-        rows.append({MODEL: outcome.name, **_figures(outcome, type_), **reach})
+            row["Promised, about"] = None if estimate is None else round(100 * estimate)
+        has_scores = outcome.tagger.abilities.has_scores
+        row[f"Threshold for {level}"] = best.threshold if best and has_scores else None
+        rows.append(row)
     return frame(rows)
 
 
@@ -68,13 +74,13 @@ def curves(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
 
 
 def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.DataFrame:
-    """A row for each pin, from its outcome on every split that it covers."""
+    """Give a row for each pin, from its outcome on every split that it covers."""
     rows = []
     for outcomes in by_split:
         first = next(iter(outcomes.values()))
-        row: dict[str, Any] = {MODEL: first.name}
+        row: Row = {MODEL: first.name}
         for split, outcome in outcomes.items():
-            ratios = ratios_with_intervals(outcome.findings.of_type(type_), outcome.split.document)
+            ratios = _estimates(outcome.findings.of_type(type_), outcome)
             row |= {f"{name} on {split}": value for name, value in ratios.items()}
         rows.append(row | {"Command": _tag_command(first)})
     columns = [*dict.fromkeys(name for row in rows for name in row if name != "Command"), "Command"]
@@ -82,122 +88,150 @@ def pins(by_split: Sequence[Mapping[str, Outcome]], type_: str | None) -> pd.Dat
 
 
 def by_type(outcomes: Sequence[Outcome], types: Sequence[str]) -> pd.DataFrame:
-    def threshold(outcome: Outcome, type_: str | None) -> float | str | None:
-        if type_ not in outcome.tagger.types:
-            return None
-        value = outcome.thresholds.get(type_, 0.0)
-        if value == UNREACHED:
-            return _NOT_REACHED
-        return value if outcome.tagger.abilities.has_scores else None
-
-    return frame(
-        [
-            {TYPE: type_ or ALL_TYPES, MODEL: outcome.name, "Threshold": threshold(outcome, type_)}
-            | _figures(outcome, type_)
-            for type_ in (*types, None)
-            for outcome in outcomes
-        ]
-    )
+    rows = []
+    for type_ in (*types, None):
+        for outcome in outcomes:
+            row = {TYPE: type_ or ALL_TYPES, MODEL: outcome.name}
+            rows.append(row | {"Threshold": _threshold(outcome, type_)} | _figures(outcome, type_))
+    return frame(rows)
 
 
 def papers_rule(dev_and_test: Sequence[tuple[Outcome, Outcome]], type_: str | None) -> pd.DataFrame:
+    """Choose a threshold on dev for each level of precision, and give its figures on test."""
     rows = []
     for dev, test in dev_and_test:
-        curve, types = dev.curve(type_), [type_] if type_ else dev.tagger.types
+        types = [type_] if type_ else dev.tagger.types
         for level in PAPER_LEVELS[::2]:
-            if point := curve.at_best_f(least_precision=level):
-                kept = replace(test, thresholds=dict.fromkeys(types, point.threshold))
-                ratios = _ratios(counts.count(kept.findings.of_type(type_)))
-                rows.append(
-                    {MODEL: dev.name, "Level": round(100 * level), "Threshold": point.threshold}
-                    | {
-                        "Precision on dev": percent(point.precision),
-                        "Recall on dev": percent(point.recall),
-                    }
-                    | {f"{name} on test": value for name, value in ratios.items()}
-                )
+            point = dev.curve(type_).at_best_f(least_precision=level)
+            if not point:
+                continue
+            row = {MODEL: dev.name, "Level": round(100 * level), "Threshold": point.threshold}
+            row["Precision on dev"] = percent(point.precision)
+            row["Recall on dev"] = percent(point.recall)
+            kept = replace(test, thresholds=dict.fromkeys(types, point.threshold))
+            ratios = percents(kept.findings.of_type(type_))
+            rows.append(row | {f"{name} on test": value for name, value in ratios.items()})
     return frame(rows)
 
 
 def recall_by_length(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
-    def recalls_of(outcome: Outcome) -> list[Any]:
-        own, document = outcome.findings.of_type(type_), outcome.split.document
-        parts = (own.where(counts.length_class(own.length) == n) for n in range(len(lengths)))
-        return [ratios_with_intervals(part, document)["Recall"] for part in parts]
-
     lengths = counts.recall_by_length(outcomes[0].findings.of_type(type_))
-    fixed = [[row.label, row.gold, percent(row.share)] for row in lengths]
-    recalls = [recalls_of(outcome) for outcome in outcomes]
-    return _side_by_side(["Tokens", "Gold mentions", "Share"], fixed, outcomes, recalls)
+    rows: list[list[Any]] = [[row.label, row.gold, percent(row.share)] for row in lengths]
+    for outcome in outcomes:
+        findings = outcome.findings.of_type(type_)
+        for index, row in enumerate(rows):
+            of_length = findings.where(counts.length_class(findings.length) == index)
+            row.append(_estimates(of_length, outcome)["Recall"])
+    return frame(rows, ["Tokens", "Gold mentions", "Share", *(o.name for o in outcomes)])
 
 
 def error_kinds(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
-    each = [counts.error_kinds(outcome.findings.of_type(type_)) for outcome in outcomes]
-    fixed = [["false" if k in FALSE_POSITIVES else "not found", k.label, k.meaning] for k in ERRORS]
-    return _side_by_side(
-        ["Mention", "Kind", "Meaning"], fixed, outcomes, [list(e.values()) for e in each]
-    )
+    by_model = [counts.error_kinds(outcome.findings.of_type(type_)) for outcome in outcomes]
+    rows = []
+    for side, kinds in {"false": FALSE_POSITIVES, "not found": FALSE_NEGATIVES}.items():
+        rows += [[side, k.label, k.meaning, *(found[k] for found in by_model)] for k in kinds]
+    return frame(rows, ["Mention", "Kind", "Meaning", *(o.name for o in outcomes)])
 
 
 def confusions(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
-    each = [counts.confusions(outcome.findings) for outcome in outcomes]
-    pairs = counts.commonest_pairs(each, type_)
-    columns = [[found[pair] for pair in pairs] for found in each]
-    return _side_by_side([GOLD_TYPE, TYPE], pairs, outcomes, columns)
+    by_model = [counts.confusions(outcome.findings) for outcome in outcomes]
+    pairs = counts.commonest_pairs(by_model, type_)
+    rows = [[*pair, *(found[pair] for found in by_model)] for pair in pairs]
+    return frame(rows, [GOLD_TYPE, TYPE, *(o.name for o in outcomes)])
+
+
+def slices(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
+    """Give each model's figures on each slice of the split, such as the names new to it."""
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for outcome in sorted(outcomes, key=lambda outcome: outcome.seen is None):
+        known = outcome.seen.mentions if outcome.seen else None
+        findings = outcome.findings.of_type(type_)
+        for by, name, part in sliced(findings, outcome.split.sentences, known):
+            if len(part.kind):
+                found = counts.count(part)
+                row = {"By": by, "Slice": name, MODEL: outcome.name, "Gold": found.tp + found.fn}
+                groups.setdefault((by, name), []).append(row | _estimates(part, outcome))
+    return frame([row for group in groups.values() for row in group])
+
+
+def doubted_gold(
+    outcomes: Sequence[Outcome], type_: str | None, calibrations: Mapping[str, Calibration]
+) -> pd.DataFrame:
+    """List the mentions that models predict and the gold lacks, the best supported first."""
+    calibrated = []
+    for outcome in outcomes:
+        findings = outcome.decoded.findings
+        fit = calibrations.get(outcome.name)
+        calibrated.append(replace(findings, score=fit(findings.score)) if fit else findings)
+    rows = []
+    for doubt in doubts(calibrated):
+        if type_ not in (None, doubt.type, doubt.gold_type):
+            continue
+        sentence = outcomes[0].split.sentences[doubt.sentence]
+        stop = doubt.first + doubt.length
+        gold = [m for m in sentence.mentions if m.first < stop and m.last >= doubt.first]
+        gold_names = [" ".join(sentence.tokens[m.first : m.last + 1]) for m in gold]
+        row: Row = {"Sentence": doubt.sentence + 1, "Line": sentence.line}
+        row |= {"Models say": " ".join(sentence.tokens[doubt.first : stop]), TYPE: doubt.type}
+        row |= {"Gold says": " / ".join(gold_names), GOLD_TYPE: doubt.gold_type}
+        row["Support"] = round(100 * doubt.support, 2)
+        row["From"] = ", ".join(outcomes[index].name for index in doubt.models)
+        rows.append(row | {"Text": sentence.text_and_offsets().text})
+    return frame(rows)
 
 
 def matched_mentions(
     outcomes: Sequence[Outcome], hits: Hits, calibrations: Mapping[str, Calibration]
 ) -> pd.DataFrame:
+    """List the mentions that a search found. Chance is the calibrated score, in percent."""
     rows = []
     for outcome, found in zip(outcomes, hits.matched, strict=True):
         fit = calibrations.get(outcome.name)
         chances = (100 * fit(found.score)).round(2) if fit else np.full(len(found.score), np.nan)
         for row, index in enumerate(found.sentence.tolist()):
-            sentence, first = outcome.split.sentences[index], found.first[row]
+            sentence = outcome.split.sentences[index]
+            first = found.first[row]
             mention = " ".join(sentence.tokens[first : first + found.length[row]])
             judged = [Kind(found.kind[row]).label, found.type[row], found.gold_type[row]]
-            place, text = [index + 1, sentence.line], sentence.text_and_offsets().text
+            text = sentence.text_and_offsets().text
             scores = [found.score[row], chances[row]]
-            rows.append([*place, outcome.name, mention, *judged, *scores, text])
-    columns = ["Sentence", "Line", MODEL, "Mention", "Kind", TYPE, GOLD_TYPE]
-    columns += ["Score", "Chance", "Text"]
-    return pd.DataFrame(sorted(rows, key=lambda row: row[0]), columns=columns, dtype=object)
+            rows.append([index + 1, sentence.line, outcome.name, mention, *judged, *scores, text])
+    columns = ["Sentence", "Line", MODEL, "Mention", "Kind", TYPE, GOLD_TYPE, "Score", "Chance"]
+    return frame(sorted(rows, key=lambda row: row[0]), [*columns, "Text"])
 
 
-def _ratios(found: counts.Counts) -> dict[str, Any]:
+def percents(findings: Findings) -> Row:
+    """Give precision, recall and F1 in percent, under their column names."""
+    found = counts.count(findings)
     ratios = {"Precision": found.precision, "Recall": found.recall, "F1": found.f1}
     return {name: percent(ratio) for name, ratio in ratios.items()}
 
 
-def ratios_with_intervals(findings: Findings, document: NDArray[np.int64]) -> dict[str, Any]:
-    """Precision and recall have 95% intervals, with documents as the unit."""
-    ratios = _ratios(counts.count(findings))
-    for name, misses in (("Precision", FALSE_POSITIVES), ("Recall", FALSE_NEGATIVES)):
-        rows = findings.of_kinds((Kind.CORRECT, *misses))
-        if ends := share_interval(rows.kind == Kind.CORRECT, document[rows.sentence]):
+def _estimates(findings: Findings, outcome: Outcome) -> Row:
+    """Give F1, and precision and recall with 95% intervals, whose unit is the document."""
+    ratios = percents(findings)
+    for name, errors in (("Precision", FALSE_POSITIVES), ("Recall", FALSE_NEGATIVES)):
+        rows = findings.of_kinds((Kind.CORRECT, *errors))
+        ends = share_interval(rows.kind == Kind.CORRECT, outcome.split.document[rows.sentence])
+        if ends:
             ratios[name] = Estimate(ratios[name], *(round(100 * end, 2) for end in ends))
     return ratios
 
 
-def _figures(outcome: Outcome, type_: str | None) -> dict[str, Any]:
+def _figures(outcome: Outcome, type_: str | None) -> Row:
     findings = outcome.findings.of_type(type_)
-    found, ratios = counts.count(findings), ratios_with_intervals(findings, outcome.split.document)
-    return ratios | {"Correct": found.tp, "False": found.fp, "Not found": found.fn}
+    found = counts.count(findings)
+    numbers = {"Correct": found.tp, "False": found.fp, "Not found": found.fn}
+    return _estimates(findings, outcome) | numbers
 
 
-def _side_by_side(
-    headings: list[str],
-    fixed: Sequence[Sequence[Any]],
-    outcomes: Sequence[Outcome],
-    columns: Sequence[Sequence[Any]],
-) -> pd.DataFrame:
-    rows = [[*start, *values] for start, *values in zip(fixed, *columns, strict=True)]
-    return pd.DataFrame(rows, columns=[*headings, *(o.name for o in outcomes)], dtype=object)
-
-
-def frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    return pd.DataFrame(rows, dtype=object)
+def _threshold(outcome: Outcome, type_: str | None) -> float | str | None:
+    if type_ not in outcome.tagger.types:
+        return None
+    threshold = outcome.thresholds.get(type_, 0.0)
+    if threshold == UNREACHED:
+        return _NOT_REACHED
+    return threshold if outcome.tagger.abilities.has_scores else None
 
 
 def _tag_command(outcome: Outcome) -> str:

@@ -6,7 +6,7 @@ from math import sqrt
 
 from hpner.evaluation.comparison import Comparison
 from hpner.evaluation.measures import counts
-from hpner.evaluation.measures.findings import FALSE_POSITIVES, Kind
+from hpner.evaluation.measures.findings import FALSE_POSITIVES, Findings, Kind
 from hpner.evaluation.measures.intervals import Draws, interval
 from hpner.evaluation.outcome import Outcome
 from hpner.figures.differences import CHANCE, REAL, TOO_FEW, judged
@@ -27,7 +27,7 @@ _JUDGEMENTS = {
 
 
 def leader(outcomes: Sequence[Outcome], type_: str | None, wanted: float) -> str:
-    """Read off the curves, which is quick enough to follow a drag."""
+    """Say which model keeps the most recall, from the curves alone, so as to follow a drag."""
     points = {o.name: o.curve(type_).at_precision(wanted) for o in outcomes}
     recalls = {name: point and point.recall for name, point in points.items()}
     return _most_recall(recalls, wanted, type_ or "all types together")
@@ -45,6 +45,7 @@ def promise_ahead(promised: Mapping[str, float], split: str | None) -> str:
 
 
 def conclusion(comparison: Comparison) -> str:
+    """Say which model is best, by how much, and whether that could be chance."""
     behind = comparison.behind.name
     if not len(comparison.lead.gold.kind):
         return f"The gold has no {comparison.type or 'mention'} in {comparison.split.name}."
@@ -60,19 +61,22 @@ def conclusion(comparison: Comparison) -> str:
 
 
 def reasons(comparison: Comparison) -> list[str]:
-    return [*filter(None, (why(comparison) for why in (_found, _false, _strengths, _types)))]
+    said = [_found(comparison), _false(comparison), _strengths(comparison), _types(comparison)]
+    return [reason for reason in said if reason]
 
 
 def _most_recall(recalls: Mapping[str, float | None], wanted: float, where: str) -> str:
     aim = f"{100 * wanted:.4g}% precision on {where}"
-    if not (most := max(filter(None, recalls.values()), default=None)):
+    reached = {name: recall for name, recall in recalls.items() if recall}
+    if not reached:
         return f"No model here reaches {aim}."
-    first = [name for name, recall in recalls.items() if recall == most]
-    if len(first) > 1:
-        return f"At {aim}, {in_words(first)} tie, with {most:.1%} recall."
-    if sum(map(bool, recalls.values())) == 1:
-        return f"At {aim}, {first[0]} keeps {most:.1%} recall."
-    return f"At {aim}, {first[0]} keeps the most recall: {most:.1%}."
+    most = max(reached.values())
+    leaders = [name for name, recall in reached.items() if recall == most]
+    if len(leaders) > 1:
+        return f"At {aim}, {in_words(leaders)} tie, with {most:.1%} recall."
+    if len(reached) == 1:
+        return f"At {aim}, {leaders[0]} keeps {most:.1%} recall."
+    return f"At {aim}, {leaders[0]} keeps the most recall: {most:.1%}."
 
 
 def _as_set(comparison: Comparison) -> str:
@@ -82,7 +86,8 @@ def _as_set(comparison: Comparison) -> str:
 
 
 def _gap(comparison: Comparison, draws: Draws, what: str) -> str | None:
-    if not (gap := interval(100 * draws)):
+    gap = interval(100 * draws)
+    if not gap:
         return None
     if not gap.estimate:
         return f"the same {what}"
@@ -91,6 +96,7 @@ def _gap(comparison: Comparison, draws: Draws, what: str) -> str | None:
 
 
 def _found(comparison: Comparison) -> str:
+    """Say how many mentions only one of the two finds, and what the second made of those."""
     ahead, behind = comparison.ahead.name, comparison.behind.name
     lost, won = len(comparison.lead.only_ahead.kind), len(comparison.lead.only_behind.kind)
     if not (lost or won):
@@ -111,20 +117,27 @@ def _found(comparison: Comparison) -> str:
 
 
 def _false(comparison: Comparison) -> str:
-    rows = [
-        comparison.rows(o).of_kinds(FALSE_POSITIVES) for o in (comparison.ahead, comparison.behind)
-    ]
-    kinds = (Counter(f"“{Kind(kind).label}”" for kind in own.kind) for own in rows)
-    pairs = (
-        Counter({f"{gold} taken for {type_}": n for (gold, type_), n in confused.items()})
-        for confused in map(counts.confusions, rows)
-    )
+    """Say how many false mentions each makes, and in what sort they differ most."""
+    ours = comparison.rows(comparison.ahead).of_kinds(FALSE_POSITIVES)
+    theirs = comparison.rows(comparison.behind).of_kinds(FALSE_POSITIVES)
     said = (
-        f"{comparison.ahead.name} makes {counted(len(rows[0].kind), 'false mention')}, and "
-        f"{comparison.behind.name} makes {len(rows[1].kind):,}."
+        f"{comparison.ahead.name} makes {counted(len(ours.kind), 'false mention')}, and "
+        f"{comparison.behind.name} makes {len(theirs.kind):,}."
     )
-    widest = [*filter(None, [_widest(*kinds), _widest(*pairs)])]
-    return f"{said} They differ most in {' and in '.join(widest)}." if widest else said
+    gaps = [_widest(tally(ours), tally(theirs)) for tally in (_by_kind, _by_confusion)]
+    widest = " and in ".join(filter(None, gaps))
+    return f"{said} They differ most in {widest}." if widest else said
+
+
+def _by_kind(false: Findings) -> Counter[str]:
+    """Count each kind of error. They keep the order of the text, which settles a tie."""
+    by_kind = counts.error_kinds(false)
+    return Counter({f"“{kind.label}”": by_kind[kind] for kind in map(Kind, false.kind)})
+
+
+def _by_confusion(false: Findings) -> Counter[str]:
+    pairs = counts.confusions(false)
+    return Counter({f"{gold} taken for {type_}": n for (gold, type_), n in pairs.items()})
 
 
 def _widest(ours: Counter[str], theirs: Counter[str]) -> str | None:
@@ -134,32 +147,34 @@ def _widest(ours: Counter[str], theirs: Counter[str]) -> str | None:
 
 
 def _strengths(comparison: Comparison) -> str:
+    """Name the slice on which each gains most, if that is beyond chance."""
     parts = (group for group in comparison.groups if group.gold < len(comparison.lead.gold.kind))
     notable = [group for group in parts if _is_notable(group.only_ahead, group.only_behind)]
     said = []
     for name, sign in ((comparison.ahead.name, 1), (comparison.behind.name, -1)):
-        if own := [group for group in notable if sign * group.lead > 0]:
-            best = max(own, key=lambda group: abs(group.lead))
+        gains = [group for group in notable if sign * group.lead > 0]
+        if gains:
+            best = max(gains, key=lambda group: abs(group.lead))
             where = _GROUPS[best.by].format(best.name)
             said.append(f"{name} gains most on {where}: {abs(best.lead):.1f} points of recall.")
     return " ".join(said)
 
 
 def _types(comparison: Comparison) -> str:
+    """Name the types on which another model wins, and those that one must leave out."""
     level = f"{100 * comparison.wanted:.4g}%"
     said = [
         f"On {in_words(types)}, {name} keeps more at {level}."
         for name, types in comparison.other_winners().items()
     ]
-    if not comparison.type:
-        said += [
-            f"At {level}, {outcome.name} must leave out {in_words(types)}."
-            for outcome in (comparison.ahead, comparison.behind)
-            if comparison.recalls[outcome.name] and (types := comparison.unreached(outcome))
-        ]
+    for outcome in (comparison.ahead, comparison.behind):
+        if not comparison.type and comparison.recalls[outcome.name]:
+            unreached = comparison.unreached(outcome)
+            if unreached:
+                said.append(f"At {level}, {outcome.name} must leave out {in_words(unreached)}.")
     return " ".join(said)
 
 
 def _is_notable(ours: int, theirs: int) -> bool:
-    """By the sign test."""
+    """Say whether two counts differ by more than chance, by the sign test."""
     return abs(ours - theirs) > _NOTABLE * sqrt(ours + theirs)

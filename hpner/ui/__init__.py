@@ -1,4 +1,4 @@
-"""What the pages share: the selection, the controls, and the components that follow a drag."""
+"""What all pages share, and each page's own parts in a file or folder of that page's name."""
 
 import os
 

@@ -8,20 +8,20 @@ from hpner.ui import components, state
 from hpner.ui.selection import ALL
 
 
-def show(key: str, figures: Sequence[Figure], legend: str, **showing: Any) -> None:
-    """`key` also names the grid in pages.css. `showing` is how Sentences must be set to agree."""
-    data = {"grid": key, "figures": figures, "legend": legend}
-    _mount(f"charts_{key}_{len(figures)}", data, showing)
+def show(key: str, figures: Sequence[Figure], legend: str) -> None:
+    """Draw some figures in a grid. `key` is also the grid's classes in pages.css."""
+    _mount(f"charts_{key}_{len(figures)}", {"grid": key, "figures": figures, "legend": legend})
 
 
 def follow(key: str, channel: str) -> None:
-    """Charts whose figures, legend and table come from the sliders, on this channel."""
-    _mount(f"charts_{key}", {"grid": key, "channel": channel}, {"matched": False})
+    """Draw the figures, legend and table that the sliders send on a channel."""
+    _mount(f"charts_{key}", {"grid": key, "channel": channel}, matched=False)
 
 
-def _mount(key: str, data: dict[str, Any], showing: dict[str, Any]) -> None:
-    result = components.mount("charts", key, data, on_bar_change=lambda: None)
-    if bar := result.get("bar"):
+def _mount(key: str, data: dict[str, Any], **showing: Any) -> None:
+    """Mount the charts. `showing` is how Sentences must be set to agree with a clicked bar."""
+    bar = components.mount("charts", key, data, on_bar_change=lambda: None).get("bar")
+    if bar:
         state.search(
             type=bar["type"] or ALL,
             kind=bar["kind"],

@@ -1,6 +1,7 @@
 """The parts of the Compare page, each of which also goes into its report."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
@@ -9,30 +10,31 @@ from hpner.evaluation.comparison import Comparison
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.search import FALSE_MENTION, NOT_FOUND
 from hpner.evaluation.outcome import Outcome
-from hpner.figures import differences, render, report, tables, trust, verdict
+from hpner.figures import curves, differences, render, tables, verdict
 from hpner.figures.layout import ALL_TYPES, Figure
-from hpner.ui import charts, components, show, state
-from hpner.ui.corpus_view import EVALUATOR, CorpusView
+from hpner.ui import charts, components, state, widgets
+from hpner.ui.corpus_view import CorpusView
 
 _LEFT = "left_compare"
-_ABOUT_CHANCE = (
+_ON_CHANCE = (
     "Documents are resampled 1,000 times, alike for every model. Each pair is judged alone."
 )
 
 
 def restore() -> None:
-    """The verdict's buttons narrow Sentences to two models. Compare goes on as it was left."""
+    """Show Compare as it was left, since the verdict's buttons narrow Sentences to two models."""
     left = st.session_state.pop(_LEFT, None)
     if left and left.models == state.current().models:
         state.change(hidden=left.hidden, matched=left.matched)
 
 
 class Sections:
-    """Shows each table and chart as it comes, and keeps it for the report."""
+    """The page's tables and charts, each shown as it comes and kept for the report."""
 
     def __init__(self, view: CorpusView, outcomes: Sequence[Outcome]) -> None:
-        self._corpus_view, self._outcomes = view, outcomes
-        self._type = state.current().type or None
+        self._view = view
+        self._outcomes = outcomes
+        self._type = state.current().type_in_view
         self._lines: list[str] = []
         self._figures: list[Figure] = []
         self._tables: dict[str, pd.DataFrame] = {}
@@ -42,41 +44,41 @@ class Sections:
         charts.show(key, figures, legend)
 
     def table(self, title: str, name: str, table: pd.DataFrame, about: str = "") -> None:
-        """Of the type in view."""
+        """Show a table of the type in view. `name` is that of its file."""
         self._show(f"{title}: {self._type or ALL_TYPES.lower()}", name, table, about)
 
     def by_type(self) -> None:
-        types = self._corpus_view.types(state.current())
+        types = self._view.types(state.current())
         self._show("By type", "by-type", tables.by_type(self._outcomes, types))
 
     def answer(self, comparison: Comparison) -> None:
-        conclusion, reasons = verdict.conclusion(comparison), verdict.reasons(comparison)
+        """Show the verdict, with buttons that open the errors of the model that is behind."""
+        conclusion = verdict.conclusion(comparison)
+        reasons = verdict.reasons(comparison)
         self._lines += [conclusion, *reasons]
         words, buttons = st.container(border=True).columns([5, 1.2], vertical_alignment="center")
         words.html(render.answer(conclusion, _about_the_charts(comparison), reasons))
-        ways = {
-            NOT_FOUND: (len(comparison.lead.only_ahead.kind), "missed"),
-            FALSE_MENTION: (count(comparison.rows(comparison.behind)).fp, "false"),
-        }
-        if any(number for number, _ in ways.values()):
-            buttons.caption(show.literal(f"Errors of {comparison.behind.name}"))
-        for kind, (number, word) in ways.items():
-            if number and buttons.button(f"Read the {number:,} {word}", width="stretch"):
-                self._open_sentences(comparison, kind)
+        missed = len(comparison.lead.only_ahead.kind)
+        false = count(comparison.rows(comparison.behind)).fp
+        if missed or false:
+            buttons.caption(widgets.literal(f"Errors of {comparison.behind.name}"))
+        if missed and buttons.button(f"Read the {missed:,} missed", width="stretch"):
+            self._open_sentences(comparison, NOT_FOUND)
+        if false and buttons.button(f"Read the {false:,} false", width="stretch"):
+            self._open_sentences(comparison, FALSE_MENTION)
 
     def evidence(self, comparison: Comparison | None) -> None:
+        """Show the tables behind the verdict."""
         if not comparison:
             st.caption("There is nothing to compare yet.")
             return
         level = f"{state.current().precision:g}% precision"
         if comparison.is_reached:
             title = f"Is the difference real? Recall at {level}"
-            self.table(
-                title, "differences", differences.at_the_precision(comparison), _ABOUT_CHANCE
-            )
+            self.table(title, "differences", differences.at_the_precision(comparison), _ON_CHANCE)
         if comparison.counts_as_set:
             title = "Is the difference real? As they are set"
-            self.table(title, "differences-as-set", differences.as_set(comparison), _ABOUT_CHANCE)
+            self.table(title, "differences-as-set", differences.as_set(comparison), _ON_CHANCE)
         title = f"Where {comparison.ahead.name} and {comparison.behind.name} differ"
         how = f"at {level}" if comparison.is_matched else "as they are set"
         about = f"Gold mentions that only one finds, {how}."
@@ -87,18 +89,18 @@ class Sections:
         if not scored:
             st.caption("None of these models has scores.")
             return
-        dev, palette = self._corpus_view.splits.get("dev"), self._corpus_view.palette
-        with show.waiting("The models are reading dev"):
-            fits = self._corpus_view.calibrations(scored)
-        show.heading("Does a score of 0.9 mean right nine times in ten?")
+        with widgets.waiting("The models are reading dev"):
+            fits = self._view.calibrations(scored)
+        widgets.heading("Does a score of 0.9 mean right nine times in ten?")
         note = "On the dashed line it does. Calibration keeps the mentions' order, and every curve."
         if not fits:
             note += " It needs these models' scores on a dev split."
-        elif dev == scored[0].split:
+        elif self._view.splits.get("dev") == scored[0].split:
             note += " It is fitted on this split; look at test to judge it."
         st.caption(note)
-        names = render.names(palette, [outcome.name for outcome in scored])
-        self.charts("compare reliability", trust.reliability_diagrams(scored, fits, palette), names)
+        figures = curves.reliability_diagrams(scored, fits, self._view.palette)
+        legend = render.legend_of_names([outcome.name for outcome in scored], self._view.palette)
+        self.charts("compare reliability", figures, legend)
 
     def papers_methods(self) -> None:
         st.toggle(
@@ -106,52 +108,38 @@ class Sections:
             help="An O bias is added to each word's score for being outside any mention.",
             **state.bound("o_bias_curves"),
         )
-        dev, test = (self._corpus_view.splits.get(name) for name in ("dev", "test"))
         label = "The paper's rule: choose a threshold on dev for each precision, report on test"
-        if dev and test and st.toggle(label, **state.bound("rule")):
-            with show.waiting("The models are reading dev and test"):
-                both = (
-                    o
-                    for o in self._outcomes
-                    if o.tagger.model.covers(dev.text) and o.tagger.model.covers(test.text)
-                )
-                pairs = [
-                    (EVALUATOR.evaluate_on(dev, outcome), EVALUATOR.evaluate_on(test, outcome))
-                    for outcome in both
-                ]
+        if {"dev", "test"} <= self._view.splits.keys() and st.toggle(label, **state.bound("rule")):
+            with widgets.waiting("The models are reading dev and test"):
+                on_dev = self._view.on_split("dev", self._outcomes)
+                on_test = self._view.on_split("test", self._outcomes)
+            pairs = [(on_dev[name], on_test[name]) for name in on_dev if name in on_test]
+            table = tables.papers_rule(pairs, self._type)
             about = "For each level, the threshold with the best dev F1 of those that reach it."
-            self.table(
-                "The paper's rule", "papers-rule", tables.papers_rule(pairs, self._type), about
-            )
+            self.table("The paper's rule", "papers-rule", table, about)
 
     def report_button(self) -> None:
-        selection, palette = state.current(), self._corpus_view.palette
+        selection, palette = state.current(), self._view.palette
         about = [f"{selection.corpus}, {selection.split}: {self._type or ALL_TYPES.lower()}"]
         about += self._lines
-        about += [
-            f"{o.name}: {' '.join(o.settings.tag_options) or 'neutral settings'}"
-            for o in self._outcomes
-        ]
+        for outcome in self._outcomes:
+            options = " ".join(outcome.settings.tag_options)
+            about.append(f"{outcome.name}: {options or 'neutral settings'}")
         if selection.matched:
-            about.append(
-                f"Thresholds are matched at {selection.precision:g}% precision on this split."
-            )
+            level = f"{selection.precision:g}% precision"
+            about.append(f"Thresholds are matched at {level} on this split.")
         legend = render.legend(self._outcomes, self._type, palette)
-        parts = about, legend, self._figures, self._tables, palette, components.asset("pages.css")
-        st.download_button(
-            "Save as an HTML report",
-            lambda: report.report(*parts),
-            "hpner-comparison.html",
-            "text/html",
-            on_click="ignore",
-        )
+        css = components.asset("pages.css")
+        write = partial(render.report, about, legend, self._figures, self._tables, palette, css)
+        label = "Save as an HTML report"
+        st.download_button(label, write, "hpner-comparison.html", "text/html", on_click="ignore")
 
     def _show(self, title: str, name: str, table: pd.DataFrame, about: str = "") -> None:
         self._tables[title] = table
-        show.heading(title)
+        widgets.heading(title)
         if about:
             st.caption(about)
-        show.table(name, table, self._corpus_view.palette)
+        widgets.table(name, table, self._view.palette)
 
     def _open_sentences(self, comparison: Comparison, kind: str) -> None:
         pair = {comparison.ahead.name, comparison.behind.name}
@@ -167,8 +155,9 @@ class Sections:
 
 
 def _about_the_charts(comparison: Comparison) -> str:
-    """Where they do not show what the verdict counts."""
-    said, is_matched = [], state.current().matched
+    """Say where the charts do not show what the verdict counts."""
+    said = []
+    is_matched = state.current().matched
     if comparison.is_matched != is_matched:
         said.append(f"The dots and bars below are {'matched' if is_matched else 'as set'}.")
     if comparison.is_reached and not comparison.type and len(comparison.split.types) > 1:

@@ -18,6 +18,7 @@ def mount(
     name: str, key: str, data: dict[str, Any] | bytes | None, **callbacks: Callable[[], None]
 ) -> Any:
     # Declaring is cheap, and lasts only as long as one streamlit runtime.
+    """Run the script `assets/NAME.js` on some data, and give what it has reported."""
     renderer: Callable[..., Any] = st.components.v2.component(
         f"hpner_{name}", js=asset(f"{name}.js"), isolate_styles=False
     )
@@ -25,6 +26,6 @@ def mount(
 
 
 def serve_plotly() -> None:
-    """Serves the plotly package's own script, and has `charts.js` start loading it."""
+    """Serve the plotly package's own script, and have `charts.js` start loading it."""
     declare_component("plotly", path=str(files("plotly") / "package_data"))
     mount("charts", "address_of_plotly", None)

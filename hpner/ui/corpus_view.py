@@ -23,12 +23,20 @@ EVALUATOR = Evaluator()  # all tabs share its caches
 
 @dataclass(frozen=True, eq=False)
 class CorpusView:
-    """It outlives a drag, which changes only the settings."""
+    """A corpus's splits and the taggers at hand. It outlives a drag, which moves only settings."""
 
     splits: dict[str, Split]
     taggers: dict[str, Tagger]
     pins: tuple[Pin, ...] = ()
     shown: tuple[str, ...] = ()
+
+    @classmethod
+    def open(cls, path: Path, taggers: dict[str, Tagger]) -> "CorpusView":
+        return cls(EVALUATOR.splits(Corpus.open(path)), taggers)
+
+    @property
+    def corpus(self) -> Corpus:
+        return next(iter(self.splits.values())).corpus
 
     @cached_property
     def gold_types(self) -> tuple[str, ...]:
@@ -36,89 +44,88 @@ class CorpusView:
 
     @cached_property
     def palette(self) -> Palette:
-        """A shipped model or a pin keeps its colour whatever else comes and goes."""
-        shipped = (self.taggers[name] for name in SHIPPED_MODELS if name in self.taggers)
-        fitting = (model.name for model in shipped if {*model.types} & {*self.gold_types})
-        names = dict.fromkeys([*fitting, *self.shown])
-        palette = Palette.of(self.gold_types, list(names))
-        return replace(
-            palette, places=palette.places | {pin.name: -pin.number for pin in self.pins}
-        )
+        """The colours. A shipped model or a pin keeps its own, whatever else comes and goes."""
+        shipped = [name for name in SHIPPED_MODELS if name in self.taggers]
+        fitting = [name for name in shipped if self.tags_any(name, self.gold_types)]
+        palette = Palette.of(self.gold_types, list(dict.fromkeys([*fitting, *self.shown])))
+        pin_places = {pin.name: -pin.number for pin in self.pins}
+        return replace(palette, places=palette.places | pin_places)
 
     @cached_property
     def unfit(self) -> dict[str, str | None]:
+        """Why each tagger cannot run on this corpus, or None if it can."""
         return {name: why_unfit(t, self.splits.values()) for name, t in self.taggers.items()}
 
     @property
     def usable(self) -> list[str]:
         return [name for name in self.taggers if not self.unfit[name]]
 
-    def covering(self, names: Iterable[str], split: str | None) -> list[str]:
-        """Predictions may be for only some of the splits."""
-        return [
-            name for name in names if self.taggers[name].model.covers(self.splits[str(split)].text)
-        ]
+    def tags_any(self, name: str, types: Iterable[str]) -> bool:
+        return not set(types).isdisjoint(self.taggers[name].types)
 
-    def trained_here(self, names: Iterable[str]) -> list[str]:
-        corpus = next(iter(self.splits.values())).corpus.name
-        models = {name: self.taggers[name].model for name in names}
-        return [n for n, m in models.items() if m.is_trained_on_corpus and m.corpus == corpus]
+    def covering(self, names: Iterable[str], split_name: str | None) -> list[str]:
+        """Keep the taggers that have mentions for a split. Predictions may lack some splits."""
+        text = self.splits[str(split_name)].text
+        return [name for name in names if self.taggers[name].model.covers(text)]
 
-    def flattered(self, names: Iterable[str], split: str | None) -> dict[str, float]:
-        """The models that were trained on more of this split than recurs in any corpus."""
-        shares = {
-            name: EVALUATOR.learnt_share(self.taggers[name], self.splits[str(split)])
-            for name in names
-        }
+    def has_trained_any(self, names: Iterable[str]) -> bool:
+        """Say whether any of these taggers was trained on this corpus."""
+        models = (self.taggers[name].model for name in names)
+        return any(m.is_trained_on_corpus and m.corpus == self.corpus.name for m in models)
+
+    def flattered(self, names: Iterable[str], split_name: str | None) -> dict[str, float]:
+        """Give the share of a split that each has learnt, if more than recurs in any corpus."""
+        split = self.splits[str(split_name)]
+        shares = {name: EVALUATOR.learnt_share(self.taggers[name], split) for name in names}
         return {name: share for name, share in shares.items() if share > RECURRING_SHARE}
 
     def types(self, selection: Selection) -> tuple[str, ...]:
-        """The corpus's types, then those that only the selected models know."""
-        names = [*(selection.models or ()), *(pin.model for pin in self.pins)]
-        predicted = sorted({type_ for name in names for type_ in self.taggers[name].types})
+        """List the corpus's types, and then those that only the selected models know."""
+        predicted = sorted({t for name in selection.all_models for t in self.taggers[name].types})
         return tuple(dict.fromkeys([*self.gold_types, *predicted]))
 
     def types_in_view(self, selection: Selection) -> tuple[str, ...]:
-        """Those that one threshold acts on: the chosen type, or all."""
+        """List the types that one threshold acts on: the chosen type, or all."""
         return (selection.type,) if selection.type else self.types(selection)
 
     def live(self, selection: Selection, focus: str | None = None) -> list[Outcome]:
-        """The selected models at the sliders' settings."""
-        split, settings = self.splits[str(selection.split)], selection.settings
+        """Evaluate the selected models at the sliders' settings."""
+        split = self.splits[str(selection.split)]
         names = self.covering(selection.models or (), selection.split)
-        return EVALUATOR.side_by_side(
-            {name: self.taggers[name] for name in names}, split, settings, focus
-        )
+        taggers = {name: self.taggers[name] for name in names}
+        return EVALUATOR.side_by_side(taggers, split, selection.settings, focus)
 
-    def neutral(self, selection: Selection, focus: str | None) -> list[Outcome]:
-        return self.live(replace(selection.with_costs(None), thresholds={}, o_bias=0), focus)
+    def neutral(self, selection: Selection) -> list[Outcome]:
+        """Evaluate the selected models with no threshold, costs or bias."""
+        unset = replace(selection.with_costs(None), thresholds={}, o_bias=0)
+        return self.live(unset, selection.type)
 
     def promised_recalls(self, selection: Selection) -> dict[str, float]:
         """Estimate what each model's promise would keep. It takes a dev and a test split."""
         if not {"dev", "test"} <= self.splits.keys():
             return {}
-        type_, wanted = selection.type or None, selection.precision / 100
+        type_, test = selection.type_in_view, self.splits["test"]
         on_dev = self.live(replace(selection, split="dev"), focus=type_)
-        return {
-            o.name: EVALUATOR.promised_recall(o, self.splits["test"], type_, wanted) for o in on_dev
-        }
+        return {o.name: EVALUATOR.promised_recall(o, test, type_, selection.wanted) for o in on_dev}
 
-    def pinned(self, split: str) -> list[Outcome]:
-        at = self.splits[split]
-        pins = (pin for pin in self.pins if self.taggers[pin.model].model.covers(at.text))
-        return [
-            EVALUATOR.evaluate(pin.name, self.taggers[pin.model], at, pin.settings) for pin in pins
-        ]
+    def pinned(self, split_name: str | None) -> list[Outcome]:
+        split = self.splits[str(split_name)]
+        pins = (pin for pin in self.pins if self.covering([pin.model], split_name))
+        return [EVALUATOR.evaluate(p.name, self.taggers[p.model], split, p.settings) for p in pins]
+
+    def on_split(self, split_name: str, outcomes: Iterable[Outcome]) -> dict[str, Outcome]:
+        """Run some outcomes' taggers on another split, if it is here and they cover it."""
+        split = self.splits.get(split_name)
+        if not split:
+            return {}
+        covering = (outcome for outcome in outcomes if outcome.tagger.model.covers(split.text))
+        return {outcome.name: EVALUATOR.evaluate_on(split, outcome) for outcome in covering}
 
     def calibrations(self, outcomes: Iterable[Outcome]) -> dict[str, Calibration]:
-        """Fitted on dev, at each outcome's costs and bias, for those that have scores there."""
-        dev = self.splits.get("dev")
-        on_dev = (
-            EVALUATOR.evaluate_on(dev, outcome)
-            for outcome in outcomes
-            if dev and outcome.tagger.model.covers(dev.text)
-        )
-        return {o.name: fit for o in on_dev if (fit := calibration(o.decoded.findings))}
+        """Fit each outcome's calibration on dev, at its costs and bias, if it has scores there."""
+        on_dev = self.on_split("dev", outcomes)
+        fits = {name: calibration(outcome.decoded.findings) for name, outcome in on_dev.items()}
+        return {name: fit for name, fit in fits.items() if fit}
 
     def by_o_bias(
         self, outcomes: Iterable[Outcome], type_: str | None
@@ -128,13 +135,6 @@ class CorpusView:
         return {outcome.name: EVALUATOR.counts_by_o_bias(outcome, type_) for outcome in takers}
 
     def as_set(self, selection: Selection) -> list[Outcome]:
-        outcomes = [*self.live(selection), *self.pinned(str(selection.split))]
+        """Evaluate the models and pins that are not hidden, each at its own settings."""
+        outcomes = [*self.live(selection), *self.pinned(selection.split)]
         return [outcome for outcome in outcomes if outcome.name not in selection.hidden]
-
-    def compared(self, selection: Selection) -> list[Outcome]:
-        shown = self.as_set(selection)
-        return [o.matched(selection.precision / 100) for o in shown] if selection.matched else shown
-
-
-def splits_at(path: Path) -> dict[str, Split]:
-    return EVALUATOR.splits(Corpus.open(path))

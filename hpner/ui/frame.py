@@ -1,4 +1,4 @@
-"""What surrounds every page."""
+"""What surrounds every page: the navigation, the styles and the handling of faults."""
 
 import logging
 
@@ -30,15 +30,15 @@ def run() -> None:
 
     # Only now, so that the browser loads Plotly while these do.
     from hpner.evaluation import evaluator
-    from hpner.ui import show
+    from hpner.ui import widgets
 
     evaluator.wait_for_imports()
-    with show.explained():
+    with widgets.explained():
         page.run()
 
 
 def enter() -> None:
-    """Every page calls this first.
+    """Make sure that a page runs inside the frame. Every page calls this first.
 
     Until `st.navigation` has run once in a server, streamlit answers a link to a page by running
     that page's file alone, without app.py.
@@ -55,9 +55,8 @@ def _navigation() -> st.Page:
 
 
 def _in_one_line(record: logging.LogRecord) -> bool:
-    """A download is made outside any page, and streamlit logs its failure with a traceback."""
-    if record.exc_info and isinstance(
-        error := getattr(record.exc_info[1], "__cause__", None), EXPLAINED
-    ):
+    """Log a failed download without a traceback. It is made outside any page, which cannot tell."""
+    error = getattr(record.exc_info[1], "__cause__", None) if record.exc_info else None
+    if isinstance(error, EXPLAINED):
         record.msg, record.args, record.exc_info = explain(error), None, None
     return True

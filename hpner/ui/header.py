@@ -11,9 +11,10 @@ from hpner.corpus import catalog as corpus_catalog
 from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import ALL_TYPES
 from hpner.models import catalog
-from hpner.ui import notes, resolving, show, state
+from hpner.ui import notes, resolving, state, widgets
 from hpner.ui.corpus_view import MOST_MODELS, CorpusView
 from hpner.ui.selection import ALL, PRECISION_RANGE
+from hpner.workspace import adding
 
 _ABOUT_SPLITS = "Choose models and settings on dev. Keep test for the figures that you report."
 _ABOUT_TYPES = "A mention is a run of words with a type. The gold ones are the corpus's own labels."
@@ -25,17 +26,18 @@ _MODES = {False: "As set", True: "Matched at a precision"}
 
 
 def show_all(page: str, *, with_pins: bool = False) -> CorpusView:
-    """Corpus, split, type and models. It ends the page if no model is chosen."""
-    row, messages = st.columns([2, 1.4, 1.6, 5]), st.container()
-    models, damaged = catalog.taggers()
+    """Choose the corpus, split, type and models. It ends the page if no model suits the corpus."""
+    row = st.columns([2, 1.4, 1.6, 5])
+    messages = st.container()
+    taggers, damaged = catalog.taggers()
     with messages:
-        _, path = corpus(None, row[0])
+        _, path = choose_corpus(row[0])
     try:
-        with messages, show.waiting("Reading the corpus"):
-            view, selection, unknown = resolving.resolve(state.current(), path, models)
+        with messages, widgets.waiting("Reading the corpus"):
+            view, selection, unknown = resolving.resolve(state.current(), path, taggers)
         state.keep(selection)
     finally:
-        state.write_address(f"address_{page}")
+        state.write_address(page)
 
     row[1].selectbox("Split", list(view.splits), help=_ABOUT_SPLITS, **state.bound("split"))
     row[2].selectbox(
@@ -46,28 +48,31 @@ def show_all(page: str, *, with_pins: bool = False) -> CorpusView:
         **state.bound("type"),
     )
     with row[3]:
-        (_contenders if with_pins else _models)(view)
+        if with_pins:
+            _choose_models_and_pins(view)
+        else:
+            _choose_models(view)
     with messages:
         for error in damaged:
-            show.error(str(error))
+            widgets.error(str(error))
         for fault in unknown:
-            show.warning(fault)
+            widgets.warning(fault)
         notes.show_all(view)
     if selection.models is None and not view.pins:
         st.stop()
     return view
 
 
-def corpus(page: str | None, place: DeltaGenerator) -> tuple[str, Path]:
-    """The box that chooses the corpus. With a `page`, it writes that page's address too."""
+def choose_corpus(place: DeltaGenerator, page: str | None = None) -> tuple[str, Path]:
+    """Give the chosen corpus's name and path. With a `page`, write that page's address too."""
     corpora = corpus_catalog.corpora()
     selection, faults = resolving.choose_corpus(state.current(), corpora)
     state.keep(selection)
     place.selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))
     for fault in faults:
-        show.warning(fault)
+        widgets.warning(fault)
     if page:
-        state.write_address(f"address_{page}")
+        state.write_address(page)
     return str(selection.corpus), corpora[str(selection.corpus)]
 
 
@@ -75,18 +80,24 @@ def change_corpus(corpus: str) -> None:
     state.keep(resolving.on_corpus(state.current(), corpus))
 
 
+def offer_to_split(corpus: str, lack: str) -> None:
+    """Say which split a corpus lacks, and offer to add a copy that has all three."""
+    shares = "70% for training, 10% for choosing and 20% for testing"
+    st.info(f"{lack} hpner can add a copy to train on, with its documents split so: {shares}.")
+    if st.button("Split it into train, dev and test"):
+        with widgets.explained(), widgets.waiting("Splitting"):
+            change_corpus(adding.add_split_copy(corpus))
+            state.change(models=None, pins=())  # they may have learnt the new test split
+            st.rerun()
+
+
 def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
-    """As set, or matched. Returns its row, which has room for more."""
+    """Choose between thresholds as set and matched ones, in a row that has room for more."""
     is_matched = state.current().matched
-    with (row := st.container(horizontal=True, vertical_alignment="center")):
-        st.segmented_control(
-            "Thresholds",
-            _MODES,
-            format_func=_MODES.__getitem__,
-            required=True,
-            label_visibility="collapsed",
-            **state.bound("matched"),
-        )
+    row = widgets.row()
+    with row:
+        look = {"label_visibility": "collapsed", "required": True, **state.bound("matched")}
+        st.segmented_control("Thresholds", _MODES, format_func=_MODES.__getitem__, **look)
         if is_matched or needs_precision:
             st.markdown("Precision wanted (%)", width="content")
             look = {"step": 0.5, "width": 160, "label_visibility": "collapsed"}
@@ -100,22 +111,21 @@ def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
 
 
 def read_split(view: CorpusView) -> None:
-    """A model at a time, so that the user sees progress and can leave between two."""
+    """Have one model at a time read the split, so that the user sees progress and can leave."""
     selection = state.current()
-    names = view.shown
-    for number, name in enumerate(names, start=1):
-        doing = (
-            f"{name} is reading {selection.split}, which it does once ({number} of {len(names)})"
-        )
-        with show.waiting(show.literal(doing)):
-            view.neutral(replace(selection, models=(name,)), selection.type)
+    for number, name in enumerate(view.shown, start=1):
+        doing = f"{name} is reading {selection.split}, which it does once"
+        with widgets.waiting(widgets.literal(f"{doing} ({number} of {len(view.shown)})")):
+            view.neutral(replace(selection, models=(name,)))
 
 
 def compared(view: CorpusView, *, least: int = 1) -> list[Outcome]:
-    """The models and pins. It ends the page if there is none."""
+    """Evaluate the models and pins, as set or matched. It ends the page if there is none."""
     read_split(view)
-    with show.waiting("Decoding"):
-        outcomes = view.compared(state.current())
+    with widgets.waiting("Decoding"):
+        outcomes = view.as_set(state.current())
+        if state.current().matched:
+            outcomes = [outcome.matched(state.current().wanted) for outcome in outcomes]
     if len(outcomes) < least:
         wanted = "two or more models or pins" if least > 1 else "a model or a pin"
         st.info(f"Choose {wanted} above.")
@@ -124,23 +134,23 @@ def compared(view: CorpusView, *, least: int = 1) -> list[Outcome]:
     return outcomes
 
 
-def _models(view: CorpusView) -> None:
-    def choose(names: Sequence[str]) -> None:
-        state.change(models=tuple(names))
-
-    bound = state.bound("models", choose, list(state.current().models or ()))
+def _choose_models(view: CorpusView) -> None:
+    shown = list(state.current().models or ())
+    bound = state.bound("models", lambda names: state.change(models=tuple(names)), shown)
     st.multiselect("Models", _listed(view), max_selections=MOST_MODELS, help=_ABOUT_MODELS, **bound)
 
 
-def _contenders(view: CorpusView) -> None:
-    """Leaving a model out here hides it, and leaves it on Trade-off."""
-    selection, pins = state.current(), [pin.name for pin in view.pins]
+def _choose_models_and_pins(view: CorpusView) -> None:
+    """Choose what to compare. A model that is left out here is hidden, and stays on Trade-off."""
+    selection = state.current()
+    pins = [pin.name for pin in view.pins]
     models = selection.models or ()
 
     def choose(names: Sequence[str]) -> None:
-        more = tuple(dict.fromkeys([*models, *(name for name in names if name not in pins)]))
-        more = more if len(more) <= MOST_MODELS else tuple(n for n in more if n in names)
-        state.change(models=more, hidden=tuple(n for n in (*more, *pins) if n not in names))
+        kept = tuple(dict.fromkeys([*models, *(name for name in names if name not in pins)]))
+        if len(kept) > MOST_MODELS:  # the hidden ones make room
+            kept = tuple(name for name in kept if name in names)
+        state.change(models=kept, hidden=tuple(n for n in (*kept, *pins) if n not in names))
 
     shown = [name for name in (*models, *pins) if name not in selection.hidden]
     about = f"{_ABOUT_MODELS} A pin is a model with the settings that you kept on Trade-off."
@@ -149,5 +159,5 @@ def _contenders(view: CorpusView) -> None:
 
 
 def _listed(view: CorpusView) -> list[str]:
-    """Other corpora's predictions are left out. A model stays, to say what it lacks if chosen."""
-    return [n for n, model in view.taggers.items() if model.abilities.can_tag or not view.unfit[n]]
+    """List all but other corpora's predictions. An unfit model stays, to say what it lacks."""
+    return [n for n, t in view.taggers.items() if t.abilities.can_tag or not view.unfit[n]]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from hpner.ui import resolving, show, state
+from hpner.ui import resolving, state, widgets
 from hpner.workspace import jobs
 from hpner.workspace.jobs import Job
 
@@ -20,17 +20,17 @@ def follow(
     is_shown: Callable[[Job], bool] = lambda _: True,
     below: Callable[[dict[str, Job]], None] = lambda _: None,
 ) -> None:
-    """A card for each job. `below` draws whatever else should keep up with them."""
+    """Show a card for each job, and keep it fresh. `below` draws whatever else should keep up."""
     was_running = _running(jobs.listed()[0])
 
     @st.fragment(run_every=POLL_SECONDS if was_running else None)
-    @show.explained()
+    @widgets.explained()
     def cards() -> None:
         listed, faults = jobs.listed()
         if _running(listed) != was_running:
             st.rerun()
         for fault in faults:
-            show.error(str(fault))
+            widgets.error(str(fault))
         with st.container():
             for job in filter(is_shown, listed.values()):
                 with st.container(border=True):
@@ -42,12 +42,11 @@ def follow(
 
 def progress(job: Job) -> None:
     left, done = job.status.seconds_left, job.status.share_done
-    if left is None:
-        about = "starting"
-    else:
+    about = "starting"
+    if left is not None:
         about = f"{left:.0f} s left" if left < 100 else f"{left / 60:.0f} min left"
     text = f"Training {job.name}: {done:.0%}, {about}. You can close this tab meanwhile."
-    st.progress(done, show.literal(text))
+    st.progress(done, widgets.literal(text))
 
 
 def _running(listed: dict[str, Job]) -> set[str]:
@@ -56,14 +55,13 @@ def _running(listed: dict[str, Job]) -> set[str]:
 
 def _card(job: Job) -> None:
     status = job.status
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(
-            f"**{show.literal(job.name)}** · {show.literal(_summary(job))}", width="stretch"
-        )
+    with widgets.row():
+        title = f"**{widgets.literal(job.name)}** · {widgets.literal(_summary(job))}"
+        st.markdown(title, width="stretch")
         if status.state == "running":
             _button("Cancel", job, jobs.cancel)
         elif status.state == "finished":
-            _ways_on(job)
+            _open_buttons(job)
             _button("Take off this list", job, jobs.forget)
         else:
             _button("Discard", job, jobs.forget)
@@ -71,11 +69,11 @@ def _card(job: Job) -> None:
     if status.state == "running":
         progress(job)
     elif status.state == "failed":
-        show.error(f"Failed: {status.cause}")
+        widgets.error(f"Failed: {status.cause}")
     elif status.state in _ENDINGS:
         st.caption(_ENDINGS[status.state])
     if status.notes:
-        st.caption(show.literal(status.notes))
+        st.caption(widgets.literal(status.notes))
 
 
 def _summary(job: Job) -> str:
@@ -95,15 +93,15 @@ def _summary(job: Job) -> str:
 
 def _button(label: str, job: Job, action: Callable[[str], None]) -> None:
     if st.button(label, f"{label}_{job.name}"):
-        with show.explained():
+        with widgets.explained():
             action(job.name)
             st.rerun()
 
 
-def _ways_on(job: Job) -> None:
-    if paper := jobs.PAPER_TASKS.get(job.request.task):
+def _open_buttons(job: Job) -> None:
+    if job.request.task in jobs.PAPER_TASKS:
         if st.button("Open in Papers", f"open_{job.name}", type="primary"):
-            state.change(paper=paper, results=job.name)
+            state.change(paper=jobs.PAPER_TASKS[job.request.task], results=job.name)
             st.switch_page("pages/papers.py")
         return
     if st.button("Open in Trade-off", f"open_{job.name}", type="primary"):

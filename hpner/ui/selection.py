@@ -20,6 +20,8 @@ ALL = ""  # the type that stands for all types
 
 @dataclass(frozen=True)
 class Pin:
+    """A model with the settings that the user kept for it on Trade-off."""
+
     number: int
     model: str
     settings: Settings
@@ -31,7 +33,7 @@ class Pin:
 
 @dataclass(frozen=True)
 class Selection:
-    """None is a choice not yet made, which the workbench fills in.
+    """All that one tab's user has chosen. None is a choice not yet made, which is filled in.
 
     The costs belong to `target`, and stay with it while another type is in view. `awaited` names
     the fine-tunes that will join `models`. `hidden` names the models and pins left out of Compare
@@ -71,20 +73,33 @@ class Selection:
     promised: tuple[str, ...] | None = None
 
     def __post_init__(self) -> None:
-        Settings(
-            self.thresholds, Costs(ALL, self.cost, self.other_cost, self.missed_cost), self.o_bias
-        )
+        costs = Costs(ALL, self.cost, self.other_cost, self.missed_cost)
+        Settings(self.thresholds, costs, self.o_bias)  # both check their ranges
         check_range("β", self.beta, BETA_RANGE)
-        in_range = PRECISION_RANGE[0] <= self.precision <= PRECISION_RANGE[1] and self.page >= 1
-        known = self.kind in KIND_FILTERS and self.length in (None, *LENGTH_LABELS)
-        known = known and self.paper in get_args(Paper)
-        distinct = len({pin.number for pin in self.pins}) == len(self.pins)
-        if not (in_range and known and distinct):
+        check_range("the precision", self.precision, PRECISION_RANGE)
+        is_known = self.kind in KIND_FILTERS and self.length in (None, *LENGTH_LABELS)
+        pins_differ = len({pin.number for pin in self.pins}) == len(self.pins)
+        if not (self.page >= 1 and is_known and self.paper in get_args(Paper) and pins_differ):
             raise ValueError("not a possible selection")
 
     @property
+    def type_in_view(self) -> str | None:
+        """The type as measures and figures take it, for which None is all types."""
+        return self.type or None
+
+    @property
+    def all_models(self) -> list[str]:
+        """The names of the selected models and of the pins' models, each once."""
+        return list(dict.fromkeys([*(self.models or ()), *(pin.model for pin in self.pins)]))
+
+    @property
+    def wanted(self) -> float:
+        """The precision wanted, as a share of 1."""
+        return self.precision / 100
+
+    @property
     def costs(self) -> Costs | None:
-        """None if they are neutral."""
+        """The costs in force, or None if they are neutral."""
         costs = Costs(self.target or self.type or ALL, self.cost, self.other_cost, self.missed_cost)
         return None if costs.are_neutral or not costs.target else costs
 
@@ -97,12 +112,14 @@ class Selection:
         target = costs.target if costs and not costs.are_neutral else None
         return replace(self, target=target, cost=cost, other_cost=other, missed_cost=missed)
 
+    def without_export(self) -> "Selection":
+        """Forget Export's choices, so that it opens on the best model and the type in view."""
+        return replace(self, exported=None, promised=None)
+
     @property
     def query(self) -> Query:
-        words = self.words.strip()
-        return Query(
-            self.type or None, self.kind, self.length, self.gold_type, words, self.disagree
-        )
+        type_, words = self.type_in_view, self.words.strip()
+        return Query(type_, self.kind, self.length, self.gold_type, words, self.disagree)
 
 
 @dataclass(frozen=True)
@@ -122,14 +139,19 @@ def _single(name: str, read: Callable[[str], Any] = str) -> _Parameter:
 
 
 def _names(name: str) -> _Parameter:
-    return _Parameter(
-        name, lambda values: tuple(dict.fromkeys(filter(None, values))), lambda v: list(v) or [""]
-    )
+    def read(values: Sequence[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(filter(None, values)))
+
+    return _Parameter(name, read, lambda names: list(names) or [""])
 
 
 def _read_thresholds(values: Sequence[str]) -> dict[str, float]:
     pairs = (value.rsplit(":", 1) for value in values)
     return {type_: float(number) for type_, number in pairs}
+
+
+def _write_thresholds(thresholds: Mapping[str, float]) -> list[str]:
+    return [f"{type_}:{threshold:.15g}" for type_, threshold in thresholds.items()]
 
 
 def _write_pin(pin: Pin) -> str:
@@ -152,9 +174,7 @@ def _flag(text: str) -> bool:
 _PARAMETERS = {
     **{name: _single(name) for name in ("corpus", "split", "type", "audit")},
     "model": _names("models"),
-    "threshold": _Parameter(
-        "thresholds", _read_thresholds, lambda by: [f"{t}:{v:.15g}" for t, v in by.items()]
-    ),
+    "threshold": _Parameter("thresholds", _read_thresholds, _write_thresholds),
     "target": _single("target"),
     **{name: _single(name, float) for name in ("cost", "other_cost", "missed_cost", "o_bias")},
     **{name: _single(name, float) for name in ("precision", "beta")},
@@ -171,23 +191,24 @@ _PARAMETERS = {
 
 
 def to_query(selection: Selection) -> str:
-    default, values = Selection(), {}
+    default = Selection()
+    values = {}
     for name, parameter in _PARAMETERS.items():
-        if (value := getattr(selection, parameter.field)) != getattr(default, parameter.field):
+        value = getattr(selection, parameter.field)
+        if value != getattr(default, parameter.field):
             values[name] = parameter.write(value)
     return urlencode(values, doseq=True, safe=":,/")
 
 
 def from_query(query: Mapping[str, Sequence[str]]) -> tuple[Selection, list[str]]:
-    """The selection, and a message for each part of the address that could not be used."""
-    selection, faults = Selection(), []
-    for name, values in query.items():
-        if parameter := _PARAMETERS.get(name):
-            try:
-                selection = replace(selection, **{parameter.field: parameter.read(values)})
-            except (ArithmeticError, LookupError, TypeError, ValueError):
-                given = shorten(", ".join(values))
-                faults.append(
-                    f"The address gives {name} as {given}, which is not a possible value."
-                )
+    """Read a selection, with a message for each part of the address that could not be used."""
+    selection = Selection()
+    faults = []
+    for name in [name for name in query if name in _PARAMETERS]:
+        parameter = _PARAMETERS[name]
+        try:
+            selection = replace(selection, **{parameter.field: parameter.read(query[name])})
+        except (ArithmeticError, LookupError, TypeError, ValueError):
+            given = shorten(", ".join(query[name]))
+            faults.append(f"The address gives {name} as {given}, which is not a possible value.")
     return selection, faults

@@ -9,9 +9,9 @@ from hpner.evaluation.measures.counts import LENGTH_LABELS
 from hpner.evaluation.measures.findings import ERRORS
 from hpner.evaluation.measures.search import KIND_FILTERS, Hits
 from hpner.evaluation.outcome import Outcome
-from hpner.figures import render, trust
+from hpner.figures import render, tables
 from hpner.system.errors import counted
-from hpner.ui import show, state
+from hpner.ui import state, widgets
 from hpner.ui.corpus_view import CorpusView
 
 _SENTENCES_A_PAGE, _DOUBTS_SHOWN = 20, 50
@@ -33,19 +33,28 @@ def filters(view: CorpusView, names: Sequence[str]) -> None:
 
 
 def show_doubts(view: CorpusView, outcomes: Sequence[Outcome]) -> None:
-    doubts = trust.doubted_gold(outcomes, state.current().type or None, view.calibrations(outcomes))
+    type_ = state.current().type_in_view
+    doubts = tables.doubted_gold(outcomes, type_, view.calibrations(outcomes))
     st.caption(
         "Mentions that some model predicts and the gold lacks. Support is the models' mean chance, "
         f"in percent, so those that all are sure of come first. The page shows up to "
         f"{_DOUBTS_SHOWN}, and the file all {len(doubts):,}."
     )
-    show.download("Download the list", "doubted-gold", lambda: doubts)
+    widgets.download("Download the list", "doubted-gold", lambda: doubts)
     st.html(render.as_html(doubts.head(_DOUBTS_SHOWN), view.palette))
 
 
 def summary(hits: Hits) -> str:
     mentions = sum(len(rows.kind) for rows in hits.matched)
     return f"**{counted(mentions, 'mention')} in {counted(len(hits.sentences), 'sentence')}**"
+
+
+def download(view: CorpusView, outcomes: Sequence[Outcome], hits: Hits) -> None:
+    widgets.download(
+        "Download CSV",
+        "mentions",
+        lambda: tables.matched_mentions(outcomes, hits, view.calibrations(outcomes)),
+    )
 
 
 def one_page(hits: Hits) -> Sequence[int]:
@@ -58,8 +67,8 @@ def page_turner(hits: Hits) -> None:
     page = min(state.current().page, pages)
     if pages > 1:
         for label, to in (("Previous", page - 1), ("Next", page + 1)):
-            ends = not 1 <= to <= pages
-            st.button(label, on_click=state.change, kwargs={"page": to}, disabled=ends)
+            is_off = not 1 <= to <= pages
+            st.button(label, on_click=state.change, kwargs={"page": to}, disabled=is_off)
         st.caption(f"Page {page} of {pages}", width="content")
 
 

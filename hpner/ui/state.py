@@ -6,18 +6,19 @@ from typing import Any, NoReturn
 
 import streamlit as st
 
-from hpner.ui import components, show
+from hpner.ui import components, widgets
 from hpner.ui.selection import Selection, from_query, to_query
 
 _KEY = "selection"
 
 
 def current() -> Selection:
+    """Give this tab's selection. The first call reads it from the address."""
     if _KEY not in st.session_state:
         query = {name: st.query_params.get_all(name) for name in st.query_params}
         st.session_state[_KEY], faults = from_query(query)
         for fault in faults:
-            show.warning(fault)
+            widgets.warning(fault)
     selection: Selection = st.session_state[_KEY]
     return selection
 
@@ -27,26 +28,24 @@ def keep(selection: Selection) -> None:
 
 
 def change(**changes: Any) -> None:
-    """Any change but a turn of the page returns Sentences to its first page."""
+    """Change some fields. Any change but a turn of the page returns Sentences to its first page."""
     changes.setdefault("page", 1)
-    if changes.keys() & {"models", "type"}:
-        forget_export()
-    keep(replace(current(), **changes))
+    selection = current().without_export() if changes.keys() & {"models", "type"} else current()
+    keep(replace(selection, **changes))
 
 
 def forget_export() -> None:
-    """Export then opens on the best model and the type in view."""
-    keep(replace(current(), exported=None, promised=None))
+    keep(current().without_export())
 
 
 def search(**filters: Any) -> NoReturn:
-    """Opens Sentences with these filters, and none of the earlier ones."""
+    """Open Sentences with these filters, and none of the earlier ones."""
     change(**{"length": None, "gold_type": None, "words": "", "disagree": False} | filters)
     st.switch_page("pages/sentences.py")
 
 
 def forget_missing(corpora: Container[str], models: Container[str]) -> None:
-    """After a removal, so that no page warns of what the user has just deleted."""
+    """Drop what has just been removed, so that no page warns of it."""
     now = current()
     kept = tuple(name for name in now.models or () if name in models)
     pins = tuple(pin for pin in now.pins if pin.model in models)
@@ -56,7 +55,7 @@ def forget_missing(corpora: Container[str], models: Container[str]) -> None:
 def bound(
     field: str, apply: Callable[[Any], None] | None = None, value: Any = ...
 ) -> dict[str, Any]:
-    """A widget's arguments, which make it show a field of the selection and change it."""
+    """Give the arguments that make a widget show a field of the selection, and change it."""
     key = f"widget_{field}"
     st.session_state[key] = getattr(current(), field) if value is ... else value
 
@@ -71,7 +70,7 @@ def bound(
 
 
 def number(label: str, field: str, limits: tuple[float, float], **look: Any) -> None:
-    """A box for a field of the selection. Emptying it changes nothing."""
+    """Show a box for a field of the selection. Emptying it changes nothing."""
 
     def apply(value: float | None) -> None:
         if value is not None:
@@ -80,6 +79,6 @@ def number(label: str, field: str, limits: tuple[float, float], **look: Any) -> 
     st.number_input(label, limits[0], limits[1], None, format="%g", **look, **bound(field, apply))
 
 
-def write_address(key: str) -> None:
-    """Not by `st.query_params`, which would add to the browser's history at every move."""
-    components.mount("address", key, {"query": to_query(current())})
+def write_address(page: str) -> None:
+    """Write the selection to the address. `st.query_params` would add to the browser's history."""
+    components.mount("address", f"address_{page}", {"query": to_query(current())})

@@ -7,7 +7,7 @@ import pytest
 
 from hpner.evaluation.measures.counts import recall_by_length
 from hpner.evaluation.measures.search import Query, search
-from hpner.figures import alignment, bars, curves, render
+from hpner.figures import bars, curves, render, sentences, tables
 from hpner.figures.palette import Palette
 from hpner.models import catalog
 from hpner.models.settings import Settings
@@ -19,9 +19,10 @@ PALETTE = Palette.of([], NAMES)
 
 
 def outcomes_on(split):
-    models, settings = catalog.taggers()[0], Settings({"ORG": 0.8})
+    taggers, _ = catalog.taggers()
     return [
-        evaluate(n, models[m], split, settings) for n, m in zip(NAMES, ("crf", "ssvm"), strict=True)
+        evaluate(name, taggers[model], split, Settings({"ORG": 0.8}))
+        for name, model in zip(NAMES, ("crf", "ssvm"), strict=True)
     ]
 
 
@@ -68,7 +69,7 @@ def test_a_long_sentence_is_shown_whole_and_as_typed(write):
     hits = search(
         split.sentences, [outcome.findings for outcome in outcomes], Query(words="no"), None
     )
-    html = alignment.sentence_html(0, outcomes, hits, PALETTE)
+    html = sentences.in_rows(0, outcomes, hits, PALETTE)
     assert [html.count(text) for text in ("&lt;img&gt;", "&amp;amp;", "&lt;b&gt;")] == [200] * 3
     assert "<i>" not in html
 
@@ -85,3 +86,31 @@ def test_a_type_keeps_its_colour_and_shares_it_with_no_other():
     palette = Palette.of(types, [])
     assert len({palette.of_type(type_) for type_ in types}) == len(types)
     assert palette.of_type("ORG") == PALETTE.of_type("ORG")
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "side"),
+    [
+        (1.1, 3, "above"),
+        (0.2, 0.9, "below"),
+        (0.5, 3, "around"),
+        (1, 3, "around"),
+        (0, 1, "around"),
+    ],
+)
+def test_an_interval_takes_a_side_only_if_it_leaves_the_neutral_value_out(low, high, side):
+    assert tables.Estimate((low + high) / 2, low, high).side_of(1) == side
+
+
+@pytest.mark.parametrize("type_", ["ORG", None])
+def test_the_tables_of_compare_have_the_figures_of_its_bars(outcomes, type_):
+    def heights(chart, name):
+        traces = chart(outcomes, type_, PALETTE)["data"]
+        return [y for trace in traces if trace["customdata"][0]["only"] == name for y in trace["y"]]
+
+    for name in NAMES:
+        assert tables.error_kinds(outcomes, type_)[name].tolist() == heights(bars.error_kinds, name)
+        confusions = tables.confusions(outcomes, type_)[name].tolist()
+        assert confusions[:8] == heights(bars.confusions, name)
+        recalls = [cell and cell.value for cell in tables.recall_by_length(outcomes, type_)[name]]
+        assert recalls == heights(bars.recall_by_length, name)

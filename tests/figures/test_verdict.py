@@ -106,10 +106,10 @@ def test_a_third_model_changes_nothing_between_the_first_two(system):
 def test_an_export_is_not_credited_with_what_it_leaves_out():
     aim = {"ORG": 0.999, "LOC": 0.9}
     hpner.tune("crf", "sample/test.conll", aim, out=locations.home() / "models/mine")
-    dev, model = splits(locations.SAMPLE_CORPUS)["dev"], catalog.taggers()[0]["mine"]
-    outcome = evaluate("mine", model, dev, Settings())
+    dev, tagger = splits(locations.SAMPLE_CORPUS)["dev"], catalog.taggers()[0]["mine"]
+    outcome = evaluate("mine", tagger, dev, Settings())
     assert leader([outcome], "ORG", 0.5).startswith("No model")
-    assert outcome.curve("LOC").threshold.min() >= model.settings.thresholds["LOC"]
+    assert outcome.curve("LOC").threshold.min() >= tagger.settings.thresholds["LOC"]
     source = evaluate("crf", catalog.taggers()[0]["crf"], dev, Settings())
     lost = Comparison([source, outcome], "ORG", 0.5).losses
     assert lost.under_threshold and not (lost.wrong_span_or_type or lost.unnoticed)
@@ -174,3 +174,15 @@ def test_a_model_meets_its_own_pin_as_they_are_set(system):
 def test_a_type_that_the_gold_lacks_has_no_winner(system):
     pair = [system(name, (range(9), 2, 2, 0.9, "Y")) for name in "ab"]
     assert conclusion(Comparison(pair, "Y", 0.9)) == "The gold has no Y in all."
+
+
+def test_of_two_kinds_of_error_that_tie_the_verdict_names_the_first_in_the_text(system):
+    spurious, too_short = (2, 2, np.nan), (0, 0, np.nan)
+    clean = system("clean", (range(100), 0, 1, np.nan))
+    for name, first, second in (
+        ("spurious", spurious, too_short),
+        ("span too short", too_short, spurious),
+    ):
+        noisy = system(name.replace(" ", "-"), (range(20), *first), (range(20, 40), *second))
+        said = " ".join(reasons(Comparison([clean, noisy], "X", 0.95)))
+        assert f"differ most in “{name}” (0 against 20)" in said

@@ -8,9 +8,9 @@ from hpner.figures import promises
 from hpner.figures.palette import Palette
 from hpner.system.errors import EXPLAINED, explain
 from hpner.text.sentences import Sentence
-from hpner.ui import show, state
+from hpner.ui import state, widgets
 from hpner.ui.export.tuning import Tuned
-from hpner.workspace import auditing, audits
+from hpner.workspace import audits
 
 _FAULT, _USUAL_SIZE = "audit_fault", 50
 _ABOUT = "You mark a random sample of the promised types' mentions, which measures the precision."
@@ -20,17 +20,17 @@ _BUTTONS = (("Right", "Y", True), ("Wrong", "N", False), ("Undo", "U", None))
 
 def show_form(tuned: Tuned, text: str, tagged: Sequence[Sentence]) -> None:
     types = tuned.point.promised_types
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        size = st.number_input(
-            "Mentions to mark", 1, 5_000, _USUAL_SIZE, 10, help=_ABOUT, width=180
-        )
+    with widgets.row("bottom"):
+        label = "Mentions to mark"
+        size = st.number_input(label, 1, 5_000, _USUAL_SIZE, 10, help=_ABOUT, width=180)
         if st.button("Start the audit", disabled=not types):
-            state.change(audit=auditing.start(tuned.tagger.name, text, tagged, types, size))
+            state.change(audit=audits.start(tuned.tagger.name, text, tagged, types, size))
             st.rerun()
 
 
 def show_current() -> None:
-    if not (listed := audits.listed()):
+    listed = audits.listed()
+    if not listed:
         return
     name = state.current().audit if state.current().audit in listed else None
     bound = state.bound("audit", value=name)
@@ -40,27 +40,28 @@ def show_current() -> None:
 
 
 @st.fragment
-@show.explained()
+@widgets.explained()
 def _show(name: str) -> None:
     audit = audits.read_audit(name)
-    done, palette = len(audit.marks), Palette.of({item.type for item in audit.items}, [])
-    if fault := st.session_state.pop(_FAULT, None):
-        show.error(f"That mark was not saved: {fault}")
+    done = len(audit.marks)
+    palette = Palette.of({item.type for item in audit.items}, [])
+    if _FAULT in st.session_state:
+        widgets.error(f"That mark was not saved: {st.session_state.pop(_FAULT)}")
     # The interval waits for the last mark, since stopping when it looks good would void it.
     if audit.is_done:
         st.success(promises.audit_result(audit))
     else:
         st.progress(done / len(audit.items), f"Mention {done + 1} of {len(audit.items)}. {_RULE}")
         st.html(promises.in_context(audit.items[done], palette))
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with widgets.row():
         for label, key, mark in _BUTTONS:
             is_off = not done if mark is None else audit.is_done
             st.button(label, on_click=_mark, args=(name, done, mark), shortcut=key, disabled=is_off)
-        show.download("Download the marks", "audit", lambda: promises.audit_marks(audit))
+        widgets.download("Download the marks", "audit", lambda: promises.audit_marks(audit))
 
 
 def _mark(name: str, index: int, is_right: bool | None) -> None:
     try:
-        auditing.mark(name, index, is_right)
+        audits.mark(name, index, is_right)
     except EXPLAINED as error:  # a callback cannot draw in its fragment
         st.session_state[_FAULT] = explain(error)

@@ -9,7 +9,7 @@ from hpner.figures.palette import Palette
 from hpner.papers import results as stored
 from hpner.papers.high_precision import paper
 from hpner.papers.results import Curves, Results
-from hpner.ui import charts, show, state
+from hpner.ui import charts, state, widgets
 
 _MOST_CORPORA = 3
 
@@ -19,7 +19,8 @@ def high_precision() -> None:
     _check_results(listed)
     left, right = st.columns([1, 3])
     bound = state.bound("results", value=state.current().results or next(iter(listed)))
-    results = stored.read_results(listed[left.selectbox("Results", list(listed), **bound)], Results)
+    name = left.selectbox("Results", list(listed), **bound)
+    results = stored.read_results(listed[name], Results)
     shown = right.multiselect("Methods in Figure 2", papers.methods(results), paper.METHODS)
     palette = Palette.of(papers.targets(results), papers.methods(results))
     st.caption(
@@ -29,29 +30,30 @@ def high_precision() -> None:
     )
     st.html(render.answer(papers.finding(results)))
 
-    show.heading("Figure 2: for each precision from 90 to 100, the setting that dev chooses")
-    charts.show("papers", papers.figure_2(results, shown, palette), render.names(palette, shown))
-    show.download("Download the points", "figure-2", lambda: papers.figure_2_points(results))
+    widgets.heading("Figure 2: for each precision from 90 to 100, the setting that dev chooses")
+    legend = render.legend_of_names(shown, palette)
+    charts.show("papers", papers.figure_2(results, shown, palette), legend)
+    widgets.download("Download the points", "figure-2", lambda: papers.figure_2_points(results))
 
-    st.caption(show.literal(papers.setup(results)))
+    st.caption(widgets.literal(papers.setup(results)))
 
     claims, untuned, lengths, costs = st.tabs(
         ["The paper's claims", "Table 1: untuned", "Table 2: recall by length", "Every fine-tune"]
     )
     with claims:
         st.caption("On test. Intervals resample the documents, and leave out the luck of the seed.")
-        show.table("claims", papers.claims(results), palette)
+        widgets.table("claims", papers.claims(results), palette)
     with untuned:
-        show.table("table-1", papers.table_1(results), palette)
+        widgets.table("table-1", papers.table_1(results), palette)
     with lengths:
         st.caption(
             "Each method's nearest setting at or above one precision on test. Shares are each "
             "length's part of the gold."
         )
-        show.table("table-2", papers.table_2(results), palette)
+        widgets.table("table-2", papers.table_2(results), palette)
     with costs:
         st.caption("The paper's fine-tunes, beside one model that has learnt all costs.")
-        show.table("costs", papers.costs(results), palette)
+        widgets.table("costs", papers.costs(results), palette)
 
 
 def structure_regularization() -> None:
@@ -61,11 +63,8 @@ def structure_regularization() -> None:
     left, right = st.columns([3, 1], vertical_alignment="bottom")
     first = [asked] if asked else list(listed)[:_MOST_CORPORA]
     names = left.multiselect("Results", list(listed), first, max_selections=_MOST_CORPORA)
-    rich_edges = right.toggle(
-        "Rich edge features, as in the paper",
-        True,
-        help="Each feature also gets weights for pairs of tags.",
-    )
+    about = "Each feature also gets weights for pairs of tags."
+    rich_edges = right.toggle("Rich edge features, as in the paper", True, help=about)
     if not names:
         st.info("Choose some results above.")
         return
@@ -76,24 +75,26 @@ def structure_regularization() -> None:
     )
     st.html(render.answer(regularization.finding(shown)))
     for family in regularization.FAMILIES:
-        show.heading(f"Figure 2, {family}: F1 by pass and by seconds of training")
+        widgets.heading(f"Figure 2, {family}: F1 by pass and by seconds of training")
         palette = Palette.of([], regularization.methods(family))
         figures = regularization.figure_2(shown, family, rich_edges, palette)
-        charts.show(f"curves {family} across-{len(shown)}", figures, render.names(palette))
-    show.download("Download the points", "curves", lambda: regularization.points(shown))
+        legend = render.legend_of_names(palette.places, palette)
+        charts.show(f"curves {family} across-{len(shown)}", figures, legend)
+    widgets.download("Download the points", "curves", lambda: regularization.points(shown))
     for name, results in shown.items():
-        st.caption(show.literal(regularization.setup(name, results)))
+        st.caption(widgets.literal(regularization.setup(name, results)))
 
-    show.heading("What pieces change")
+    widgets.heading("What pieces change")
     st.caption(
         "On test, with 95% intervals over seeds. Times are those with pieces over those without: "
         "for a pass, and to come within half a point of the lower of the two final F1s."
     )
-    show.table("effects", regularization.effects(shown), Palette.of([], []))
+    widgets.table("effects", regularization.effects(shown), Palette.of([], []))
 
 
 def _check_results(listed: Container[str]) -> None:
-    if (name := state.current().results) and name not in listed:
-        show.warning(f"There are no results named {name} here.")
+    name = state.current().results
+    if name and name not in listed:
+        widgets.warning(f"There are no results named {name} here.")
         state.change(results=None)
-    state.write_address("address_papers")
+    state.write_address("papers")

@@ -7,7 +7,7 @@ import streamlit as st
 from hpner.decoding.costs import Costs
 from hpner.system.errors import InputError
 from hpner.training.options import Options, Scale
-from hpner.ui import job_list, show, state
+from hpner.ui import job_list, state, widgets
 from hpner.ui.corpus_view import MOST_MODELS, CorpusView
 from hpner.workspace import jobs
 from hpner.workspace.jobs import Request
@@ -15,11 +15,11 @@ from hpner.workspace.names import free_name
 
 
 def menu(view: CorpusView) -> None:
-    """It stays outside the fragment that follows a drag, and reads the costs when pressed."""
-    shown = (view.taggers[name] for name in state.current().models or ())
-    names = [m.name for m in shown if m.model.preset and not m.why_no_costs]
+    """Offer a fine-tune. It is outside a drag's fragment, and so reads the costs when pressed."""
+    taggers = (view.taggers[name] for name in state.current().models or ())
+    names = [tagger.name for tagger in taggers if tagger.model.preset and not tagger.why_no_costs]
     key = f"fine_tune_{len(state.current().awaited)}"  # a new job closes it
-    with st.popover("Fine-tune", width="stretch", disabled=not names, key=key), show.explained():
+    with st.popover("Fine-tune", width="stretch", disabled=not names, key=key), widgets.explained():
         st.caption(
             "The cost sliders give a live estimate. This trains a copy at these costs alone, for "
             f"{Scale.tuning_epochs} more epochs on this corpus, and adds it to the chart."
@@ -30,7 +30,7 @@ def menu(view: CorpusView) -> None:
             st.rerun()
 
 
-def awaited() -> None:
+def follow_awaited() -> None:
     if state.current().awaited:
         _follow()
 
@@ -41,10 +41,10 @@ def _start(view: CorpusView, model: str, costs: Costs | None) -> None:
     selection = state.current()
     preset = view.taggers[model].model.preset
     assert preset
-    corpus = next(iter(view.splits.values())).corpus
-    corpus.train_and_dev()
+    view.corpus.train_and_dev()  # a corpus with no training text is refused here, not in the job
     options = Options(preset, Scale.tuning_epochs, init=model, costs=costs)
-    request = Request("model", str(corpus.path.absolute()), str(selection.corpus), options, Scale())
+    path = str(view.corpus.path.absolute())
+    request = Request("model", path, str(selection.corpus), options, Scale())
     running = (job for job in jobs.listed()[0].values() if job.status.state == "running")
     name = next((job.name for job in running if job.request == request), None)
     if name is None:
@@ -55,10 +55,12 @@ def _start(view: CorpusView, model: str, costs: Costs | None) -> None:
 
 @st.fragment(run_every=2 * job_list.POLL_SECONDS)
 def _follow() -> None:
-    selection, (listed, _) = state.current(), jobs.listed()
+    selection = state.current()
+    listed, _ = jobs.listed()
     for name in selection.awaited:
-        job, rest = listed.get(name), tuple(n for n in selection.awaited if n != name)
+        job = listed.get(name)
         if job is None or job.status.state in ("finished", "cancelled"):
+            rest = tuple(other for other in selection.awaited if other != name)
             models = selection.models or ()
             if job and job.status.state == "finished" and name not in models:
                 models = (*models[1 - MOST_MODELS :], name)
@@ -68,4 +70,4 @@ def _follow() -> None:
             job_list.progress(job)
         else:
             cause = job.status.cause or "its process was ended"
-            show.error(f"The fine-tune {name} stopped: {cause}. Resume or discard it on Train.")
+            widgets.error(f"The fine-tune {name} stopped: {cause}. Resume or discard it on Train.")

@@ -8,7 +8,7 @@ import streamlit as st
 from hpner.figures import tables
 from hpner.figures.layout import ALL_TYPES
 from hpner.models.settings import Settings, applicable
-from hpner.ui import show, state
+from hpner.ui import state, widgets
 from hpner.ui.corpus_view import MOST_PINS, CorpusView
 from hpner.ui.selection import BETA_RANGE, Pin
 
@@ -25,9 +25,9 @@ def menu(view: CorpusView) -> None:
         )
         with st.container(horizontal=True):
             for name in state.current().models or ():
-                if st.button(f"Pin {show.literal(name)}", f"pin_{name}", disabled=is_full):
+                if st.button(f"Pin {widgets.literal(name)}", f"pin_{name}", disabled=is_full):
                     _add(view, name, state.current().settings)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
+        with widgets.row("bottom"):
             state.number("β", "beta", BETA_RANGE, step=0.1, width=150, help=_ABOUT_BETA)
             if st.button("Pin each at its best Fβ", disabled=is_full):
                 _add_best(view)
@@ -38,12 +38,12 @@ def menu(view: CorpusView) -> None:
 def table(view: CorpusView) -> None:
     if not view.pins:
         return
-    type_ = state.current().type or None
-    show.heading(f"Pinned points: {type_ or ALL_TYPES.lower()}")
-    with show.waiting("The pins are reading every split"):
+    type_ = state.current().type_in_view
+    widgets.heading(f"Pinned points: {type_ or ALL_TYPES.lower()}")
+    with widgets.waiting("The pins are reading every split"):
         outcomes = [outcome for split in view.splits for outcome in view.pinned(split)]
     by_split = [{o.split.name: o for o in outcomes if o.name == pin.name} for pin in view.pins]
-    with show.table("pins", tables.pins(by_split, type_), view.palette):
+    with widgets.table("pins", tables.pins(by_split, type_), view.palette):
         for pin in view.pins:
             label, icon = f"Remove pin {pin.number}", ":material/close:"
             st.button(label, on_click=_remove, args=(pin,), type="tertiary", icon=icon)
@@ -53,13 +53,15 @@ def _add_best(view: CorpusView) -> None:
     selection = state.current()
     types = view.types_in_view(selection)
     for outcome in view.live(selection):
-        if best := outcome.curve(selection.type or None).at_best_f(selection.beta):
+        best = outcome.curve(selection.type_in_view).at_best_f(selection.beta)
+        if best:
             thresholds = {**outcome.settings.thresholds, **dict.fromkeys(types, best.threshold)}
             _add(view, outcome.name, replace(outcome.settings, thresholds=thresholds))
 
 
 def _add(view: CorpusView, model: str, settings: Settings) -> None:
-    pins, settings = state.current().pins, applicable(settings, view.taggers[model].abilities)
+    pins = state.current().pins
+    settings = applicable(settings, view.taggers[model].abilities)
     if any((pin.model, pin.settings) == (model, settings) for pin in pins):
         st.toast("That point is already pinned.")
     elif len(pins) >= MOST_PINS:

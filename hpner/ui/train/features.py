@@ -31,10 +31,9 @@ _SYNTAX = (
 
 
 def options(model: str, init: str | None, row: Sequence[DeltaGenerator]) -> dict[str, Any]:
-    """A model that starts from another has that one's templates and edges."""
-    given: dict[str, Any] = {
-        "trainer": row[0].selectbox("Trainer", TRAINERS[model], format_func=_named)
-    }
+    """Ask for a feature model's options. With `init`, it keeps that model's templates and edges."""
+    given: dict[str, Any] = {}
+    given["trainer"] = row[0].selectbox("Trainer", TRAINERS[model], format_func=_named)
     if model == "feature-crf":
         penalties: list[float | str] = [*PAPERS_L2_VALUES, CROSS_VALIDATED]
         given["l2"] = row[1].selectbox("L2 penalty", penalties, penalties.index(DEFAULT_L2), _named)

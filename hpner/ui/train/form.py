@@ -19,7 +19,7 @@ from hpner.training.options import (
     Options,
     Scale,
 )
-from hpner.ui import header, show, splitting
+from hpner.ui import header, widgets
 from hpner.ui.train import features
 from hpner.workspace import jobs
 from hpner.workspace.jobs import Request, Task
@@ -46,14 +46,14 @@ _ABOUT_MEMBERS = "Trains so many models on resampled sentences, which then vote 
 
 def show_form() -> None:
     row = st.columns([2, 3.6, 2.4, 1.6], vertical_alignment="bottom")
-    corpus, path = header.corpus("train", row[0])
+    corpus, path = header.choose_corpus(row[0], "train")
     labels = {name: f"{name}: {about}" for name, about in _MODELS.items()}
     choice = row[1].selectbox("Model", _MODELS | PRESETS, format_func=lambda n: labels.get(n, n))
     usual = free_name(f"{corpus}-{choice}")
     name = row[2].text_input("Name", placeholder=usual).strip() or usual
     if choice == BEST:
         st.caption(_ABOUT_BEST)
-    with show.explained():
+    with widgets.explained():
         can_train = _check_splits(corpus, Corpus.open(path))
         is_pressed = row[3].button(
             "Start training", type="primary", width="stretch", disabled=not can_train
@@ -61,7 +61,9 @@ def show_form() -> None:
         with st.expander("More options", type="compact"):
             options, members = _options(choice)
         if is_pressed:
-            task: Task = "best" if choice == BEST else "ensemble" if members else "model"
+            task: Task = "ensemble" if members else "model"
+            if choice == BEST:
+                task = "best"
             scale = Scale(members=members) if members else Scale()
             jobs.start(name, Request(task, str(path.absolute()), corpus, options, scale))
             st.rerun()
@@ -69,26 +71,29 @@ def show_form() -> None:
 
 def word_vectors() -> str | None:
     about = "A GloVe or word2vec text file's path, or a Hugging Face model's name."
-    return _anywhere(st.text_input("Word vectors", placeholder="the shipped table", help=about))
+    return _absolute(st.text_input("Word vectors", placeholder="the shipped table", help=about))
 
 
 def _check_splits(name: str, corpus: Corpus) -> bool:
-    """Whether it can be trained on."""
+    """Say whether a corpus can be trained on, and offer to split one that lacks a split."""
     if not {"train", WHOLE} & corpus.files.keys():
-        splitting.offer(name, "This corpus has no training split.")
+        header.offer_to_split(name, "This corpus has no training split.")
         return False
     if "test" not in corpus.files:
-        splitting.offer(name, "This corpus has no test split, which Export needs for a promise.")
+        header.offer_to_split(
+            name, "This corpus has no test split, which Export needs for a promise."
+        )
     return True
 
 
 def _options(choice: str) -> tuple[Options, int | None]:
-    """With the size of the bootstrap ensemble, if one is asked for."""
-    is_best, row = choice == BEST, st.columns(5)
+    """Ask for the options, and for the size of a bootstrap ensemble if one is wanted."""
+    is_best = choice == BEST
+    row = st.columns(5)
     model = BEST_MODEL if is_best else choice
     encoder = PRESETS[model].encoder
     presets = {name: tagger.model.preset for name, tagger in catalog.taggers()[0].items()}
-    alike = [name for name, each in presets.items() if each and PRESETS[each].encoder == encoder]
+    alike = [n for n, preset in presets.items() if preset and PRESETS[preset].encoder == encoder]
     init = members = None
     if not is_best:
         init = row[3].selectbox("Start from", alike, None, placeholder="a new model")
@@ -102,7 +107,7 @@ def _options(choice: str) -> tuple[Options, int | None]:
     if encoder == "features":
         given = features.options(model, init, row_below[1:])
     else:
-        given = {} if init else _start(is_best, bool(members), row_below[1:])
+        given = {} if init else _embedding(is_best, bool(members), row_below[1:])
     given["piece_length"] = row_below[0].number_input(
         "Piece length",
         PIECE_LENGTH_RANGE[0],
@@ -117,11 +122,12 @@ def _options(choice: str) -> tuple[Options, int | None]:
     return Options(model, epochs, seed, device, init=init, **given), members
 
 
-def _start(is_best: bool, is_bootstrap: bool, row: Sequence[DeltaGenerator]) -> dict[str, Any]:
-    """What turns words into vectors. A model to start from brings its own."""
+def _embedding(is_best: bool, is_bootstrap: bool, row: Sequence[DeltaGenerator]) -> dict[str, Any]:
+    """Ask what turns words into vectors. A model to start from would bring its own."""
     about = "A Hugging Face encoder's name or folder. More accurate than word vectors, and slower."
     usual = BEST_BACKBONE if is_best else ""
-    if backbone := _anywhere(row[0].text_input("Backbone", usual, placeholder="none", help=about)):
+    backbone = _absolute(row[0].text_input("Backbone", usual, placeholder="none", help=about))
+    if backbone:
         about = "Trains the backbone too. Best on a GPU."
         is_tuned = not is_bootstrap and row[1].checkbox("Fine-tune it", help=about)
         return {"backbone": backbone, "fine_tune": is_tuned or None}
@@ -129,9 +135,10 @@ def _start(is_best: bool, is_bootstrap: bool, row: Sequence[DeltaGenerator]) -> 
         return {"vectors": word_vectors()}
 
 
-def _anywhere(source: str) -> str | None:
-    """A job runs in another folder, so a file goes by its whole path."""
-    if not (source := source.strip()):
+def _absolute(source: str) -> str | None:
+    """Give a file's whole path, since a job runs in another folder. A name stays as it is."""
+    source = source.strip()
+    if not source:
         return None
     path = locations.user_path(source)
     return str(path.absolute()) if path.exists() else source

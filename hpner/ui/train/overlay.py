@@ -2,10 +2,9 @@
 
 import streamlit as st
 
-from hpner.figures import render, training
+from hpner.figures import curves, render
 from hpner.figures.palette import Palette
 from hpner.models import catalog
-from hpner.networks.storage.card import Pass
 from hpner.ui import charts, state
 from hpner.workspace.jobs import Job
 
@@ -14,19 +13,18 @@ _KEY = "overlay"
 
 
 def show(jobs: dict[str, Job]) -> None:
-    """A job on this corpus is drawn until it is taken off. Any other run can be added."""
-    histories: dict[str, tuple[Pass, ...]] = {
-        name: job.status.history for name, job in reversed(jobs.items()) if job.status.history
-    }
-    usual = {name for name in histories if jobs[name].request.listed_as == state.current().corpus}
+    """Draw this corpus's jobs until they are taken off, and any other run that the user adds."""
+    corpus = state.current().corpus
+    histories = {n: job.status.history for n, job in reversed(jobs.items()) if job.status.history}
+    usual = {name for name in histories if jobs[name].request.listed_as == corpus}
     models = {name: tagger.model for name, tagger in catalog.taggers()[0].items()}
     histories |= {n: m.history for n, m in models.items() if m.history and n not in histories}
     corpora = {name: model.corpus for name, model in models.items()}
     corpora |= {name: job.request.listed_as for name, job in jobs.items()}
 
     def label(name: str) -> str:
-        """Dev F1 on another corpus is no rival, so such a run says where it is from."""
-        return name if corpora[name] == state.current().corpus else f"{name}, on {corpora[name]}"
+        """Name a run, with its corpus if that is another, since its dev F1 is then no rival."""
+        return name if corpora[name] == corpus else f"{name}, on {corpora[name]}"
 
     is_shown: dict[str, bool] = st.session_state.setdefault(_KEY, {})
     shown = [name for name in histories if is_shown.get(name, name in usual)][-_MOST_CURVES:]
@@ -47,4 +45,5 @@ def show(jobs: dict[str, Job]) -> None:
         if shown:
             chosen = {label(name): histories[name] for name in shown}
             palette = Palette.of([], list(chosen))
-            charts.show("training", training.dev_f1(chosen, palette), render.names(palette))
+            legend = render.legend_of_names(chosen, palette)
+            charts.show("training", curves.dev_f1(chosen, palette), legend)

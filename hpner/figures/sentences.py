@@ -1,4 +1,4 @@
-"""A sentence as HTML, with the gold and each model's mentions in rows under its words."""
+"""Sentences as HTML, with their mentions marked in the text or set in rows under it."""
 
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -10,7 +10,7 @@ from hpner.evaluation.measures.search import Hits
 from hpner.evaluation.outcome import Outcome
 from hpner.figures.palette import Palette
 from hpner.figures.render import model_name
-from hpner.text.sentences import Mention
+from hpner.text.sentences import Mention, Sentence
 
 _LINE_CHARACTERS = 145
 _SCORE_CHARACTERS = 8
@@ -27,36 +27,57 @@ class _Row(NamedTuple):
     marks: list[_Mark]
 
 
-def sentence_html(index: int, outcomes: Sequence[Outcome], hits: Hits, palette: Palette) -> str:
+def marked(sentences: Sequence[Sentence], palette: Palette, most_tokens: int | None = None) -> str:
+    """Mark the mentions in the text. Each token is set apart, to show how the text was split."""
+    paragraphs = []
+    for sentence in sentences:
+        words = [f"<span>{escape(token)}</span>" for token in sentence.tokens[:most_tokens]]
+        for mention in sentence.mentions:
+            if mention.last < len(words):
+                opening, closing = mark_tags(mention.type, mention.score, palette)
+                words[mention.first] = opening + words[mention.first]
+                words[mention.last] += closing
+        more = " …" if len(sentence.tokens) > len(words) else ""
+        line = f"<small>line {sentence.line:,}</small> " if sentence.line else ""
+        paragraphs.append(f"<p>{line}{' '.join(words)}{more}</p>")
+    return f'<div class="hpner-preview">{"".join(paragraphs)}</div>'
+
+
+def mark_tags(type_: str, score: float | None, palette: Palette) -> tuple[str, str]:
+    """Give the HTML that goes before and after a mention's words."""
+    label = escape(type_) if score is None else f"{escape(type_)} {score:.2f}"
+    opening = f'<mark class="hpner-type" style="--type:{palette.of_type(type_)}">'
+    return opening, f" <small>{label}</small></mark>"
+
+
+def in_rows(index: int, outcomes: Sequence[Outcome], hits: Hits, palette: Palette) -> str:
+    """Set the gold and each model's mentions under a sentence, with the search's hits in bold."""
     sentence = outcomes[0].split.sentences[index]
     rows = [_Row("gold", [_Mark(mention, "gold", "gold") for mention in sentence.mentions])]
     rows += [_Row(model_name(o.name, palette), _marks(o, index)) for o in outcomes]
-    matched: set[int] = set()
-    reasons: dict[tuple[str, str], list[str]] = {}
-    for outcome, found in zip(outcomes, hits.matched, strict=True):
-        here = found.where(found.sentence == index)
+    words = [escape(token) for token in sentence.tokens]
+    models_by_hit: dict[str, list[str]] = {}
+    for outcome, matched in zip(outcomes, hits.matched, strict=True):
+        here = matched.where(matched.sentence == index)
         for first, length, kind in zip(here.first, here.length, here.kind, strict=True):
-            matched.update(range(first, first + length))
-            words = " ".join(sentence.tokens[first : first + length])
-            reasons.setdefault((words, Kind(kind).label), []).append(outcome.name)
-    words_html = [
-        f"<b>{escape(token)}</b>" if position in matched else escape(token)
-        for position, token in enumerate(sentence.tokens)
-    ]
-    lines = (_line(words_html, rows, *ends, palette) for ends in _lines(sentence.tokens, rows))
+            tokens = sentence.tokens[first : first + length]
+            words[first : first + length] = [f"<b>{escape(token)}</b>" for token in tokens]
+            hit = f"“{' '.join(tokens)}” {Kind(kind).label}"
+            models_by_hit.setdefault(hit, []).append(outcome.name)
+    lines = (_line(words, rows, *ends, palette) for ends in _line_ends(sentence.tokens, rows))
     heading = [f"Sentence {index + 1:,}, line {sentence.line:,}"]
-    heading += [
-        f"“{w}” {kind} ({', '.join(dict.fromkeys(names))})" for (w, kind), names in reasons.items()
-    ]
+    for hit, names in models_by_hit.items():
+        heading.append(f"{hit} ({', '.join(dict.fromkeys(names))})")
     header = "".join(f"<span>{escape(part)}</span>" for part in heading)
     return f'<article class="hpner-sentence"><header>{header}</header>{"".join(lines)}</article>'
 
 
 def _marks(outcome: Outcome, index: int) -> list[_Mark]:
-    """Every decoded mention, since one under its threshold explains a miss."""
-    mentions, marks = outcome.decoded.mentions, []
-    for row in mentions.rows_in(index):
-        mention, kind = mentions.mention(row), Kind(outcome.decoded.findings.kind[row])
+    """Mark every decoded mention of a sentence, since one under its threshold explains a miss."""
+    marks = []
+    for row in outcome.decoded.mentions.rows_in(index):
+        mention = outcome.decoded.mentions.mention(row)
+        kind = Kind(outcome.decoded.findings.kind[row])
         if (mention.score or 0) < outcome.thresholds.get(mention.type, 0.0):
             marks.append(_Mark(mention, "dropped", f"under the threshold; {kind.label} if kept"))
         else:
@@ -64,8 +85,8 @@ def _marks(outcome: Outcome, index: int) -> list[_Mark]:
     return marks
 
 
-def _lines(tokens: Sequence[str], rows: list[_Row]) -> Iterator[tuple[int, int]]:
-    """Where each line starts and stops. None breaks inside a mention."""
+def _line_ends(tokens: Sequence[str], rows: list[_Row]) -> Iterator[tuple[int, int]]:
+    """Find where each line starts and stops. None breaks inside a mention."""
     mentions = [mark.mention for row in rows for mark in row.marks]
     inside = {token for m in mentions for token in range(m.first + 1, m.last + 1)}
     least = {m.first: len(m.type) + _SCORE_CHARACTERS for m in mentions}
@@ -80,8 +101,8 @@ def _lines(tokens: Sequence[str], rows: list[_Row]) -> Iterator[tuple[int, int]]
 
 
 def _line(words: list[str], rows: list[_Row], start: int, stop: int, palette: Palette) -> str:
-    """A table whose columns lie between the edges of all the line's mentions."""
-    rows = [_Row(h, [m for m in marks if start <= m.mention.first < stop]) for h, marks in rows]
+    """Make a line's table, whose columns lie between the edges of all its mentions."""
+    rows = [_Row(r.heading, [m for m in r.marks if start <= m.mention.first < stop]) for r in rows]
     mentions = [mark.mention for row in rows for mark in row.marks]
     edges = sorted({start, stop, *(m.first for m in mentions), *(m.last + 1 for m in mentions)})
     column = {edge: place for place, edge in enumerate(edges)}

@@ -1,9 +1,9 @@
-"""Messages and tables, in which users' text stays text."""
+"""The messages, tables and buttons that all pages use. In them, users' text stays text."""
 
 import re
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import streamlit as st
@@ -19,7 +19,7 @@ _PLAIN_WORD = re.compile(
 
 
 def literal(text: str) -> str:
-    """For Markdown. Backslashes do not stop streamlit's emoji, icons and arrows; code spans do."""
+    """Escape Markdown. Backslashes do not stop streamlit's emoji and icons, but code spans do."""
 
     def protected(word: str) -> str:
         if _PLAIN_WORD.fullmatch(word):
@@ -40,7 +40,7 @@ def warning(text: str) -> None:
 
 @contextmanager
 def explained() -> Iterator[None]:
-    """What the user can put right ends the block with a message. A fragment needs its own."""
+    """End the block with a message at a fault that the user can mend. Each fragment needs one."""
     try:
         yield
     except EXPLAINED as fault:
@@ -55,22 +55,26 @@ def heading(text: str) -> None:
     st.subheader(literal(text), anchor=False)
 
 
-def way_to(page: str, label: str, *, is_main: bool = False, **look: Any) -> None:
+def row(alignment: Literal["top", "center", "bottom"] = "center") -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment=alignment)
+
+
+def page_button(page: str, label: str, *, is_main: bool = False, **look: Any) -> None:
     if st.button(label, type="primary" if is_main else "secondary", **look):
         st.switch_page(f"pages/{page}.py")
 
 
 def table(name: str, frame: pd.DataFrame, palette: Palette) -> DeltaGenerator:
-    """Returns the row under the table, which has room for more buttons."""
+    """Show a table and its download button, and give that button's row, which has room for more."""
     st.html(render.as_html(frame, palette))
-    row = st.container(horizontal=True, vertical_alignment="center")
-    with row:
+    buttons = row()
+    with buttons:
         download("Download CSV", name, lambda: frame)
-    return row
+    return buttons
 
 
 def download(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
-    """The file is made on the click, so that a drag pays nothing for it."""
+    """Offer a table as CSV. The file is made on the click, so that a drag pays nothing for it."""
     st.download_button(
         label,
         lambda: render.as_csv(frame()),
