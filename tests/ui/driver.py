@@ -1,5 +1,8 @@
 """The app, without a browser."""
 
+import re
+from html import unescape
+
 from streamlit.testing.v1 import AppTest
 
 from hpner.system import locations
@@ -27,3 +30,14 @@ def press(app, label):
     next(button for button in app.button if label in button.label).click().run()
     assert not app.exception
     return app
+
+
+def shown_table(app, heading):
+    """The one table that has a column with this heading, as a row of texts by heading."""
+    tables = re.findall("<table>.*?</table>", html_of(app))
+    [table] = [table for table in tables if f">{heading}</th>" in table]
+    headings, *rows = (
+        [unescape(re.sub("<.*?>", "", cell)) for cell in re.findall("<t[hd] .*?</t[hd]>", row)]
+        for row in re.findall("<tr.*?</tr>", table)
+    )
+    return [dict(zip(headings, row, strict=True)) for row in rows]

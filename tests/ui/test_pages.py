@@ -1,3 +1,4 @@
+import json
 import re
 from urllib.parse import parse_qs
 
@@ -6,17 +7,48 @@ import pytest
 import hpner
 from hpner.decoding.costs import Costs
 from hpner.models import catalog
+from hpner.papers import results as stored
 from hpner.system import locations
 from hpner.training.options import Scale, options_for
+from hpner.ui import components
 from hpner.ui.resolving import resolve
 from hpner.ui.selection import Selection, to_query
 from hpner.ui.trade_off.sliders import sliders
 from hpner.workspace import adding, jobs, names
 from tests.evaluating import splits
 from tests.examples import TINY_CORPUS
-from tests.ui.driver import choice, html_of, opened, press
+from tests.ui.driver import choice, html_of, opened, press, shown_table
 
 PAGES = ["trade_off", "compare", "sentences"]
+DEV, TEST = (locations.SAMPLE_CORPUS / f"{split}.conll" for split in ("dev", "test"))
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The latest figures that the pages sent to the browser, by their grid."""
+    by_grid = {}
+    mount = components.mount
+
+    def spy(name, key, data, **callbacks):
+        if name == "sliders":
+            by_grid["trade-off"] = json.loads(data)["view"]["figures"]
+        elif data and "figures" in data:
+            by_grid[data["grid"]] = data["figures"]
+        return mount(name, key, data, **callbacks)
+
+    monkeypatch.setattr(components, "mount", spy)
+    return by_grid
+
+
+def scored(tagger, path, type_, **settings):
+    """Precision, recall and F1 in percent, by the public functions alone."""
+    gold = hpner.read(path)
+    scores = hpner.score(gold, tagger.tag(gold, **settings))
+    ratios = scores["by_type"][type_] if type_ else scores["overall"]
+    return [
+        None if ratios[name] is None else round(100 * ratios[name], 2)
+        for name in ("precision", "recall", "f1")
+    ]
 
 
 @pytest.fixture
@@ -115,13 +147,79 @@ def test_a_smaller_beta_pins_a_stricter_threshold():
     assert thresholds[0] > thresholds[1]
 
 
-def test_compare_offers_o_bias_curves_and_the_papers_rule():
-    plain, more = opened("compare"), opened("compare", o_bias_curves="1", rule="1")
-    assert len(more.get("download_button")) == len(plain.get("download_button")) + 1
+def test_trade_off_marks_the_point_that_the_sliders_settings_give(drawn):
+    app = opened(model="ssvm", type="PER", threshold="PER:0.6", cost="3", o_bias="0.5")
+    settings = {"threshold": {"PER": 0.6}, "cost": {"PER": 3}, "o_bias": 0.5}
+    precision, recall, _ = scored(hpner.load("ssvm"), DEV, "PER", **settings)
+    [point] = [trace for trace in drawn["trade-off"][0]["data"] if trace["mode"] == "markers"]
+    assert (point["y"], point["x"]) == ([precision], [recall]) and not app.warning
 
 
-def test_papers_shows_every_table_of_the_shipped_results():
+def o_bias_curves(drawn):
+    traces = drawn["compare"][0]["data"]
+    return [trace for trace in traces if trace.get("line", {}).get("dash") == "dot"]
+
+
+def test_compare_draws_an_o_bias_curve_for_each_model_and_none_for_predictions(drawn):
+    dev = splits(locations.SAMPLE_CORPUS)["dev"]
+    adding.add_predictions("theirs", "sample", dev, dev.gold)
+    app = opened("compare", model=["crf", "theirs", "ssvm"])
+    assert "theirs" in [trace.get("name") for trace in drawn["compare"][0]["data"]]
+    assert not o_bias_curves(drawn)
+    next(toggle for toggle in app.toggle if "O bias" in toggle.label).set_value(True).run()
+    assert [trace["name"] for trace in o_bias_curves(drawn)] == ["crf", "ssvm"]
+
+
+@pytest.mark.parametrize("type_", ["ORG", ""])
+def test_an_o_bias_curve_has_what_tag_gives_at_the_pages_costs_and_no_threshold(drawn, type_):
+    dragged = {"target": "ORG", "cost": "3", "threshold": "ORG:0.9", "o_bias": "1"}
+    opened("compare", model=["crf", "ssvm"], type=type_, o_bias_curves="1", **dragged)
+    for trace, cost in zip(o_bias_curves(drawn), (None, {"ORG": 3}), strict=True):  # crf takes none
+        tagger, biases = hpner.load(trace["name"]), trace["customdata"]
+        assert min(biases) < 0 < max(biases) and len(set(trace["x"])) > 5
+        expected = [scored(tagger, DEV, type_, cost=cost, o_bias=bias)[:2] for bias in biases]
+        assert [list(point) for point in zip(trace["y"], trace["x"], strict=True)] == expected
+
+
+def test_the_papers_rule_takes_the_best_dev_f1_at_each_level_and_reports_it_on_test():
+    tagger, gold = hpner.load("ssvm"), hpner.read(DEV)
+    found = []
+    for record, sentence in zip(tagger.tag(gold, cost={"PER": 2}), gold, strict=True):
+        right = {(m.first, m.last) for m in sentence.mentions if m.type == "PER"}
+        spans = [span for span in record["spans"] if span["label"] == "PER"]
+        found += [(s["score"], (s["token_start"], s["token_end"]) in right) for s in spans]
+    total = sum(mention.type == "PER" for sentence in gold for mention in sentence.mentions)
+    kept = {
+        least: [ok for score, ok in found if score >= least] for least, _ in sorted(found)[::-1]
+    }
+    expected = {}
+    for level in range(90, 101):
+        reaching = [least for least, oks in kept.items() if 100 * sum(oks) >= level * len(oks)]
+        expected[level] = max(reaching, key=lambda t: sum(kept[t]) / (len(kept[t]) + total))
+    assert len(set(expected.values())) > 2
+
+    app = opened("compare", model="ssvm", type="PER", cost="2", split="test", rule="1")
+    rows = shown_table(app, "Level")
+    assert {int(row["Level"]): float(row["Threshold"]) for row in rows} == expected
+    for row in rows[::5]:
+        settings = {"threshold": {"PER": float(row["Threshold"])}, "cost": {"PER": 2}}
+        on_dev, on_test = (scored(tagger, path, "PER", **settings) for path in (DEV, TEST))
+        assert [float(cell) for cell in list(row.values())[3:]] == on_dev[:2] + on_test
+
+
+def test_papers_shows_every_table_of_the_shipped_results(drawn):
     app = opened("papers")
+    results = stored.read_results(stored.listed()["CoNLL-2003, as shipped"], stored.Results)
+    f1s = sorted(float(row["F1"]) for row in shown_table(app, "F1 by seed"))
+    assert f1s == pytest.approx(sorted(row["f1"] for row in results.table_1), abs=0.005)
+    points = {
+        (figure["layout"]["title"]["text"], trace["name"], *point)
+        for figure in drawn["papers"]
+        for trace in figure["data"]
+        for point in zip(trace["x"], trace["y"], strict=True)
+    }
+    rows = [row for row in results.figure_2 if row["method"] in app.multiselect[0].value]
+    assert rows and points == {(r["type"], r["method"], r["recall"], r["precision"]) for r in rows}
     assert len(app.get("download_button")) == 5
     assert "within chance of the CRF&#x27;s on ORG, PER and LOC" in html_of(app)
 
@@ -183,16 +281,16 @@ def test_export_keeps_its_model_and_types_until_another_type_is_in_view():
     choice(app, "Model or pin").select("semi-ssvm").run().multiselect[0].select("PER").run()
     app.switch_page("pages/train.py").run().switch_page("pages/export.py").run()
     reloaded = opened("export", **parse_qs(to_query(app.session_state["selection"])))
-    for own in (app, reloaded):
-        assert choice(own, "Model or pin").value == "semi-ssvm"
-        assert own.multiselect[0].value == ["LOC", "PER"]
+    for tab in (app, reloaded):
+        assert choice(tab, "Model or pin").value == "semi-ssvm"
+        assert tab.multiselect[0].value == ["LOC", "PER"]
     choice(app.switch_page("pages/compare.py").run(), "Type").select("ORG").run()
     assert app.switch_page("pages/export.py").run().multiselect[0].value == ["ORG"]
 
 
 def test_export_names_the_types_that_it_tags_with_no_promise():
     captions = opened("export", model="crf", type="PER", precision="85").caption
-    assert any("also tags LOC, MISC and ORG, with no promise" in own.value for own in captions)
+    assert any("also tags LOC, MISC and ORG, with no promise" in c.value for c in captions)
 
 
 def test_data_says_where_to_set_the_option_that_a_message_names(tmp_path):
@@ -211,10 +309,14 @@ def test_two_added_systems_meet_without_the_shipped_models(write):
     assert shown == [("crf", "ssvm", "semi-ssvm", "distilled", "ours"), ("ours", "theirs")]
 
 
-def test_sentences_ranks_doubtful_gold():
-    app = opened("sentences")
+def test_sentences_ranks_first_the_label_that_was_taken_out_of_the_gold(add_corpus):
+    sentence = "He O\nflew O\nto O\nGermany {}\non O\nMonday O\n. O\n\n"
+    add_corpus(sentence.format("B-LOC") + sentence.format("O") + sentence.format("B-LOC"))
+    app = opened("sentences", corpus="mine", type="LOC")
     next(toggle for toggle in app.toggle if "gold labels" in toggle.label).set_value(True).run()
     assert not app.exception and "Gold says" in app.get("html")[-1].proto.body
+    [row] = shown_table(app, "Gold says")
+    assert (row["Sentence"], row["Models say"], row["Gold says"]) == ("2", "Germany", "")
 
 
 @pytest.fixture
@@ -268,10 +370,10 @@ def test_compare_opens_the_sentences_that_its_verdict_counts(type_, word, figure
 
 
 def test_costs_are_disabled_with_a_reason_when_no_model_takes_them():
-    models = catalog.taggers()[0]
-    view, selection, _ = resolve(Selection(models=("crf",)), locations.SAMPLE_CORPUS, models)
-    costs = [own for own in sliders(view, selection) if "cost" in own.field]
-    assert [own.disabled for own in costs] == [True] * 3 and "by likelihood" in costs[-1].note
+    taggers, _ = catalog.taggers()
+    view, selection, _ = resolve(Selection(models=("crf",)), locations.SAMPLE_CORPUS, taggers)
+    costs = [slider for slider in sliders(view, selection) if "cost" in slider.field]
+    assert [slider.disabled for slider in costs] == [True] * 3 and "by likelihood" in costs[-1].note
 
 
 def test_a_split_copy_does_not_open_on_the_models_that_learnt_the_original(add_corpus):
