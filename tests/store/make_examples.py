@@ -21,7 +21,7 @@ from hpner.networks.config import PRESETS
 from hpner.text.mention_table import MentionTable
 from hpner.training.options import Options, Scale
 from hpner.training.runs import Run
-from hpner.workspace import adding, auditing, job_process, jobs
+from hpner.workspace import adding, audits, job_process, jobs
 from hpner.workspace.job_folder import JobFolder
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
@@ -94,7 +94,7 @@ def add_predictions_and_an_audit():
         for s in test.sentences
     ]
     adding.add_predictions("theirs", "tiny", test, MentionTable.of(scored))
-    auditing.mark(auditing.start("theirs", "notes", scored, ["FIRM"], 3), 0, False)
+    audits.mark(audits.start("theirs", "notes", scored, ["FIRM"], 3), 0, False)
 
 
 def add_an_interrupted_job(vectors):

@@ -22,7 +22,7 @@ from hpner.models.tagger import Tagger
 from hpner.system import files, locations
 from hpner.system.errors import EXPLAINED
 from hpner.training.options import Options, Scale
-from hpner.workspace import adding, auditing, audits, jobs
+from hpner.workspace import adding, audits, jobs
 from tests.evaluating import splits
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
@@ -68,7 +68,7 @@ WRITES = {
         lambda at: adding.add_corpus("mine", {"dev": at / "dev.txt"}, ReadOptions()),
     ),
     "predictions for another split": Write("predictions/theirs", add_dev_predictions),
-    "a mark": Write("audits/theirs-on-notes", lambda at: auditing.mark(at.name, 1, True)),
+    "a mark": Write("audits/theirs-on-notes", lambda at: audits.mark(at.name, 1, True)),
     "a job": Write("jobs/unfinished", start_job),
     "a removal": Write("corpora/tiny", files.remove),
 }

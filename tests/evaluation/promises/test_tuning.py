@@ -22,7 +22,7 @@ from hpner.system.errors import InputError
 from hpner.text.passages import alone
 from hpner.text.records import as_record
 from hpner.text.splitting.splitter import Splitter
-from hpner.workspace import adding, auditing, audits
+from hpner.workspace import adding, audits
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.evaluating import EVALUATOR, evaluate, splits
@@ -170,12 +170,12 @@ def test_an_exports_offsets_index_the_original_text(write, tmp_path, text):
 
 def test_an_audit_draws_evenly_and_keeps_each_mark(sample_dev, monkeypatch):
     monkeypatch.setattr("random.SystemRandom", lambda: random.Random(0))
-    name = auditing.start("crf", "notes", sample_dev, ["ORG", "PER"], 200)
+    name = audits.start("crf", "notes", sample_dev, ["ORG", "PER"], 200)
     audit = audits.read_audit(name)
     assert (audit.total, len(audit.items)) == (170 + 169, 200)
     assert sum(item.type == "ORG" for item in audit.items) == pytest.approx(100, abs=12)
     for index, mark in [(0, True), (0, False), (1, False), (2, True), (3, None)]:
-        auditing.mark(name, index, mark)
+        audits.mark(name, index, mark)
     assert audits.read_audit(name).marks == (True, False)
 
 
