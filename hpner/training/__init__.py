@@ -1,1 +1,1 @@
-"""From a corpus to a trained model. Start at `train.train`."""
+"""From a corpus to a trained model. Start at `train.train`, which takes a `request.Request`."""

@@ -20,74 +20,60 @@ from hpner.models.settings import Settings
 from hpner.models.tagger import Tagger
 from hpner.networks.storage import checkpoints
 from hpner.system import cache
-from hpner.system.errors import InputError, check_range
+from hpner.system.errors import InputError
 from hpner.text.mention_table import MentionTable
 from hpner.text.passages import chunks
 from hpner.text.seen import hashes
 from hpner.text.sentences import Sentence, fingerprint
 from hpner.training import sweep
-from hpner.training.options import COPIES_RANGE, Options
+from hpner.training.one_model import train_into
+from hpner.training.request import Request, Watcher, unheard
 from hpner.training.runs import Data, Run
-from hpner.training.train import Watcher, train_into
 
-_SHARES = (0.7, 0.9)  # of the time, by the end of the labelling and of the first stage
+_LABELLING_ENDS = 0.7  # as a share of the whole time
+_FIRST_STAGE_ENDS = 0.9
 _LEAST_SCORE = 0.5
 
 
-def prepare(corpus: Corpus, options: Options) -> Run:
-    """Unless it is given other vectors, a student takes those of the shipped `distilled`."""
-    if options.vectors or options.init:
-        return Run.prepare(corpus, options)
-    return Run(Data.of(corpus), options, checkpoints.shipped_vectors("distilled"))
-
-
-def distill(
-    teacher: str | Path,
-    corpus: Corpus,
-    student: Run,
-    copies: int,
-    out: Path,
-    watcher: Watcher,
-    *,
-    overwrite: bool = False,
-) -> Checkpoint:
-    check_range("the number of copies", copies, COPIES_RANGE)
-    check_range("the epochs", student.options.passes, (2, 10**6))
-    located, data = locate_unexported(teacher), student.data
-    if lacking := sorted(set(data.types) - set(located.abilities.types)):
-        raise InputError.at(teacher, None, f"it does not tag {lacking[0]}, so it cannot teach it")
-    if located.abilities.templates:
+def distill(request: Request, student: Run, out: Path, watcher: Watcher) -> Checkpoint:
+    """Have the teacher label varied text, and train the student on that and on the corpus."""
+    data = student.data
+    teacher = locate_unexported(request.teacher)
+    lacking = set(data.types) - set(teacher.abilities.types)
+    if lacking:
+        cause = f"it does not tag {min(lacking)}, so it cannot teach it"
+        raise InputError.at(request.teacher, None, cause)
+    if teacher.abilities.templates:
         cause = "it is or holds a feature model, which cannot teach; take a neural teacher"
-        raise InputError.at(teacher, None, cause)
-    with reserved(out, Checkpoint, overwrite=overwrite):
-        text = list(varied(data.train, copies, student.options.seed))
+        raise InputError.at(request.teacher, None, cause)
+    with reserved(out, Checkpoint, overwrite=request.overwrite):
+        text = list(varied(data.train, request.copies, student.options.seed))
         watcher.noted(f"The teacher labels {len(text):,} varied sentences")
         labelled: list[Sentence] = []
-        for chunk in _labelled(located, text, data.types, student.options.device):
+        for chunk in _labelled(teacher, text, data.types, student.options.device):
             labelled += chunk
-            watcher.advanced(_SHARES[0] * len(labelled) / len(text))
-        mixed = replace(data, train=[*data.train, *_unseen(labelled, corpus, data)])
-        return _in_two_stages(student, mixed, out, watcher, overwrite=overwrite)
+            watcher.advanced(_LABELLING_ENDS * len(labelled) / len(text))
+        mixed = replace(data, train=[*data.train, *_not_held_out(labelled, request.corpus, data)])
+        return _in_two_stages(student, mixed, out, watcher, overwrite=request.overwrite)
 
 
 def _in_two_stages(
     student: Run, mixed: Data, out: Path, watcher: Watcher, *, overwrite: bool
 ) -> Checkpoint:
-    """Varied text is unlike real text, so the student ends on the corpus alone, with the costs."""
-    options, half = student.options, student.options.passes // 2
-    neutral = replace(options, epochs=half, costs=Costs(mixed.types[0]))
-    first = Run(mixed, neutral, student.start)
+    """Train on the mixed text, and end with the costs on the corpus alone, which is real text."""
+    half = student.options.passes // 2
+    first = replace(student, data=mixed).with_options(epochs=half, costs=Costs(mixed.types[0]))
     folder = out / f".stage-{first.key[:12]}"
     if not sweep.is_finished(folder, first):
-        train_into(folder, first, watcher.within(*_SHARES[:2]))
-    rest = replace(options, epochs=options.passes - half, vectors=None)
-    second = Run(student.data, rest, checkpoints.read(folder))
-    later = replace(
-        watcher.within(_SHARES[1], 1),
-        started=Watcher().started,
-        finished_pass=lambda own: watcher.finished_pass(replace(own, epoch=half + own.epoch)),
+        train_into(folder, first, watcher.within(_LABELLING_ENDS, _FIRST_STAGE_ENDS))
+
+    second = student.going_on_from(checkpoints.read(folder), student.options.passes - half)
+    counting_on = replace(
+        watcher.within(_FIRST_STAGE_ENDS, 1),
+        started=unheard,
+        finished_pass=lambda done: watcher.finished_pass(replace(done, epoch=half + done.epoch)),
     )
-    checkpoint = train_into(out, second, later, overwrite=overwrite)
+    checkpoint = train_into(out, second, counting_on, overwrite=overwrite)
     shutil.rmtree(folder)
     return checkpoint
 
@@ -95,10 +81,10 @@ def _in_two_stages(
 def _labelled(
     teacher: Model, text: Sequence[Sentence], types: Sequence[str], device: str
 ) -> Iterator[list[Sentence]]:
-    """Each chunk's labels are cached, so a run that is stopped goes on from there."""
+    """Label text by the chunk. Each is cached, so a run that is stopped goes on from there."""
     tagger = Tagger("teacher", teacher).loaded(device)
-    others = tuple(type_ for type_ in tagger.types if type_ not in types)
-    settings = Settings(dict.fromkeys(types, _LEAST_SCORE), left_out=others)
+    other_types = tuple(type_ for type_ in tagger.types if type_ not in types)
+    settings = Settings(dict.fromkeys(types, _LEAST_SCORE), left_out=other_types)
 
     def labels(chunk: list[Sentence]) -> MentionTable:
         found = MentionTable.of(list(tagger.tag_sentences(chunk, settings)))
@@ -109,8 +95,8 @@ def _labelled(
         yield cached_mentions(path, partial(labels, chunk)).onto(chunk)
 
 
-def _unseen(sentences: Sequence[Sentence], corpus: Corpus, data: Data) -> list[Sentence]:
-    """A swap can spell a dev or test sentence by chance, and stock lines recur in every split."""
+def _not_held_out(sentences: Sequence[Sentence], corpus: Corpus, data: Data) -> list[Sentence]:
+    """Drop dev's and test's sentences. A swap can spell one by chance, and stock lines recur."""
     test = data.test_of(corpus) if "test" in corpus.files else []
     held_out = [sentence.tokens for sentence in (*data.dev, *test)]
     is_held_out = np.isin(hashes(s.tokens for s in sentences), hashes(held_out))

@@ -1,6 +1,6 @@
 """What to train, as a user asks for it. Free of torch, so that a bad option is refused at once."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
@@ -14,9 +14,19 @@ from hpner.text.plain_files import read_text
 WIDEST_SEGMENT = 100
 TEMPLATE_SETS = ("default", "conll2002", "biomedical")
 TRAINERS = {"feature-crf": ("sgd", "lbfgs"), "perceptron": ("averaged", "plain")}  # defaults first
-LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS = 100, 8, 5
-BEST, BEST_MODEL, BEST_BACKBONE, BEST_MEMBERS = "best", "semi-crf", "FacebookAI/roberta-base", 3
-DEFAULT_COPIES, COPIES_RANGE, STUDENT_EPOCHS = 1, (1, 100), 16
+BEST = "best"  # the best recipe, which users name as they would a model
+BEST_MODEL = "semi-crf"
+BEST_BACKBONE = "FacebookAI/roberta-base"
+BEST_MEMBERS = 3
+# What is trained when the user names no model.
+DEFAULT_FOR_COMMAND = BEST
+DEFAULT_FOR_PYTHON_AND_PAGE = BEST_MODEL  # it takes minutes, and needs no download or folder
+LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS, STUDENT_EPOCHS = 100, 8, 5, 16
+DEFAULT_COPIES, COPIES_RANGE = 1, (1, 100)
+DEFAULT_L2, L2_RANGE = 0.05, (0.0, 100.0)
+DEFAULT_DROPOUT, DROPOUT_RANGE = 0.3, (0.0, 0.9)
+DEFAULT_MEMORY = 2.0
+PIECE_LENGTH_RANGE = (1.5, 1e9)
 CURVE_SEEDS = 10
 CROSS_VALIDATED = "cv"
 PAPERS_L2_VALUES = (0.005, 0.01, 0.05, 0.1)
@@ -25,19 +35,12 @@ PAPERS_FIRST_MODELS: dict[Paper, str] = {
     "high-precision": "crf",
     "structure-regularization": "feature-crf",
 }
-DEFAULT_L2, DEFAULT_DROPOUT, DEFAULT_MEMORY = 0.05, 0.3, 2.0
-L2_RANGE, DROPOUT_RANGE, PIECE_LENGTH_RANGE = (0.0, 100.0), (0.0, 0.9), (1.5, 1e9)
 _FOR_FEATURE_MODELS = ("templates", "rich_edges", "trainer", "l2", "dropout", "memory")
 
 
 @dataclass(frozen=True)
 class Options:
-    """None is an option's default: see docs/commands.md.
-
-    A model with `costs` is trained at those alone, as in the paper, and without them for
-    all costs. `resample` trains on a bootstrap sample of the sentences, which the seed draws.
-    `templates` are parsed ones, and `memory` is in GB.
-    """
+    """How to train one model. None is an option's default: see docs/commands.md."""
 
     model: str
     epochs: int | None = None
@@ -46,15 +49,15 @@ class Options:
     vectors: str | None = None
     init: str | None = None
     max_width: int | None = None
-    costs: Costs | None = None
-    resample: bool = False
+    costs: Costs | None = None  # train at these alone, as in the paper, and not for all costs
+    resample: bool = False  # train on a bootstrap sample of the sentences, which the seed draws
     piece_length: float | None = None
-    templates: tuple[str, ...] | None = None
+    templates: tuple[str, ...] | None = None  # parsed
     rich_edges: bool | None = None
     trainer: str | None = None
     l2: float | Literal["cv"] | None = None
     dropout: float | None = None
-    memory: float | None = None
+    memory: float | None = None  # in GB
     backbone: str | None = None
     fine_tune: bool | None = None
 
@@ -83,11 +86,12 @@ class Options:
 
     @property
     def training_device(self) -> str:
-        """A feature model's pass is many tiny steps, which suit the CPU's compiled loop."""
+        """Where to train. A feature model's many tiny steps suit the CPU's compiled loop."""
         return "cpu" if self.has_features and self.device == "auto" else self.device
 
     @property
     def passes(self) -> int:
+        """The number of epochs, as given or by default."""
         if self.epochs is not None:
             return self.epochs
         if self.fine_tune or self.backbone:
@@ -100,9 +104,9 @@ class Options:
             raise InputError(f"a model given to {given[0]} brings its own vectors; drop {given[1]}")
         if self.fine_tune and not (self.backbone or self.init):
             raise InputError("--fine-tune trains a backbone; name one with --backbone")
-        for field in fields(self):
-            if field.name in _FOR_FEATURE_MODELS and getattr(self, field.name) is not None:
-                option = field.name.replace("_", "-")
+        for name in _FOR_FEATURE_MODELS:
+            if getattr(self, name) is not None:
+                option = name.replace("_", "-")
                 raise InputError(f"--{option} is for {' and '.join(TRAINERS)}, not {self.model}")
 
     def _check_features(self) -> None:
@@ -114,9 +118,8 @@ class Options:
             raise InputError("a model given to --init brings its own templates and edges")
         if self.trainer not in (None, *TRAINERS[self.model]):
             trainers = " or ".join(TRAINERS[self.model])
-            raise InputError(
-                f"{self.model}'s trainer is {trainers}, not {shorten(str(self.trainer))}"
-            )
+            given = shorten(str(self.trainer))
+            raise InputError(f"{self.model}'s trainer is {trainers}, not {given}")
         if self.trainer == "lbfgs" and (self.piece_length or self.dropout):
             option = "--piece-length" if self.piece_length else "--dropout"
             cause = f"L-BFGS needs the same objective at every pass, which {option} would change"
@@ -133,7 +136,7 @@ class Options:
 
 
 def options_for(model: str, **given: Any) -> Options:
-    """For the best recipe, these are each member's."""
+    """Give the options for what a user names as `--model`: for the best recipe, each member's."""
     if model != BEST:
         return Options(model, **given)
     if not any(given.get(name) for name in ("backbone", "vectors", "init")):
@@ -143,7 +146,7 @@ def options_for(model: str, **given: Any) -> Options:
 
 @dataclass(frozen=True)
 class Scale:
-    """How much of a paper's experiments to run. The ensemble and fine-tunes default to its."""
+    """How much of a paper's experiments to run. The last two default to the paper's own."""
 
     seeds: int = 3
     members: int = DEFAULT_MEMBERS
@@ -155,7 +158,7 @@ class Scale:
 
 
 def template_text(name: str | Path) -> str:
-    """A file wins over a shipped set's name."""
+    """Read a file of templates, or a shipped set. A file wins over a set's name."""
     path = locations.user_path(name)
     if name in TEMPLATE_SETS and not path.is_file():
         path = locations.TEMPLATES / f"{name}.txt"

@@ -1,8 +1,12 @@
 """A training run with all that it needs inside it, so that any machine can do it."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
+from typing import Any
+
+import numpy as np
 
 from hpner.corpus.splits import Corpus
 from hpner.corpus.training_text import for_training
@@ -11,15 +15,10 @@ from hpner.networks.config import EncoderConfig, NetworkConfig, TransformerConfi
 from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.neural.pretrained import pretrained_backbone, pretrained_vectors
 from hpner.networks.neural.transfer import transfer
-from hpner.networks.storage import checkpoints
+from hpner.networks.storage import checkpoints, weights
+from hpner.networks.storage.card import Pass, Training
 from hpner.networks.storage.packed import Packed
-from hpner.networks.storage.weights import (
-    pack_backbone,
-    pack_vectors,
-    unpack,
-    unpack_backbone,
-    unpack_vectors,
-)
+from hpner.structs.packing import Ints
 from hpner.system.errors import InputError, check_type
 from hpner.system.files import digest
 from hpner.text.mention_table import MentionTable
@@ -36,6 +35,8 @@ _ALWAYS_IN_A_KEY = ("vectors", "init", "max_width", "costs")
 
 @dataclass(frozen=True, eq=False)
 class Data:
+    """The train and dev splits of a corpus, split into sentences as the model will read them."""
+
     corpus: str
     train: list[Sentence]
     dev: list[Sentence]
@@ -44,7 +45,7 @@ class Data:
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Data":
-        """Test is never read."""
+        """Read a corpus, or refuse one that cannot be learnt. Its test split is never read."""
         train, dev = corpus.train_and_dev()
         splitter = convention_of(train)
         train = for_training(train, splitter)
@@ -76,7 +77,7 @@ class Data:
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """`start` is a model to start from or, for a new neural one, packed vectors or a backbone."""
+    """One model to train. `start` is a model to go on from, or packed vectors or a backbone."""
 
     data: Data
     options: Options
@@ -86,7 +87,8 @@ class Run:
         if self.options.costs:
             check_type(self.options.costs.target, self.data.types, "this corpus's")
         if isinstance(self.start, Packed):
-            source, model = self.start.card.network, self.options.model
+            source = self.start.card.network
+            model = self.options.model
             if source.preset.encoder != preset(model).encoder:
                 cause = "a feature model and a neural one have no weights in common"
                 raise InputError(f"{model} cannot start from a {source.preset_name}: {cause}")
@@ -94,38 +96,46 @@ class Run:
                 raise InputError("--fine-tune trains a backbone, and the --init model has none")
 
     @classmethod
-    def prepare(cls, corpus: Corpus, options: Options) -> "Run":
+    def prepare(cls, corpus: Corpus, options: Options, usual_vectors: str = "crf") -> "Run":
+        """Read all that a run needs. `usual_vectors` names the shipped model that lends them."""
         data = Data.of(corpus)
         if options.init:
             folder = catalog.folder_of(options.init)
             return cls(data, options, registry.open_model(folder).starting_weights(folder))
         if options.backbone:
-            return cls(data, options, pack_backbone(pretrained_backbone(options.backbone)))
+            return cls(data, options, weights.pack_backbone(pretrained_backbone(options.backbone)))
         if options.vectors:
-            return cls(data, options, pack_vectors(pretrained_vectors(options.vectors)))
-        return cls(data, options, None if options.has_features else checkpoints.shipped_vectors())
+            return cls(data, options, weights.pack_vectors(pretrained_vectors(options.vectors)))
+        start = None if options.has_features else checkpoints.shipped_vectors(usual_vectors)
+        return cls(data, options, start)
+
+    def with_options(self, **changes: Any) -> "Run":
+        return replace(self, options=replace(self.options, **changes))
+
+    def going_on_from(self, model: Packed, epochs: int) -> "Run":
+        """Give the run that trains a model of this data for some more epochs."""
+        return Run(self.data, replace(self.options, epochs=epochs, vectors=None), model)
 
     @property
     def init(self) -> str | None:
+        """The digest of the weights from which it starts."""
         return self.start.card.weights[0] if isinstance(self.start, Packed) else None
 
     @property
     def has_backbone(self) -> bool:
-        start = self.start
-        return bool(
-            start.card.network.backbone if isinstance(start, Packed) else self.options.backbone
-        )
+        source = self.start.card.network if isinstance(self.start, Packed) else self.options
+        return bool(source.backbone)
 
     @cached_property
     def key(self) -> str:
         """A digest of all that decides the model, by content. Where it runs is left out."""
         options = self.options
         by_content = dict.fromkeys(("vectors", "init", "costs", "backbone"))
-        plain = asdict(options) | by_content | {"epochs": options.passes, "device": ""}
+        values = asdict(options) | by_content | {"epochs": options.passes, "device": ""}
         # An option added later leaves the keys of the runs that do not use it as they were.
         chosen = {
             name: value
-            for name, value in plain.items()
+            for name, value in values.items()
             if name != "memory" and (value is not None or name in _ALWAYS_IN_A_KEY)
         }
         costs = options.costs and [options.costs.target, options.costs.values]
@@ -137,27 +147,43 @@ class Run:
             parts.append([passage_numbers(s).tolist() for s in (self.data.train, self.data.dev)])
         return digest(json.dumps(parts).encode())
 
+    def resampled(self) -> Ints:
+        """Draw the indices of a bootstrap sample of the training sentences."""
+        size = len(self.data.train)
+        return np.random.default_rng([self.options.seed, 1]).integers(size, size=size)
+
+    def record(self, device: str, history: Sequence[Pass]) -> Training:
+        """Describe the finished run, for its model's card."""
+        return Training(
+            corpus=self.data.corpus,
+            fingerprint=self.data.fingerprints[0],
+            key=self.key,
+            seed=self.options.seed,
+            device=device,
+            init=self.init,
+            history=tuple(history),
+            piece_length=self.options.piece_length,
+        )
+
     def initial_network(self) -> NeuralNetwork:
         if isinstance(self.start, bytes) and self.options.backbone:
-            backbone = unpack_backbone(self.start, digest(self.start))
-            return NeuralNetwork(
-                self._config(TransformerConfig(backbone=backbone.origin)), backbone
-            )
+            backbone = weights.unpack_backbone(self.start, digest(self.start))
+            config = self._config(TransformerConfig(backbone=backbone.origin))
+            return NeuralNetwork(config, backbone)
         if isinstance(self.start, bytes):
-            vectors = unpack_vectors(self.start)
+            vectors = weights.unpack_vectors(self.start)
             return NeuralNetwork(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)
-        source = self.start and unpack(self.start).network
+        source = self.start and weights.unpack(self.start).network
         assert isinstance(source, NeuralNetwork)
         network = NeuralNetwork(self._config(source.encoder.config), source.vectors)
         transfer(source, network)
         return network
 
     def _config(self, encoder: EncoderConfig) -> NetworkConfig:
-        _, structure, objective = preset(self.options.model)
+        options, types = self.options, self.data.types
+        _, structure, objective = preset(options.model)
         if isinstance(encoder, TransformerConfig):
             encoder = replace(encoder, reads_alone=not have_context(self.data.train))
         longest = min(int(MentionTable.of(self.data.train).length.max()), WIDEST_SEGMENT)
-        width = 1 if structure == "chain" else self.options.max_width or longest
-        return NetworkConfig(
-            structure, objective, self.data.types, width, encoder, self.options.costs
-        )
+        width = 1 if structure == "chain" else options.max_width or longest
+        return NetworkConfig(structure, objective, types, width, encoder, options.costs)

@@ -33,9 +33,9 @@ def f1(tagger, file):
 
 @pytest.mark.parametrize("model", NEURAL_MODELS)
 def test_every_model_learns_on_a_backbone_and_outlives_it(model, backbone, write, tmp_path):
-    file, own = write(TINY_CORPUS), shutil.copytree(backbone, tmp_path / "backbone")
-    trained = hpner.train(file, model, backbone=own, epochs=15, out=tmp_path / "out")
-    shutil.rmtree(own)
+    file, copy = write(TINY_CORPUS), shutil.copytree(backbone, tmp_path / "backbone")
+    trained = hpner.train(file, model, backbone=copy, epochs=15, out=tmp_path / "out")
+    shutil.rmtree(copy)
     loaded = hpner.load(tmp_path / "out")
     assert f1(loaded, file) == 1
     assert loaded.tag(hpner.read(file)) == trained.tag(hpner.read(file))

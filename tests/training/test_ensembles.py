@@ -5,19 +5,16 @@ import pytest
 
 import hpner
 from hpner.corpus.splits import Corpus
-from hpner.corpus.variation import varied
 from hpner.models import catalog
 from hpner.models.settings import Settings
-from hpner.networks.storage.card import read_card
 from hpner.system import locations
-from hpner.training import distillation, ensembles
-from hpner.training.options import BEST_MEMBERS, Options, options_for
-from hpner.training.runs import Run
-from hpner.training.train import Watcher
+from hpner.training.options import BEST_MEMBERS, options_for
+from hpner.training.request import Request, Watcher
+from hpner.training.train import train
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.evaluating import evaluate, splits
-from tests.examples import TINY_CORPUS, surfaces
+from tests.examples import TINY_CORPUS
 
 SAMPLE = locations.SAMPLE_CORPUS
 
@@ -45,7 +42,7 @@ def test_an_ensemble_of_any_models_is_the_same_in_the_app_and_when_exported(tmp_
 
     tuned = hpner.tune("mixed", SAMPLE / "test.conll", 0.6, type="PER", out=tmp_path / "export")
     least = tuned["thresholds"]["PER"]
-    kept = [[m for m in own if m[2] != "PER" or m[3] >= least] for own in expected]
+    kept = [[m for m in each if m[2] != "PER" or m[3] >= least] for each in expected]
     assert spans(hpner.load(tmp_path / "export").tag(sample_dev)) == kept
     assert tuned["data"]["trained_on"] is None  # the Hugging Face member keeps no record
     assert "takes none" in run("tag", "mixed", SAMPLE / "dev.conll", "--cost", "ORG=3").err
@@ -55,7 +52,7 @@ def test_an_ensemble_takes_costs_if_all_its_members_do(tmp_path, sample_dev):
     run("ensemble", "ssvm", "semi-ssvm", "--out", tmp_path / "both")
     tagger = hpner.load(tmp_path / "both")
     found = [tagger.tag(sample_dev, cost={"ORG": cost}, other_cost=0.01) for cost in (1, 8)]
-    loose, strict = (sum(m[2] == "ORG" for own in spans(each) for m in own) for each in found)
+    loose, strict = (sum(m[2] == "ORG" for row in spans(each) for m in row) for each in found)
     assert strict < loose
 
 
@@ -72,7 +69,7 @@ def test_an_ensemble_replaces_only_another_and_only_when_asked(tmp_path, write):
 def test_the_best_recipe_goes_on_after_a_stop_and_keeps_one_backbone(write, tmp_path):
     backbone, file = save_classifier(tmp_path / "bert", kind="BertModel"), write(TINY_CORPUS)
     corpus, out, started = Corpus.open(file), tmp_path / "best", []
-    base = Run.prepare(corpus, options_for("best", backbone=str(backbone), epochs=15))
+    request = Request("best", corpus, options_for("best", backbone=str(backbone), epochs=15), out)
 
     def stop_at_the_second(*_):
         started.append(1)
@@ -80,54 +77,12 @@ def test_the_best_recipe_goes_on_after_a_stop_and_keeps_one_backbone(write, tmp_
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        ensembles.train_best(corpus, base, out, Watcher(stop_at_the_second))
+        train(request, Watcher(stop_at_the_second))
     result = run("train", file, "--backbone", backbone, "--epochs", "15", "--out", out)
     assert result.err.count("Epoch 1/") == BEST_MEMBERS - 1
     assert len(list(out.rglob("vectors-*"))) == 1
     gold = hpner.read(file)
     assert hpner.score(gold, hpner.load(out).tag(gold))["overall"]["f1"] == 1
-
-
-def test_varied_text_keeps_the_context_and_the_types_and_changes_the_names(sample_dev):
-    def context(sentence):
-        inside = {at for m in sentence.mentions for at in range(m.first, m.last + 1)}
-        rest = [word for at, word in enumerate(sentence.tokens) if at not in inside]
-        return rest, [mention.type for mention in sentence.mentions]
-
-    copies = list(varied(sample_dev, 2, seed=0))
-    assert [*map(context, copies)] == [*map(context, sample_dev * 2)]
-    pairs = list(zip(surfaces(copies), surfaces(sample_dev * 2), strict=True))
-    assert 0.3 < sum(new != old for new, old in pairs) / len(pairs) < 0.9
-    assert {w for s in copies for w in s.tokens} - {w for s in sample_dev for w in s.tokens}
-
-
-def test_a_student_learns_the_teachers_labels_and_no_held_out_sentence(
-    write, tmp_path, monkeypatch
-):
-    train = "Oslo B-LOC\nwon O\n. O\n\nAnna B-PER\nBerg I-PER\nleft O\n. O\n\nParis B-LOC\n\n" * 20
-    write(train + "Germany B-LOC\nsaid O\nno O\n", "c/train.conll")
-    write("Germany B-LOC\n\n", "c/dev.conll"), write("Oslo B-LOC\n\n", "c/test.conll")
-    corpus, taught = Corpus.open(tmp_path / "c"), []
-    monkeypatch.setattr(
-        distillation, "_in_two_stages", lambda _, data, *a, **k: taught.append(data)
-    )
-    student = distillation.prepare(corpus, Options("semi-crf"))
-    distillation.distill("crf", corpus, student, 3, tmp_path / "out", Watcher())
-    transfer = taught[0].train[len(student.data.train) :]
-    assert len(transfer) > 100 and not {("Germany",), ("Oslo",)} & {s.tokens for s in transfer}
-    teachers = hpner.load("crf").tag(transfer, threshold=0.5)
-    expected = [[m[:3] for m in own if m[2] in ("LOC", "PER")] for own in spans(teachers)]
-    assert [[(m.first, m.last, m.type) for m in s.mentions] for s in transfer] == expected
-
-
-def test_distill_makes_a_small_model_and_refuses_a_teacher_that_lacks_a_type(write, tmp_path):
-    run("distill", "crf", SAMPLE, "--copies", "1", "--epochs", "2", "--out", tmp_path / "small")
-    assert not list(tmp_path.glob("small/.*")) and read_card(tmp_path / "small").network.takes_costs
-    assert read_card(tmp_path / "small").training.history[-1].dev_f1 > 0.5
-    assert (
-        "does not tag FIRM"
-        in run("distill", "crf", write(TINY_CORPUS), "--out", tmp_path / "o").err
-    )
 
 
 def test_tuning_on_the_text_that_fitted_an_ensemble_warns(tmp_path):

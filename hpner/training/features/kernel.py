@@ -1,4 +1,4 @@
-"""A feature model's pass on the CPU, in numba, one piece of a sentence at a time.
+"""A feature model's epoch on the CPU, in numba, one piece of a sentence at a time.
 
 A piece takes microseconds, so its scores, inference and update are all one compiled loop. The
 tests hold it to `Lattice`. Unsigned indices spare numba a check for negative ones.
@@ -36,20 +36,16 @@ class Weights(NamedTuple):
 
 
 class Step(NamedTuple):
-    """A piece's gradient is subtracted at `rate`, or less if its loss is over `largest_loss`.
-
-    A token whose gradient is `negligible` moves no weight. `time` and its `tick` for each piece
-    weigh the updates that are kept for averaging, and a tick of zero keeps none.
-    """
+    """How a piece's gradient is subtracted from the weights."""
 
     is_perceptron: bool
     rate: float
-    largest_loss: float = np.inf
-    negligible: float = 0.0
+    largest_loss: float = np.inf  # a piece with a larger loss moves at a lower rate
+    negligible: float = 0.0  # a token with no larger gradient moves no weight
     dropout: float = 0.0
     seed: int = 0
-    time: float = 0.0
-    tick: float = 0.0
+    time: float = 0.0  # weighs the updates that are kept for averaging
+    tick: float = 0.0  # the time that a piece takes. At zero, no updates are kept
 
 
 class _Piece(NamedTuple):
@@ -76,7 +72,7 @@ def run_pieces(
     moved: Weights,
     lag: Weights,
 ) -> float:
-    """The summed loss. Scores come from `weights`, and updates go to `moved`, which may be they."""
+    """Train on the pieces in order, and give their summed loss. `moved` may be `weights` itself."""
     tags = len(graph.pair_of)
     pairs = len(graph.sources)
     longest = np.diff(offsets).max()
@@ -95,22 +91,22 @@ def run_pieces(
     time = step.time
     for index in order:
         start, stop = offsets[index], offsets[index + 1]
-        own = gold[start:stop]
+        path = gold[start:stop]
         opens, closes = not is_cut[index, 0], not is_cut[index, 1]
         state = _keep_rows(rows[start:stop], step.dropout, state, piece)
-        _score(len(own), opens, closes, gain, graph, weights, piece)
-        loss = -_path_score(own, graph, piece)
+        _score(len(path), opens, closes, gain, graph, weights, piece)
+        loss = -_path_score(path, graph, piece)
         if step.is_perceptron:
-            loss += _best_path(len(own), graph, piece, forward)
+            loss += _best_path(len(path), graph, piece, forward)
         else:
-            loss += _marginals(len(own), graph, piece, forward, emissions, vectors)
-        _count_path(own, -1.0, graph, piece)
+            loss += _marginals(len(path), graph, piece, forward, emissions, vectors)
+        _count_path(path, -1.0, graph, piece)
 
         rate = step.rate * (step.largest_loss / loss if loss > step.largest_loss else 1.0)
-        where = own, opens, closes, gain, step.negligible
-        _update(*where, rate, row_rates, graph, piece, moved)
+        common = path, opens, closes, gain, step.negligible
+        _update(*common, rate, row_rates, graph, piece, moved)
         if step.tick:
-            _update(*where, rate * time, row_rates, graph, piece, lag)
+            _update(*common, rate * time, row_rates, graph, piece, lag)
         total += loss
         time += step.tick
     return total
@@ -118,7 +114,7 @@ def run_pieces(
 
 @kernel
 def _keep_rows(rows: Ints, dropout: float, state: np.uint64, piece: _Piece) -> np.uint64:
-    """Draws from Knuth's linear congruential generator, whose state it returns."""
+    """Drop features out by Knuth's linear congruential generator, and give its new state."""
     least = np.uint64(dropout * 2**32)
     for token in range(len(rows)):
         count = np.uint64(0)
@@ -140,7 +136,7 @@ def _score(
     weights: Weights,
     piece: _Piece,
 ) -> None:
-    """The sentence's start and end are scored with its first and last token."""
+    """Fill in a piece's scores. The sentence's start and end go with its first and last token."""
     tags, nodes, edges = len(graph.pair_of), piece.nodes, piece.edges
     for pair in range(len(piece.joins)):
         piece.joins[pair] = weights.transitions[graph.sources[pair], graph.targets[pair]]
@@ -188,7 +184,7 @@ def _count_path(path: Ints, weight: float, graph: Graph, piece: _Piece) -> None:
 
 @kernel
 def _best_path(length: int, graph: Graph, piece: _Piece, best: Floats) -> float:
-    """Viterbi. Returns the path's score, and leaves its counts in the piece."""
+    """Find the best path by Viterbi, give its score, and leave its counts in the piece."""
     tags, nodes, edges, joins = len(graph.pair_of), piece.nodes, piece.edges, piece.joins
     for token in range(length):
         for tag in range(tags):
@@ -223,7 +219,7 @@ def _best_path(length: int, graph: Graph, piece: _Piece, best: Floats) -> float:
 def _marginals(
     length: int, graph: Graph, piece: _Piece, forward: Floats, emissions: Floats, vectors: Floats
 ) -> float:
-    """Forward-backward in scaled probabilities. Returns the log partition."""
+    """Give the log partition, and leave marginals in the piece, by scaled forward-backward."""
     tags, nodes, edges, joins = len(graph.pair_of), piece.nodes, piece.edges, piece.joins
     sources, targets, rich = graph.sources, graph.targets, graph.rich
     factors, backward, following = vectors[0], vectors[1], vectors[2]
@@ -269,7 +265,7 @@ def _marginals(
 
 @kernel
 def _exp(score: np.float32) -> np.float32:
-    """Within float32's range, so that no wild step can leave a piece with no path at all."""
+    """Exponentiate within float32's range, so that no wild step leaves a piece with no path."""
     return np.float32(np.exp(min(max(score, np.float32(-80)), np.float32(80))))
 
 
@@ -286,7 +282,7 @@ def _update(
     piece: _Piece,
     moved: Weights,
 ) -> None:
-    """The transitions move at the rate of row 0, which no feature has."""
+    """Subtract a piece's gradient. Transitions move at the rate of row 0, which no feature has."""
     tags = len(graph.pair_of)
     nodes = piece.nodes
     shared = rate * row_rates[0]

@@ -8,9 +8,9 @@ from torch import Tensor
 
 from hpner.networks.features.network import LinearNetwork
 from hpner.networks.features.observations import NO_FEATURE
-from hpner.training.descent import Descent, Examples, Vectors
-from hpner.training.online import Step
-from hpner.training.pieces import draw_cuts
+from hpner.training.features.descent import Descent, Examples, Vectors
+from hpner.training.features.kernel import Step
+from hpner.training.objectives.pieces import draw_cuts
 
 LBFGS_HISTORY = 5
 _SGD_RATE = 0.15
@@ -25,7 +25,7 @@ _MOST_LINE_SEARCH_STEPS = 25
 
 @dataclass(frozen=True)
 class FeatureRecipe:
-    """The CRF's objective is its summed loss plus `l2` / 2 times the weights' squared norm."""
+    """How to train. A CRF's objective is its summed loss plus `l2` / 2 times the squared norm."""
 
     trainer: str
     epochs: int
@@ -36,10 +36,12 @@ class FeatureRecipe:
 
 
 class OnlineTrainer:
-    """SGD's rate falls linearly to zero over the passes. A perceptron's stays."""
+    """SGD, whose rate falls linearly to zero over the epochs, or a perceptron, whose rate stays."""
 
     def __init__(self, network: LinearNetwork, examples: Examples, recipe: FeatureRecipe) -> None:
-        self._network, self._packing, self._recipe = network, examples.text.packing, recipe
+        self._network = network
+        self._packing = examples.text.packing
+        self._recipe = recipe
         counts = np.ones(len(network.table.keys))
         if recipe.trainer == "sgd":
             counts = np.bincount(examples.text.rows.ravel(), minlength=len(counts)).clip(min=1)
@@ -52,19 +54,15 @@ class OnlineTrainer:
             self._vectors = Vectors(latest, latest, torch.zeros_like(weights))
 
     def run_pass(self, epoch: int) -> Tensor:
-        """The mean loss of a token. `epoch` counts from 0."""
+        """Train one epoch, counted from 0, and give a token's mean loss."""
         recipe, packing = self._recipe, self._packing
         weights, _, lag = self._vectors
         pieces = packing.cut_before(draw_cuts(packing, recipe.piece_length, recipe.seed, epoch))
         generator = np.random.default_rng([recipe.seed, epoch, 3])
         if recipe.trainer == "sgd":
-            step = Step(
-                is_perceptron=False,
-                rate=_SGD_RATE * (1 - epoch / recipe.epochs),
-                largest_loss=_LARGEST_LOSS,
-                negligible=_NEGLIGIBLE_GRADIENT,
-            )
-            self._descent.decay(weights, step.rate * recipe.l2)
+            rate = _SGD_RATE * (1 - epoch / recipe.epochs)
+            step = Step(False, rate, largest_loss=_LARGEST_LOSS, negligible=_NEGLIGIBLE_GRADIENT)
+            self._descent.decay(weights, rate * recipe.l2)
         else:
             step = Step(is_perceptron=True, rate=_PERCEPTRON_RATE)
         step = step._replace(dropout=float(recipe.dropout), seed=int(generator.integers(2**63)))
@@ -78,10 +76,12 @@ class OnlineTrainer:
 
 
 class LbfgsTrainer:
-    """A pass is one iteration, whose line search mostly reads the corpus once."""
+    """L-BFGS. An epoch is one iteration, whose line search mostly reads the corpus once."""
 
     def __init__(self, network: LinearNetwork, examples: Examples, recipe: FeatureRecipe) -> None:
-        self._weights, self._packing, self._l2 = network.weights, examples.text.packing, recipe.l2
+        self._weights = network.weights
+        self._packing = examples.text.packing
+        self._l2 = recipe.l2
         self._descent = Descent(network, examples, np.ones(len(network.table.keys), np.float32))
         self._optimizer = torch.optim.LBFGS(
             [network.weights],
@@ -90,23 +90,24 @@ class LbfgsTrainer:
             history_size=LBFGS_HISTORY,
             line_search_fn="strong_wolfe",
         )
-        self._latest: tuple[Tensor, Tensor] | None = None
+        self._last_point: Tensor | None = None  # torch begins each step by asking for it again
 
     def run_pass(self, epoch: int) -> Tensor:
         self._optimizer.step(self.objective)
         return self.objective() / int(self._packing.offsets[-1])
 
     def objective(self) -> Tensor:
-        """Sets the gradient too. torch begins each step by asking for the last point again."""
+        """Give the objective at the present weights, and set its gradient."""
         weights = self._weights.data
-        if self._latest is None or not torch.equal(self._latest[0], weights):
+        if self._last_point is None or not torch.equal(self._last_point, weights):
             gradient = self._weights.grad = self._l2 * weights
             penalty = (gradient @ weights).double() / 2
             climb = Step(is_perceptron=False, rate=-1.0)
             order = np.random.default_rng(0)
             loss = self._descent.run(self._packing, order, climb, Vectors(weights, gradient))
-            self._latest = weights.clone(), loss + penalty
-        return self._latest[1]
+            self._last_point = weights.clone()
+            self._last_value = loss + penalty
+        return self._last_value
 
 
 def feature_trainer(

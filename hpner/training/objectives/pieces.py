@@ -1,4 +1,4 @@
-"""Structure regularization (Sun 2014): each pass trains on random pieces of the sentences."""
+"""Structure regularization (Sun 2014): each epoch trains on random pieces of the sentences."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from hpner.structs import Packing
 def draw_cuts(
     sentences: Packing, piece_length: float | None, seed: int, epoch: int
 ) -> NDArray[np.bool_]:
-    """The tokens before which this pass cuts.
+    """Mark the tokens before which this epoch cuts.
 
     A sentence of n tokens gets n / `piece_length` pieces on average, and one at the least. Its
     cuts are evenly spaced from a random start, so each of its gaps is as likely as any other.

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 import hpner
 from hpner.networks.config import PAPERS_MODELS, PRESETS
 from hpner.structs import Packing
-from hpner.training.objectives import losses
+from hpner.training.objectives.losses import losses
+from hpner.training.objectives.pieces import draw_cuts
 from hpner.training.options import Options
-from hpner.training.pieces import draw_cuts
 from tests.examples import TINY_CORPUS, initial_network
 
 
@@ -22,10 +22,10 @@ def test_the_pieces_partition_each_sentence(lengths, piece_length, seed):
     sentences = packed(lengths)
     pieces = sentences.cut_before(draw_cuts(sentences, piece_length, seed, epoch=0))
     rebuilt = np.split(pieces.lengths, np.flatnonzero(~pieces.is_cut[:, 0])[1:])
-    assert [own.sum() for own in rebuilt] == lengths
+    assert [each.sum() for each in rebuilt] == lengths
     assert pieces.lengths.min() >= 1
     assert pieces.is_cut[:, 1].tolist() == [*pieces.is_cut[1:, 0], False]
-    assert all(abs(len(own) - max(1, own.sum() / piece_length)) <= 1 for own in rebuilt)
+    assert all(abs(len(each) - max(1, each.sum() / piece_length)) <= 1 for each in rebuilt)
 
 
 @pytest.mark.parametrize("piece_length", [1.5, 2.5, 5.5, 10.5])

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from jaxtyping import Float
 from numpy.typing import NDArray
 from torch import Tensor
 
@@ -15,9 +14,8 @@ from hpner.networks.features.network import LinearNetwork, Parts
 from hpner.networks.features.observations import NO_FEATURE, FeatureText
 from hpner.structs import Lattice, Packing, Segmentation
 from hpner.structs.packing import Ints
-from hpner.training import online
-from hpner.training.objectives import negative_log_likelihood, perceptron_loss
-from hpner.training.online import Graph, Step
+from hpner.training.features.kernel import Graph, Step, Weights, run_pieces
+from hpner.training.objectives.losses import Losses, negative_log_likelihood, perceptron_loss
 
 _TOKENS_PER_SUM = 10_000
 _TOKENS_PER_UPDATE = 500
@@ -26,7 +24,7 @@ _FEWEST_UPDATES = 100
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    """`gold` is each token's BIO tag."""
+    """Training sentences, as each token's features and its gold BIO tag."""
 
     text: FeatureText
     gold: Ints
@@ -38,30 +36,31 @@ class Examples:
 
 
 class Vectors(NamedTuple):
-    """Scores come from `weights`, and updates go to `moved`. `lag` gets them weighed by time."""
+    """The flat vectors that an epoch reads and changes."""
 
-    weights: Tensor
-    moved: Tensor
-    lag: Tensor | None = None
+    weights: Tensor  # gives the scores
+    moved: Tensor  # gets the updates
+    lag: Tensor | None = None  # gets them weighed by time, for averaging
 
 
 class Descent:
+    """Gradient steps, in which each row has its own share of the rate. Transitions take row 0's."""
+
     def __init__(
         self, network: LinearNetwork, examples: Examples, row_rates: NDArray[np.float32]
     ) -> None:
-        """A row's weights move at its own share of the rate, and the transitions at row 0's."""
         self._network = network
         self._examples = examples
         self._graph = _graph(network)
         self._row_rates = row_rates
-        edge_rates = np.repeat(row_rates, network.table.edge_counts)
-        by_row, by_edge = (torch.from_numpy(r).to(network.device) for r in (row_rates, edge_rates))
-        self._rates = Parts(nodes=by_row[:, None], edges=by_edge, transitions=by_row[0])
+        by_row = torch.from_numpy(row_rates).to(network.device)
+        by_edge = torch.from_numpy(np.repeat(row_rates, network.table.edge_counts))
+        self._rates = Parts(by_row[:, None], by_edge.to(network.device), transitions=by_row[0])
 
     def run(
         self, pieces: Packing, generator: np.random.Generator, step: Step, vectors: Vectors
     ) -> Tensor:
-        """The summed loss of one pass, in an order that the generator draws."""
+        """Run one epoch, in an order that the generator draws, and give its summed loss."""
         order = generator.permutation(len(pieces.lengths))
         tokens = int(pieces.offsets[-1])
         if self._network.device.type == "cpu":
@@ -73,10 +72,7 @@ class Descent:
         return self.in_batches(pieces, np.array_split(order, count), step, vectors)
 
     def one_by_one(self, pieces: Packing, order: Ints, step: Step, vectors: Vectors) -> Tensor:
-        def arrays(flat: Tensor) -> online.Weights:
-            return online.Weights(*(part.numpy() for part in self._network.parts(flat)))
-
-        loss = online.run_pieces(
+        loss = run_pieces(
             order,
             pieces.offsets,
             pieces.cut_ends,
@@ -85,16 +81,16 @@ class Descent:
             self._graph,
             step,
             self._row_rates,
-            weights=arrays(vectors.weights),
-            moved=arrays(vectors.moved),
-            lag=arrays(vectors.moved if vectors.lag is None else vectors.lag),
+            weights=as_arrays(self._network, vectors.weights),
+            moved=as_arrays(self._network, vectors.moved),
+            lag=as_arrays(self._network, vectors.moved if vectors.lag is None else vectors.lag),
         )
         return torch.tensor(loss, dtype=torch.float64)
 
     def in_batches(
         self, pieces: Packing, groups: Sequence[Ints], step: Step, vectors: Vectors
     ) -> Tensor:
-        """With one piece in each group, this is `one_by_one`."""
+        """Take a step for each group of pieces. With one piece in each, this is `one_by_one`."""
         total = vectors.weights.new_zeros((), dtype=torch.float64)
         time = step.time
         generator = np.random.default_rng(step.seed)
@@ -102,20 +98,20 @@ class Descent:
         for group in groups:
             weights = vectors.weights.detach().requires_grad_()
             with torch.enable_grad():
-                each = self._losses(examples.take(group), weights, step, generator)
-                shares = (step.largest_loss / each.detach().clamp(min=1e-9)).clamp(max=1)
-                [gradient] = torch.autograd.grad(each, weights, shares)
+                losses = self._losses(examples.take(group), weights, step, generator)
+                shares = (step.largest_loss / losses.detach().clamp(min=1e-9)).clamp(max=1)
+                [gradient] = torch.autograd.grad(losses, weights, shares)
             for part, rates in self._with_rates(gradient):
                 part *= rates
             vectors.moved.sub_(gradient, alpha=step.rate)
             if vectors.lag is not None:
                 vectors.lag.sub_(gradient, alpha=step.rate * time)
-            total += each.detach().sum()
+            total += losses.detach().sum()
             time += step.tick * len(group)
         return total
 
     def decay(self, weights: Tensor, rate: float) -> None:
-        """A step down the weights' squared norm, which never overshoots zero."""
+        """Take a step down the weights' squared norm, which never overshoots zero."""
         for part, rates in self._with_rates(weights):
             part /= 1 + rate * rates
 
@@ -124,8 +120,9 @@ class Descent:
 
     def _losses(
         self, batch: Examples, weights: Tensor, step: Step, generator: np.random.Generator
-    ) -> Float[Tensor, " piece"]:
-        network, packing, rows = self._network, batch.text.packing, batch.text.rows
+    ) -> Losses:
+        network = self._network
+        packing, rows = batch.text.packing, batch.text.rows
         kept = np.where(generator.random(rows.shape) < step.dropout, NO_FEATURE, rows)
         reading = network.read_tags(FeatureText(packing, kept), weights)
         gain = 1 / (1 - step.dropout)
@@ -142,11 +139,18 @@ class Descent:
         return objective(lattice, Segmentation(gold, torch.ones_like(gold)))
 
 
+def as_arrays(network: LinearNetwork, flat: Tensor) -> Weights:
+    """View a flat vector on the CPU as the parts of a network's weights."""
+    return Weights(*(part.numpy() for part in network.parts(flat)))
+
+
 def _graph(network: LinearNetwork) -> Graph:
     table, allowed = network.table, network.tags.allowed
     plain = np.argwhere(allowed[:-1, :-1] & (network.edge_columns < 0))
     sources, targets = np.concatenate([table.pairs, plain]).T.astype(np.uint32, order="C")
     pair_of = np.full_like(network.edge_columns, -1)
     pair_of[sources, targets] = np.arange(len(sources))
-    edges = (np.require(array, requirements="W") for array in (table.edge_starts, table.edge_pairs))
-    return Graph(sources, targets, pair_of, allowed[-1, :-1].copy(), len(table.pairs), *edges)
+    can_start = allowed[-1, :-1].copy()
+    edge_starts = np.require(table.edge_starts, requirements="W")
+    edge_pairs = np.require(table.edge_pairs, requirements="W")
+    return Graph(sources, targets, pair_of, can_start, len(table.pairs), edge_starts, edge_pairs)

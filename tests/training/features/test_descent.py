@@ -7,18 +7,18 @@ from torch.testing import assert_close
 
 from hpner.decoding.decoder import Decoder
 from hpner.networks.features.network import LinearNetwork
-from hpner.training.descent import Descent, Vectors
 from hpner.training.dev_scorer import DevScorer
-from hpner.training.feature_trainers import (
+from hpner.training.features.descent import Descent, Vectors
+from hpner.training.features.kernel import Step
+from hpner.training.features.trainers import (
     FeatureRecipe,
     LbfgsTrainer,
     OnlineTrainer,
     feature_trainer,
 )
-from hpner.training.objectives import negative_log_likelihood
-from hpner.training.online import Step
+from hpner.training.objectives.losses import negative_log_likelihood
+from hpner.training.objectives.pieces import draw_cuts
 from hpner.training.options import read_templates
-from hpner.training.pieces import draw_cuts
 from tests.examples import feature_network
 
 CLIMB = Step(is_perceptron=False, rate=-1.0)

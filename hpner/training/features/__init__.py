@@ -1,0 +1,1 @@
+"""Training a feature model, one piece of a sentence at a time."""

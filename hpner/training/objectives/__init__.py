@@ -1,0 +1,1 @@
+"""What training minimizes. A new objective goes in `losses.py`."""
