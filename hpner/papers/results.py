@@ -9,14 +9,15 @@ from hpner.system import locations, versioned
 from hpner.system.files import write_whole
 
 FORMAT_VERSION = 1
-RESULTS_NAME, CURVES_NAME = "results.json", "curves.json"
+RESULTS_NAME = "results.json"
+CURVES_NAME = "curves.json"
 Row = dict[str, Any]
 _SHIPPED_CURVES = {"conll2002-nl": "Dutch", "conll2002-es": "Spanish", "jnlpba": "JNLPBA"}
 
 
 @dataclass(frozen=True)
 class Results:
-    """Of the high-precision paper."""
+    """The results of the high-precision paper."""
 
     setup: dict[str, Any]
     table_1: list[Row]
@@ -28,7 +29,7 @@ class Results:
 
 @dataclass(frozen=True)
 class Curves:
-    """Of the structure regularization paper."""
+    """The results of the structure regularization paper."""
 
     setup: dict[str, Any]
     screening: list[Row]
@@ -47,10 +48,9 @@ Stored = TypeVar("Stored", Results, Curves, Trials)
 
 
 def listed() -> dict[str, Path]:
-    """The shipped results, then the user's."""
-    return {"CoNLL-2003, as shipped": locations.SHIPPED_RESULTS / "conll2003.json"} | _own(
-        RESULTS_NAME
-    )
+    """List the high-precision paper's results: the shipped ones, then the user's."""
+    shipped = {"CoNLL-2003, as shipped": locations.SHIPPED_RESULTS / "conll2003.json"}
+    return shipped | _in_the_workspace(RESULTS_NAME)
 
 
 def listed_curves() -> dict[str, Path]:
@@ -58,11 +58,11 @@ def listed_curves() -> dict[str, Path]:
         f"{name}, as shipped": locations.SHIPPED_RESULTS / f"curves-{corpus}.json"
         for corpus, name in _SHIPPED_CURVES.items()
     }
-    return shipped | _own(CURVES_NAME)
+    return shipped | _in_the_workspace(CURVES_NAME)
 
 
-def as_json(results: Stored) -> str:
-    """A row a line, so that a new run makes a diff that can be read."""
+def as_json(results: Results | Curves | Trials) -> str:
+    """Write each row on a line, so that a new run makes a diff that can be read."""
 
     def dumped(value: object) -> str:
         if isinstance(value, list):
@@ -73,7 +73,7 @@ def as_json(results: Stored) -> str:
     return "{\n" + ",\n".join(f'"{key}": {dumped(part)}' for key, part in parts.items()) + "\n}\n"
 
 
-def write_results(path: Path, results: Stored) -> None:
+def write_results(path: Path, results: Results | Curves | Trials) -> None:
     write_whole(path, as_json(results).encode())
 
 
@@ -81,5 +81,5 @@ def read_results(path: Path, kind: type[Stored]) -> Stored:
     return versioned.read(path, FORMAT_VERSION, kind, "delete it, and run hpner reproduce again")
 
 
-def _own(name: str) -> dict[str, Path]:
+def _in_the_workspace(name: str) -> dict[str, Path]:
     return {p.parent.name: p for p in sorted((locations.home() / "papers").glob(f"*/{name}"))}

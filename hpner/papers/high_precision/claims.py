@@ -6,27 +6,18 @@ CRF at that setting's own precision, and methods are compared by their mean *lea
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
+from hpner.evaluation.measures import findings
 from hpner.evaluation.measures.counts import count
-from hpner.evaluation.measures.findings import (
-    CONFUSIONS,
-    FALSE_NEGATIVES,
-    FALSE_POSITIVES,
-    Findings,
-    Kind,
-)
+from hpner.evaluation.measures.findings import FALSE_POSITIVES, Findings, Kind
 from hpner.evaluation.measures.intervals import Draws, Interval, Resampler, interval, ratio
 from hpner.evaluation.measures.selection import PAPER_LEVELS, best_f1_at, nearest_at
-from hpner.papers.high_precision import paper
-from hpner.papers.high_precision.methods import (
-    CONDITIONED,
-    THRESHOLDED_SEMI_MARKOV,
-    Methods,
-    Setting,
-)
+from hpner.papers.high_precision import methods, paper
+from hpner.papers.high_precision.methods import CONDITIONED, Methods, Setting
+from hpner.papers.results import Row
 
 Expected = Literal["above", "below", "level", "not below"] | None
 Measure = Callable[[Findings], Draws]
@@ -37,25 +28,17 @@ _MISC = "MISC"
 _AS_GOOD = 1.0  # a difference of under a point counts as level
 
 
-def claim(
-    what: str, type_: str | None, unit: str, draws: Draws, expected: Expected
-) -> dict[str, Any]:
-    """`expected` is where the paper puts the difference, against zero, if it says."""
+def claim(what: str, type_: str | None, unit: str, draws: Draws, expected: Expected) -> Row:
+    """Judge a difference. `expected` is where the paper puts it against zero, if it says."""
     found = interval(draws)
     figures = {key: round(value, 2) for key, value in found._asdict().items()} if found else {}
     verdict = _verdict(found, expected) if found and expected else None
-    return {
-        "what": what,
-        "type": type_,
-        "unit": unit,
-        **figures,
-        "paper": expected,
-        "verdict": verdict,
-    }
+    row = {"what": what, "type": type_, "unit": unit, **figures}
+    return row | {"paper": expected, "verdict": verdict}
 
 
 def _verdict(found: Interval, expected: str) -> str:
-    """A claim holds if the whole interval lies in its range, and fails if none of it does."""
+    """Say that a claim holds if the whole interval lies in its range, and fails if none does."""
     least, most = {
         "above": (0, math.inf),
         "below": (-math.inf, 0),
@@ -69,83 +52,74 @@ def _verdict(found: Interval, expected: str) -> str:
 
 def untuned_claims(
     untuned: dict[str, list[Setting]], resampler: Resampler, *, is_the_papers_corpus: bool
-) -> Iterator[dict[str, Any]]:
+) -> Iterator[Row]:
     def mean_f1(seeds: list[Setting]) -> Draws:
         correct = np.array([resampler.count(s.test.of_kinds((Kind.CORRECT,))) for s in seeds])
         rows = np.array([resampler.count(seed.test) for seed in seeds])
         return np.asarray(100 * ratio(2 * correct, correct + rows).mean(axis=0))
 
+    expected: Expected = "level" if is_the_papers_corpus else None
     for model, name in paper.FINE_TUNED.items():
         gap = mean_f1(untuned[model]) - mean_f1(untuned["crf"])
-        yield claim(
-            f"{name} against the CRF, untuned",
-            None,
-            "points of F1",
-            gap,
-            "level" if is_the_papers_corpus else None,
-        )
+        yield claim(f"{name} against the CRF, untuned", None, "points of F1", gap, expected)
 
 
 class Comparison:
     """One target type's methods on test."""
 
-    def __init__(
-        self, type_: str, methods: Methods, untuned: Setting, resampler: Resampler
-    ) -> None:
-        self._type, self._methods, self._count = type_, methods, resampler.count
+    def __init__(self, type_: str, each: Methods, untuned: Setting, resampler: Resampler) -> None:
+        self._type = type_
+        self._methods = each
+        self._count = resampler.count
         self._untuned = untuned.test.of_type(type_)
-        self._yardstick = [setting.test for setting in methods[paper.THRESHOLDED]]
-        self._precisions = np.array([self._precision(rows) for rows in self._yardstick])
+        self._crf = [setting.test for setting in each[paper.THRESHOLDED]]
+        self._crf_precisions = np.array([self._precision(rows) for rows in self._crf])
 
-    def claims(self, *, is_the_papers_corpus: bool) -> Iterator[dict[str, Any]]:
-        def told(what: str, unit: str, draws: Draws, expected: Expected = None) -> dict[str, Any]:
+    def claims(self, *, is_the_papers_corpus: bool) -> Iterator[Row]:
+        def row(what: str, unit: str, draws: Draws, expected: Expected = None) -> Row:
             return claim(what, self._type, unit, draws, expected if is_the_papers_corpus else None)
 
         semi, crf = paper.SEMI_MARKOV, f"the {paper.THRESHOLDED}"
         lead = {name: self._lead(self._chosen(name), self._recall) for name in self._methods}
-        yield told(paper.MAIN_COMPARISON, _LEAD, lead[semi], _SEMI_MARKOV_LEAD.get(self._type))
-        yield told(f"{semi} against the SSVM", _LEAD, lead[semi] - lead["SSVM"], "above")
+        yield row(paper.MAIN_COMPARISON, _LEAD, lead[semi], _SEMI_MARKOV_LEAD.get(self._type))
+        yield row(f"{semi} against the SSVM", _LEAD, lead[semi] - lead["SSVM"], "above")
         reach = self._highest_precision(semi) - self._highest_precision("SSVM")
-        yield told(f"{semi} against the SSVM, in highest precision", "points", reach, "above")
+        yield row(f"{semi} against the SSVM, in highest precision", "points", reach, "above")
         expected = _BOOTSTRAP_LEAD.get(self._type)
-        yield told(f"{paper.BOOTSTRAP} against {crf}", _LEAD, lead[paper.BOOTSTRAP], expected)
-        yield told(f"{paper.O_BIAS} against {crf}", _LEAD, lead[paper.O_BIAS], "below")
-        longer = self._lead(
-            self._chosen(semi), lambda rows: self._recall(rows.where(rows.length > 1))
-        )
-        yield told(f"{semi} against {crf}, on mentions of several tokens", _LEAD, longer, "above")
-        too_long = self._lead(self._chosen(semi), lambda rows: self._of(rows, Kind.SPAN_TOO_LONG))
-        yield told(f"{semi} against {crf}, in spans too long", "mentions", too_long, "above")
-        cut = self._cut(lambda rows: self._count(rows.of_kinds(FALSE_POSITIVES)))
-        yield told(f"false mentions that costs remove from the {semi}", "percent", cut, "above")
+        yield row(f"{paper.BOOTSTRAP} against {crf}", _LEAD, lead[paper.BOOTSTRAP], expected)
+        yield row(f"{paper.O_BIAS} against {crf}", _LEAD, lead[paper.O_BIAS], "below")
+        chosen = self._chosen(semi)
+        longer = self._lead(chosen, lambda rows: self._recall(rows.where(rows.length > 1)))
+        yield row(f"{semi} against {crf}, on mentions of several tokens", _LEAD, longer, "above")
+        too_long = self._lead(chosen, lambda rows: self._of(rows, Kind.SPAN_TOO_LONG))
+        yield row(f"{semi} against {crf}, in spans too long", "mentions", too_long, "above")
+        cut = self._cut(lambda rows: self._of(rows, *FALSE_POSITIVES))
+        yield row(f"false mentions that costs remove from the {semi}", "percent", cut, "above")
         if _MISC in self._untuned.gold_type and self._type != _MISC:
-            extra = self._cut(lambda r: self._false(r, True)) - self._cut(
-                lambda r: self._false(r, False)
-            )
-            yield told(
-                "costs remove MISC confusions more than other errors", "points", extra, "above"
-            )
-        yield told(f"{THRESHOLDED_SEMI_MARKOV} against {crf}", _LEAD, lead[THRESHOLDED_SEMI_MARKOV])
+            gap = self._cut(lambda rows: self._false(rows, is_misc=True))
+            gap -= self._cut(lambda rows: self._false(rows, is_misc=False))
+            yield row("costs remove MISC confusions more than other errors", "points", gap, "above")
+        ours = methods.THRESHOLDED_SEMI_MARKOV
+        yield row(f"{ours} against {crf}", _LEAD, lead[ours])
         for model, name in paper.FINE_TUNED.items():
-            one, tuned = (
-                self._lead(self._methods[n], self._recall) for n in (CONDITIONED[model], name)
-            )
-            gap = one - tuned
-            yield told(f"one {name} for all costs against its fine-tunes", _LEAD, gap)
+            gap = self._lead(self._methods[CONDITIONED[model]], self._recall)
+            gap -= self._lead(self._methods[name], self._recall)
+            yield row(f"one {name} for all costs against its fine-tunes", _LEAD, gap)
 
     def _lead(self, settings: Sequence[Setting], measure: Measure) -> Draws:
-        """The mean, over settings, of `measure` less the CRF's at that precision or above."""
-        of_the_crf = np.array([measure(rows) for rows in self._yardstick])
-        draw, leads = np.arange(of_the_crf.shape[1]), []
+        """Give the mean, over settings, of `measure` less the CRF's at that precision or above."""
+        of_the_crf = np.array([measure(rows) for rows in self._crf])
+        draw = np.arange(of_the_crf.shape[1])
+        leads = []
         for setting in settings:
             # Thresholds rise, so the first that is as precise has the most recall.
-            passes = self._precisions >= self._precision(setting.test)
-            rival = np.where(passes.any(axis=0), of_the_crf[passes.argmax(axis=0), draw], 0)
+            is_enough = self._crf_precisions >= self._precision(setting.test)
+            rival = np.where(is_enough.any(axis=0), of_the_crf[is_enough.argmax(axis=0), draw], 0)
             leads.append(measure(setting.test) - rival)
         return np.asarray(np.mean(leads, axis=0)) if leads else np.full(len(draw), np.nan)
 
     def _chosen(self, method: str) -> list[Setting]:
-        """By the paper's rule, on dev.
+        """Choose a method's settings on dev, by the paper's rule.
 
         A method with a fine scale is taken at the precisions of the semi-Markov SSVM's choices,
         or as near to each as it gets.
@@ -160,18 +134,18 @@ class Comparison:
         return [settings[nearest if best is None else best] for best, nearest in picks]
 
     def _highest_precision(self, method: str) -> Draws:
-        """On test, of the setting that is most precise on dev."""
+        """Give the precision on test of the setting that is most precise on dev."""
         settings = self._methods[method]
         return 100 * self._precision(max(settings, key=lambda s: count(s.dev).precision or 0).test)
 
     def _cut(self, measure: Measure) -> Draws:
-        """By what percentage the semi-Markov fine-tunes lower `measure`, on average."""
+        """Measure by what percentage the semi-Markov fine-tunes lower `measure`, on average."""
         after = np.mean([measure(s.test) for s in self._methods[paper.SEMI_MARKOV]], axis=0)
         return 100 * (1 - ratio(after, measure(self._untuned)))
 
     def _false(self, rows: Findings, is_misc: bool) -> Draws:
         false = rows.of_kinds(FALSE_POSITIVES)
-        confused = np.isin(false.kind, CONFUSIONS) & (false.gold_type == _MISC)
+        confused = np.isin(false.kind, findings.CONFUSIONS) & (false.gold_type == _MISC)
         return self._count(false.where(confused == is_misc))
 
     def _of(self, rows: Findings, *kinds: Kind) -> Draws:
@@ -181,5 +155,5 @@ class Comparison:
         return ratio(self._of(rows, Kind.CORRECT), self._of(rows, Kind.CORRECT, *FALSE_POSITIVES))
 
     def _recall(self, rows: Findings) -> Draws:
-        gold = self._of(rows, Kind.CORRECT, *FALSE_NEGATIVES)
+        gold = self._of(rows, Kind.CORRECT, *findings.FALSE_NEGATIVES)
         return 100 * ratio(self._of(rows, Kind.CORRECT), gold)

@@ -16,7 +16,9 @@ TABLE_1: dict[str, dict[str | None, tuple[float, float, float]]] = {
     },
 }  # fmt: skip
 
-THRESHOLDED, BOOTSTRAP, O_BIAS = "thresholded CRF", "bootstrap CRF", "CRF with an O bias"
+THRESHOLDED = "thresholded CRF"
+BOOTSTRAP = "bootstrap CRF"
+O_BIAS = "CRF with an O bias"
 FINE_TUNED = {"ssvm": "SSVM", "semi-ssvm": "semi-Markov SSVM"}
 SEMI_MARKOV = FINE_TUNED["semi-ssvm"]
 METHODS = (THRESHOLDED, BOOTSTRAP, O_BIAS, *FINE_TUNED.values())
@@ -32,5 +34,4 @@ TABLE_2_RECALL = {
     ("LOC", SEMI_MARKOV): (92.06, 91.79, 64.00),
 }
 SEGMENT_CAP = 7
-
 MAIN_COMPARISON = f"{SEMI_MARKOV} against the {THRESHOLDED}"

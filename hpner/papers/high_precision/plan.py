@@ -1,7 +1,7 @@
 """Which models the experiments need, and training them."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from hpner.decoding.costs import Costs
@@ -11,8 +11,8 @@ from hpner.papers.high_precision import paper
 from hpner.system.workers import Workers
 from hpner.training import sweep
 from hpner.training.options import Scale
+from hpner.training.request import Listener
 from hpner.training.runs import Run
-from hpner.training.sweep import Listener, Plan
 
 # (ℓ_tgt, ℓ_other), from mild to strict, within the ranges that the paper searched.
 COST_SETTINGS = ((1.0, 0.1), (2.0, 0.01), (3.0, 0.001), (5.0, 0.01))
@@ -20,16 +20,17 @@ COST_SETTINGS = ((1.0, 0.1), (2.0, 0.01), (3.0, 0.001), (5.0, 0.01))
 
 @dataclass(frozen=True)
 class Trained:
-    """Checkpoint folders. Everything but Table 1 starts from the first seed."""
+    """The folders of the trained models. Everything but Table 1 starts from the first seed."""
 
-    untuned: dict[str, list[Path]]
-    conditioned: dict[str, Path]
+    untuned: dict[str, list[Path]]  # each model's seeds
+    conditioned: dict[str, Path]  # one model for all costs
     fine_tuned: dict[tuple[str, Costs], Path]
     bootstrap: Path
+    run_count: int
 
 
 def targets(base: Run) -> list[str]:
-    """The paper's three types or, in a corpus without them, the three commonest."""
+    """Give the paper's three types or, in a corpus without them, the three commonest."""
     if set(paper.TABLE_2_PRECISION) <= set(base.data.types):
         return list(paper.TABLE_2_PRECISION)
     counts = Counter(mention.type for sentence in base.data.train for mention in sentence.mentions)
@@ -41,48 +42,39 @@ def cost_grid(target: str) -> list[Costs]:
 
 
 def train_all(base: Run, scale: Scale, out: Path, workers: Workers, listener: Listener) -> Trained:
-    def of(model: str) -> Run:
-        width = paper.SEGMENT_CAP if model == "semi-ssvm" else None
-        return replace(base, options=replace(base.options, model=model, max_width=width))
+    """Train the models from which the fine-tunes start, and then all the rest."""
+    bases = {model: base.with_options(model=model, max_width=None) for model in PAPERS_MODELS}
+    bases["semi-ssvm"] = bases["semi-ssvm"].with_options(max_width=paper.SEGMENT_CAP)
+    plan: sweep.Plan = {}
 
-    neutral, ensemble = [Costs(base.data.types[0])], out / "bootstrap-crf"
-    untuned = {
-        model: sweep.grid(
-            of(model), out / "untuned", scale.seeds, [] if model == "crf" else neutral
-        )
-        for model in PAPERS_MODELS
-    }
-    conditioned = {
-        model: sweep.grid(of(model), out / "conditioned", 1) for model in paper.FINE_TUNED
-    }
-    members = sweep.bootstrap(of("crf"), ensemble, scale.members)
+    def planned(runs: sweep.Plan) -> list[Path]:
+        plan.update(runs)
+        return list(runs)
+
+    untuned = {}
+    for model, run in bases.items():
+        neutral = [] if model == "crf" else [Costs(base.data.types[0])]
+        untuned[model] = planned(sweep.grid(run, out / "untuned", scale.seeds, neutral))
+    conditioned = {}
+    for model in paper.FINE_TUNED:
+        [conditioned[model]] = planned(sweep.grid(bases[model], out / "conditioned", 1))
+    ensemble = out / "bootstrap-crf"
+    members = planned(sweep.bootstrap(bases["crf"], ensemble, scale.members))
     sweep.check_bootstrap_folder(ensemble)
-    costs = [setting for target in targets(base) for setting in cost_grid(target)]
-    others = {
-        f: r
-        for plan in (*untuned.values(), *conditioned.values(), members)
-        for f, r in plan.items()
-    }
-    total = len(others) + len(paper.FINE_TUNED) * len(costs)
+    settings = [costs for target in targets(base) for costs in cost_grid(target)]
+    total = len(plan) + len(paper.FINE_TUNED) * len(settings)
 
-    starts = {model: next(iter(untuned[model])) for model in paper.FINE_TUNED}
-    first = {folder: others[folder] for folder in starts.values()}
-    if not all(sweep.is_finished(*run) for run in first.items()):  # or the count would dip
+    starts = {model: untuned[model][0] for model in paper.FINE_TUNED}
+    first = {folder: plan[folder] for folder in starts.values()}
+    if not all(sweep.is_finished(*pair) for pair in first.items()):  # or the count would dip
         sweep.carry_out(first, workers, lambda finished, _: listener(finished, total))
-    fine_tunes: Plan = {}
+    fine_tunes: sweep.Plan = {}
     fine_tuned: dict[tuple[str, Costs], Path] = {}
     for model, folder in starts.items():
-        options = replace(of(model).options, epochs=scale.tuning_epochs, vectors=None)
-        plan = sweep.grid(
-            Run(base.data, options, checkpoints.read(folder)), out / "fine-tuned", 1, costs
-        )
-        fine_tunes |= plan
-        fine_tuned |= {(model, setting): path for setting, path in zip(costs, plan, strict=True)}
-    sweep.carry_out(fine_tunes | others, workers, listener)
-    sweep.assemble(list(members), ensemble)
-    return Trained(
-        {model: list(plan) for model, plan in untuned.items()},
-        {model: next(iter(plan)) for model, plan in conditioned.items()},
-        fine_tuned,
-        ensemble,
-    )
+        run = bases[model].going_on_from(checkpoints.read(folder), scale.tuning_epochs)
+        runs = sweep.grid(run, out / "fine-tuned", 1, settings)
+        fine_tunes |= runs
+        fine_tuned |= {(model, costs): path for costs, path in zip(settings, runs, strict=True)}
+    sweep.carry_out(fine_tunes | plan, workers, listener)
+    sweep.assemble(members, ensemble)
+    return Trained(untuned, conditioned, fine_tuned, ensemble, total)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import chain
 from pathlib import Path
 from statistics import mean
 
@@ -9,7 +10,6 @@ import numpy as np
 
 from hpner.corpus.splits import Corpus
 from hpner.evaluation.measures.counts import Counts, count, percent
-from hpner.evaluation.measures.findings import Findings
 from hpner.evaluation.measures.intervals import Resampler
 from hpner.evaluation.measures.selection import PAPER_LEVELS, best_f1_at, nearest_at
 from hpner.networks.devices import choose_device, hardware
@@ -17,12 +17,12 @@ from hpner.networks.storage.card import read_card
 from hpner.networks.storage.weights import unpack_vectors
 from hpner.papers.high_precision import claims, methods, paper, plan
 from hpner.papers.high_precision.methods import Methods, Setting
-from hpner.papers.results import RESULTS_NAME, Results, Row, write_results
-from hpner.system.files import check_writable, claimed
+from hpner.papers.results import Results, Row
+from hpner.system.files import claimed
 from hpner.system.workers import Workers
 from hpner.training.options import Options, Scale
+from hpner.training.request import Listener
 from hpner.training.runs import Run
-from hpner.training.sweep import Listener
 
 _CONLL_2003_TRAIN = "273031813e89e3bde8b9710c6487a439e1a27f0bc31d408eaefa5f836b1f120d"
 _USUAL_PRECISION = 95.0
@@ -31,31 +31,28 @@ _USUAL_PRECISION = 95.0
 def reproduce(
     corpus: Corpus, options: Options, scale: Scale, out: Path, workers: Workers, listener: Listener
 ) -> Results:
-    check_writable(out)
     base = Run.prepare(corpus, options)
     test = base.data.test_of(corpus)
     with claimed(out):
         trained = plan.train_all(base, scale, out, workers, listener)
-    folders = [
-        *(f for seeds in trained.untuned.values() for f in seeds),
-        *trained.conditioned.values(),
-    ]
-    runs = len(folders) + len(trained.fine_tuned) + scale.members
+    runs = trained.run_count
     # The workers may have GPUs where this machine has none.
     device = choose_device("cpu" if options.device == "cpu" else "auto")
-    splits = methods.Splits(base.data.dev, test, device.type, lambda: listener(runs, runs))
+    splits = methods.Splits([base.data.dev, test], device.type, lambda: listener(runs, runs))
     untuned = {
-        model: [splits.setting(f.name, splits.decode(f)[0], None) for f in seeds]
+        model: [splits.setting(seed.name, splits.decode(seed)[0], None) for seed in seeds]
         for model, seeds in trained.untuned.items()
     }
     measured = methods.measure(trained, splits, plan.targets(base))
 
-    is_conll, resampler = base.data.fingerprints[0] == _CONLL_2003_TRAIN, Resampler(test)
+    is_conll = base.data.fingerprints[0] == _CONLL_2003_TRAIN
+    resampler = Resampler(test)
     found = list(claims.untuned_claims(untuned, resampler, is_the_papers_corpus=is_conll))
     for type_, each in measured.items():
         comparison = claims.Comparison(type_, each, untuned["semi-ssvm"][0], resampler)
         found += comparison.claims(is_the_papers_corpus=is_conll)
     assert isinstance(base.start, bytes)
+    folders = chain(*trained.untuned.values(), trained.conditioned.values())
     setup = {
         "corpus": corpus.name,
         "is_the_papers_corpus": is_conll,
@@ -66,7 +63,7 @@ def reproduce(
         "trained_on": sorted({read_card(folder).training.device for folder in folders}),
         "hardware": hardware(device),
     }
-    results = Results(
+    return Results(
         setup,
         table_1=list(_table_1(untuned, base.data.types)),
         table_2=[row for type_, each in measured.items() for row in _table_2(type_, each)],
@@ -74,32 +71,28 @@ def reproduce(
         costs=[row for type_, each in measured.items() for row in _costs(type_, each)],
         claims=found,
     )
-    write_results(out / RESULTS_NAME, results)
-    return results
 
 
 def _table_1(untuned: dict[str, list[Setting]], types: Sequence[str]) -> Iterator[Row]:
     for model, seeds in untuned.items():
         for type_ in (*types, None):
-            each = [count(seed.test.of_type(type_)) for seed in seeds]
-            ratios = {k: [getattr(c, k) for c in each] for k in ("precision", "recall", "f1")}
-            means = {
-                k: None if None in values else percent(mean(values)) for k, values in ratios.items()
-            }
-            yield {
-                "model": model,
-                "type": type_,
-                **means,
-                "f1_by_seed": [percent(c.f1) for c in each],
-            }
+            counts = [count(seed.test.of_type(type_)) for seed in seeds]
+            row: Row = {"model": model, "type": type_}
+            for ratio in ("precision", "recall", "f1"):
+                values = [getattr(each, ratio) for each in counts]
+                row[ratio] = None if None in values else percent(mean(values))
+            yield row | {"f1_by_seed": [percent(each.f1) for each in counts]}
 
 
-def _table_2(type_: str, each: Methods) -> Iterator[Row]:
-    """As in the paper's table, the setting is picked by its precision on test."""
+def _table_2(type_: str, by_method: Methods) -> Iterator[Row]:
+    """Give recall by length. As in the paper, each setting is picked by its precision on test."""
     wanted = paper.TABLE_2_PRECISION.get(type_, _USUAL_PRECISION)
-    for method, settings in each.items():
+    longest = len(paper.TABLE_2_LENGTHS)
+    for method, settings in by_method.items():
         setting = settings[nearest_at([count(s.test) for s in settings], wanted / 100)]
-        whole, parts = count(setting.test), _by_length(setting.test)
+        whole = count(setting.test)
+        lengths = np.minimum(setting.test.length, longest)
+        parts = [count(setting.test.where(lengths == length)) for length in range(1, longest + 1)]
         gold = whole.tp + whole.fn
         yield {
             "type": type_,
@@ -112,29 +105,24 @@ def _table_2(type_: str, each: Methods) -> Iterator[Row]:
         }
 
 
-def _by_length(rows: Findings) -> list[Counts]:
-    longest = len(paper.TABLE_2_LENGTHS)
-    return [count(rows.where(np.minimum(rows.length, longest) == n + 1)) for n in range(longest)]
-
-
-def _figure_2(type_: str, each: Methods) -> Iterator[Row]:
-    """A setting that several levels choose is given once, with the highest of them."""
-    for method, settings in each.items():
+def _figure_2(type_: str, by_method: Methods) -> Iterator[Row]:
+    """Give the settings that the levels choose on dev, each once, with the highest such level."""
+    for method, settings in by_method.items():
         dev = [count(setting.dev) for setting in settings]
         for index, level in {best_f1_at(dev, level): level for level in PAPER_LEVELS}.items():
             if index is not None:
-                yield {"type": type_, "method": method, "level": percent(level)} | _both(
-                    settings[index]
-                )
+                row = {"type": type_, "method": method, "level": percent(level)}
+                yield row | _on_both_splits(settings[index])
 
 
-def _costs(type_: str, each: Methods) -> Iterator[Row]:
+def _costs(type_: str, by_method: Methods) -> Iterator[Row]:
     for model, name in paper.FINE_TUNED.items():
         for method in (name, methods.CONDITIONED[model]):
-            yield from ({"type": type_, "method": method} | _both(s) for s in each[method])
+            for setting in by_method[method]:
+                yield {"type": type_, "method": method} | _on_both_splits(setting)
 
 
-def _both(setting: Setting) -> Row:
+def _on_both_splits(setting: Setting) -> Row:
     on_dev = {f"dev_{key}": value for key, value in _figures(count(setting.dev)).items()}
     return {"setting": setting.label, **on_dev, **_figures(count(setting.test))}
 

@@ -1,69 +1,97 @@
 """The paper's Figure 2, and what pieces change in it. F1 is in percent."""
 
+import json
+import time
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from hpner.corpus.splits import Corpus
 from hpner.evaluation.measures.intervals import over_seeds
 from hpner.networks.config import DEFAULT_EPOCHS
 from hpner.networks.devices import choose_device, hardware
-from hpner.papers.results import CURVES_NAME, Curves, Row, write_results
-from hpner.papers.structure_regularization import trials
-from hpner.papers.structure_regularization.trials import Batch
+from hpner.papers.results import Curves, Row, Trials, read_results, write_results
 from hpner.system.errors import InputError
-from hpner.system.files import check_writable
+from hpner.system.files import claimed, digest
 from hpner.system.workers import Workers
-from hpner.text.sentences import Sentence
+from hpner.text.sentences import Sentence, fingerprint
 from hpner.training import feature_runs
-from hpner.training.feature_trainers import FeatureRecipe
-from hpner.training.options import LBFGS_EPOCHS, Options, read_templates
+from hpner.training.dev_scorer import DevScorer
+from hpner.training.features.trainers import FeatureRecipe, feature_trainer
+from hpner.training.options import LBFGS_EPOCHS, Options, Scale, read_templates
+from hpner.training.request import Listener
 from hpner.training.runs import Data, Run
-from hpner.training.sweep import MOST_RUNS, Listener
+from hpner.training.sweep import MOST_RUNS
 
 PIECE_LENGTHS = (2.5, 5.5, 10.5)
 NEARLY = 0.5  # points of F1
-_ONLINE, _EDGES = ("sgd", "averaged", "plain"), (True, False)
+_ONLINE = ("sgd", "averaged", "plain")
+_EDGES = (True, False)  # rich, and plain
 _BIOMEDICAL_TYPES = {"DNA", "RNA", "cell_line", "cell_type", "protein"}
 _PAPERS_L2 = {"conll2002": 0.05, "biomedical": 0.005}
+_CLOCK_TICK = 0.001  # a coarse clock may not move in a small corpus's epoch
 
 
-def reproduce_curves(
-    corpus: Corpus, options: Options, seeds: int, out: Path, workers: Workers, listener: Listener
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    """Recipes that train on one run's data and features. With no `test`, only dev is scored."""
+
+    run: Run
+    recipes: Sequence[FeatureRecipe]
+    test: Sequence[Sentence] = ()
+
+    @property
+    def key(self) -> str:
+        test = fingerprint(self.test), [(s.pos, s.chunk) for s in self.test]
+        return digest(json.dumps([self.run.key, [*map(astuple, self.recipes)], test]).encode())
+
+
+def reproduce(
+    corpus: Corpus, options: Options, scale: Scale, out: Path, workers: Workers, listener: Listener
 ) -> Curves:
-    """Dev chooses each method's piece length, with a seed that the reported runs do not use."""
+    """Run the experiments. Dev chooses each piece length, at a seed that is not reported."""
+    seeds = scale.seeds
     if not 2 <= seeds <= MOST_RUNS:
         raise InputError(f"an interval takes from 2 to {MOST_RUNS:,} seeds, not {seeds:,}")
-    check_writable(out)
     data = Data.of(corpus)
-    test = _light(data.test_of(corpus))
-    data = Data(data.corpus, _light(data.train), _light(data.dev))
+    test = _without_source(data.test_of(corpus))
+    data = Data(data.corpus, _without_source(data.train), _without_source(data.dev))
     papers_set = "biomedical" if set(data.types) == _BIOMEDICAL_TYPES else "conll2002"
-    templates, l2 = options.templates or read_templates(papers_set), _PAPERS_L2[papers_set]
+    templates = options.templates or read_templates(papers_set)
+    l2 = _PAPERS_L2[papers_set]
     largest = replace(options, templates=templates, trainer="lbfgs")  # so its size is checked
     runs = {rich: Run(data, replace(largest, rich_edges=rich), None) for rich in _EDGES}
-    reported, passes = range(options.seed, options.seed + seeds), options.passes
+    reported = range(options.seed, options.seed + seeds)
+    total = len(runs) * (2 + seeds)
 
     def recipe(trainer: str, seed: int, piece_length: float | None = None) -> FeatureRecipe:
-        epochs = passes * LBFGS_EPOCHS // DEFAULT_EPOCHS if trainer == "lbfgs" else passes
+        usual = LBFGS_EPOCHS if trainer == "lbfgs" else DEFAULT_EPOCHS
+        epochs = options.passes * usual // DEFAULT_EPOCHS
         return FeatureRecipe(trainer, epochs, seed, l2, 0.0, piece_length)
 
-    tries = [recipe(t, reported.stop, length) for t, length in product(_ONLINE, PIECE_LENGTHS)]
-    first = [Batch(run, tries) for run in runs.values()]
-    total = len(runs) * (2 + seeds)
-    screening = trials.carry_out(first, out / "trials", workers, lambda n, _: listener(n, total))
+    def carry_out(batches: Sequence[_Batch], done_by_end: int) -> list[Row]:
+        """Give a row for each recipe. A batch is saved as it ends, and never repeated."""
+        paths = {out / "trials" / f"{batch.key[:16]}.json": batch for batch in batches}
+        tasks = {path: partial(_train, batch) for path, batch in paths.items() if not path.exists()}
+        with claimed(out / "trials"):
+            workers.complete(tasks, write_results, lambda left: listener(done_by_end - left, total))
+        return [row for path in paths for row in read_results(path, Trials).runs]
 
-    batches = [Batch(run, [recipe("lbfgs", 0)], test) for run in runs.values()]
+    tries = [recipe(t, reported.stop, length) for t, length in product(_ONLINE, PIECE_LENGTHS)]
+    screening = carry_out([_Batch(run, tries) for run in runs.values()], len(runs))
+    batches = [_Batch(run, [recipe("lbfgs", 0)], test) for run in runs.values()]
     for (rich, run), seed in product(runs.items(), reported):
-        best = {t: max(_of(screening, t, rich), key=lambda row: row["dev_f1"]) for t in _ONLINE}
-        pairs = [recipe(t, seed, n) for t in _ONLINE for n in (None, best[t]["piece_length"])]
-        batches.append(Batch(run, pairs, test))
-    rows = trials.carry_out(
-        batches, out / "trials", workers, lambda n, _: listener(len(first) + n, total)
-    )
+        pairs = []
+        for trainer in _ONLINE:
+            best = max(_of(screening, trainer, rich), key=lambda row: row["dev_f1"])
+            pairs += [recipe(trainer, seed), recipe(trainer, seed, best["piece_length"])]
+        batches.append(_Batch(run, pairs, test))
+    rows = carry_out(batches, total)
 
     device = choose_device("cpu" if options.training_device == "cpu" else "auto")
     setup = {
@@ -77,13 +105,40 @@ def reproduce_curves(
         "hardware": hardware(device),
     }
     tried = [_method(row) | {"dev_f1": round(row["dev_f1"], 2)} for row in screening]
-    results = Curves(setup, tried, list(_curves(rows)), list(_effects(rows)))
-    write_results(out / CURVES_NAME, results)
-    return results
+    return Curves(setup, tried, list(_curves(rows)), list(_effects(rows)))
 
 
-def _light(sentences: Sequence[Sentence]) -> list[Sentence]:
-    """Each batch carries the corpus to its worker, and needs no offsets."""
+def _train(batch: _Batch) -> Trials:
+    """Train a batch. Its seconds are the processor's, so that a busy machine adds little."""
+    torch.set_num_threads(1)
+    run = batch.run
+    device = choose_device(run.options.training_device)
+    # The paper keeps every feature, and no model is saved here.
+    network, examples = feature_runs.set_up(run, run.data.train, device, keeps_all=True)
+    dev = DevScorer(network, run.data.dev)
+    test = DevScorer(network, batch.test) if batch.test else None
+    # Off the clock, this loads or compiles the kernels.
+    feature_trainer(network, examples, FeatureRecipe("plain", 1)).run_pass(0)
+    rows = []
+    for recipe in batch.recipes:
+        network.weights.data.zero_()
+        trainer = feature_trainer(network, examples, recipe)
+        seconds, f1s = [0.0], []
+        for epoch in range(recipe.epochs):
+            start = time.process_time()
+            float(trainer.run_pass(epoch))  # reading the loss waits for a GPU
+            seconds.append(seconds[-1] + max(time.process_time() - start, _CLOCK_TICK))
+            if test:
+                f1s.append(100 * (test.f1() or 0))
+        method = {"trainer": recipe.trainer, "rich_edges": network.features.rich_edges}
+        method |= {"piece_length": recipe.piece_length, "seed": recipe.seed}
+        figures = {"dev_f1": 100 * (dev.f1() or 0), "f1": f1s, "seconds": seconds[1:]}
+        rows.append(method | figures | {"features": len(network.table.keys) - 1})
+    return Trials(rows)
+
+
+def _without_source(sentences: Sequence[Sentence]) -> list[Sentence]:
+    """Drop the offsets, which no batch needs, since each carries the corpus to its worker."""
     return [replace(sentence, source=None) for sentence in sentences]
 
 
@@ -96,20 +151,21 @@ def _method(row: Row) -> Row:
 
 
 def _curves(rows: Sequence[Row]) -> Iterator[Row]:
-    for method in {tuple(_method(row).values()): _method(row) for row in rows}.values():
-        own = [row for row in rows if _method(row) == method]
+    methods = {tuple(_method(row).values()): _method(row) for row in rows}  # each once
+    for method in methods.values():
+        seeds = [row for row in rows if _method(row) == method]
         means = {
-            key: np.mean([row[key] for row in own], axis=0).round(digits).tolist()
+            key: np.mean([row[key] for row in seeds], axis=0).round(digits).tolist()
             for key, digits in (("dev_f1", 2), ("f1", 2), ("seconds", 3))
         }
-        yield method | means | {"f1_by_seed": [round(row["f1"][-1], 2) for row in own]}
+        yield method | means | {"f1_by_seed": [round(row["f1"][-1], 2) for row in seeds]}
 
 
 def _effects(rows: Sequence[Row]) -> Iterator[Row]:
-    """Pieces against whole sentences, paired by seed. Each effect is [mean, low, high]."""
+    """Compare pieces with whole sentences, paired by seed. Each effect is [mean, low, high]."""
     for rich_edges, trainer in product(_EDGES, _ONLINE):
-        own = _of(rows, trainer, rich_edges)
-        pairs = list(zip(own[::2], own[1::2], strict=True))
+        runs = _of(rows, trainer, rich_edges)
+        pairs = list(zip(runs[::2], runs[1::2], strict=True))
         gains = {
             "dev_gain": [cut["dev_f1"] - whole["dev_f1"] for whole, cut in pairs],
             "gain": [cut["f1"][-1] - whole["f1"][-1] for whole, cut in pairs],
@@ -120,11 +176,14 @@ def _effects(rows: Sequence[Row]) -> Iterator[Row]:
         }
         effects = {key: np.round(over_seeds(values), 2) for key, values in gains.items()}
         effects |= {k: np.exp(over_seeds(np.log(v).tolist())).round(2) for k, v in ratios.items()}
-        yield _method(own[1]) | {key: effect.tolist() for key, effect in effects.items()}
+        yield _method(runs[1]) | {key: effect.tolist() for key, effect in effects.items()}
 
 
 def _time_to_f1(whole: Row, cut: Row) -> float:
-    """The ratio of their seconds to come nearly to the lower of their last F1s."""
+    """Give the ratio of their seconds to come nearly to the lower of their last F1s."""
     goal = min(whole["f1"][-1], cut["f1"][-1]) - NEARLY
-    before, after = (row["seconds"][np.argmax(np.array(row["f1"]) >= goal)] for row in (whole, cut))
-    return float(after / before)
+
+    def seconds(row: Row) -> float:
+        return float(row["seconds"][np.argmax(np.array(row["f1"]) >= goal)])
+
+    return seconds(cut) / seconds(whole)

@@ -18,13 +18,13 @@ def test_the_curves_run_on_any_corpus_once_and_dev_chooses_the_pieces(tmp_path):
     assert json.loads(result.out)["effects"] == results.effects
     assert len(results.curves) == 14 and len(regularization.effects({"": results})) == 6
 
-    def own(rows, effect):
+    def of_method(rows, effect):
         return [r for r in rows if all(r[key] == effect[key] for key in ("trainer", "rich_edges"))]
 
     for effect in results.effects:
-        tried = {row["piece_length"]: row["dev_f1"] for row in own(results.screening, effect)}
+        tried = {row["piece_length"]: row["dev_f1"] for row in of_method(results.screening, effect)}
         assert tried[effect["piece_length"]] == max(tried.values())
-        whole, cut = own(results.curves, effect)
+        whole, cut = of_method(results.curves, effect)
         assert effect["gain"][0] == pytest.approx(cut["f1"][-1] - whole["f1"][-1], abs=0.02)
     again = run(*command)
     assert again.out == result.out and "0 of 8" not in again.err
