@@ -9,7 +9,7 @@ import torch
 
 import hpner
 from checkpoints.student_vectors import UNCASED, student_vectors
-from hpner.cli.watching import watching
+from hpner.cli.shared.output import watching
 from hpner.corpus.splits import Corpus
 from hpner.models.kinds.ensemble import Ensemble
 from hpner.networks.config import PAPERS_MODELS, SHIPPED_MODELS
@@ -17,24 +17,28 @@ from hpner.networks.storage.card import read_card
 from hpner.networks.storage.weights import pack_vectors
 from hpner.system import locations
 from hpner.training.distillation import distill
-from hpner.training.options import BEST, BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
+from hpner.training.options import BEST, BEST_MODEL, STUDENT_EPOCHS, Options
+from hpner.training.request import Request
 from hpner.training.runs import Data, Run
 
 HERE = Path(__file__).parent
 
 
 def train_distilled(path: Path, out: Path) -> None:
-    corpus, options = Corpus.open(path), Options(BEST_MODEL, STUDENT_EPOCHS, device="cpu")
+    """Distil the best recipe into a student whose vectors, unlike a user's, are made afresh."""
+    corpus = Corpus.open(path)
+    options = Options(BEST_MODEL, STUDENT_EPOCHS, device="cpu")
     teacher = locations.home() / "models" / f"{corpus.name}-{BEST}"
     if not (teacher / Ensemble.manifest).exists():
         hpner.train(path, BEST, out=teacher)
     student = Run(Data.of(corpus), options, pack_vectors(student_vectors()))
     with watching("Distilling", options.passes) as watcher:
-        distill(teacher, corpus, student, DEFAULT_COPIES, out, watcher)
+        watcher.prepared(len(student.data.train), len(student.data.dev))
+        distill(Request("student", corpus, options, out, teacher=teacher), student, out, watcher)
 
 
 def install(model: str, trained: Path) -> None:
-    """The paper's models hold the same vector table; one copy stays, beside them all."""
+    """Ship a model. The paper's models share a vector table, which is kept once beside them."""
     shutil.rmtree(HERE / model, ignore_errors=True)
     shutil.copytree(trained, HERE / model)
     shutil.copymode(HERE, HERE / model)

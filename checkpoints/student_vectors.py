@@ -5,9 +5,12 @@ import json
 from hpner.networks.neural.pretrained import hub_table, hub_vectors
 from hpner.networks.neural.vectors import PieceTable, WordVectors
 
-UNCASED, CASED = "google-bert/bert-base-uncased", "FacebookAI/xlm-roberta-base"
-_COMPONENTS, _LARGEST_LEVEL = 128, 7  # four bits a number
-_WORD_START, _SPECIAL_PIECES = "▁", 4
+UNCASED = "google-bert/bert-base-uncased"
+CASED = "FacebookAI/xlm-roberta-base"
+_COMPONENTS = 128
+_LARGEST_LEVEL = 7  # four bits a number
+_WORD_START = "▁"
+_SPECIAL_PIECES = 4
 
 
 def student_vectors() -> WordVectors:
@@ -15,7 +18,7 @@ def student_vectors() -> WordVectors:
 
 
 def _latin_table() -> PieceTable:
-    """Three pieces in five are of other scripts, and would not fit."""
+    """Make the cased table of Latin pieces alone. The other three in five would not fit."""
     tokenizer_json, table = hub_table(CASED, _COMPONENTS)
     tokenizer = json.loads(tokenizer_json)
     pieces = tokenizer["model"]["vocab"][:-1]  # the last is <mask>

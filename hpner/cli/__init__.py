@@ -1,1 +1,1 @@
-"""The commands. Those that need torch import it when run, so that the rest start at once."""
+"""The `hpner` command. `main.py` runs the files in `commands/`, which draw on `shared/`."""

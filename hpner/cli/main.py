@@ -1,6 +1,7 @@
 """The `hpner` command."""
 
 import io
+import pkgutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,25 +11,19 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from hpner.cli import (
-    app,
-    convert,
-    distill,
-    ensemble,
-    reproduce,
-    score,
-    sweep,
-    tag,
-    templates,
-    train,
-    tune,
-)
-from hpner.cli.common import say
+from hpner.cli.shared.option_groups import with_groups
+from hpner.cli.shared.output import say
 from hpner.system.errors import EXPLAINED, explain, printable_lines
+
+# The files in `commands/`, in the order of `hpner --help`.
+COMMANDS = (
+    "app", "train", "templates", "tag", "tune", "score", "convert", "ensemble", "distill", "sweep",
+    "reproduce",
+)  # fmt: skip
 
 
 class _Commands(TyperGroup):
-    """Escapes usage errors. They quote the arguments, and typer leaves bidi controls in those."""
+    """A group that escapes usage errors, in whose quoted arguments typer leaves bidi controls."""
 
     def make_context(self, *args: Any, **kwargs: Any) -> Any:
         with _printable_usage_errors():
@@ -55,20 +50,8 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (
-    app.app,
-    train.train,
-    templates.templates,
-    tag.tag,
-    tune.tune,
-    score.score,
-    convert.convert,
-    ensemble.ensemble,
-    distill.distill,
-    sweep.sweep,
-    reproduce.reproduce,
-):
-    commands.command()(command)
+for name in COMMANDS:
+    commands.command()(with_groups(pkgutil.resolve_name(f"hpner.cli.commands.{name}:{name}")))
 
 
 def _print_version(is_asked: bool) -> None:
@@ -102,7 +85,7 @@ def run() -> None:
 
 
 def _flush() -> None:
-    """A full disk may show only now. Python would try again at exit, and print its own error."""
+    """Flush the output, where a full disk may show. Python would try at exit, and print its own."""
     try:
         sys.stdout.flush()
     except OSError:

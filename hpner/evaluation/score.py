@@ -1,16 +1,24 @@
 """Predictions against gold. Needs no model, and so no torch."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
+from hpner.corpus.catalog import corpus_path
+from hpner.corpus.files import read_file
+from hpner.corpus.formats.records import read_records
+from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.source_file import Role, SourceFile
 from hpner.evaluation.measures.counts import Counts, count
 from hpner.evaluation.measures.findings import judge
 from hpner.evaluation.measures.pairing import Labelled, Paired, pair
-from hpner.system.errors import printable
+from hpner.system.errors import InputError, printable
 from hpner.text.mention_table import MentionTable
 from hpner.text.schemes import iob2_tags
-from hpner.text.sentences import types_of
+from hpner.text.sentences import Sentence, types_of
 
+Side = str | Path | Iterable[Sentence | dict[str, Any]]  # a file, or its sentences or records
 _RATIOS = {"precision": "precision", "recall": "recall", "f1-score": "f1"}
 
 
@@ -19,6 +27,7 @@ class Scores:
     overall: Counts
     by_type: dict[str, Counts]
     paired: Paired
+    gold: Labelled
 
     def as_json(self) -> dict[str, Any]:
         def figures(counts: Counts) -> dict[str, float | None]:
@@ -28,14 +37,30 @@ class Scores:
         return {"overall": figures(self.overall), "by_type": by_type}
 
 
-def score(gold: Labelled, predicted: Labelled) -> Scores:
+def score(gold_side: Side, predicted_side: Side, reading: ReadOptions) -> Scores:
+    """Read both sides and count their matches. `--tag-column` is for the gold alone."""
+    gold = _labelled(gold_side, reading, "reference")
+    predicted = _labelled(predicted_side, replace(reading, tag_column=None), "predictions")
     paired = pair(gold, predicted)
     findings = judge(MentionTable.of(gold.sentences), paired.mentions)
     types = types_of([*gold.sentences, *predicted.sentences])
-    return Scores(count(findings), {t: count(findings.of_type(t)) for t in types}, paired)
+    return Scores(count(findings), {t: count(findings.of_type(t)) for t in types}, paired, gold)
 
 
-def standard_report(gold: Labelled, scores: Scores) -> str:
+def _labelled(side: Side, reading: ReadOptions, role: Role) -> Labelled:
+    if isinstance(side, str | Path):
+        return Labelled(str(side), read_file(corpus_path(side), reading, role))
+    name = "gold" if role == "reference" else role
+    items = list(side)
+    sentences = [item for item in items if isinstance(item, Sentence)]
+    if 0 < len(sentences) < len(items):
+        raise InputError(f"the {name} mix sentences from read() with records; give one kind")
+    if not sentences:
+        sentences = list(read_records(SourceFile(Path(name), reading, role), enumerate(items, 1)))
+    return Labelled(name, sentences)
+
+
+def standard_report(scores: Scores) -> str:
     """seqeval's report in percent, with a dash where it would print 0 for an undefined figure."""
     from seqeval.metrics import classification_report  # brings scikit-learn, which is slow to load
 
@@ -44,8 +69,8 @@ def standard_report(gold: Labelled, scores: Scores) -> str:
     # Tags cannot say that a mention ends inside a token, so each such gets a sentence of its own.
     mentions = scores.paired.mentions
     ragged = mentions.type[mentions.ragged].tolist()
-    truth = [*map(iob2_tags, gold.sentences), *[["O"]] * len(ragged)]
-    tags = [*map(iob2_tags, mentions.where(~mentions.ragged).onto(gold.sentences))]
+    truth = [*map(iob2_tags, scores.gold.sentences), *[["O"]] * len(ragged)]
+    tags = [*map(iob2_tags, mentions.where(~mentions.ragged).onto(scores.gold.sentences))]
     tags += [[f"B-{type_}"] for type_ in ragged]
     report = classification_report(truth, tags, output_dict=True, zero_division=0)
     exact = {**scores.by_type, "micro avg": scores.overall}

@@ -20,6 +20,8 @@ _SECONDS_TO_LOOK = 0.02  # another page holds the lock for an instant when it lo
 
 @dataclass(frozen=True)
 class Status:
+    """How far a job is. `cause` says why it failed."""
+
     state: State = "running"
     share_done: float = 0.0
     seconds_left: float | None = None
@@ -34,7 +36,7 @@ class JobFolder:
 
     @property
     def lock(self) -> FileLock:
-        """The job's process holds it, and the system frees it however that process ends."""
+        """The lock that the job's process holds, and the system frees however that ends."""
         return FileLock(self.path / "lock")
 
     @property
@@ -57,7 +59,7 @@ class JobFolder:
             return False
 
     def has_ended(self) -> bool:
-        """A process writes its last status a moment before it lets go of the lock."""
+        """Say whether its process is gone, which is a moment after it writes its last status."""
         return self.status().state != "running" and not self.is_alive(_SECONDS_TO_END)
 
     def request(self, kind: type[versioned.Stored]) -> versioned.Stored:
@@ -79,7 +81,7 @@ class JobFolder:
         self._write("status.json", asdict(status))
 
     def reserve_room(self) -> None:
-        """Given back for the last status, so that even a full disk can be reported."""
+        """Set room aside for the last status, so that even a full disk can be reported."""
         write_whole(self.path / "reserve", bytes(_RESERVED_BYTES))
 
     def _write(self, name: str, content: dict[str, Any]) -> None:

@@ -30,13 +30,13 @@ _START_SECONDS = 30
 
 @dataclass(frozen=True)
 class Request:
-    """An ensemble takes its size from `scale`. `corpus` is a path, and `listed_as` its name."""
+    """What a job is to do, as its job.json stores it."""
 
     task: Task
-    corpus: str
-    listed_as: str
+    corpus: str  # a path
+    listed_as: str  # the corpus's name
     options: Options
-    scale: Scale
+    scale: Scale  # of a paper's experiments, or of an "ensemble", which is a bootstrap
 
     def destination(self, name: str, home: Path) -> Path:
         return home / ("papers" if self.task in PAPER_TASKS else "models") / name
@@ -50,18 +50,22 @@ class Job:
 
 
 def listed() -> tuple[dict[str, Job], list[InputError]]:
-    """The newest first, and why each of the others cannot be read."""
-    jobs, faults, started = {}, [], {}
+    """List the jobs, the newest first, and say why any cannot be read."""
+    jobs = []
+    faults = []
+    start_times = {}
     for file in (locations.home() / "jobs").glob(f"[!.]*/{REQUEST_NAME}"):
-        folder, name = JobFolder(file.parent), file.parent.name
+        folder = JobFolder(file.parent)
+        name = file.parent.name
         try:
             with naming(file):
-                started[name] = file.stat().st_mtime
-            jobs[name] = Job(name, folder.request(Request), folder.status())
+                start_times[name] = file.stat().st_mtime
+            jobs.append(Job(name, folder.request(Request), folder.status()))
         except InputError as fault:
             if file.exists():  # or another tab has just discarded it
                 faults.append(fault)
-    return dict(sorted(jobs.items(), key=lambda pair: -started[pair[0]])), faults
+    jobs.sort(key=lambda job: -start_times[job.name])
+    return {job.name: job for job in jobs}, faults
 
 
 def start(name: str, request: Request) -> None:
@@ -77,19 +81,18 @@ def resume(name: str) -> None:
         folder = _folder(name)
         if folder.has_ended():
             folder.stop_sign.unlink(missing_ok=True)
-            folder.write_status(
-                replace(folder.status(), state="running", cause="", seconds_left=None)
-            )
+            status = replace(folder.status(), state="running", cause="", seconds_left=None)
+            folder.write_status(status)
             _spawn(folder)
 
 
 def cancel(name: str) -> None:
-    """The job stops at its next step, and keeps its progress."""
+    """Stop a job at its next step. It keeps its progress."""
     _folder(name).stop_sign.touch()
 
 
 def forget(name: str) -> None:
-    """Takes a job off the list, with its unfinished model. Any finished model stays."""
+    """Take a job off the list, with its unfinished model. Any finished model stays."""
     with names.one_at_a_time():
         folder = _folder(name)
         if folder.has_ended():
@@ -117,7 +120,7 @@ def _folder(name: str) -> JobFolder:
 
 
 def _spawn(folder: JobFolder) -> None:
-    """Returns once the process holds its lock, so that it never looks interrupted at first."""
+    """Start a job's process, and wait until it holds its lock, lest it look interrupted."""
     command = [sys.executable, "-m", _PROGRAM, str(folder.path)]
     folder.reserve_room()
     with naming(folder.path), folder.log.open("ab") as log:

@@ -52,7 +52,8 @@ def narrow_encoders():
 
 
 def command(*words):
-    assert (result := run(*words)).status == 0, result.err
+    result = run(*words)
+    assert result.status == 0, result.err
 
 
 def add_corpus(scratch):
@@ -69,11 +70,12 @@ def add_corpus(scratch):
 
 def add_models(scratch, vectors):
     for kind, preset in PRESETS.items():
-        own = {"vectors": vectors, "epochs": 15}
+        options = {"vectors": vectors, "epochs": 15}
         if preset.encoder == "features":
-            (templates := scratch / "templates").write_text("suffix2[0]\nshape[-1]\n")
-            own = {"templates": templates, "rich_edges": kind == "feature-crf", "epochs": 3}
-        hpner.train(CORPUS, kind, out=MODELS / f"my-{kind}", **own)
+            templates = scratch / "templates"
+            templates.write_text("suffix2[0]\nshape[-1]\n")
+            options = {"templates": templates, "rich_edges": kind == "feature-crf", "epochs": 3}
+        hpner.train(CORPUS, kind, out=MODELS / f"my-{kind}", **options)
     tuned = {"cost": {"FIRM": 3}, "other_cost": 0.1, "epochs": 1}
     hpner.train(CORPUS, "ssvm", init="my-ssvm", out=MODELS / "fixed-costs", **tuned)
     backbone = save_classifier(scratch / "tiny-bert", kind="BertForMaskedLM")
@@ -124,7 +126,8 @@ def main(home):
     home.mkdir(parents=True)
     os.environ["HPNER_HOME"] = str(home)
     with tempfile.TemporaryDirectory() as scratch, chdir(home), narrow_encoders(), in_32_bits():
-        Path(vectors := "vectors.txt").write_text("quenby 1 0\nzorblat 1 0\nworks 1 1\nzoë 0 1\n")
+        vectors = "vectors.txt"
+        Path(vectors).write_text("quenby 1 0\nzorblat 1 0\nworks 1 1\nzoë 0 1\n")
         add_corpus(Path(scratch))
         add_models(Path(scratch), vectors)
         expected = {

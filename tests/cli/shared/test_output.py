@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 import hpner
-from hpner.cli import common
+from hpner.cli.shared import output
 from hpner.system.errors import InputError, explain, printable, printable_json
 from hpner.system.files import new_folder
 from tests.cli.runner import run
@@ -48,7 +48,7 @@ def test_escaping_twice_changes_nothing_and_json_keeps_its_value(text):
 
 def test_printed_json_holds_a_file_name_that_is_not_utf_8(capsys):
     value = {ODD: os.fsdecode(b"caf\xe9"), "plain": "Malmö"}
-    common.print_json(value)
+    output.print_json(value)
     printed = capsys.readouterr().out
     assert is_harmless(printed) and "Malmö" in printed
     assert json.loads(printed) == value
@@ -99,7 +99,7 @@ def test_a_note_shows_the_escapes_in_a_command_and_in_a_warning(write):
 
 
 def test_a_progress_bar_shows_the_escapes():
-    bar = common.progress_bar()
+    bar = output.progress_bar()
     bar.add_task(ODD)
     console = Console(file=io.StringIO(), width=200)
     console.print(bar.get_renderable())

@@ -3,22 +3,19 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-import typer
-
-from hpner.cli import option_groups
-from hpner.cli.common import listed_path, print_data, say
+from hpner.cli.shared.option_groups import Reading
+from hpner.cli.shared.options import listed_path, option
+from hpner.cli.shared.output import print_data, say
 from hpner.corpus.files import read_file
-from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.writers import as_columns
 from hpner.text.records import as_line
 
 
-@option_groups.taking(option_groups.reading)
 def convert(
     file: Annotated[Path, listed_path("A corpus file, or a brat folder.")],
-    to: Annotated[Literal["jsonl", "conll"], typer.Option(help="conll is IOB2.")] = "jsonl",
+    to: Annotated[Literal["jsonl", "conll"], option("conll is IOB2.")] = "jsonl",
     *,
-    reading: ReadOptions,
+    reading: Reading,
 ) -> None:
     """Print a corpus file in another format."""
     sentences = read_file(file, reading)

@@ -68,11 +68,13 @@ def test_many_files_get_what_each_gets_alone_and_a_bad_one_stops_no_other(write,
 
 
 def test_no_result_takes_the_place_of_another_or_of_a_file_to_tag(write, tmp_path):
-    one, twin, own = (write(COLUMNS, name) for name in ("x/a", "y/A", "x/a.jsonl"))
+    one, twin, result = (write(COLUMNS, name) for name in ("x/a", "y/A", "x/a.jsonl"))
     assert "need --out" in run("tag", "crf", one, twin).err
     assert "would share" in run("tag", "crf", one, twin, "--out", tmp_path / "out").err
-    assert "both a file" in run("tag", "crf", one, own, "--out", own.parent, "--overwrite").err
-    assert own.read_text() == COLUMNS
+    assert (
+        "both a file" in run("tag", "crf", one, result, "--out", result.parent, "--overwrite").err
+    )
+    assert result.read_text() == COLUMNS
 
 
 def test_what_a_killed_worker_left_is_removed_and_nothing_else(write, tmp_path):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from hpner.cli.common import print_data
+from hpner.cli.shared.output import print_data
 from hpner.training.options import TEMPLATE_SETS, template_text
 
 

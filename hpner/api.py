@@ -1,0 +1,113 @@
+"""The functions of `import hpner`. Each loads torch or scipy only if it needs them."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from hpner.corpus.catalog import corpus_path
+from hpner.corpus.files import read_file
+from hpner.corpus.reading.options import OPTION_NAMES, ReadOptions
+from hpner.corpus.splits import Corpus
+from hpner.evaluation import score as scoring
+from hpner.models import catalog, promise_text
+from hpner.models.point import Subject
+from hpner.models.settings import costs_for
+from hpner.models.tagger import Tagger
+from hpner.system.errors import printable
+from hpner.system.locations import user_path
+from hpner.text.sentences import Sentence
+from hpner.training.options import DEFAULT_FOR_PYTHON_AND_PAGE, options_for, read_templates
+from hpner.training.request import Request, goal_for
+
+
+def read(path: str | Path, encoding: str | None = None, **options: Any) -> list[Sentence]:
+    """Read a corpus file or a brat folder. `options` are the commands', such as `labels`."""
+    return read_file(corpus_path(path), _reading(encoding=encoding, **options))
+
+
+def train(
+    corpus: str | Path,
+    model: str = DEFAULT_FOR_PYTHON_AND_PAGE,
+    *,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    vectors: str | Path | None = None,
+    backbone: str | Path | None = None,
+    init: str | Path | None = None,
+    templates: str | Path | None = None,
+    cost: Mapping[str, float] | None = None,
+    other_cost: float = 1.0,
+    missed_cost: float = 0.0,
+    **more: Any,
+) -> Tagger:
+    """Train a model. `more` takes the command's other options, such as `epochs`."""
+    reading = _reading(**{name: more.pop(name) for name in OPTION_NAMES if name in more})
+    starts = {"vectors": vectors, "backbone": backbone, "init": init}
+    more |= {name: str(path) for name, path in starts.items() if path}
+    more["templates"] = None if templates is None else read_templates(templates)
+    options = options_for(model, costs=costs_for(cost, other_cost, missed_cost), **more)
+    opened = Corpus.open(corpus_path(corpus), reading)
+    folder = None if out is None else user_path(out)
+    request = Request(goal_for(model), opened, options, folder, overwrite)
+
+    from hpner.training.train import train
+
+    return Tagger(model, train(request)).loaded(options.device)
+
+
+def load(
+    model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
+) -> Tagger:
+    """Load any model. `types` renames a Hugging Face model's types, or drops them with None."""
+    return catalog.locate(model, types).loaded(device)
+
+
+def tune(
+    model: str | Path,
+    labelled: str | Path,
+    precision: float | Mapping[str, float],
+    *,
+    type: str | Sequence[str] = (),
+    confidence: float = 0.9,
+    on: Subject = "mentions",
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    cost: Mapping[str, float] | None = None,
+    other_cost: float = 1.0,
+    missed_cost: float = 0.0,
+    o_bias: float = 0.0,
+    types: Mapping[str, str | None] | None = None,
+    device: str = "auto",
+    **options: Any,
+) -> dict[str, Any]:
+    """Give what `hpner tune` prints. With `out`, export a tagger, or fail if none is promised."""
+    from hpner.evaluation import tune_files
+
+    only = [type] if isinstance(type, str) else list(type or ())
+    costs = costs_for(cost, other_cost, missed_cost)
+    path = corpus_path(labelled)
+    request = tune_files.Request(
+        str(model), path, precision, only, confidence, costs, o_bias, types or {}, device, on
+    )
+    folder = None if out is None else user_path(out)
+    point, _ = tune_files.tune(request, _reading(**options), folder, overwrite=overwrite)
+    _warn(promise_text.warning(point), stacklevel=2)
+    return tune_files.as_json(point)
+
+
+def score(gold: scoring.Side, predictions: scoring.Side, **options: Any) -> dict[str, Any]:
+    """Give what `hpner score --json` prints. A side is a path, or what `read` or `tag` returned."""
+    scores = scoring.score(gold, predictions, _reading(**options))
+    _warn(scores.paired.warning, stacklevel=2)
+    return scores.as_json()
+
+
+def _warn(message: str | None, stacklevel: int) -> None:
+    """Warn as `warnings.warn` would in the caller's place, with control characters escaped."""
+    if message:
+        warnings.warn(printable(message), stacklevel=stacklevel + 1)
+
+
+def _reading(**options: Any) -> ReadOptions:
+    return ReadOptions(**options, hear=lambda note: _warn(str(note), stacklevel=4))

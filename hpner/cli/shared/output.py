@@ -1,0 +1,91 @@
+"""What commands print: results on standard output, and messages and bars on standard error."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import cache
+
+from rich import progress
+from rich.console import Console
+from rich.text import Text
+
+from hpner.networks.storage.card import Pass
+from hpner.system.errors import printable, printable_json, printable_lines
+from hpner.training.request import Listener, Watcher
+
+_messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+def say(message: str) -> None:
+    """Print one line to standard error, above any progress bar, with no markup or code obeyed."""
+    _messages.print(printable(message))
+
+
+def print_json(value: object) -> None:
+    """Print a value as one line of JSON, in which no control character stands bare."""
+    print(printable_json(json.dumps(value, ensure_ascii=False)))
+
+
+def print_data(text: str) -> None:
+    """Print text that has no escapes of its own: exact in a file or pipe, escaped on a terminal."""
+    print(printable_lines(text) if sys.stdout.isatty() else text, end="")
+
+
+class _DescriptionColumn(progress.ProgressColumn):
+    def render(self, task: progress.Task) -> Text:
+        return Text(printable(task.description), no_wrap=True)
+
+
+def progress_bar(*, hidden: bool = False) -> progress.Progress:
+    _, *usual_columns = progress.Progress.get_default_columns()  # the bar, share and time left
+    return progress.Progress(
+        _DescriptionColumn(),
+        *usual_columns,
+        console=_messages,
+        transient=True,
+        redirect_stdout=False,
+        disable=hidden or not _messages.is_terminal,
+    )
+
+
+@contextmanager
+def counting_runs(doing: str = "Training", what: str = "runs") -> Iterator[Listener]:
+    """Show a bar for a sweep, and a line whenever the number of finished runs changes."""
+    say_once = cache(say)
+    with progress_bar() as bar:
+        task = bar.add_task(doing, total=None)
+
+        def listener(finished: int, total: int) -> None:
+            bar.update(task, completed=finished, total=total)
+            say_once(f"{finished} of {total} {what} are finished")
+
+        yield listener
+
+
+@contextmanager
+def watching(title: str, epochs: int, *, shows_sizes: bool = False) -> Iterator[Watcher]:
+    """Show a bar for training, and a line for each epoch."""
+    bar = progress_bar()
+    task = bar.add_task(title, total=1.0)
+    sizes = ""
+
+    def prepared(train: int, dev: int) -> None:
+        nonlocal sizes
+        sizes = f": {train:,} sentences, and {dev:,} for dev" if shows_sizes else ""
+        shown.enter_context(bar)  # only now, since a download has a bar of its own
+
+    def started(device: str, done: tuple[Pass, ...]) -> None:
+        resumed = f", going on after epoch {len(done)}" if done else ""
+        say(f"Training on {device}{sizes}{resumed}")
+
+    def advanced(share: float) -> None:
+        bar.update(task, completed=share)
+
+    def finished_pass(result: Pass) -> None:
+        f1 = "undefined" if result.dev_f1 is None else f"{100 * result.dev_f1:.2f}"
+        figures = f"loss {result.loss:.4f}, dev F1 {f1}, {result.seconds:.0f} s"
+        say(f"Epoch {result.epoch}/{epochs}: {figures}")
+
+    with ExitStack() as shown:
+        yield Watcher(started, advanced, finished_pass, say, prepared)
