@@ -25,7 +25,7 @@ from hpner.text.schemes import Tag, iob2_tags, mentions_from_tags, parse_tag
 from hpner.text.sentences import Sentence
 from hpner.training import feature_runs
 from hpner.training.dev_scorer import DevScorer
-from hpner.training.feature_trainers import feature_trainer
+from hpner.training.features.trainers import feature_trainer
 from hpner.training.options import Options, read_templates
 from hpner.training.runs import Run
 

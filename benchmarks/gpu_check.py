@@ -21,10 +21,9 @@ from hpner.networks.features.observations import NO_FEATURE
 from hpner.system import locations
 from hpner.text.sentences import Sentence
 from hpner.training import feature_runs
-from hpner.training.descent import Descent, Vectors
-from hpner.training.drawn_costs import draw_costs
-from hpner.training.objectives import losses
-from hpner.training.online import Step
+from hpner.training.features.descent import Descent, Vectors
+from hpner.training.features.kernel import Step
+from hpner.training.objectives.losses import draw_costs, losses
 from hpner.training.options import Options
 from hpner.training.runs import Run
 

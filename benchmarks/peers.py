@@ -16,7 +16,7 @@ from torchcrf import CRF
 from benchmarks.common import conclude, machine
 from hpner.networks.devices import choose_device
 from hpner.structs import Lattice, Packing, Segmentation
-from hpner.training.objectives import negative_log_likelihood
+from hpner.training.objectives.losses import negative_log_likelihood
 
 SENTENCES, TOKENS, TAGS = 32, 30, 17
 SEGMENT_LABELS, WIDEST = 5, 7

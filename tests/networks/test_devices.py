@@ -11,8 +11,8 @@ from hpner.decoding.scoring import Scoring
 from hpner.networks.config import NEURAL_MODELS
 from hpner.networks.devices import choose_device
 from hpner.system.errors import InputError
-from hpner.training.feature_trainers import FeatureRecipe, OnlineTrainer
-from hpner.training.loop import Recipe, Trainer
+from hpner.training.features.trainers import FeatureRecipe, OnlineTrainer
+from hpner.training.neural.trainer import Recipe, Trainer
 from hpner.training.options import Options
 from tests.examples import feature_network, initial_network, table
 

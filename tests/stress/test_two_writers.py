@@ -8,9 +8,10 @@ from hpner.corpus.splits import Corpus
 from hpner.models import catalog
 from hpner.system import files, locations
 from hpner.system.errors import InputError
+from hpner.training.one_model import train_into
 from hpner.training.options import Options, Scale
+from hpner.training.request import Watcher
 from hpner.training.runs import Run
-from hpner.training.train import Watcher, train_into
 from hpner.workspace import adding, jobs
 from tests.cli.runner import run
 from tests.evaluating import splits

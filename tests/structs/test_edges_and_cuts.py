@@ -2,7 +2,7 @@ import numpy as np
 import torch
 
 from hpner.structs import Edges, Lattice, Margin, Packing, Segmentation
-from hpner.training.objectives import softmax_margin, structured_hinge
+from hpner.training.objectives.losses import softmax_margin, structured_hinge
 from tests.structs import oracle
 from tests.structs.backends import for_each
 from tests.structs.test_lattice import assert_near, cases, segment_marginals

@@ -13,7 +13,7 @@ from hpner.decoding.structures import Chain, SemiMarkov
 from hpner.structs import Lattice, Margin, Segmentation
 from hpner.structs.arrays import to_numpy
 from hpner.structs.packing import ranges
-from hpner.training.objectives import structured_hinge
+from hpner.training.objectives.losses import structured_hinge
 from tests.structs import oracle
 from tests.structs.backends import NUMBA, TORCH, for_each, on_every_backend
 
