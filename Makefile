@@ -26,7 +26,7 @@ benchmarks: .venv/.installed-dev
 gpu-check:
 	$(GPU_PYTHON) -m benchmarks.gpu_check
 	$(GPU_PYTHON) -m pytest tests/structs tests/decoding tests/networks \
-		$(addprefix tests/training/test_,descent.py pieces.py backbones.py)
+		$(addprefix tests/training/,features objectives test_backbones.py)
 	$(GPU_PYTHON) -m benchmarks.gpu_times
 	$(GPU_PYTHON) -m benchmarks.peers --device cuda
 

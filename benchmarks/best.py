@@ -33,16 +33,16 @@ TARGETS: dict[str, dict[str, Sequence[float]]] = {
 def contenders(name: str) -> dict[str, Tagger]:
     path, home, found = corpus_path(name), locations.home() / "models", {}
     for kind in ("best", "feature-crf"):
-        if f"{name}-{kind}" not in catalog.taggers()[0]:
+        if f"{name}-{kind}" not in catalog.at_hand().taggers:
             hpner.train(path, kind, out=home / f"{name}-{kind}")
-        found[kind] = catalog.taggers()[0][f"{name}-{kind}"]
+        found[kind] = catalog.at_hand().taggers[f"{name}-{kind}"]
     found["its first member"] = Tagger("member", found["best"].model.members[0])
     if name != "conll2003":
         return found
     catalog.locate(PEER).save(home / "peer", overwrite=True)
     members = [f"{name}-best", PEER]
     ensembles.combine(members, home / "with-peer", Corpus.open(path), overwrite=True)
-    models = catalog.taggers()[0]
+    models = catalog.at_hand().taggers
     shipped = {kind: models[kind] for kind in ("distilled", "crf")}
     return found | {f"best with {PEER}": models["with-peer"], PEER: models["peer"]} | shipped
 

@@ -72,7 +72,7 @@ class ConventionalTrainer:
         self._tagger = _Tagger(like, like.vectors(list(words)), len(letters) + 1)
         self._optimizer = torch.optim.AdamW(self._tagger.parameters(), 3e-3, fused=True)
 
-    def run_pass(self) -> float:
+    def run_epoch(self) -> float:
         """The mean loss of a token."""
         total = 0.0
         for indices in torch.randperm(len(self._examples)).split(_BATCH_SIZE):

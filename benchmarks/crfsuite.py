@@ -19,7 +19,6 @@ import torch
 import hpner
 from benchmarks.common import conclude, corpus_path, machine
 from hpner.corpus.splits import Corpus
-from hpner.decoding.decoder import Decoder
 from hpner.networks.features.network import LinearNetwork
 from hpner.text.schemes import Tag, iob2_tags, mentions_from_tags, parse_tag
 from hpner.text.sentences import Sentence
@@ -88,7 +87,7 @@ def our_run(run: Run) -> tuple[Trained, LinearNetwork]:
     network, examples = feature_runs.set_up(run, run.data.train, _CPU)
     trainer = feature_trainer(network, examples, recipe)
     for epoch in range(recipe.epochs):
-        trainer.run_pass(epoch)
+        trainer.run_epoch(epoch)
     seconds, name = (
         time.process_time() - start,
         f"hpner sgd, dropout {recipe.dropout}, {recipe.epochs} passes",
@@ -114,11 +113,11 @@ def tagging_speed_ups(network: LinearNetwork, tagger: Any, dev: list[Sentence]) 
     text, ready = network.index(dev), items(network, dev)
     contests = {
         "from words": (
-            lambda: Decoder(network, network.index(dev)).mentions(),
+            lambda: network.decoder(network.index(dev)).mentions(),
             lambda: [tagger.tag(each) for each in items(network, dev)],
         ),
         "from features": (
-            lambda: Decoder(network, text).mentions(),
+            lambda: network.decoder(text).mentions(),
             lambda: [tagger.tag(each) for each in ready],
         ),
     }

@@ -18,9 +18,9 @@ LEAST_SPEED_UP = 4
 _WARM_UP_SENTENCES = 200
 
 
-def timed(name: str, run_pass: Callable[[], SupportsFloat]) -> float:
+def timed(name: str, run_epoch: Callable[[], SupportsFloat]) -> float:
     start = time.perf_counter()
-    loss = float(run_pass())
+    loss = float(run_epoch())
     seconds = time.perf_counter() - start
     print(f"{name}: {seconds:.1f} s, mean loss of a token {loss:.3f}", flush=True)
     return seconds
@@ -37,13 +37,13 @@ def main() -> None:
         Recipe(epochs=20, seed=0),
     )
     train, spare, network = run.data.train, run.initial_network(), run.initial_network()
-    Trainer(spare, train[:_WARM_UP_SENTENCES], recipe).run_pass(0)
-    ConventionalTrainer(spare, train[:_WARM_UP_SENTENCES]).run_pass()
+    Trainer(spare, train[:_WARM_UP_SENTENCES], recipe).run_epoch(0)
+    ConventionalTrainer(spare, train[:_WARM_UP_SENTENCES]).run_epoch()
 
     print(machine())
     trainer, conventional = Trainer(network, train, recipe), ConventionalTrainer(spare, train)
-    ours = timed("hpner", lambda: trainer.run_pass(0))
-    speed_up = timed("conventional", conventional.run_pass) / ours
+    ours = timed("hpner", lambda: trainer.run_epoch(0))
+    speed_up = timed("conventional", conventional.run_epoch) / ours
     print(f"speed-up: {speed_up:.1f}")
     conclude(
         {

@@ -35,7 +35,7 @@ def figures(folder: Path, piece_length: float | None, seed: int) -> list[float]:
     run = Run.prepare(Corpus.open(corpus), Options("crf"))
     trainer = Trainer(run.initial_network(), run.data.train, Recipe(1, seed, piece_length))
     start = time.process_time()
-    trainer.run_pass(0)
+    trainer.run_epoch(0)
     return [*(100 * (f1 or 0) for f1 in f1s), time.process_time() - start]
 
 

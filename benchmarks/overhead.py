@@ -23,11 +23,11 @@ def main() -> None:
     recipe = Recipe(epochs=1, seed=0)  # so the pass has a whole run's share of drawn costs
     for model in NEURAL_MODELS:
         run = Run.prepare(corpus, Options(model))
-        Trainer(run.initial_network(), run.data.train[:_WARM_UP_SENTENCES], recipe).run_pass(0)
+        Trainer(run.initial_network(), run.data.train[:_WARM_UP_SENTENCES], recipe).run_epoch(0)
         trainer = Trainer(run.initial_network(), run.data.train, recipe)
         with timing_encoders() as encoder:
             start = time.perf_counter()
-            trainer.run_pass(0)
+            trainer.run_epoch(0)
             seconds = time.perf_counter() - start
         share = 1 - encoder.seconds / seconds
         print(f"{model}: {seconds:.1f} s, of which {share:.1%} is not the encoder", flush=True)

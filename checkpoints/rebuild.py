@@ -32,7 +32,7 @@ def train_distilled(path: Path, out: Path) -> None:
     if not (teacher / Ensemble.manifest).exists():
         hpner.train(path, BEST, out=teacher)
     student = Run(Data.of(corpus), options, pack_vectors(student_vectors()))
-    with watching("Distilling", options.passes) as watcher:
+    with watching("Distilling", options.epoch_count) as watcher:
         watcher.prepared(len(student.data.train), len(student.data.dev))
         distill(Request("student", corpus, options, out, teacher=teacher), student, out, watcher)
 

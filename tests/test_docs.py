@@ -31,3 +31,20 @@ def test_every_link_leads_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", prose):
         target = page.parent / file if file else page
         assert target.exists() and (not anchor or anchor in anchors(target)), f"{file}#{anchor}"
+
+
+@pytest.mark.parametrize("page", ["development.md", "extending.md"])
+def test_every_file_that_the_developers_pages_name_is_there(page):
+    named = set(
+        re.findall(r"`([\w./]+(?:\.py|\.js|\.css|/))`", (CHECKOUT / "docs" / page).read_text())
+    )
+    to_be_written = {
+        name for name in named if name.endswith(("NAME.py", "patterns.py", "inline.py"))
+    }
+    paths = [
+        f"{p}/" if p.is_dir() else str(p)
+        for top in ("hpner", "pages", "tests")
+        for p in (CHECKOUT / top).rglob("*")
+    ]
+    for name in named - to_be_written:
+        assert any(path.endswith(f"/{name.removeprefix('../')}") for path in paths), name

@@ -7,8 +7,8 @@ from typing import Any
 
 from hpner.corpus.catalog import corpus_path
 from hpner.corpus.files import read_file
-from hpner.corpus.formats.records import read_records
 from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.records.reader import read_records
 from hpner.corpus.reading.source_file import Role, SourceFile
 from hpner.evaluation.measures.counts import Counts, count
 from hpner.evaluation.measures.findings import judge

@@ -13,7 +13,7 @@ from hpner.evaluation.outcome import Outcome
 from hpner.figures import layout
 from hpner.figures.layout import ALL_TYPES, Figure, Trace, axis, figure, literal, marked_line
 from hpner.figures.palette import Palette
-from hpner.networks.storage.card import Pass
+from hpner.networks.storage.card import EpochResult
 
 _HOVER = "precision %{y:.2f}%<br>recall %{x:.2f}%"
 _MOST_POINTS, _BAND_POINTS = 1_000, 80
@@ -78,7 +78,7 @@ def reliability_diagrams(
     return figures
 
 
-def dev_f1(histories: Mapping[str, Sequence[Pass]], palette: Palette) -> list[Figure]:
+def dev_f1(histories: Mapping[str, Sequence[EpochResult]], palette: Palette) -> list[Figure]:
     """Chart each training run's dev F1, by pass and by seconds."""
     figures = []
     for by, field, tick_format in (("pass", "epoch", "d"), ("seconds", "seconds", "~g")):

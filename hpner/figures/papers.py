@@ -8,7 +8,7 @@ from hpner.figures.layout import ALL_TYPES, Figure, Trace, axis, figure, literal
 from hpner.figures.palette import Palette
 from hpner.figures.tables import MODEL, TYPE, Estimate, Row, frame
 from hpner.papers.high_precision import paper
-from hpner.papers.results import Results
+from hpner.papers.storage.results import Results
 from hpner.system.errors import in_words
 
 _EXPECTED = {

@@ -8,7 +8,7 @@ import pandas as pd
 from hpner.figures.layout import LOG_SCALE, Figure, Trace, axis, figure, marked_line
 from hpner.figures.palette import Palette
 from hpner.figures.tables import MODEL, Estimate, frame
-from hpner.papers.results import Curves, Row
+from hpner.papers.storage.results import Curves, Row
 
 FAMILIES = {"CRFs": ("sgd", "lbfgs"), "Perceptrons": ("averaged", "plain")}
 _NAMES = {

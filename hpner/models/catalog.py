@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from hpner.models import registry
 from hpner.models.model import CANNOT_RENAME, Model
@@ -11,6 +12,11 @@ from hpner.models.tagger import Tagger
 from hpner.networks.config import SHIPPED_MODELS
 from hpner.system import locations
 from hpner.system.errors import InputError, check_type
+
+
+class AtHand(NamedTuple):
+    taggers: dict[str, Tagger]
+    faults: list[InputError]  # why the others do not open
 
 
 def shipped() -> dict[str, Path]:
@@ -28,8 +34,8 @@ def predictions() -> dict[str, Path]:
     return _models_in(locations.home() / "predictions")
 
 
-def taggers() -> tuple[dict[str, Tagger], list[InputError]]:
-    """Open every model and file of predictions at hand, and say why any does not open."""
+def at_hand() -> AtHand:
+    """Open every model and file of predictions that is listed."""
     folders = shipped() | users_models()
     folders |= _named_apart(predictions(), folders)
     found = {}
@@ -41,7 +47,7 @@ def taggers() -> tuple[dict[str, Tagger], list[InputError]]:
             found[name] = tagger
         except InputError as fault:
             faults.append(fault)
-    return found, faults
+    return AtHand(found, faults)
 
 
 def locate(name: str | Path, renames: Mapping[str, str | None] | None = None) -> Tagger:

@@ -15,7 +15,7 @@ from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
 if TYPE_CHECKING:
-    from hpner.networks.storage.card import Pass
+    from hpner.networks.storage.card import EpochResult
     from hpner.networks.storage.packed import Packed
 
 CANNOT_RENAME = "only a Hugging Face model's types can be mapped, before it is exported"
@@ -60,7 +60,7 @@ class Model(ABC):
     is_trained_on_corpus = False
     splitter: Splitter | None = None  # how its training text was split
     seen: Seen | None = None
-    history: "tuple[Pass, ...]" = ()
+    history: "tuple[EpochResult, ...]" = ()
     preset: str | None = None  # under which training can go on from it
 
     @classmethod

@@ -61,17 +61,17 @@ def _in_two_stages(
     student: Run, mixed: Data, out: Path, watcher: Watcher, *, overwrite: bool
 ) -> Checkpoint:
     """Train on the mixed text, and end with the costs on the corpus alone, which is real text."""
-    half = student.options.passes // 2
+    half = student.options.epoch_count // 2
     first = replace(student, data=mixed).with_options(epochs=half, costs=Costs(mixed.types[0]))
     folder = out / f".stage-{first.key[:12]}"
     if not sweep.is_finished(folder, first):
         train_into(folder, first, watcher.within(_LABELLING_ENDS, _FIRST_STAGE_ENDS))
 
-    second = student.going_on_from(checkpoints.read(folder), student.options.passes - half)
+    second = student.going_on_from(checkpoints.read(folder), student.options.epoch_count - half)
     counting_on = replace(
         watcher.within(_FIRST_STAGE_ENDS, 1),
         started=unheard,
-        finished_pass=lambda done: watcher.finished_pass(replace(done, epoch=half + done.epoch)),
+        finished_epoch=lambda done: watcher.finished_epoch(replace(done, epoch=half + done.epoch)),
     )
     checkpoint = train_into(out, second, counting_on, overwrite=overwrite)
     shutil.rmtree(folder)

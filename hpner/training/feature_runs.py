@@ -48,7 +48,9 @@ def recipe_for(options: Options) -> FeatureRecipe:
         l2 = options.l2 if isinstance(options.l2, int | float) else defaults.DEFAULT_L2
     if trainer != "lbfgs":
         dropout = defaults.DEFAULT_DROPOUT if options.dropout is None else options.dropout
-    return FeatureRecipe(trainer, options.passes, options.seed, l2, dropout, options.piece_length)
+    return FeatureRecipe(
+        trainer, options.epoch_count, options.seed, l2, dropout, options.piece_length
+    )
 
 
 def features_for(run: Run) -> tuple[FeatureConfig, str | None]:
@@ -129,7 +131,7 @@ def choose_l2(run: Run, device: torch.device, watcher: Watcher) -> float:
             network.weights.data.copy_(first_weights)
             trainer = feature_trainer(network, examples, replace(recipe, l2=l2))
             for epoch in range(recipe.epochs):
-                trainer.run_pass(epoch)
+                trainer.run_epoch(epoch)
                 epochs_done += 1
                 watcher.advanced(epochs_done / (FOLDS * len(f1s_by_l2) * recipe.epochs))
             f1s.append(scorer.f1() or 0.0)

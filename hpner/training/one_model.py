@@ -17,7 +17,7 @@ from hpner.networks.network import Network
 from hpner.networks.neural import vector_cache
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.network import NeuralNetwork
-from hpner.networks.storage.card import Pass, Training
+from hpner.networks.storage.card import EpochResult, Training
 from hpner.networks.storage.packed import Packed, unpack_seen
 from hpner.networks.storage.weights import TrainedNetworks
 from hpner.text.passages import chunks
@@ -94,8 +94,8 @@ def _train_features(run: Run, device: torch.device, watcher: Watcher) -> tuple[N
     trainer = feature_trainer(network, examples, recipe)
     history = []
     for epoch in range(recipe.epochs):
-        history.append(_measured(epoch, trainer.run_pass(epoch), dev, start))
-        watcher.finished_pass(history[-1])
+        history.append(_measured(epoch, trainer.run_epoch(epoch), dev, start))
+        watcher.finished_epoch(history[-1])
         watcher.advanced(len(history) / recipe.epochs)
     _fit_scores(network, run, dev)
     return network, replace(run.record(device.type, history), trainer=recipe.trainer, l2=recipe.l2)
@@ -111,11 +111,11 @@ def _train_neural(
     watcher.started(device.type, tuple(history))
     start = time.perf_counter() - (history[-1].seconds if history else 0)
     dev = DevScorer(network, run.data.dev)
-    for epoch in range(len(history), run.options.passes):
-        history.append(_measured(epoch, trainer.run_pass(epoch, advance), dev, start))
+    for epoch in range(len(history), run.options.epoch_count):
+        history.append(_measured(epoch, trainer.run_epoch(epoch, advance), dev, start))
         if progress:
             trainer.save_progress(progress, history)
-        watcher.finished_pass(history[-1])
+        watcher.finished_epoch(history[-1])
     _fit_scores(network, run, dev)
 
     # A fine-tuned backbone is from now on a frozen one. What the network tags is not cached.
@@ -152,7 +152,7 @@ def _set_up_backbone(network: NeuralNetwork, run: Run, watcher: Watcher) -> Call
 
 def _neural_trainer(network: NeuralNetwork, run: Run) -> Trainer:
     options, sentences = run.options, run.data.train
-    recipe = Recipe(options.passes, options.seed, options.piece_length)
+    recipe = Recipe(options.epoch_count, options.seed, options.piece_length)
     if run.has_backbone or (run.init and options.costs):
         recipe = replace(recipe, learning_rate=FINE_TUNING_RATE)
     if not options.resample:
@@ -165,10 +165,10 @@ def _neural_trainer(network: NeuralNetwork, run: Run) -> Trainer:
     return Trainer(network, [sentences[index] for index in drawn], recipe, repeats)
 
 
-def _measured(epoch: int, loss: Tensor, dev: DevScorer, start: float) -> Pass:
+def _measured(epoch: int, loss: Tensor, dev: DevScorer, start: float) -> EpochResult:
     f1 = dev.f1()
     seconds = round(time.perf_counter() - start, 2)
-    return Pass(epoch + 1, seconds, round(float(loss), 6), f1 and round(f1, 6))
+    return EpochResult(epoch + 1, seconds, round(float(loss), 6), f1 and round(f1, 6))
 
 
 def _fit_scores(network: Network, run: Run, dev: DevScorer) -> None:

@@ -63,7 +63,7 @@ class Options:
 
     def __post_init__(self) -> None:
         _, structure, objective = preset(self.model)
-        if self.passes < 1:
+        if self.epoch_count < 1:
             raise InputError(f"the epochs must be 1 or more, not {self.epochs}")
         if not 0 <= self.seed < 2**63:
             raise InputError(f"the seed must be from 0 to 2^63 - 1, not {self.seed}")
@@ -90,7 +90,7 @@ class Options:
         return "cpu" if self.has_features and self.device == "auto" else self.device
 
     @property
-    def passes(self) -> int:
+    def epoch_count(self) -> int:
         """The number of epochs, as given or by default."""
         if self.epochs is not None:
             return self.epochs

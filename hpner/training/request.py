@@ -7,7 +7,7 @@ from typing import Literal
 
 from hpner.corpus.splits import Corpus
 from hpner.networks.config import DEFAULT_MEMBERS
-from hpner.networks.storage.card import Pass
+from hpner.networks.storage.card import EpochResult
 from hpner.system.errors import InputError, check_range
 from hpner.training.options import BEST, COPIES_RANGE, DEFAULT_COPIES, Options
 
@@ -38,7 +38,7 @@ class Request:
             raise InputError(f"{cause}; give it a folder as out")
         if self.goal == "student":
             check_range("the number of copies", self.copies, COPIES_RANGE)
-            check_range("the epochs", self.options.passes, (2, 10**6))
+            check_range("the epochs", self.options.epoch_count, (2, 10**6))
 
 
 def goal_for(model: str) -> Goal:
@@ -54,9 +54,11 @@ def unheard(*_: object) -> None:
 class Watcher:
     """The functions that hear how training goes. Any of them may raise to stop it."""
 
-    started: Callable[[str, tuple[Pass, ...]], object] = unheard  # the device, and epochs done
+    started: Callable[[str, tuple[EpochResult, ...]], object] = (
+        unheard  # the device, and epochs done
+    )
     advanced: Callable[[float], None] = unheard  # the share done
-    finished_pass: Callable[[Pass], object] = unheard
+    finished_epoch: Callable[[EpochResult], object] = unheard
     noted: Callable[[str], object] = unheard
     prepared: Callable[[int, int], object] = unheard  # first: the train and dev splits' sentences
     counted: Listener = unheard  # a bootstrap's members, of which nothing else is heard

@@ -16,7 +16,7 @@ from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.neural.pretrained import pretrained_backbone, pretrained_vectors
 from hpner.networks.neural.transfer import transfer
 from hpner.networks.storage import checkpoints, weights
-from hpner.networks.storage.card import Pass, Training
+from hpner.networks.storage.card import EpochResult, Training
 from hpner.networks.storage.packed import Packed
 from hpner.structs.packing import Ints
 from hpner.system.errors import InputError, check_type
@@ -131,7 +131,7 @@ class Run:
         """A digest of all that decides the model, by content. Where it runs is left out."""
         options = self.options
         by_content = dict.fromkeys(("vectors", "init", "costs", "backbone"))
-        values = asdict(options) | by_content | {"epochs": options.passes, "device": ""}
+        values = asdict(options) | by_content | {"epochs": options.epoch_count, "device": ""}
         # An option added later leaves the keys of the runs that do not use it as they were.
         chosen = {
             name: value
@@ -152,7 +152,7 @@ class Run:
         size = len(self.data.train)
         return np.random.default_rng([self.options.seed, 1]).integers(size, size=size)
 
-    def record(self, device: str, history: Sequence[Pass]) -> Training:
+    def record(self, device: str, history: Sequence[EpochResult]) -> Training:
         """Describe the finished run, for its model's card."""
         return Training(
             corpus=self.data.corpus,

@@ -29,7 +29,7 @@ def show_all(page: str, *, with_pins: bool = False) -> CorpusView:
     """Choose the corpus, split, type and models. It ends the page if no model suits the corpus."""
     row = st.columns([2, 1.4, 1.6, 5])
     messages = st.container()
-    taggers, damaged = catalog.taggers()
+    taggers, damaged = catalog.at_hand()
     with messages:
         _, path = choose_corpus(row[0])
     try:

@@ -19,7 +19,7 @@ def choose_corpus(selection: Selection, corpora: dict[str, Path]) -> tuple[Selec
     """Fill in the corpus. By default, it is the first here on which a model was trained."""
     if selection.corpus in corpora:
         return selection, []
-    trained_on = (tagger.model.corpus for tagger in catalog.taggers()[0].values())
+    trained_on = (tagger.model.corpus for tagger in catalog.at_hand().taggers.values())
     corpus = next((name for name in trained_on if name in corpora), corpus_catalog.SAMPLE)
     faults = [] if selection.corpus is None else [_unknown("corpus", selection.corpus, corpus)]
     return replace(selection, corpus=corpus), faults
@@ -28,7 +28,7 @@ def choose_corpus(selection: Selection, corpora: dict[str, Path]) -> tuple[Selec
 def on_corpus(selection: Selection, corpus: str) -> Selection:
     """Move to another corpus. The type and the models stay only if they suit it."""
     selection = replace(selection.without_export(), corpus=corpus, split=None, page=1)
-    taggers, _ = catalog.taggers()
+    taggers, _ = catalog.at_hand()
     try:
         view = CorpusView.open(corpus_catalog.corpora()[corpus], taggers)
         types = view.gold_types

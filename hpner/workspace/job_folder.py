@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from filelock import FileLock, Timeout
 
-from hpner.networks.storage.card import Pass
+from hpner.networks.storage.card import EpochResult
 from hpner.system import versioned
 from hpner.system.files import write_whole
 
@@ -25,7 +25,7 @@ class Status:
     state: State = "running"
     share_done: float = 0.0
     seconds_left: float | None = None
-    history: tuple[Pass, ...] = ()
+    history: tuple[EpochResult, ...] = ()
     cause: str = ""
     notes: str = ""
 

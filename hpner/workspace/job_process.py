@@ -9,8 +9,8 @@ from pathlib import Path
 
 from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.splits import Corpus
-from hpner.networks.storage.card import Pass
-from hpner.papers.experiments import EXPERIMENTS
+from hpner.networks.storage.card import EpochResult
+from hpner.papers.running import reproduce
 from hpner.system.errors import EXPLAINED, explain
 from hpner.system.workers import open_workers
 from hpner.training.request import Goal, Request, Watcher
@@ -35,10 +35,10 @@ class _Reporter:
         self._first_report: tuple[float, float] | None = None  # its time, and the share done
         self._reported_at = 0.0
 
-    def started(self, _device: str, history: tuple[Pass, ...]) -> None:
+    def started(self, _device: str, history: tuple[EpochResult, ...]) -> None:
         self._status = replace(self._status, history=history)
 
-    def finished_pass(self, result: Pass) -> None:
+    def finished_epoch(self, result: EpochResult) -> None:
         self._status = replace(self._status, history=(*self._status.history, result))
 
     def noted(self, note: str) -> None:
@@ -75,13 +75,13 @@ def _work(job: jobs.Request, out: Path, reporter: _Reporter) -> None:
     torch.set_num_threads(1)  # a second thread gains little, and the app needs a core
     corpus = Corpus.open(Path(job.corpus), ReadOptions(hear=lambda note: reporter.noted(str(note))))
     if job.task in jobs.PAPER_TASKS:
-        experiments = EXPERIMENTS[jobs.PAPER_TASKS[job.task]]
+        paper = jobs.PAPER_TASKS[job.task]
         with open_workers(None, None, job.options.training_device) as workers:
-            experiments.run(corpus, job.options, job.scale, out, workers, reporter.counted)
+            reproduce(paper, corpus, job.options, job.scale, out, workers, reporter.counted)
         return
     goal, members = _GOALS[job.task], job.scale.members
     request = Request(goal, corpus, job.options, out, keeps_finished=True, members=members)
-    hearers = (reporter.started, reporter.advanced, reporter.finished_pass, reporter.noted)
+    hearers = (reporter.started, reporter.advanced, reporter.finished_epoch, reporter.noted)
     train(request, Watcher(*hearers, counted=reporter.counted))
 
 

@@ -145,7 +145,7 @@ def test_five_browsers_each_keep_their_own_selection_and_figures(browser, server
         slider(page, "Threshold").fill(f"0.{number + 3}")
     for number, (page, type_) in enumerate(zip(pages, types, strict=True)):
         settings = Settings({type_: (number + 3) / 10}, Costs(type_, number + 2))
-        outcome = evaluate("ssvm", catalog.taggers()[0]["ssvm"], dev, settings)
+        outcome = evaluate("ssvm", catalog.at_hand().taggers["ssvm"], dev, settings)
         found = count(outcome.findings.of_type(type_))
         figures = f"P {percent(found.precision):.2f} · R {percent(found.recall):.2f}"
         expect(page.locator(".hpner-legend")).to_have_text(f"ssvm {figures}")

@@ -27,7 +27,7 @@ from hpner.ui import frame, header
 from hpner.ui.corpus_view import EVALUATOR
 from hpner.ui.trade_off import fine_tuning, live, pins
 dev = EVALUATOR.splits(Corpus.open(locations.SAMPLE_CORPUS))["dev"]
-tagger = catalog.taggers()[0]["distilled"]
+tagger = catalog.at_hand().taggers["distilled"]
 found = EVALUATOR.evaluate("", tagger, dev, Settings({"ORG": 0.5}), "ORG").decoded.mentions
 print(len(found), {"torch", "numba"} & set(sys.modules))
 """

@@ -20,7 +20,7 @@ SETTINGS = Settings({"ORG": 0.731, "PER": 0.5}, Costs("ORG", 2.5, 0.0032), o_bia
 
 def on_sample(model, settings, focus=None):
     dev = splits(locations.SAMPLE_CORPUS)["dev"]
-    return evaluate(model, catalog.taggers()[0][model], dev, settings, focus)
+    return evaluate(model, catalog.at_hand().taggers[model], dev, settings, focus)
 
 
 @pytest.mark.parametrize("model", SHIPPED_MODELS)

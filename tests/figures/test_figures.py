@@ -19,7 +19,7 @@ PALETTE = Palette.of([], NAMES)
 
 
 def outcomes_on(split):
-    taggers, _ = catalog.taggers()
+    taggers, _ = catalog.at_hand()
     return [
         evaluate(name, taggers[model], split, Settings({"ORG": 0.8}))
         for name, model in zip(NAMES, ("crf", "ssvm"), strict=True)

@@ -28,7 +28,7 @@ def systems(write):
             sentence, first, last, score, type_ = map(np.array, zip(*rows, strict=True))
             table = MentionTable(sentence, first, last, type_, score)
             adding.add_predictions(name, "corpus", split, table)
-            return evaluate(name, catalog.taggers()[0][name], split, Settings())
+            return evaluate(name, catalog.at_hand().taggers[name], split, Settings())
 
         return system
 
@@ -106,11 +106,11 @@ def test_a_third_model_changes_nothing_between_the_first_two(system):
 def test_an_export_is_not_credited_with_what_it_leaves_out():
     aim = {"ORG": 0.999, "LOC": 0.9}
     hpner.tune("crf", "sample/test.conll", aim, out=locations.home() / "models/mine")
-    dev, tagger = splits(locations.SAMPLE_CORPUS)["dev"], catalog.taggers()[0]["mine"]
+    dev, tagger = splits(locations.SAMPLE_CORPUS)["dev"], catalog.at_hand().taggers["mine"]
     outcome = evaluate("mine", tagger, dev, Settings())
     assert leader([outcome], "ORG", 0.5).startswith("No model")
     assert outcome.curve("LOC").threshold.min() >= tagger.settings.thresholds["LOC"]
-    source = evaluate("crf", catalog.taggers()[0]["crf"], dev, Settings())
+    source = evaluate("crf", catalog.at_hand().taggers["crf"], dev, Settings())
     lost = Comparison([source, outcome], "ORG", 0.5).losses
     assert lost.under_threshold and not (lost.wrong_span_or_type or lost.unnoticed)
 

@@ -68,7 +68,7 @@ def test_labels_guide_no_splitter_wherever_a_tagger_is_measured(write):
 
     gold = hpner.read(path)
     tagged = write(run("tag", "crf", path).out, "tagged.jsonl")
-    shown = evaluate("", catalog.taggers()[0]["crf"], splits(path)["all"], Settings())
+    shown = evaluate("", catalog.at_hand().taggers["crf"], splits(path)["all"], Settings())
     tuned = hpner.tune("crf", path, {"LOC": 0.5})
     assert hpner.score(gold, tagger.tag(gold))["by_type"]["LOC"]["tp"] == right
     assert hpner.score(path, tagged)["by_type"]["LOC"]["tp"] == right

@@ -46,7 +46,7 @@ def test_training_leaves_no_tensor_behind_and_reads_none_back(network, sentences
             Recipe(epochs=1, seed=0, piece_length=2.5, neutral_share=0.4),
             np.arange(12),
         )
-        loss = trainer.run_pass(0)
+        loss = trainer.run_epoch(0)
     assert loss.device == ELSEWHERE
     assert network.transitions.grad.device == ELSEWHERE
 
@@ -66,7 +66,7 @@ def test_a_feature_model_trains_and_decodes_with_no_tensor_left_behind(sentences
     network, examples = feature_network(sentences, ELSEWHERE, rich_edges=True)
     recipe = FeatureRecipe(trainer, 1, l2=0.1, dropout=0.3, piece_length=2.5)
     with OneDeviceAtATime():
-        loss = OnlineTrainer(network, examples, recipe).run_pass(0)
+        loss = OnlineTrainer(network, examples, recipe).run_epoch(0)
         decoder = network.decoder(network.index(sentences))
         lattice = decoder.lattice(None, o_bias=1.0)
         marginals = decoder.marginals(table((0, 1, "ORG")), lattice, Scoring())
@@ -76,7 +76,7 @@ def test_a_feature_model_trains_and_decodes_with_no_tensor_left_behind(sentences
 def test_a_tensor_left_on_the_cpu_is_caught(network, sentences):
     network.forbidden = torch.zeros_like(network.forbidden, device="cpu")
     with OneDeviceAtATime(), pytest.raises(AssertionError, match="mixes devices"):
-        Trainer(network, sentences, Recipe(epochs=1, seed=0)).run_pass(0)
+        Trainer(network, sentences, Recipe(epochs=1, seed=0)).run_epoch(0)
 
 
 @pytest.mark.parametrize(("has_gpu", "expected"), [(True, "cuda"), (False, "cpu")])

@@ -106,7 +106,7 @@ def add_an_interrupted_job(vectors):
     with patch.object(jobs, "_spawn", lambda _: None):
         jobs.start("unfinished", request)
     folder = JobFolder(Path("jobs/unfinished").absolute())
-    stop = patch.object(job_process._Reporter, "finished_pass", side_effect=KeyboardInterrupt)
+    stop = patch.object(job_process._Reporter, "finished_epoch", side_effect=KeyboardInterrupt)
     with stop, suppress(KeyboardInterrupt):
         job_process.main(folder.path)
     (folder.path / "lock").unlink(missing_ok=True)

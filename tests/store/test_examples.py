@@ -11,7 +11,7 @@ from hpner.corpus import catalog as corpus_catalog
 from hpner.decoding.costs import Costs
 from hpner.figures import papers, regularization
 from hpner.models import catalog
-from hpner.papers import results
+from hpner.papers.storage import results
 from hpner.system import locations
 from hpner.workspace import audits, job_process, jobs
 from hpner.workspace.job_folder import JobFolder
@@ -26,7 +26,7 @@ def home(request, monkeypatch):
 
 
 def test_every_model_tags_as_it_did(home):
-    models, faults = catalog.taggers()
+    models, faults = catalog.at_hand()
     assert not faults
     for name, expected in json.loads((home / "expected.json").read_bytes()).items():
         assert name in models
@@ -46,7 +46,7 @@ def test_an_export_keeps_its_settings_and_its_promise(home):
 def test_a_corpus_keeps_its_options_and_predictions_their_split(home):
     test = splits(corpus_catalog.corpora()["tiny"])["test"]
     assert test.sentences[1].tokens[0] == "Zoë"
-    theirs = catalog.taggers()[0]["theirs"].model.by_digest[test.text.tokens_digest].mentions
+    theirs = catalog.at_hand().taggers["theirs"].model.by_digest[test.text.tokens_digest].mentions
     assert (
         len(theirs) == 24
         and (theirs.rows_among(test.gold) >= 0).all()
@@ -63,7 +63,7 @@ def test_an_audit_keeps_its_sample_and_its_marks(home):
 def test_an_interrupted_job_goes_on_from_its_progress(home, monkeypatch):
     assert jobs.listed()[0]["unfinished"].status.state == "interrupted"
     done, folder = [], JobFolder(home / "jobs/unfinished")
-    monkeypatch.setattr(job_process._Reporter, "finished_pass", lambda _, own: done.append(own))
+    monkeypatch.setattr(job_process._Reporter, "finished_epoch", lambda _, own: done.append(own))
     with narrow_encoders():
         job_process.main(folder.path)
     assert (folder.status().state, [own.epoch for own in done]) == ("finished", [2, 3])
@@ -81,7 +81,7 @@ def test_the_papers_results_give_their_tables(home):
 def test_a_later_format_asks_for_an_upgrade_and_never_for_a_deletion(home, file):
     path = min(home.rglob(f"{file}.json"))
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
-    [fault] = catalog.taggers()[1]
+    [fault] = catalog.at_hand().faults
     version = 2 if file in ("point", "model") else 1
     cause = f"format version 99, and this hpner reads up to version {version}; upgrade hpner"
     assert str(fault).endswith(cause)

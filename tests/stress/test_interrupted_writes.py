@@ -41,7 +41,7 @@ class Write(NamedTuple):
 
 def add_dev_predictions(_):
     dev = splits(CORPUS)["dev"]
-    mentions = catalog.taggers()[0]["theirs"].model.by_digest.copy().popitem()[1].mentions
+    mentions = catalog.at_hand().taggers["theirs"].model.by_digest.copy().popitem()[1].mentions
     adding.add_predictions("theirs", "tiny", dev, mentions.where(mentions.sentence < 3))
 
 
@@ -76,7 +76,7 @@ WRITES = {
 
 def stored():
     """All that a user can open."""
-    (models, damaged), (listed, unreadable) = catalog.taggers(), jobs.listed()
+    (models, damaged), (listed, unreadable) = catalog.at_hand(), jobs.listed()
     assert not [*damaged, *unreadable]
     found = {name: (own, own.point) for name, own in models.items() if ".old-" not in name}
     if not found:  # a folder that is being replaced is beside its place for an instant

@@ -49,7 +49,7 @@ def test_predictions_with_one_name_lose_no_split_and_replace_none():
         lambda n: adding.add_predictions("theirs", "sample", each[n % 2], each[n % 2].gold)
     )
     assert sorted(number % 2 for number in won) == [0, 1]
-    assert all(catalog.taggers()[0]["theirs"].model.covers(split.text) for split in each)
+    assert all(catalog.at_hand().taggers["theirs"].model.covers(split.text) for split in each)
 
 
 @pytest.mark.parametrize("exists", [False, True])

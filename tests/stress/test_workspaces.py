@@ -92,7 +92,7 @@ def test_a_checkpoint_removed_while_on_screen_gives_one_message():
 def test_a_checkpoint_replaced_while_on_screen_is_never_taken_for_the_old_one(write):
     file, folder = write(TINY_CORPUS), locations.home() / "models/mine"
     hpner.train(file, "ssvm", epochs=1, seed=7, out=folder)
-    shown = catalog.taggers()[0]["mine"]
+    shown = catalog.at_hand().taggers["mine"]
     hpner.train(file, "ssvm", epochs=1, seed=8, out=folder, overwrite=True)
     with pytest.raises(InputError, match="missing"):
         evaluate("", shown, splits(file)["all"], Settings(o_bias=1))

@@ -34,7 +34,7 @@ def test_an_ensemble_of_any_models_is_the_same_in_the_app_and_when_exported(tmp_
     assert json.loads(printed.out)["members"] == 4
     shutil.rmtree(hub), shutil.rmtree(features)
 
-    model, dev = catalog.taggers()[0]["mixed"], splits(SAMPLE)["dev"]
+    model, dev = catalog.at_hand().taggers["mixed"], splits(SAMPLE)["dev"]
     shown = evaluate("mixed", model, dev, Settings()).decoded.mentions.onto(sample_dev)
     expected = [[(m.first, m.last, m.type, m.score) for m in s.mentions] for s in shown]
     assert spans(hpner.load("mixed").tag(sample_dev)) == expected

@@ -8,7 +8,6 @@ import torch
 import hpner
 from hpner.corpus.documents import folds
 from hpner.corpus.splits import Corpus
-from hpner.decoding.decoder import Decoder
 from hpner.networks.storage.card import read_card
 from hpner.system import locations
 from hpner.system.errors import InputError
@@ -65,7 +64,7 @@ def test_a_score_is_the_probability_of_exactly_that_mention(write):
     text = network.index(sentences[:1])
     nodes = network.parts(network.weights.data).nodes
     nodes[text.rows.ravel()] = torch.tensor([[1, 6, 1], [3, 1, 2]]).log()
-    mentions = Decoder(network, text).mentions()
+    mentions = network.decoder(text).mentions()
     # The paths OO, OB, BO, BB and BI weigh 3, 1, 18, 6 and 12.
     assert (mentions.last.tolist(), mentions.score.tolist()) == ([0], [(18 + 6) / 40])
 

@@ -42,7 +42,7 @@ def test_a_finished_model_is_kept_only_when_asked_and_never_trained_again(
     model = train(request)
     with pytest.raises(InputError, match="--overwrite"):
         train(request)
-    kept = train(replace(request, keeps_finished=True), Watcher(finished_pass=epochs.append))
+    kept = train(replace(request, keeps_finished=True), Watcher(finished_epoch=epochs.append))
     assert kept == model and not epochs
 
 

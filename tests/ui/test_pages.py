@@ -7,7 +7,7 @@ import pytest
 import hpner
 from hpner.decoding.costs import Costs
 from hpner.models import catalog
-from hpner.papers import results as stored
+from hpner.papers.storage import results as stored
 from hpner.system import locations
 from hpner.training.options import Scale, options_for
 from hpner.ui import components
@@ -370,7 +370,7 @@ def test_compare_opens_the_sentences_that_its_verdict_counts(type_, word, figure
 
 
 def test_costs_are_disabled_with_a_reason_when_no_model_takes_them():
-    taggers, _ = catalog.taggers()
+    taggers, _ = catalog.at_hand()
     view, selection, _ = resolve(Selection(models=("crf",)), locations.SAMPLE_CORPUS, taggers)
     costs = [slider for slider in sliders(view, selection) if "cost" in slider.field]
     assert [slider.disabled for slider in costs] == [True] * 3 and "by likelihood" in costs[-1].note

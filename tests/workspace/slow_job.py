@@ -8,8 +8,8 @@ from hpner.workspace import job_process
 
 
 class SlowReporter(job_process._Reporter):
-    def finished_pass(self, result):
-        super().finished_pass(result)
+    def finished_epoch(self, result):
+        super().finished_epoch(result)
         time.sleep(0.3)
 
 

@@ -60,7 +60,7 @@ def add(write, tmp_path):
             write(text, "sent"), ReadOptions(), splits(tmp_path / "corpus")
         )
         adding.add_predictions(name, "corpus", split, paired.mentions)
-        return catalog.taggers()[0][name], split
+        return catalog.at_hand().taggers[name], split
 
     return add
 
@@ -101,7 +101,7 @@ def test_a_hub_models_logits_are_kept_until_its_weights_change(write, tmp_path, 
     adding.add_model("mine", HuggingFaceModel.find(folder))
 
     def scores():
-        model = catalog.taggers()[0]["mine"].model.load(Loading(may_cache=True))
+        model = catalog.at_hand().taggers["mine"].model.load(Loading(may_cache=True))
         return model.read(split.sentences).mentions(o_bias=-5).score.tolist()
 
     first = scores()

@@ -7,8 +7,8 @@ from hpner.cli.shared import option_groups, options
 from hpner.cli.shared.options import option
 from hpner.cli.shared.output import counting_runs, say
 from hpner.corpus.splits import Corpus
-from hpner.papers.experiments import EXPERIMENTS
-from hpner.papers.results import as_json
+from hpner.papers import running
+from hpner.papers.storage.results import as_json
 from hpner.system import locations
 from hpner.system.errors import printable_json
 from hpner.system.workers import open_workers
@@ -35,12 +35,11 @@ def reproduce(
     reading: option_groups.Reading,
 ) -> None:
     """Run a paper's experiments. Finished runs are never repeated."""
-    experiments = EXPERIMENTS[paper]
-    scale = experiments.scale(seeds, members, tuning_epochs)
+    scale = running.scale_for(paper, seeds, members, tuning_epochs)
     chosen = Options(PAPERS_FIRST_MODELS[paper], epochs, device=device, vectors=vectors, **features)
     opened = Corpus.open(corpus, reading)
     out = out or locations.home() / "papers" / opened.name
     with open_workers(workers, scheduler, chosen.training_device) as pool, counting_runs() as count:
-        results = experiments.run(opened, chosen, scale, out, pool, count)
+        results = running.reproduce(paper, opened, chosen, scale, out, pool, count)
     print(printable_json(as_json(results)), end="")
-    say(f"Saved to {out / experiments.file_name}")
+    say(f"Saved to {out / running.FILE_NAMES[paper]}")

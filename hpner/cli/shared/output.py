@@ -10,7 +10,7 @@ from rich import progress
 from rich.console import Console
 from rich.text import Text
 
-from hpner.networks.storage.card import Pass
+from hpner.networks.storage.card import EpochResult
 from hpner.system.errors import printable, printable_json, printable_lines
 from hpner.training.request import Listener, Watcher
 
@@ -75,17 +75,17 @@ def watching(title: str, epochs: int, *, shows_sizes: bool = False) -> Iterator[
         sizes = f": {train:,} sentences, and {dev:,} for dev" if shows_sizes else ""
         shown.enter_context(bar)  # only now, since a download has a bar of its own
 
-    def started(device: str, done: tuple[Pass, ...]) -> None:
+    def started(device: str, done: tuple[EpochResult, ...]) -> None:
         resumed = f", going on after epoch {len(done)}" if done else ""
         say(f"Training on {device}{sizes}{resumed}")
 
     def advanced(share: float) -> None:
         bar.update(task, completed=share)
 
-    def finished_pass(result: Pass) -> None:
+    def finished_epoch(result: EpochResult) -> None:
         f1 = "undefined" if result.dev_f1 is None else f"{100 * result.dev_f1:.2f}"
         figures = f"loss {result.loss:.4f}, dev F1 {f1}, {result.seconds:.0f} s"
         say(f"Epoch {result.epoch}/{epochs}: {figures}")
 
     with ExitStack() as shown:
-        yield Watcher(started, advanced, finished_pass, say, prepared)
+        yield Watcher(started, advanced, finished_epoch, say, prepared)

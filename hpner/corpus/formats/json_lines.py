@@ -7,7 +7,7 @@ from itertools import chain
 from typing import Any
 
 from hpner.corpus.formats.parquet import label_names_beside
-from hpner.corpus.formats.records import NumberedValue, read_records
+from hpner.corpus.reading.records.reader import NumberedValue, read_records
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.text.sentences import Sentence
 

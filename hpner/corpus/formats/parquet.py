@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from hpner.corpus.formats.records import read_records
 from hpner.corpus.reading.records.label_keys import EITHER_KEYS, TAG_KEYS
+from hpner.corpus.reading.records.reader import read_records
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.system.errors import shorten
 from hpner.text.sentences import Sentence

@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 from hpner.corpus.formats.parquet import label_names_beside
-from hpner.corpus.formats.records import NumberedValue, read_records
 from hpner.corpus.reading.headings import named
 from hpner.corpus.reading.records.entries import Record
+from hpner.corpus.reading.records.reader import NumberedValue, read_records
 from hpner.corpus.reading.rows import Row
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.text.schemes import parse_tag

@@ -22,7 +22,7 @@ MEMBERS_FOLDER = ".members"  # where a sweep keeps the runs that make up an ense
 
 
 @dataclass(frozen=True)
-class Pass:
+class EpochResult:
     """An epoch's record. `seconds` counts from the start of training, and `loss` is per token."""
 
     epoch: int
@@ -41,7 +41,7 @@ class Training:
     seed: int
     device: str
     init: str | None  # a digest of the weights that it began with
-    history: tuple[Pass, ...]
+    history: tuple[EpochResult, ...]
     piece_length: float | None = None
     trainer: str | None = None
     l2: float | None = None

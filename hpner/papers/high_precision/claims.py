@@ -17,7 +17,7 @@ from hpner.evaluation.measures.intervals import Draws, Interval, Resampler, inte
 from hpner.evaluation.measures.selection import PAPER_LEVELS, best_f1_at, nearest_at
 from hpner.papers.high_precision import methods, paper
 from hpner.papers.high_precision.methods import CONDITIONED, Methods, Setting
-from hpner.papers.results import Row
+from hpner.papers.storage.results import Row
 
 Expected = Literal["above", "below", "level", "not below"] | None
 Measure = Callable[[Findings], Draws]

@@ -53,7 +53,7 @@ class OnlineTrainer:
             latest = weights.clone()
             self._vectors = Vectors(latest, latest, torch.zeros_like(weights))
 
-    def run_pass(self, epoch: int) -> Tensor:
+    def run_epoch(self, epoch: int) -> Tensor:
         """Train one epoch, counted from 0, and give a token's mean loss."""
         recipe, packing = self._recipe, self._packing
         weights, _, lag = self._vectors
@@ -92,7 +92,7 @@ class LbfgsTrainer:
         )
         self._last_point: Tensor | None = None  # torch begins each step by asking for it again
 
-    def run_pass(self, epoch: int) -> Tensor:
+    def run_epoch(self, epoch: int) -> Tensor:
         self._optimizer.step(self.objective)
         return self.objective() / int(self._packing.offsets[-1])
 

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from hpner.networks.neural.network import NeuralNetwork
-from hpner.networks.storage.card import Pass
+from hpner.networks.storage.card import EpochResult
 from hpner.structs.packing import Ints
 from hpner.system import versioned
 from hpner.system.errors import InputError
@@ -76,7 +76,7 @@ class Trainer:
         ideal = self._tokens // _FEWEST_STEPS_PER_EPOCH
         self._batch_tokens = min(max(ideal, _SMALLEST_BATCH), _LARGEST_BATCH)
 
-    def run_pass(self, epoch: int, advance: Callable[[float], None] = lambda _: None) -> Tensor:
+    def run_epoch(self, epoch: int, advance: Callable[[float], None] = lambda _: None) -> Tensor:
         """Train one epoch, from 0, and give a token's mean loss. `advance` hears the share done."""
         self._network.train()
         recipe = self._recipe
@@ -88,7 +88,7 @@ class Trainer:
             advance((epoch + (index + 1) / len(groups)) / recipe.epochs)
         return total / self._tokens
 
-    def save_progress(self, path: Path, history: Sequence[Pass]) -> None:
+    def save_progress(self, path: Path, history: Sequence[EpochResult]) -> None:
         """Save all that the next epoch depends on."""
         tensors = {f"network/{name}": each for name, each in self._network.state_dict().items()}
         for index, moments in self._optimizer.state_dict()["state"].items():
@@ -101,13 +101,13 @@ class Trainer:
         facts["generator"] = self._generator.bit_generator.state
         write_whole(path, safetensors.torch.save(on_host, {"hpner": json.dumps(facts)}))
 
-    def restore_progress(self, path: Path) -> list[Pass]:
+    def restore_progress(self, path: Path) -> list[EpochResult]:
         """Go back to where `save_progress` was called, and give the epochs done by then."""
         try:
             with safe_open(path, "pt") as file:
                 facts = json.loads(file.metadata()["hpner"])
             if facts["format"] == FORMAT_VERSION:
-                history = [Pass(**epoch) for epoch in facts["history"]]
+                history = [EpochResult(**epoch) for epoch in facts["history"]]
                 tensors = safetensors.torch.load(path.read_bytes())
                 self._generator.bit_generator.state = facts["generator"]
         except (OSError, SafetensorError, KeyError, TypeError, ValueError) as error:

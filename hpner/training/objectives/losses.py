@@ -8,7 +8,7 @@ from jaxtyping import Float
 from torch import Tensor
 
 from hpner.decoding.costs import MISSED_COST_RANGE, OTHER_COST_RANGE, TARGET_COST_RANGE, Costs
-from hpner.networks.network import Reading
+from hpner.decoding.decoder import Reading
 from hpner.networks.neural.batches import Batch
 from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.neural.output import shifted

@@ -31,7 +31,7 @@ def announce_corpus(name: str) -> NoReturn:
 def announce_models(names: Sequence[str], split: str) -> NoReturn:
     """Announce new models, and select them beside this corpus's own on the other pages."""
     selection = state.current()
-    taggers, _ = catalog.taggers()
+    taggers, _ = catalog.at_hand()
     native = [name for name, tagger in taggers.items() if tagger.model.corpus == selection.corpus]
     kept = [name for name in selection.models or native if name in native and name not in names]
     models = tuple(dict.fromkeys([*kept, *names]))[-MOST_MODELS:]
@@ -60,5 +60,5 @@ def removal_menu() -> None:
         chosen = st.selectbox("From the workspace", list(listed), None, key=inputs.key("removal"))
         if st.button("Delete it for good", disabled=chosen is None) and chosen:
             adding.remove(listed[chosen])
-            state.forget_missing(corpus_catalog.corpora(), catalog.taggers()[0])
+            state.forget_missing(corpus_catalog.corpora(), catalog.at_hand().taggers)
             announce(f"Removed {chosen}.")

@@ -36,7 +36,9 @@ def choose_and_tune() -> Tuned | None:
     row = st.columns([2, 2.6, 2.6, 1.6, 1.6])
     corpus, path = header.choose_corpus(row[0], "export")
     with widgets.waiting("Reading the corpus"):
-        view, selection, faults = resolving.resolve(state.current(), path, catalog.taggers()[0])
+        view, selection, faults = resolving.resolve(
+            state.current(), path, catalog.at_hand().taggers
+        )
     state.keep(selection)
     for fault in faults:
         widgets.warning(fault)

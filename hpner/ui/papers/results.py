@@ -6,9 +6,9 @@ import streamlit as st
 
 from hpner.figures import papers, regularization, render
 from hpner.figures.palette import Palette
-from hpner.papers import results as stored
 from hpner.papers.high_precision import paper
-from hpner.papers.results import Curves, Results
+from hpner.papers.storage import results as stored
+from hpner.papers.storage.results import Curves, Results
 from hpner.ui import charts, state, widgets
 
 _MOST_CORPORA = 3

@@ -15,6 +15,7 @@ from hpner.training.options import (
     BEST_BACKBONE,
     BEST_MEMBERS,
     BEST_MODEL,
+    DEFAULT_FOR_PYTHON_AND_PAGE,
     PIECE_LENGTH_RANGE,
     Options,
     Scale,
@@ -26,7 +27,7 @@ from hpner.workspace.jobs import Request, Task
 from hpner.workspace.names import free_name
 
 _MODELS = {
-    BEST_MODEL: "neural, takes costs; minutes, and no download",
+    DEFAULT_FOR_PYTHON_AND_PAGE: "neural, takes costs; minutes, and no download",
     BEST: "the most accurate; an hour without a GPU",
     "feature-crf": "any language; seconds",
     "perceptron": "feature-crf's features, a simpler learner; seconds",
@@ -92,7 +93,7 @@ def _options(choice: str) -> tuple[Options, int | None]:
     row = st.columns(5)
     model = BEST_MODEL if is_best else choice
     encoder = PRESETS[model].encoder
-    presets = {name: tagger.model.preset for name, tagger in catalog.taggers()[0].items()}
+    presets = {name: tagger.model.preset for name, tagger in catalog.at_hand().taggers.items()}
     alike = [n for n, preset in presets.items() if preset and PRESETS[preset].encoder == encoder]
     init = members = None
     if not is_best:
@@ -117,7 +118,7 @@ def _options(choice: str) -> tuple[Options, int | None]:
         placeholder="whole sentences",
         help=_ABOUT_PIECES,
     )
-    usual = Options(model, init=init, **given).passes
+    usual = Options(model, init=init, **given).epoch_count
     epochs = row[0].number_input("Epochs", 1, 1000, usual, help="Passes over the training text.")
     return Options(model, epochs, seed, device, init=init, **given), members
 

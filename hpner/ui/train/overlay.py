@@ -17,7 +17,7 @@ def show(jobs: dict[str, Job]) -> None:
     corpus = state.current().corpus
     histories = {n: job.status.history for n, job in reversed(jobs.items()) if job.status.history}
     usual = {name for name in histories if jobs[name].request.listed_as == corpus}
-    models = {name: tagger.model for name, tagger in catalog.taggers()[0].items()}
+    models = {name: tagger.model for name, tagger in catalog.at_hand().taggers.items()}
     histories |= {n: m.history for n, m in models.items() if m.history and n not in histories}
     corpora = {name: model.corpus for name, model in models.items()}
     corpora |= {name: job.request.listed_as for name, job in jobs.items()}

@@ -5,8 +5,8 @@ from collections import deque
 import pytest
 
 from hpner.corpus.files import stream_file
-from hpner.corpus.formats import records
 from hpner.corpus.reading import source_file
+from hpner.corpus.reading.records import reader
 from hpner.text.splitting import raw
 from hpner.text.splitting.splitter import Splitter
 from tests.cli.runner import run
@@ -23,7 +23,7 @@ KINDS = {
 def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypatch):
     monkeypatch.setattr("hpner.corpus.reading.rows.SAMPLE_ROWS", 200)
     monkeypatch.setattr("hpner.corpus.formats.columns.SAMPLE_ROWS", 200)
-    monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 200)
+    monkeypatch.setattr(reader, "_RECORDS_AT_ONCE", 200)
     monkeypatch.setattr(raw, "_CHARACTERS_READ", 2000)
     monkeypatch.setattr("hpner.text.splitting.splitter._CHARACTERS_AT_ONCE", 4000)
     (unit, read), peaks = KINDS[kind], []
@@ -37,7 +37,7 @@ def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypa
 
 
 def test_a_task_is_tagged_once_however_far_apart_its_annotations_are(write, monkeypatch):
-    monkeypatch.setattr(records, "_RECORDS_AT_ONCE", 2)
+    monkeypatch.setattr(reader, "_RECORDS_AT_ONCE", 2)
     lines = [json.dumps({"text": f"Text {n}", "spans": [], "_input_hash": n}) for n in (1, 2, 3, 1)]
     path = write("\n".join(lines), "tasks.jsonl")
     assert [sentence.source.text for sentence in stream_file(path)] == [

@@ -146,7 +146,7 @@ def test_new_names_are_refused_where_training_names_are_not_known(write):
 
 def test_the_app_and_python_make_the_same_promise():
     aim, costs = {"PER": 0.85, "LOC": 0.9}, Costs("PER", 2)
-    model, test = catalog.taggers()[0]["distilled"], splits(SAMPLE)["test"]
+    model, test = catalog.at_hand().taggers["distilled"], splits(SAMPLE)["test"]
     point = tuning.tune(
         EVALUATOR.measure(model, test, Settings(costs=costs), TEST.name), tuning.Aim(aim)
     )
@@ -183,7 +183,7 @@ def test_a_misspelt_key_in_an_export_is_refused(right, wrong, cause):
     (out / "point.json").write_text((out / "point.json").read_text().replace(right, wrong, 1))
     with pytest.raises(InputError, match=f"point.json: .*({cause})"):
         hpner.load(out)
-    assert "mine" not in catalog.taggers()[0]
+    assert "mine" not in catalog.at_hand().taggers
 
 
 def test_a_forecast_for_a_small_test_split_is_not_lost_to_a_large_dev_split(write, tmp_path):
@@ -191,7 +191,7 @@ def test_a_forecast_for_a_small_test_split_is_not_lost_to_a_large_dev_split(writ
     write(as_columns(TEST, dev), "c/dev.conll")
     write(as_columns(TEST, hpner.read(TEST)[:130]), "c/test.conll")
     found = splits(tmp_path / "c")
-    on_dev = evaluate("", catalog.taggers()[0]["crf"], found["dev"], Settings())
+    on_dev = evaluate("", catalog.at_hand().taggers["crf"], found["dev"], Settings())
     assert EVALUATOR.promised_recall(on_dev, found["test"], "LOC", 0.5) > 0.8
 
 
@@ -203,7 +203,7 @@ def test_an_exports_card_holds_no_escape_code(write, tmp_path):
 def test_the_forecast_is_the_promise_that_as_much_text_like_dev_gives(write, tmp_path):
     dev, test = hpner.read(SAMPLE / "dev.conll"), hpner.read(TEST)
     unlabelled = [replace(s, tokens=s.tokens[::-1], mentions=()) for s in dev]
-    model, recalls = catalog.taggers()[0]["crf"], []
+    model, recalls = catalog.at_hand().taggers["crf"], []
     for number, its_test in enumerate((test[:40], test[:200], unlabelled, unlabelled + test)):
         write(as_columns(TEST, dev), f"{number}/dev.conll")
         write(as_columns(TEST, its_test), f"{number}/test.conll")

@@ -1,6 +1,5 @@
 import io
 import json
-import random
 import subprocess
 import sys
 import zipfile
@@ -22,7 +21,7 @@ from hpner.system.errors import InputError
 from hpner.text.passages import alone
 from hpner.text.records import as_record
 from hpner.text.splitting.splitter import Splitter
-from hpner.workspace import adding, audits
+from hpner.workspace import adding
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.evaluating import EVALUATOR, evaluate, splits
@@ -47,7 +46,7 @@ def test_an_export_gives_in_a_new_process_the_mentions_that_the_app_showed(tmp_p
     cases = {"crf": Settings(), "semi-ssvm": costly, "ensemble": Settings(), "features": Settings()}
     shown = []
     for name, settings in (cases | {"hub": Settings({"ORG": 0.5})}).items():
-        model = catalog.taggers()[0][name]
+        model = catalog.at_hand().taggers[name]
         decoded = evaluate(name, model, split, settings).decoded.mentions
         aim = tuning.Aim(
             {"PER": 0.99} if name == "hub" else {"PER": 0.85, "ORG": 0.75, "MISC": 0.999}
@@ -168,17 +167,6 @@ def test_an_exports_offsets_index_the_original_text(write, tmp_path, text):
     assert result.status == 0 and [text[start:end] for start, end in places] == found
 
 
-def test_an_audit_draws_evenly_and_keeps_each_mark(sample_dev, monkeypatch):
-    monkeypatch.setattr("random.SystemRandom", lambda: random.Random(0))
-    name = audits.start("crf", "notes", sample_dev, ["ORG", "PER"], 200)
-    audit = audits.read_audit(name)
-    assert (audit.total, len(audit.items)) == (170 + 169, 200)
-    assert sum(item.type == "ORG" for item in audit.items) == pytest.approx(100, abs=12)
-    for index, mark in [(0, True), (0, False), (1, False), (2, True), (3, None)]:
-        audits.mark(name, index, mark)
-    assert audits.read_audit(name).marks == (True, False)
-
-
 def test_an_export_never_deletes_what_is_not_an_exports(write, tmp_path, monkeypatch):
     predictions = write(run("convert", TEST).out, "predictions.jsonl")
 
@@ -202,7 +190,7 @@ def test_an_export_keeps_its_thresholds_in_the_app_in_a_copy_and_under_a_taken_n
 ):
     hpner.tune("crf", TEST, 0.9, type="PER", out=locations.home() / "models/mine")
     tagger, split = hpner.load("mine"), splits(SAMPLE)["test"]
-    shown = evaluate("mine", catalog.taggers()[0]["mine"], split, Settings(o_bias=3)).findings
+    shown = evaluate("mine", catalog.at_hand().taggers["mine"], split, Settings(o_bias=3)).findings
     assert shown.is_predicted.sum() == sum(len(r["spans"]) for r in tagger.tag(split.sentences))
     tagger.save(tmp_path / "copy")
     assert hpner.load(tmp_path / "copy").point == tagger.point
@@ -226,7 +214,7 @@ def test_an_export_tuned_on_lone_sentences_reads_each_alone(sample_dev, write, t
 
     assert spans("lone", sample_dev) == spans("lone", alone(sample_dev))
     assert spans("whole", sample_dev) != spans("whole", alone(sample_dev))
-    model, dev = catalog.taggers()[0]["lone"], splits(locations.SAMPLE_CORPUS)["dev"]
+    model, dev = catalog.at_hand().taggers["lone"], splits(locations.SAMPLE_CORPUS)["dev"]
     shown = evaluate("", model, dev, Settings())
     mentions = shown.decoded.mentions.thresholded(shown.thresholds).onto(sample_dev)
     assert [as_record(sentence)["spans"] for sentence in mentions] == spans("lone", sample_dev)

@@ -5,7 +5,6 @@ import pytest
 import torch
 from torch.testing import assert_close
 
-from hpner.decoding.decoder import Decoder
 from hpner.networks.features.network import LinearNetwork
 from hpner.training.dev_scorer import DevScorer
 from hpner.training.features.descent import Descent, Vectors
@@ -77,7 +76,7 @@ def test_the_lbfgs_gradient_with_its_penalty_matches_finite_differences(model):
 
 def test_the_loss_is_that_of_the_chain_which_decodes(model, sample_dev):
     network, examples = model
-    lattice = Decoder(network, examples.text).lattice(None, 0.0)
+    lattice = network.decoder(examples.text).lattice(None, 0.0)
     gold = network.gold_path(sample_dev[:8], lattice.packing)
     loss = loss_and_gradient(model, examples.text.packing, network.weights.data)[0]
     assert loss == pytest.approx(float(negative_log_likelihood(lattice, gold).sum()), rel=1e-5)
@@ -107,7 +106,7 @@ def test_the_batches_of_a_gpu_train_as_well_as_the_compiled_loop(sample_dev, mon
             training = feature_trainer(network, examples, recipe)
             patch.setattr(LinearNetwork, "device", torch.device(device))
             for epoch in range(recipe.epochs):
-                training.run_pass(epoch)
+                training.run_epoch(epoch)
         return DevScorer(network, sample_dev).f1()
 
     assert dev_f1("cuda") == pytest.approx(dev_f1("cpu"), abs=0.05)
@@ -143,7 +142,7 @@ def test_the_averaged_perceptron_is_the_mean_of_the_plain_ones_weights(model):
             seen.append(weights.clone())
     trainer = OnlineTrainer(network, examples, FeatureRecipe("averaged", 2))
     for epoch in range(2):
-        trainer.run_pass(epoch)
+        trainer.run_epoch(epoch)
     assert_close(network.weights.data, torch.stack(seen).mean(dim=0))
 
 

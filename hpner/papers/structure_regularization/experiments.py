@@ -15,7 +15,7 @@ from hpner.corpus.splits import Corpus
 from hpner.evaluation.measures.intervals import over_seeds
 from hpner.networks.config import DEFAULT_EPOCHS
 from hpner.networks.devices import choose_device, hardware
-from hpner.papers.results import Curves, Row, Trials, read_results, write_results
+from hpner.papers.storage.results import Curves, Row, Trials, read_results, write_results
 from hpner.system.errors import InputError
 from hpner.system.files import claimed, digest
 from hpner.system.workers import Workers
@@ -71,7 +71,7 @@ def reproduce(
 
     def recipe(trainer: str, seed: int, piece_length: float | None = None) -> FeatureRecipe:
         usual = LBFGS_EPOCHS if trainer == "lbfgs" else DEFAULT_EPOCHS
-        epochs = options.passes * usual // DEFAULT_EPOCHS
+        epochs = options.epoch_count * usual // DEFAULT_EPOCHS
         return FeatureRecipe(trainer, epochs, seed, l2, 0.0, piece_length)
 
     def carry_out(batches: Sequence[_Batch], done_by_end: int) -> list[Row]:
@@ -118,7 +118,7 @@ def _train(batch: _Batch) -> Trials:
     dev = DevScorer(network, run.data.dev)
     test = DevScorer(network, batch.test) if batch.test else None
     # Off the clock, this loads or compiles the kernels.
-    feature_trainer(network, examples, FeatureRecipe("plain", 1)).run_pass(0)
+    feature_trainer(network, examples, FeatureRecipe("plain", 1)).run_epoch(0)
     rows = []
     for recipe in batch.recipes:
         network.weights.data.zero_()
@@ -126,7 +126,7 @@ def _train(batch: _Batch) -> Trials:
         seconds, f1s = [0.0], []
         for epoch in range(recipe.epochs):
             start = time.process_time()
-            float(trainer.run_pass(epoch))  # reading the loss waits for a GPU
+            float(trainer.run_epoch(epoch))  # reading the loss waits for a GPU
             seconds.append(seconds[-1] + max(time.process_time() - start, _CLOCK_TICK))
             if test:
                 f1s.append(100 * (test.f1() or 0))

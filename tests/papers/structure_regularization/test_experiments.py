@@ -4,7 +4,7 @@ import pytest
 
 from hpner.evaluation.measures.intervals import over_seeds
 from hpner.figures import regularization
-from hpner.papers.results import Curves, listed_curves, read_results
+from hpner.papers.storage.results import Curves, listed_curves, read_results
 from hpner.system import locations
 from tests.cli.runner import run
 

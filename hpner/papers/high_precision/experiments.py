@@ -17,7 +17,7 @@ from hpner.networks.storage.card import read_card
 from hpner.networks.storage.weights import unpack_vectors
 from hpner.papers.high_precision import claims, methods, paper, plan
 from hpner.papers.high_precision.methods import Methods, Setting
-from hpner.papers.results import Results, Row
+from hpner.papers.storage.results import Results, Row
 from hpner.system.files import claimed
 from hpner.system.workers import Workers
 from hpner.training.options import Options, Scale
@@ -57,7 +57,7 @@ def reproduce(
         "corpus": corpus.name,
         "is_the_papers_corpus": is_conll,
         "vectors": unpack_vectors(base.start).origin,
-        "epochs": options.passes,
+        "epochs": options.epoch_count,
         "first_seed": options.seed,
         **asdict(scale),
         "trained_on": sorted({read_card(folder).training.device for folder in folders}),

@@ -8,7 +8,7 @@ from hpner.evaluation.measures.intervals import Resampler
 from hpner.figures import papers
 from hpner.papers.high_precision import claims, methods, paper
 from hpner.papers.high_precision.methods import Setting
-from hpner.papers.results import Results, listed, read_results
+from hpner.papers.storage.results import Results, listed, read_results
 from hpner.system import locations
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Mention, Sentence
