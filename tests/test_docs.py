@@ -35,16 +35,11 @@ def test_every_link_leads_somewhere(page):
 
 @pytest.mark.parametrize("page", ["development.md", "extending.md"])
 def test_every_file_that_the_developers_pages_name_is_there(page):
-    named = set(
-        re.findall(r"`([\w./]+(?:\.py|\.js|\.css|/))`", (CHECKOUT / "docs" / page).read_text())
-    )
-    to_be_written = {
-        name for name in named if name.endswith(("NAME.py", "patterns.py", "inline.py"))
-    }
-    paths = [
-        f"{p}/" if p.is_dir() else str(p)
-        for top in ("hpner", "pages", "tests")
-        for p in (CHECKOUT / top).rglob("*")
-    ]
-    for name in named - to_be_written:
-        assert any(path.endswith(f"/{name.removeprefix('../')}") for path in paths), name
+    text = (CHECKOUT / "docs" / page).read_text("utf-8")
+    folders = [CHECKOUT / name for name in ("hpner", "pages", "tests")]
+    paths = [*folders, *(path for folder in folders for path in folder.rglob("*"))]
+    named = re.findall(r"`(?:\.\./)?([\w/]+(?:\.py|\.js|\.css|/))`", text)
+    to_be_written = ("NAME.py", "patterns.py", "inline.py")
+    assert len(named) > 15
+    for name in named:
+        assert name.endswith(to_be_written) or any(path.match(name) for path in paths), name
