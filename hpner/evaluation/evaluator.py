@@ -14,7 +14,7 @@ import numpy as np
 from hpner.corpus.splits import Corpus
 from hpner.decoding.costs import Costs
 from hpner.decoding.decodes import Decodes
-from hpner.evaluation import forecast
+from hpner.evaluation import promise_forecast
 from hpner.evaluation.measures.counts import Counts, count
 from hpner.evaluation.measures.findings import judge
 from hpner.evaluation.measures.pairing import Labelled
@@ -74,7 +74,7 @@ class Evaluator:
         self._judged = lru_cache(48)(self._judge)
         self._counts_by_bias = lru_cache(64)(self._count_at_biases)
         self._measured = lru_cache(8)(self._measure)
-        self._promised_recall = lru_cache(64)(forecast.promised_recall)
+        self._promised_recall = lru_cache(64)(promise_forecast.promised_recall)
         self.learnt_share = lru_cache(256)(_learnt_share)
 
     def splits(self, corpus: Corpus, names: Iterable[str] = ()) -> dict[str, Split]:

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hpner.evaluation.measures.calibration import Calibration, reliability
-from hpner.evaluation.measures.clusters import wilson
 from hpner.evaluation.measures.counts import Counts, count, percent
+from hpner.evaluation.measures.error_clusters import wilson
 from hpner.evaluation.outcome import Outcome
 from hpner.figures import layout
 from hpner.figures.layout import ALL_TYPES, Figure, Trace, axis, figure, literal, marked_line

@@ -10,9 +10,9 @@ import pandas as pd
 
 from hpner.evaluation.measures import counts
 from hpner.evaluation.measures.calibration import Calibration
-from hpner.evaluation.measures.clusters import share_interval
 from hpner.evaluation.measures.counts import percent
-from hpner.evaluation.measures.doubts import doubts
+from hpner.evaluation.measures.doubtful_gold import doubts
+from hpner.evaluation.measures.error_clusters import share_interval
 from hpner.evaluation.measures.findings import FALSE_NEGATIVES, FALSE_POSITIVES, Findings, Kind
 from hpner.evaluation.measures.search import Hits
 from hpner.evaluation.measures.selection import PAPER_LEVELS

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from hpner.corpus.name_swaps import varied
 from hpner.corpus.splits import Corpus
-from hpner.corpus.variation import varied
 from hpner.decoding.costs import Costs
 from hpner.evaluation.mention_cache import cached_mentions
 from hpner.models.catalog import locate_unexported

@@ -1,8 +1,8 @@
 import re
 
 import hpner
+from hpner.corpus.name_swaps import varied
 from hpner.corpus.splits import Corpus
-from hpner.corpus.variation import varied
 from hpner.networks.storage.card import read_card
 from hpner.system import locations
 from hpner.training import distillation

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from hpner.evaluation.measures.clusters import Floats
+from hpner.evaluation.measures.error_clusters import Floats
 from hpner.evaluation.measures.findings import Findings, Kind
 
 _SUREST = 1 - 1e-6

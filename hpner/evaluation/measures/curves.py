@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.evaluation.measures.clusters import effective_sizes
 from hpner.evaluation.measures.counts import count
+from hpner.evaluation.measures.error_clusters import effective_sizes
 from hpner.evaluation.measures.findings import Findings
 from hpner.evaluation.measures.selection import best_reaching
 

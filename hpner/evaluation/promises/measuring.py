@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from hpner.corpus.recognition import recognized
+from hpner.corpus.seen_in_training import recognized
 from hpner.evaluation.measures.findings import Findings, Flags, judge
 from hpner.evaluation.measures.pairing import Labelled
 from hpner.evaluation.promises.evidence import Sample, sample_of

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-from hpner.evaluation.measures.clusters import Floats, document_spread, effective_sizes
+from hpner.evaluation.measures.error_clusters import Floats, document_spread, effective_sizes
 from hpner.evaluation.measures.findings import Findings, Ranking
 from hpner.evaluation.promises.evidence import Sample
 from hpner.models.point import FEWEST_DOCUMENTS

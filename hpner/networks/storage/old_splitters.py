@@ -4,7 +4,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from hpner.corpus import catalog
-from hpner.corpus.recognition import recognized
+from hpner.corpus.seen_in_training import recognized
 from hpner.corpus.splits import Corpus
 from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import Card

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hpner.corpus.recognition import recognized
+from hpner.corpus.seen_in_training import recognized
 from hpner.evaluation.promises.evidence import sample_of
 from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence

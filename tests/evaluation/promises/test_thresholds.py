@@ -6,9 +6,9 @@ from scipy import stats
 
 from hpner.evaluation.measures.auditing import precision_interval
 from hpner.evaluation.measures.calibration import calibration, reliability
-from hpner.evaluation.measures.clusters import effective_sizes, share_interval, wilson
 from hpner.evaluation.measures.curves import curve
-from hpner.evaluation.measures.doubts import doubts
+from hpner.evaluation.measures.doubtful_gold import doubts
+from hpner.evaluation.measures.error_clusters import effective_sizes, share_interval, wilson
 from hpner.evaluation.measures.findings import Findings, Kind, judge
 from hpner.evaluation.measures.intervals import Resampler, interval
 from hpner.evaluation.measures.slices import sliced

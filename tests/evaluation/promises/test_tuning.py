@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import hpner
-from hpner.corpus.recognition import recognized
+from hpner.corpus.seen_in_training import recognized
 from hpner.corpus.writers import as_columns
 from hpner.decoding.costs import Costs
 from hpner.evaluation.promises import tuning
