@@ -33,6 +33,7 @@ from hpner.text.sentences import Sentence
 from hpner.text.tokens import token_counts
 
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
+_SPLITS_KEPT = 16
 _IMPORTING = threading.Lock()
 
 
@@ -68,14 +69,14 @@ class Evaluator:
         self._warmed = lru_cache(16)(self._decode)
         self._mentions = lru_cache(48)(self._find_mentions)
         self._mentions_by_bias = lru_cache(6)(self._decode_at_biases)
+        self._learnt_share = lru_cache(64)(_learnt_share)
 
         # These go by a split's whole content.
-        self._known_split = lru_cache(16)(lambda split: split)
+        self._known_split = lru_cache(_SPLITS_KEPT)(self._admit)
         self._judged = lru_cache(48)(self._judge)
         self._counts_by_bias = lru_cache(64)(self._count_at_biases)
         self._measured = lru_cache(8)(self._measure)
         self._promised_recall = lru_cache(64)(promise_forecast.promised_recall)
-        self.learnt_share = lru_cache(256)(_learnt_share)
 
     def splits(self, corpus: Corpus, names: Iterable[str] = ()) -> dict[str, Split]:
         """Give a corpus's splits, by default those to evaluate on. Each is read only once."""
@@ -115,12 +116,15 @@ class Evaluator:
 
     def counts_by_o_bias(self, outcome: Outcome, type_: str | None) -> dict[float, Counts]:
         """Count at each O bias, with no threshold: the baseline of Minkov et al. (2006)."""
-        return self._counts_by_bias(outcome.tagger, outcome.split, outcome.settings.costs, type_)
+        tagger, split = outcome.tagger, outcome.split
+        read = split.as_read_by(tagger)
+        return self._counts_by_bias(tagger.model, split, read, outcome.settings.costs, type_)
 
     def measure(self, tagger: Tagger, split: Split, settings: Settings, name: str) -> Measurement:
         """Measure a tagger for a promise, in which `name` stands for the split."""
         settings = tagger.settings_near(settings)
-        found = self._measured(tagger, split, _Decoding(settings.costs, settings.o_bias), name)
+        decoding = _Decoding(settings.costs, settings.o_bias)
+        found = self._measured(tagger, tagger.known_splitter, split, decoding, name)
         settings = replace(settings, alone=found.settings.alone)
         return replace(found, model=tagger.name, settings=settings)
 
@@ -130,6 +134,10 @@ class Evaluator:
         """Estimate from dev the recall that a promise on the test split would keep."""
         known = on_dev.tagger.types
         return self._promised_recall(on_dev.decoded, on_dev.split, test, known, type_, wanted)
+
+    def learnt_share(self, tagger: Tagger, split: Split) -> float:
+        """Give the share of a split's tokens that lie in the model's training sentences."""
+        return self._learnt_share(tagger.model, split.as_read_by(tagger).text)
 
     def tag(
         self, tagger: Tagger, sentences: Iterable[Sentence], settings: Settings
@@ -149,12 +157,25 @@ class Evaluator:
 
         threading.Thread(target=work, daemon=True).start()
 
+    def _admit(self, split: Split) -> Split:
+        """Take a new split in. If an old one must go, so do the results that would keep it."""
+        if self._known_split.cache_info().currsize == _SPLITS_KEPT:
+            for each in (self._judged, self._counts_by_bias, self._measured, self._promised_recall):
+                each.cache_clear()
+        return split
+
+    def _read_once(self, model: Model, text: Text) -> Decodes:
+        with self._lock_for(model, text):  # a second thread waits for the first one's reading
+            return self._decoder(model, text)
+
     def _read(self, model: Model, text: Text) -> Decodes:
-        return self._corpus_reader(model, Loading(may_cache=True)).read(text.sentences)
+        if model.members == (model,):
+            return self._corpus_reader(model, Loading(may_cache=True)).read(text.sentences)
+        decoders = [self._read_once(member, text) for member in model.members]
+        return model.joined(decoders, text.sentences)
 
     def _decode(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
-        with self._lock_for(model, text):  # a second thread waits for the first one's reading
-            decoder = self._decoder(model, text)
+        decoder = self._read_once(model, text)
         return decoder.mentions(decoding.costs, decoding.o_bias, scored=decoding.scored)
 
     def _find_mentions(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
@@ -174,15 +195,18 @@ class Evaluator:
         return Judged(read.resplit.onto_gold(self._mentions(model, read.text, decoding)), split)
 
     def _count_at_biases(
-        self, tagger: Tagger, split: Split, costs: Costs | None, type_: str | None
+        self, model: Model, split: Split, read: SplitAsRead, costs: Costs | None, type_: str | None
     ) -> dict[float, Counts]:
-        read = split.as_read_by(tagger)
         return {
             bias: count(judge(split.gold, read.resplit.onto_gold(mentions)).of_type(type_))
-            for bias, mentions in self._mentions_by_bias(tagger.model, read.text, costs).items()
+            for bias, mentions in self._mentions_by_bias(model, read.text, costs).items()
         }
 
-    def _measure(self, tagger: Tagger, split: Split, decoding: _Decoding, name: str) -> Measurement:
+    def _measure(
+        self, tagger: Tagger, _splitter: object, split: Split, decoding: _Decoding, name: str
+    ) -> Measurement:
+        """Measure afresh. The splitter is in the key, as equal models may differ in it."""
+
         def run(sentences: Sequence[Sentence]) -> MentionTable:
             return self._mentions(tagger.model, Text(sentences), decoding)
 
@@ -197,10 +221,8 @@ def _load(model: Model, loading: Loading) -> Model:
     return model.load(loading)
 
 
-def _learnt_share(tagger: Tagger, split: Split) -> float:
-    """Give the share of a split's tokens that lie in the model's training sentences."""
-    if not tagger.model.seen:
+def _learnt_share(model: Model, text: Text) -> float:
+    if not model.seen:
         return 0.0
-    text = split.as_read_by(tagger).text
     lengths = token_counts(text.sentences)
-    return float(lengths[np.isin(text.hashes, tagger.model.seen.train)].sum() / lengths.sum())
+    return float(lengths[np.isin(text.hashes, model.seen.train)].sum() / lengths.sum())

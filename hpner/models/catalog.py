@@ -1,6 +1,5 @@
 """Finding models by the names and paths that users give, and listing those at hand."""
 
-import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -31,18 +30,17 @@ def users_models() -> dict[str, Path]:
 
 
 def predictions() -> dict[str, Path]:
-    return _models_in(locations.home() / "predictions")
+    return _models_in(locations.home() / "predictions", "predictions")
 
 
 def at_hand() -> AtHand:
     """Open every model and file of predictions that is listed."""
-    folders = shipped() | users_models()
-    folders |= _named_apart(predictions(), folders)
+    models = shipped() | users_models()
     found = {}
     faults = []
-    for name, folder in folders.items():
+    for name, folder in (models | _named_apart(predictions(), models)).items():
         try:
-            tagger = _open_tagger(name, folder)
+            tagger = _open_tagger(name, folder, "models" if name in models else "predictions")
             tagger.model.verify()
             found[name] = tagger
         except InputError as fault:
@@ -52,12 +50,8 @@ def at_hand() -> AtHand:
 
 def locate(name: str | Path, renames: Mapping[str, str | None] | None = None) -> Tagger:
     """Find what a user gives as `MODEL`, without loading it. A folder wins over a name."""
-    path = locations.user_path(name)
-    is_listed = str(name) in shipped() | users_models() and not path.is_dir()
-    model = None if is_listed or registry.kind_in(path) else _found_by_a_kind(name)
+    model = None if _is_stored(name) else _found_by_a_kind(name)
     tagger = Tagger(str(name), model) if model else _open_tagger(str(name), folder_of(name))
-    if not tagger.abilities.can_tag:
-        raise InputError.at(name, None, f"it holds {tagger.model.called}, and no model")
     if not renames:
         return tagger
     if tagger.point:
@@ -87,16 +81,24 @@ def folder_of(name: str | Path) -> Path:
     raise InputError.at(name, None, f"{cause}; {advice}")
 
 
+def _is_stored(name: str | Path) -> bool:
+    """Say whether a name surely means one of hpner's own folders."""
+    path = locations.user_path(name)
+    listed = (shipped() | users_models()).get(str(name))
+    kind = listed and registry.kind_in(listed)
+    return bool(registry.kind_in(path) or (kind and (kind.outranks_a_folder or not path.is_dir())))
+
+
 def _found_by_a_kind(name: str | Path) -> Model | None:
     return next(filter(None, (kind.find(name) for kind in registry.all_kinds())), None)
 
 
-def _open_tagger(name: str, folder: Path) -> Tagger:
+def _open_tagger(name: str, folder: Path, place: str = "models") -> Tagger:
     point = read_point(folder)
     if point and not registry.kind_in(folder):
         cause = "it holds thresholds for a system's predictions, and no model"
         raise InputError.at(folder, None, cause)
-    tagger = Tagger(name, registry.open_model(folder), point)
+    tagger = Tagger(name, registry.open_model(folder, place), point)
     try:
         for type_ in tagger.settings.cutoffs:  # a misspelt type would leave the real one uncut
             check_type(type_, tagger.types, "this model's")
@@ -105,15 +107,15 @@ def _open_tagger(name: str, folder: Path) -> Tagger:
     return tagger
 
 
-def _models_in(place: Path) -> dict[str, Path]:
+def _models_in(top: Path, place: str = "models") -> dict[str, Path]:
     """List a folder's models, and a sweep's as `SWEEP/RUN`. Hidden ones are work in progress."""
-    folders = sorted([*place.glob("[!.]*/"), *place.glob("[!.]*/[!.]*/")])
-    return {
-        folder.relative_to(place).as_posix(): folder
-        for manifest in registry.KINDS
-        for folder in folders
-        if os.path.lexists(folder / manifest)
-    }
+    found = {}
+    for manifest in registry.KINDS:
+        paths = [*top.glob(f"[!.]*/{manifest}"), *top.glob(f"[!.]*/[!.]*/{manifest}")]
+        for folder in sorted(path.parent for path in paths):
+            if registry.kind_in(folder, place):
+                found[folder.relative_to(top).as_posix()] = folder
+    return found
 
 
 def _named_apart(folders: dict[str, Path], taken: dict[str, Path]) -> dict[str, Path]:

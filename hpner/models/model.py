@@ -51,6 +51,8 @@ class Model(ABC):
 
     manifest: ClassVar[str]  # the file that marks its folder
     called: ClassVar[str] = "a model"
+    place: ClassVar[str] = "models"  # the workspace's folder for its kind
+    outranks_a_folder: ClassVar[bool] = True  # of its listed name, from which it may have come
     may_replace: ClassVar[tuple[str, ...]] = ()  # the manifests of other kinds, with --overwrite
     is_saved_in_place: ClassVar[bool] = False  # for a kind whose manifest alone ever changes
 
@@ -119,6 +121,10 @@ class Model(ABC):
     def members(self) -> tuple["Model", ...]:
         """The models that it brings to an ensemble."""
         return (self,)
+
+    def joined(self, decoders: Sequence[Decodes], sentences: Sequence[Sentence]) -> Decodes:
+        """Give what `read` would, from its members' readings, which may then be shared."""
+        return decoders[0]
 
     @property
     def training_names(self) -> Hashes | None:

@@ -19,17 +19,18 @@ def all_kinds() -> list[type[Model]]:
     return [pkgutil.resolve_name(name) for name in KINDS.values()]
 
 
-def kind_in(folder: Path) -> type[Model] | None:
-    """Find the kind whose manifest a folder holds."""
+def kind_in(folder: Path, place: str = "models") -> type[Model] | None:
+    """Find the kind whose manifest a folder holds, among those that are kept in this place."""
     for manifest, name in KINDS.items():
         if (folder / manifest).is_file():
             kind: type[Model] = pkgutil.resolve_name(name)
-            return kind
+            if kind.place == place:
+                return kind
     return None
 
 
-def open_model(folder: Path) -> Model:
-    kind = kind_in(folder)
+def open_model(folder: Path, place: str = "models") -> Model:
+    kind = kind_in(folder, place)
     if kind is None:
         raise InputError.at(folder, None, "not a checkpoint: there is no model.json in it")
     return kind.open(folder)

@@ -1,5 +1,8 @@
+import gc
 import subprocess
 import sys
+import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,7 +15,9 @@ from hpner.evaluation.evaluator import Evaluator
 from hpner.evaluation.measures.counts import count
 from hpner.models import catalog
 from hpner.models.kinds.checkpoint import Checkpoint
+from hpner.models.kinds.ensemble import Ensemble
 from hpner.models.settings import Settings
+from hpner.models.tagger import Tagger
 from hpner.system import locations
 from tests.examples import TINY_CORPUS
 
@@ -115,3 +120,41 @@ def test_changing_a_gold_label_decodes_nothing_again(write, model_work, name, te
     assert model_work == []
     correct_mentions(text.replace("flew", "went"))
     assert "read" in model_work
+
+
+def test_an_ensemble_shares_its_members_readings(write, model_work):
+    evaluator, members = Evaluator(), [catalog.locate(name) for name in ("crf", "ssvm")]
+    [split] = evaluator.splits(Corpus.open(write(COLUMNS))).values()
+    both = Tagger("both", Ensemble([member.model for member in members]))
+    outcomes = [
+        evaluator.evaluate("", each, split, Settings(o_bias=1)) for each in (*members, both)
+    ]
+    assert model_work.count("read") == 2
+    first, second, mean = (outcome.decoded.mentions.score for outcome in outcomes)
+    assert mean == pytest.approx((first + second) / 2, abs=2e-6)
+
+
+def test_equal_weights_with_another_splitter_get_results_of_their_own(write):
+    evaluator, usual = Evaluator(), catalog.locate("crf")
+    card = replace(usual.model.card, splitter=replace(usual.splitter, in_words=""))
+    parting = Tagger("parting", Checkpoint(card, usual.model.folder))
+    record = '{"text": "He flew to the Oslo-based office.", "spans": [[15, 19, "LOC"]]}'
+    [split] = evaluator.splits(Corpus.open(write(record, "raw.jsonl"))).values()
+    found = []
+    for tagger in (usual, parting):
+        outcome = evaluator.evaluate("", tagger, split, Settings())
+        assert evaluator.measure(tagger, split, Settings(), "").splitter == tagger.splitter
+        assert evaluator.counts_by_o_bias(outcome, None)[0.0] == count(outcome.findings)
+        found.append(count(outcome.findings).tp)
+    assert found == [0, 1]
+
+
+def test_a_corpus_that_is_corrected_again_and_again_is_not_kept_in_every_version(write):
+    evaluator, tagger, versions = Evaluator(), catalog.locate("crf"), []
+    for number in range(40):
+        [split] = evaluator.splits(Corpus.open(write(f"Oslo B-T{number}\n"))).values()
+        evaluator.counts_by_o_bias(evaluator.evaluate("", tagger, split, Settings()), None)
+        evaluator.learnt_share(tagger, split)
+        versions.append(weakref.ref(split))
+    gc.collect()
+    assert sum(version() is not None for version in versions) == 16

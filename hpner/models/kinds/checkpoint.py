@@ -28,6 +28,7 @@ class Checkpoint(Model):
 
     manifest = CARD_NAME
     called = "a checkpoint"
+    outranks_a_folder = False
     is_saved_in_place = True  # its other files are named by their content
     is_trained_on_corpus = True
 

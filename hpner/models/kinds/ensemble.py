@@ -92,7 +92,9 @@ class Ensemble(Model):
         return type(self)(members, self.equal_strings_weight, self._fitted_on, self._dev)
 
     def read(self, sentences: Sequence[Sentence]) -> Decodes:
-        decoders = [member.read(sentences) for member in self.members]
+        return self.joined([member.read(sentences) for member in self.members], sentences)
+
+    def joined(self, decoders: Sequence[Decodes], sentences: Sequence[Sentence]) -> Decodes:
         return Pool(decoders, sentences, self.equal_strings_weight)
 
     def starting_weights(self, folder: Path) -> NoReturn:

@@ -119,7 +119,9 @@ class HuggingFaceModel(Model):
             self.save_reference(folder)
             return
         (folder / _COPY_FOLDER).mkdir()
-        for path in _model_files(self.card):
+        with naming(Path(self.card.source)):
+            paths = _model_files(self.card)
+        for path in paths:
             shutil.copyfile(path, folder / _COPY_FOLDER / path.name)
         if _content_digest(self.card) != self._content:
             raise InputError.at(self.card.source, None, "its files have changed; try again")

@@ -45,6 +45,7 @@ class Predictions(Model):
     """
 
     manifest = "predictions.json"
+    place = "predictions"
     called = "a file of predictions"
 
     def __init__(self, by_digest: dict[str, Predicted], more_types: Sequence[str] = ()) -> None:
