@@ -21,7 +21,7 @@ class Judged:
         self.findings = judge(split.gold, mentions)
         self._split = split
         self._curves: dict[str | None, Curve] = {}
-        self._cut = lru_cache(maxsize=8)(partial(_cut, mentions, split))
+        self._cut = lru_cache(maxsize=4)(partial(_cut, mentions, split))
 
     def curve(self, type_: str | None) -> Curve:
         if type_ not in self._curves:

@@ -4,7 +4,7 @@ import os
 import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from shutil import which
@@ -99,8 +99,11 @@ class Lattice(Potentials):
     def _backend(self) -> Backend:
         return self.backend or fastest_backend(getattr(self.scores.device, "type", "cpu"))
 
-    @cached_property
+    @property
     def _detached(self) -> Self:
+        inputs = self.scores, self.transitions, self.edges and self.edges.scores, self.bounds
+        if not any(getattr(array, "requires_grad", False) for array in inputs):
+            return self
         return self._changed(detached, transitions=detached(self.transitions))
 
     def _changed(self, change: Callable[[Array], Array], **fields: Any) -> Self:

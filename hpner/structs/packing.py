@@ -87,7 +87,8 @@ class Packing:
         """Put an array where the scores are. For numpy scores, it stays as it is."""
         if self.device is None:
             return array  # type: ignore[return-value]
-        return sys.modules["torch"].from_numpy(array).to(self.device, non_blocking=True)
+        tensor = sys.modules["torch"].from_numpy(array)
+        return tensor if self.device.type == "cpu" else tensor.to(self.device, non_blocking=True)
 
     def sum_by_sentence(self, values: Float[Array, "token ..."]) -> Float[Array, "sentence ..."]:
         return sum_by_group(values, self.sentence, len(self.lengths))
