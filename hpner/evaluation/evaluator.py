@@ -74,6 +74,7 @@ class Evaluator:
         # These go by a split's whole content.
         self._known_split = lru_cache(_SPLITS_KEPT)(self._admit)
         self._judged = lru_cache(48)(self._judge)
+        self._cut = lru_cache(16)(Judged.cut_at)
         self._counts_by_bias = lru_cache(64)(self._count_at_biases)
         self._measured = lru_cache(8)(self._measure)
         self._promised_recall = lru_cache(64)(promise_forecast.promised_recall)
@@ -160,7 +161,8 @@ class Evaluator:
     def _admit(self, split: Split) -> Split:
         """Take a new split in. If an old one must go, so do the results that would keep it."""
         if self._known_split.cache_info().currsize == _SPLITS_KEPT:
-            for each in (self._judged, self._counts_by_bias, self._measured, self._promised_recall):
+            holders = self._judged, self._cut, self._counts_by_bias, self._measured
+            for each in (*holders, self._promised_recall):
                 each.cache_clear()
         return split
 
@@ -192,7 +194,8 @@ class Evaluator:
         return {each.o_bias: self._find_mentions(model, text, each) for each in unscored}
 
     def _judge(self, model: Model, split: Split, read: SplitAsRead, decoding: _Decoding) -> Judged:
-        return Judged(read.resplit.onto_gold(self._mentions(model, read.text, decoding)), split)
+        mentions = self._mentions(model, read.text, decoding)
+        return Judged(read.resplit.onto_gold(mentions), split, self._cut)
 
     def _count_at_biases(
         self, model: Model, split: Split, read: SplitAsRead, costs: Costs | None, type_: str | None

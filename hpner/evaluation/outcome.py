@@ -1,8 +1,8 @@
 """What a tagger does on a split, at one operating point."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 
 from hpner.evaluation.measures.curves import Curve, curve
 from hpner.evaluation.measures.findings import Findings, judge
@@ -12,16 +12,20 @@ from hpner.models.tagger import Tagger
 from hpner.text.mention_table import MentionTable
 from hpner.text.seen import Seen
 
+Thresholds = tuple[tuple[str, float], ...]
+
 
 class Judged:
-    """Some mentions, judged against a split's gold."""
+    """Some mentions, judged against a split's gold. `cut` is the Evaluator's cache of `cut_at`."""
 
-    def __init__(self, mentions: MentionTable, split: Split) -> None:
+    def __init__(
+        self, mentions: MentionTable, split: Split, cut: "Callable[[Judged, Thresholds], Judged]"
+    ) -> None:
         self.mentions = mentions
         self.findings = judge(split.gold, mentions)
         self._split = split
+        self._cut = cut
         self._curves: dict[str | None, Curve] = {}
-        self._cut = lru_cache(maxsize=4)(partial(_cut, mentions, split))
 
     def curve(self, type_: str | None) -> Curve:
         if type_ not in self._curves:
@@ -29,11 +33,10 @@ class Judged:
         return self._curves[type_]
 
     def thresholded(self, thresholds: Mapping[str, float]) -> "Judged":
-        return self._cut(tuple(thresholds.items())) if thresholds else self
+        return self._cut(self, tuple(thresholds.items())) if thresholds else self
 
-
-def _cut(mentions: MentionTable, split: Split, thresholds: tuple[tuple[str, float], ...]) -> Judged:
-    return Judged(mentions.thresholded(dict(thresholds)), split)
+    def cut_at(self, thresholds: Thresholds) -> "Judged":
+        return Judged(self.mentions.thresholded(dict(thresholds)), self._split, self._cut)
 
 
 @dataclass(frozen=True, eq=False)
