@@ -48,6 +48,9 @@ def tokenizer_of(source: str, revision: str | None) -> object:
     )
     if len(tokenizer) <= len(tokenizer.all_special_ids):
         raise InputError.at(source, None, "its tokenizer's files are missing")
+    if not hasattr(tokenizer, "backend_tokenizer"):  # a checkpoint stores it as tokenizer.json
+        cause = f"its {type(tokenizer).__name__} has no fast version, which hpner needs"
+        raise InputError.at(source, None, f"{cause}; take another model")
     return tokenizer
 
 

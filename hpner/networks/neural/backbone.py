@@ -50,6 +50,8 @@ class Backbone:
         transformers = import_transformers()
         stored = json.loads(self.config_json)
         config = transformers.CONFIG_MAPPING[stored["model_type"]].from_dict(stored)
+        if stored["model_type"] == "xlnet":  # its positions are in 32 bits whatever its weights are
+            dtype = torch.float32
         with torch.random.fork_rng(devices=[]):  # an unused layer may be filled at random
             model = transformers.MODEL_MAPPING[type(config)].from_pretrained(
                 None, config=config, state_dict=self.weights, dtype=dtype

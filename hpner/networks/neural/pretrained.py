@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,7 @@ from torch import Tensor
 
 from hpner.networks import hub
 from hpner.networks.neural.backbone import Backbone, stored_weights
-from hpner.networks.neural.vectors import PieceTable, WordVectors
+from hpner.networks.neural.vectors import PieceTable, WordVectors, as_in_running_text
 from hpner.networks.neural.word_pieces import WordPieces
 from hpner.system import locations
 from hpner.system.errors import InputError, shorten
@@ -57,6 +58,7 @@ def pretrained_backbone(source: str) -> Backbone:
         hub.check_whole(source, [key for key in missing if "pooler" not in key])
         weights = {key: value for key, value in stored_weights(model).items() if key not in missing}
         pieces = WordPieces.of(tokenizer, config)
+        pieces = replace(pieces, tokenizer_json=as_in_running_text(pieces.tokenizer_json))
         described = config.to_dict()
         for key in ("_name_or_path", "transformers_version"):  # neither changes the model
             described.pop(key, None)
@@ -78,7 +80,7 @@ def hub_table(name: str, components: int = _COMPONENTS) -> tuple[str, Float[Tens
         if not keys:
             raise InputError.at(name, None, "this model has no table of word embeddings")
         table = _principal_components(weights.get_tensor(keys[0]), components)
-    return Tokenizer.from_file(tokenizer_path).to_str(), table
+    return as_in_running_text(Tokenizer.from_file(tokenizer_path).to_str()), table
 
 
 def file_vectors(path: Path) -> WordVectors:

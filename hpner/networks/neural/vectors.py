@@ -1,5 +1,6 @@
 """Frozen word vectors. A word's vector is the mean of its pieces', so unseen words have one."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -20,6 +21,26 @@ def plain_tokenizer(tokenizer_json: str) -> Tokenizer:
     tokenizer.no_padding()
     tokenizer.no_truncation()
     return tokenizer
+
+
+def as_in_running_text(tokenizer_json: str) -> str:
+    """Make a tokenizer give a lone word the pieces that it has after a space.
+
+    One that does so already stays as it is, and with it the digests of what is stored.
+    """
+    parts = json.loads(tokenizer_json)
+    steps = (parts["pre_tokenizer"] or {}).get("pretokenizers", [])
+    for step in steps[1:]:
+        if step.get("add_prefix_space"):  # it would go before each part of a word
+            step["add_prefix_space"] = False
+            tokenizer_json = json.dumps(parts)
+
+    tokenizer = plain_tokenizer(tokenizer_json)
+    alone = tokenizer.encode("word", add_special_tokens=False).ids
+    if tokenizer.encode("a word", add_special_tokens=False).ids[-len(alone) :] == alone:
+        return tokenizer_json
+    normalizers = [{"type": "Prepend", "prepend": " "}, *filter(None, [parts["normalizer"]])]
+    return json.dumps(parts | {"normalizer": {"type": "Sequence", "normalizers": normalizers}})
 
 
 @dataclass(frozen=True, eq=False)
