@@ -1,11 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# A GPU machine often has its own torch and no network, so gpu-check installs nothing.
+# A GPU machine often has its own torch and no network, so gpu-check needs only gpu-kit's files.
 GPU_PYTHON ?= $(firstword $(wildcard $(BIN)/python) $(PYTHON))
+GPU_PYTHON_VERSION ?= 3.12
+DEVICE ?= cuda
+KIT := .gpu-kit
 BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag start distilled accuracy \
 	feature_accuracy coverage raw_text best
 
-.PHONY: run test lint benchmarks gpu-check checkpoints
+.PHONY: run test lint benchmarks gpu-kit gpu-check checkpoints
 
 run: .venv/.installed
 	$(BIN)/streamlit run app.py
@@ -23,12 +26,18 @@ benchmarks: .venv/.installed-dev
 	@missed=0; for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || missed=1; done; \
 	exit $$missed
 
+# Run it where there is a network. It gathers what a GPU machine's usual image lacks.
+gpu-kit:
+	rm -rf $(KIT)
+	$(PYTHON) -m pip download --quiet --no-deps --only-binary=:all: --dest $(KIT)/wheels \
+		--python-version $(GPU_PYTHON_VERSION) --platform manylinux_2_28_x86_64 \
+		--platform manylinux_2_17_x86_64 --constraint requirements.txt \
+		msgspec filelock typer pytorch-crf torch-struct
+	mkdir $(KIT)/corpora
+	cp -RL "$(HPNER_CORPORA)/conll2003" $(KIT)/corpora
+
 gpu-check:
-	$(GPU_PYTHON) -m benchmarks.gpu_check
-	$(GPU_PYTHON) -m pytest tests/structs tests/decoding tests/networks \
-		$(addprefix tests/training/,features objectives test_backbones.py)
-	$(GPU_PYTHON) -m benchmarks.gpu_times
-	$(GPU_PYTHON) -m benchmarks.peers --device cuda
+	$(GPU_PYTHON) -m benchmarks.gpu_steps --device $(DEVICE) --kit $(KIT)
 
 checkpoints: .venv/.installed
 	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003"

@@ -16,7 +16,7 @@ import hpner
 from benchmarks.common import conclude, machine
 from hpner.corpus.splits import Corpus
 from hpner.networks.config import PRESETS
-from hpner.networks.devices import choose_device
+from hpner.networks.devices import choose_device, exact_lstms
 from hpner.networks.features.observations import NO_FEATURE
 from hpner.system import locations
 from hpner.text.sentences import Sentence
@@ -27,7 +27,7 @@ from hpner.training.objectives.losses import draw_costs, losses
 from hpner.training.options import Options
 from hpner.training.runs import Run
 
-_HEAVY = {"streamlit", "plotly", "seqeval"}
+_HEAVY = {"streamlit", "plotly", "seqeval", "spacy", "pooch"}
 _F1_GAP = 0.08  # dropout draws differ between devices, and the sample is small
 
 
@@ -58,7 +58,7 @@ def _neural_gradient(run: Run, sentences: Sequence[Sentence], device: torch.devi
     text, types = network.index(sentences), len(network.config.types)
     costs = draw_costs(np.random.default_rng(0), types, len(sentences), device)
     gold = network.gold_path(sentences, text.packing)
-    with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+    with exact_lstms(device):
         losses(network, text.batch(np.arange(len(sentences))), gold, costs).sum().backward()
     return torch.cat([p.grad.flatten().cpu() for p in network.parameters() if p.grad is not None])
 

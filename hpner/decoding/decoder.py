@@ -14,6 +14,7 @@ from hpner.decoding.scoring import Scoring
 from hpner.decoding.structures import Structure, type_indices
 from hpner.structs import Edges, Lattice, Packing, Segmentation
 from hpner.structs.arrays import Array, library, to_numpy
+from hpner.system.errors import on_a_gpu
 from hpner.text.mention_table import MentionTable
 
 AtCosts = Callable[[Costs], tuple[Array, Array]]
@@ -53,6 +54,7 @@ class Decoder:
         # It keeps the latest lattice, since a pool decodes and then scores at the same settings.
         self.lattice = lru_cache(maxsize=1)(partial(_lattice_at, reading, structure, self._types))
 
+    @on_a_gpu()
     def mentions(
         self,
         costs: Costs | None = None,
@@ -78,6 +80,7 @@ class Decoder:
             table.score[needed] = to_numpy(scores).round(6)
         return table
 
+    @on_a_gpu()
     def scores_of(self, candidates: MentionTable, costs: Costs | None, o_bias: float) -> Scores:
         is_known = type_indices(candidates.type, self._types) >= 0
         scores = np.where(is_known, 0.0, np.nan)

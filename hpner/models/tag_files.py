@@ -114,7 +114,7 @@ def _work(task: Tagging, file: Path, result: Path, is_only: bool) -> tuple[list[
         write_whole(result, ("".join(part).encode() for part in task.lines(file)))
     except InputError as error:
         return [*messages, str(error)], True
-    except (MemoryError, torch.OutOfMemoryError):
+    except MemoryError:
         return [*messages, f"{file}: there was too little memory; try fewer --workers"], True
     return messages, False
 

@@ -2,20 +2,63 @@
 
 import os
 import platform
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import torch
+from torch import Tensor
 
 from hpner.system.errors import InputError, shorten
+
+_CUDNN_FLAGS = threading.Lock()  # they are the whole process's
+_SMALLEST_BATCH = 250  # tokens or pieces
 
 
 def choose_device(name: str = "auto") -> torch.device:
     if name not in ("auto", "cpu", "cuda"):
         raise InputError(f"unknown device {shorten(name)}; choose from auto, cpu, cuda")
-    if name != "cpu" and torch.cuda.is_available():
-        return torch.device("cuda")
-    if name == "cuda":
-        raise InputError("no CUDA GPU is available to torch on this machine; use --device cpu")
-    return torch.device("cpu")
+    why_no_gpu = None if name == "cpu" else _why_no_gpu()
+    if name == "cuda" and why_no_gpu:
+        raise InputError(f"{why_no_gpu}; use --device cpu")
+    return torch.device("cpu" if name == "cpu" or why_no_gpu else "cuda")
+
+
+def _why_no_gpu() -> str | None:
+    """Try the GPU, since torch also lists one that it has no kernels for."""
+    if not torch.cuda.is_available():
+        return "no CUDA GPU is available to torch on this machine"
+    try:
+        torch.ones(1, device="cuda").add(1).item()
+    except RuntimeError as error:
+        return f"the installed torch cannot run on this GPU ({str(error).splitlines()[0]})"
+    return None
+
+
+@contextmanager
+def exact_lstms(device: torch.device) -> Iterator[None]:
+    """Keep cuDNN's LSTMs from TF32, which moves scores in the third digit, and with the batch."""
+    if device.type != "cuda":
+        yield
+        return
+    flags: Any = torch.backends.cudnn.rnn
+    with _CUDNN_FLAGS:
+        before = flags.fp32_precision
+        flags.fp32_precision = "ieee"
+        try:
+            yield
+        finally:
+            flags.fp32_precision = before
+
+
+def in_batches_that_fit(work: Callable[[int], Tensor], batch_size: int) -> Tensor:
+    """Do some work at a batch size, and again at half of it while the GPU runs out of memory."""
+    while batch_size > _SMALLEST_BATCH:
+        with suppress(torch.OutOfMemoryError):
+            return work(batch_size)
+        batch_size //= 2
+    return work(batch_size)
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:

@@ -1,13 +1,10 @@
 """The one interface to inference, for numpy arrays and for tensors on any device."""
 
-import os
-import sysconfig
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from importlib.util import find_spec
-from pathlib import Path
-from shutil import which
 from typing import Any, Self
 
 import numpy as np
@@ -21,10 +18,8 @@ from hpner.structs.packing import Ints, Packing, Segmentation, ranges
 
 @cache
 def fastest_backend(device_type: str) -> Backend:
-    if device_type == "cuda" and find_spec("triton") and _has_c_compiler():
-        from hpner.structs import gpu
-
-        return gpu
+    if device_type == "cuda" and find_spec("triton"):
+        return _triton_if_it_runs(device_type)
     if device_type == "cpu" and find_spec("numba"):
         from hpner.structs import compiled
 
@@ -32,10 +27,21 @@ def fastest_backend(device_type: str) -> Backend:
     return reference
 
 
-def _has_c_compiler() -> bool:
-    """Look for a compiler and Python's headers, which Triton needs and slim images lack."""
-    headers = Path(sysconfig.get_path("include"), "Python.h")
-    return headers.exists() and bool(os.environ.get("CC") or which("gcc") or which("clang"))
+def _triton_if_it_runs(device_type: str) -> Backend:
+    """Try Triton, which needs a C compiler, Python's headers and a recent GPU."""
+    import torch
+
+    scores = torch.zeros(2, 2, device=device_type)
+    one_sentence = Packing(np.array([2]), scores.device)
+    try:
+        from hpner.structs import gpu
+
+        gpu.best_path(Potentials(scores, scores.new_zeros(3, 3), (1, 1), one_sentence), None)
+    except Exception as error:  # it passes on its compilers' errors, and raises its own
+        cause = f"Triton cannot run here ({type(error).__name__})"
+        warnings.warn(f"{cause}, so decoding on the GPU is slower", stacklevel=1)
+        return reference
+    return gpu
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,12 +42,16 @@ class InputError(ValueError):
         return cls(f"{path}: {cause}" if line is None else f"{path}:{line}: {cause}")
 
 
+class GpuMemoryError(MemoryError):
+    """The GPU has too little memory, even for the smallest batch."""
+
+
 # What commands and pages put in one line. Anything else is a fault of hpner's.
 EXPLAINED = (InputError, OSError, MemoryError)
 
 
 def explain(error: Exception) -> str:
-    if isinstance(error, MemoryError):
+    if isinstance(error, MemoryError) and not isinstance(error, GpuMemoryError):
         return "there is too little memory for this; try a smaller corpus or model"
     if isinstance(error, OSError) and error.strerror:
         where = f"{error.filename}: " if error.filename else ""
@@ -62,6 +66,18 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise InputError.at(path, None, error.strerror or str(error)) from None
+
+
+@contextmanager
+def on_a_gpu() -> Iterator[None]:
+    """Turn torch's error for a full GPU into one that commands and pages put in a line."""
+    try:
+        yield
+    except RuntimeError as error:
+        if type(error).__name__ != "OutOfMemoryError":  # torch may not be installed
+            raise
+        advice = "close what else uses it, take a smaller model, or use --device cpu"
+        raise GpuMemoryError(f"the GPU has too little memory for this; {advice}") from None
 
 
 def shorten(text: str, limit: int = 60) -> str:

@@ -20,6 +20,7 @@ from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.storage.card import EpochResult, Training
 from hpner.networks.storage.packed import Packed, unpack_seen
 from hpner.networks.storage.weights import TrainedNetworks
+from hpner.system.errors import on_a_gpu
 from hpner.text.passages import chunks
 from hpner.text.seen import Seen
 from hpner.training import feature_runs
@@ -56,6 +57,7 @@ def train_into(
     return Checkpoint(packed.card, folder.absolute(), trained)
 
 
+@on_a_gpu()
 def train_networks(run: Run, watcher: Watcher, progress: Path | None = None) -> TrainedNetworks:
     """Train a model in memory. The last epoch is kept, since the learning rate ends at zero."""
     data = run.data

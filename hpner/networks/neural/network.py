@@ -1,8 +1,6 @@
 """The neural models: a BiLSTM encoder and an output layer."""
 
-import threading
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
 from functools import lru_cache
 
 import torch
@@ -13,6 +11,7 @@ from hpner.decoding.costs import Costs
 from hpner.decoding.decoder import AtCosts, Reading
 from hpner.decoding.scoring import Scoring
 from hpner.networks.config import EncoderConfig, NetworkConfig, TransformerConfig
+from hpner.networks.devices import exact_lstms, in_batches_that_fit
 from hpner.networks.network import Network
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.batches import IndexedText, TunedVectors
@@ -26,7 +25,6 @@ _TOKENS_PER_BATCH = 4_000
 _TOKENS_PER_CUDA_BATCH = 40_000
 # Adam moves a parameter little in the few steps that each target type gets.
 _TRANSITION_SHIFT_GAIN = 8.0
-_CUDNN_FLAGS = threading.Lock()  # they are the whole process's
 # It gives what `Backbone.frozen` would for each chunk, in order.
 VectorCache = Callable[[Backbone, list[list[Sentence]], torch.device], Iterable[Tensor]]
 
@@ -61,13 +59,16 @@ class NeuralNetwork(Network):
 
     def read(self, text: IndexedText) -> Reading:
         packing = text.packing
-        features = torch.empty(packing.offsets[-1], self.encoder.size, device=self.device)
-        # cuDNN's default TF32 would move scores in the third digit, and with the batch.
-        exclusive = _CUDNN_FLAGS if features.is_cuda else nullcontext()
-        batch_size = _TOKENS_PER_CUDA_BATCH if features.is_cuda else _TOKENS_PER_BATCH
-        with exclusive, torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+
+        def encode(batch_size: int) -> Tensor:
+            features = torch.empty(packing.offsets[-1], self.encoder.size, device=self.device)
             for group in text.groups(batch_size):
                 features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
+            return features
+
+        batch_size = _TOKENS_PER_CUDA_BATCH if self.device.type == "cuda" else _TOKENS_PER_BATCH
+        with exact_lstms(self.device):
+            features = in_batches_that_fit(encode, batch_size)
         scores = self.output.neutral(features)
         at_costs = self._at_costs(features, scores) if self.config.takes_costs else None
         return Reading(packing, scores, self.transitions.detach(), at_costs=at_costs)

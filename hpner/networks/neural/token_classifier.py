@@ -11,6 +11,7 @@ from torch import Tensor
 from hpner.networks import hub
 from hpner.networks.devices import choose_device
 from hpner.networks.neural.word_pieces import Advance, WordPieces
+from hpner.system.errors import on_a_gpu
 from hpner.system.extras import import_transformers
 from hpner.text.sentences import Sentence
 
@@ -34,6 +35,7 @@ class TokenClassifier:
         hub.check_whole(source, report["missing_keys"])
         self.labels = hub.labels_of(model.config)
 
+    @on_a_gpu()
     @torch.no_grad()
     def logits(
         self, sentences: Sequence[Sentence], advance: Advance | None = None

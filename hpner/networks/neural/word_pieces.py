@@ -13,6 +13,7 @@ from jaxtyping import Float, Int
 from tokenizers import Tokenizer
 from torch import Tensor
 
+from hpner.networks.devices import in_batches_that_fit
 from hpner.networks.neural.vectors import plain_tokenizer
 from hpner.structs.packing import Ints, Packing, ranges
 
@@ -57,9 +58,11 @@ class WordPieces:
     @classmethod
     def of(cls, tokenizer: Any, config: Any) -> "WordPieces":
         """Take what is needed from a tokenizer and a configuration of transformers'."""
+        positions = getattr(config, "max_position_embeddings", None) or 0
+        if positions <= 0:  # XLNet says -1 for no limit
+            positions = _LONGEST_WINDOW
         # Some models, such as RoBERTa, start counting their positions at 2.
-        positions = (getattr(config, "max_position_embeddings", None) or _LONGEST_WINDOW) - 2
-        longest = min(tokenizer.model_max_length, positions, _LONGEST_WINDOW)
+        longest = min(tokenizer.model_max_length, positions - 2, _LONGEST_WINDOW)
         unknown = tokenizer.unk_token_id or 0
         padding = tokenizer.pad_token_id or 0
         return cls(tokenizer.backend_tokenizer.to_str(), longest, unknown, padding)
@@ -84,31 +87,36 @@ class WordPieces:
         windows = [w for start, stop in pairwise(bounds) for w in windows_over(start, stop, size)]
         lengths = np.array([len(before) + w.stop - w.start + len(after) for w in windows])
         packing = Packing(lengths, device)
+
+        def read_batches(batch_size: int) -> Tensor:
+            groups = packing.groups(batch_size)
+            words: Tensor | None = None
+            for done, group in enumerate(groups, start=1):
+                starts, stops, firsts, beyonds = np.array([windows[index] for index in group]).T
+                mask = np.arange(lengths[group].max()) < lengths[group, None]
+                padded = np.full(mask.shape, self.padding)
+                framed = []
+                for start, stop in zip(starts, stops, strict=True):
+                    framed += [before, ids[start:stop], after]
+                padded[mask] = np.concatenate(framed)
+                outputs = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
+
+                rows = np.arange(len(group)) * mask.shape[1] + len(before)
+                pieces = ranges(firsts, beyonds - firsts)
+                places = ranges(rows + firsts - starts, beyonds - firsts)
+                shares = outputs[packing.tensor(places)].float() * packing.tensor(
+                    weights[pieces, None]
+                )
+                if words is None:
+                    words = shares.new_zeros(len(sizes), shares.shape[1])
+                words.index_add_(0, packing.tensor(word_of[pieces]), shares)
+                if advance:
+                    advance(done / len(groups))
+            assert words is not None
+            return words
+
         batch_size = _PIECES_PER_CUDA_BATCH if device.type == "cuda" else _PIECES_PER_BATCH
-        groups = packing.groups(batch_size)
-
-        words: Tensor | None = None
-        for done, group in enumerate(groups, start=1):
-            starts, stops, firsts, beyonds = np.array([windows[index] for index in group]).T
-            mask = np.arange(lengths[group].max()) < lengths[group, None]
-            padded = np.full(mask.shape, self.padding)
-            framed = []
-            for start, stop in zip(starts, stops, strict=True):
-                framed += [before, ids[start:stop], after]
-            padded[mask] = np.concatenate(framed)
-            outputs = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
-
-            rows = np.arange(len(group)) * mask.shape[1] + len(before)
-            pieces = ranges(firsts, beyonds - firsts)
-            places = ranges(rows + firsts - starts, beyonds - firsts)
-            shares = outputs[packing.tensor(places)].float() * packing.tensor(weights[pieces, None])
-            if words is None:
-                words = shares.new_zeros(len(sizes), shares.shape[1])
-            words.index_add_(0, packing.tensor(word_of[pieces]), shares)
-            if advance:
-                advance(done / len(groups))
-        assert words is not None
-        return words
+        return in_batches_that_fit(read_batches, batch_size)
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:

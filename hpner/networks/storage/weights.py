@@ -28,6 +28,7 @@ from hpner.networks.neural.word_pieces import WordPieces
 from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import CARD_NAME, Card, Training, damaged
 from hpner.networks.storage.packed import Packed, unpack_seen
+from hpner.system.errors import on_a_gpu
 from hpner.system.files import digest
 from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence
@@ -51,6 +52,7 @@ class TrainedNetworks:
     def network(self) -> Network:
         return self.members[0]
 
+    @on_a_gpu()
     def decoder(self, sentences: Sequence[Sentence]) -> Decodes:
         """Read some sentences. Several members vote."""
         text = self.network.index(sentences)
@@ -79,6 +81,7 @@ class TrainedNetworks:
         return Packed(card, weights, vectors, seen)
 
 
+@on_a_gpu()
 def load(
     folder: Path, device: str, card: Card | None = None, *, caches_vectors: bool = False
 ) -> TrainedNetworks:
