@@ -16,7 +16,7 @@ from benchmarks.common import conclude, corpus_path
 from hpner.corpus.documents import document_numbers
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.curves import curve
-from hpner.evaluation.measures.findings import Findings, Ints, Kind
+from hpner.evaluation.measures.findings import Findings, Kind
 from hpner.evaluation.measures.pairing import Labelled
 from hpner.evaluation.promises import measuring
 from hpner.evaluation.promises.evidence import Sample, sample_of
@@ -24,6 +24,7 @@ from hpner.evaluation.promises.thresholds import Promiser, kept_by
 from hpner.models.settings import Settings
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
+from hpner.text.tokens import Ints
 
 DRAWS, FLAT_DRAWS, RISK = 400, 1000, 0.1
 DOCUMENTS = (30, 100, 223)

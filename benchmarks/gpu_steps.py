@@ -49,9 +49,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda", help="cpu is for a rehearsal")
     parser.add_argument("--kit", type=Path, help="the folder that make gpu-kit fills")
-    parser.add_argument("--seconds", type=float, default=_SECONDS)
     given = parser.parse_args()
-    deadline = time.monotonic() + given.seconds
+    deadline = time.monotonic() + _SECONDS
     report = {}
     with tempfile.TemporaryDirectory() as scratch:
         environment = os.environ | {"PYTHONUNBUFFERED": "1", "OMP_NUM_THREADS": "1"}

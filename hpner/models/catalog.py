@@ -35,7 +35,7 @@ def predictions() -> dict[str, Path]:
 
 def at_hand() -> AtHand:
     """Open every model and file of predictions that is listed."""
-    models = shipped() | users_models()
+    models = _listed_models()
     found = {}
     faults = []
     for name, folder in (models | _named_apart(predictions(), models)).items():
@@ -71,7 +71,7 @@ def locate_unexported(name: str | Path) -> Model:
 def folder_of(name: str | Path) -> Path:
     """Find a stored model's folder, by its path or its listed name."""
     path = locations.user_path(name)
-    listed = shipped() | users_models()
+    listed = _listed_models()
     if str(name) in listed and not registry.kind_in(path):
         return listed[str(name)]
     if path.is_dir():
@@ -81,10 +81,14 @@ def folder_of(name: str | Path) -> Path:
     raise InputError.at(name, None, f"{cause}; {advice}")
 
 
+def _listed_models() -> dict[str, Path]:
+    return shipped() | users_models()
+
+
 def _is_stored(name: str | Path) -> bool:
     """Say whether a name surely means one of hpner's own folders."""
     path = locations.user_path(name)
-    listed = (shipped() | users_models()).get(str(name))
+    listed = _listed_models().get(str(name))
     kind = listed and registry.kind_in(listed)
     return bool(registry.kind_in(path) or (kind and (kind.outranks_a_folder or not path.is_dir())))
 

@@ -90,10 +90,11 @@ class Lattice(Potentials):
         xp = library(self.scores)
         pieces = Packing(lengths, self.packing.device, is_cut=np.ones((len(firsts), 2), bool))
         rows = pieces.tensor(ranges(firsts, lengths))
-        inside = self._detached._changed(lambda scores: take_rows(scores, rows), packing=pieces)
+        whole = self._detached
+        inside = whole._changed(lambda scores: take_rows(scores, rows), packing=pieces)
         tokens = pieces.tensor(np.stack([firsts, firsts + lengths - 1]))
         labels = runs.labels[xp.stack([pieces.firsts, pieces.lasts])]
-        around = self._backend.surroundings(self._detached, tokens, labels)
+        around = self._backend.surroundings(whole, tokens, labels)
         return xp.exp(around + inside._exact_score(runs)).clip(max=1.0)
 
     def tempered(self, temperature: float, shifts: Float[Array, "label+1 label+1"]) -> Self:

@@ -54,9 +54,7 @@ def unheard(*_: object) -> None:
 class Watcher:
     """The functions that hear how training goes. Any of them may raise to stop it."""
 
-    started: Callable[[str, tuple[EpochResult, ...]], object] = (
-        unheard  # the device, and epochs done
-    )
+    started: Callable[[str, tuple[EpochResult, ...]], object] = unheard  # device, epochs done
     advanced: Callable[[float], None] = unheard  # the share done
     finished_epoch: Callable[[EpochResult], object] = unheard
     noted: Callable[[str], object] = unheard

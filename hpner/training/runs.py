@@ -1,6 +1,5 @@
 """A training run with all that it needs inside it, so that any machine can do it."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -20,7 +19,7 @@ from hpner.networks.storage.card import EpochResult, Training
 from hpner.networks.storage.packed import Packed
 from hpner.structs.packing import Ints
 from hpner.system.errors import InputError, check_type
-from hpner.system.files import digest
+from hpner.system.files import digest, json_digest
 from hpner.text.mention_table import MentionTable
 from hpner.text.passages import have_context, passage_numbers
 from hpner.text.sentences import Sentence, fingerprint, types_of
@@ -145,7 +144,7 @@ class Run:
             parts.append([(s.pos, s.chunk) for s in (*self.data.train, *self.data.dev)])
         if self.has_backbone:
             parts.append([passage_numbers(s).tolist() for s in (self.data.train, self.data.dev)])
-        return digest(json.dumps(parts).encode())
+        return json_digest(parts)
 
     def resampled(self) -> Ints:
         """Draw the indices of a bootstrap sample of the training sentences."""

@@ -16,7 +16,7 @@ def app(
 ) -> None:
     """Open the workbench in a browser."""
     command = [sys.executable, "-m", "streamlit", "run", str(locations.APP)]
-    # As a named too, since a STREAMLIT_* variable meant for another app outranks our config file.
+    # As a flag too, since a STREAMLIT_* variable meant for another app outranks our config file.
     command += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
     if port is not None:
         command.append(f"--server.port={port}")

@@ -9,9 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hpner.text.mention_table import MentionTable
+from hpner.text.tokens import Ints, Mask
 
-Flags = NDArray[np.bool_]
-Ints = NDArray[np.int64]
 MentionKey = tuple[int, int, int, str]  # sentence, first token, length and type
 
 
@@ -105,7 +104,7 @@ class Findings:
         columns = self.sentence, self.first, self.length, self.type
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
-    def among(self, other: "Findings") -> Flags:
+    def among(self, other: "Findings") -> Mask:
         known = set(other.mention_keys())
         return np.array([key in known for key in self.mention_keys()], dtype=bool)
 

@@ -6,11 +6,11 @@ from itertools import groupby
 import numpy as np
 import regex
 
-from hpner.evaluation.measures.findings import Flags, Ints
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.lines import IDEOGRAPH
 from hpner.text.splitting.raw import as_shown
 from hpner.text.splitting.splitter import Splitter
+from hpner.text.tokens import Ints, Mask
 
 _WORD = regex.compile(rf"{IDEOGRAPH}|[\w--{IDEOGRAPH}]+", regex.VERSION1)
 _RUN = 12  # so many words in a row do not recur by chance
@@ -22,7 +22,7 @@ def words_of(sentences: Sequence[Sentence]) -> list[list[str]]:
     return [_WORD.findall(text.casefold()) for text in as_shown(sentences, Splitter())]
 
 
-def copies(sentences: Sequence[Sentence], words: Sequence[Sequence[str]]) -> Flags:
+def copies(sentences: Sequence[Sentence], words: Sequence[Sequence[str]]) -> Mask:
     """Find the repeated sentences of each document that is half repeats or more.
 
     A stock line in an otherwise new document is no copy. An unmarked sentence is its own document.
@@ -40,13 +40,13 @@ def copies(sentences: Sequence[Sentence], words: Sequence[Sequence[str]]) -> Fla
     return np.asarray(is_repeat & is_mostly_repeats[its_document])
 
 
-def _repeated_whole(words: Sequence[Sequence[str]]) -> Flags:
+def _repeated_whole(words: Sequence[Sequence[str]]) -> Mask:
     firsts: dict[str, int] = {}
     places = [firsts.setdefault("".join(each), index) for index, each in enumerate(words)]
     return np.asarray(np.array(places) < np.arange(len(words)))
 
 
-def _repeated_in_runs(words: Sequence[Sequence[str]], lengths: Ints, its_document: Ints) -> Flags:
+def _repeated_in_runs(words: Sequence[Sequence[str]], lengths: Ints, its_document: Ints) -> Mask:
     """Say of each sentence whether all its words lie in runs that came earlier."""
     numbers: dict[str, int] = {}
     flat = [numbers.setdefault(word, len(numbers)) for each in words for word in each]

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from hpner.evaluation.measures.findings import Findings, Flags, Ints
+from hpner.evaluation.measures.findings import Findings
 from hpner.evaluation.promises.copies import copies, words_of
 from hpner.models.point import BLOCK_SENTENCES
 from hpner.text.seen import RECURRING_SHARE
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
+from hpner.text.tokens import Ints, Mask
 
 _BLOCK_WORDS = 500
 
@@ -23,7 +24,7 @@ class Sample:
     documents among the latter.
     """
 
-    counts: Flags
+    counts: Mask
     unit: Ints
     marks_documents: bool
     copies: int
@@ -38,7 +39,7 @@ class Sample:
         return findings.where(self.counts[findings.sentence])
 
 
-def sample_of(sentences: Sequence[Sentence], is_known: Flags | None = None) -> Sample:
+def sample_of(sentences: Sequence[Sentence], is_known: Mask | None = None) -> Sample:
     """Leave out the copies, and the sentences that a model `is_known` to have trained on."""
     words = words_of(sentences)
     lengths = np.array([max(1, len(each)) for each in words], dtype=np.int64)
@@ -48,7 +49,7 @@ def sample_of(sentences: Sequence[Sentence], is_known: Flags | None = None) -> S
     # Where most records are one sentence, they are not documents.
     marks_documents = bool((sizes > 1).sum() > (sizes == 1).sum())
 
-    def units(counts: Flags) -> Ints:
+    def units(counts: Mask) -> Ints:
         return document if marks_documents else _blocks(document, lengths, counts)
 
     counts = is_original
@@ -77,7 +78,7 @@ def _document_numbers(sentences: Sequence[Sentence]) -> Ints:
     return np.array([numbers.setdefault(mark, len(numbers)) for mark in marks], dtype=np.int64)
 
 
-def _blocks(document: Ints, lengths: Ints, counts: Flags) -> Ints:
+def _blocks(document: Ints, lengths: Ints, counts: Mask) -> Ints:
     """Number the runs of neighbouring sentences that count. No run ends inside a document."""
     blocks = np.zeros(len(document), dtype=np.int64)
     block = sentences = words = 0
@@ -94,7 +95,7 @@ def _blocks(document: Ints, lengths: Ints, counts: Flags) -> Ints:
     return blocks
 
 
-def _fresh(unit: Ints, lengths: Ints, is_known: Flags) -> tuple[Flags, int]:
+def _fresh(unit: Ints, lengths: Ints, is_known: Mask) -> tuple[Mask, int]:
     """Say which sentences are fresh, and how many units were left out as mostly known.
 
     A few sentences recur in any corpus. Beyond those, known ones go wherever they stand.

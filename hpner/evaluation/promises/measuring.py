@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from hpner.corpus.seen_in_training import recognized
-from hpner.evaluation.measures.findings import Findings, Flags, judge
+from hpner.evaluation.measures.findings import Findings, judge
 from hpner.evaluation.measures.pairing import Labelled
 from hpner.evaluation.promises.evidence import Sample, sample_of
 from hpner.models.point import Evidence, Form
@@ -23,7 +23,7 @@ from hpner.text.splitting.conventions import convention_of
 from hpner.text.splitting.raw import Resplit
 from hpner.text.splitting.splitter import Splitter
 from hpner.text.splitting.typed import typed
-from hpner.text.tokens import token_counts
+from hpner.text.tokens import Mask, token_counts
 
 # Gives a model's mentions in some sentences, before any threshold.
 Run = Callable[[Sequence[Sentence]], MentionTable]
@@ -36,7 +36,7 @@ class NamedFindings:
     findings: Findings
     names: Hashes
 
-    def where(self, keep: Flags) -> "NamedFindings":
+    def where(self, keep: Mask) -> "NamedFindings":
         return NamedFindings(self.findings.where(keep), self.names[keep])
 
 

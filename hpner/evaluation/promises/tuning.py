@@ -8,11 +8,11 @@ import numpy as np
 
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.curves import curve
-from hpner.evaluation.measures.findings import Flags
 from hpner.evaluation.promises.measuring import Measurement, NamedFindings
 from hpner.evaluation.promises.thresholds import DEFAULT_CONFIDENCE, Promiser, kept_by
 from hpner.models.point import Choice, Kept, Point, Subject, TypePromise
 from hpner.system.errors import InputError, check_range, check_type, shorten
+from hpner.text.tokens import Mask
 
 PRECISION_RANGE, CONFIDENCE_RANGE = (0.01, 0.9999), (0.5, 0.9999)
 
@@ -117,7 +117,7 @@ def _promise(
     return promise
 
 
-def _is_new(found: NamedFindings, measurement: Measurement) -> Flags:
+def _is_new(found: NamedFindings, measurement: Measurement) -> Mask:
     assert measurement.training_names is not None
     return ~np.isin(found.names, measurement.training_names)
 

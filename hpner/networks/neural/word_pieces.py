@@ -104,9 +104,8 @@ class WordPieces:
                 rows = np.arange(len(group)) * mask.shape[1] + len(before)
                 pieces = ranges(firsts, beyonds - firsts)
                 places = ranges(rows + firsts - starts, beyonds - firsts)
-                shares = outputs[packing.tensor(places)].float() * packing.tensor(
-                    weights[pieces, None]
-                )
+                piece_vectors = outputs[packing.tensor(places)].float()
+                shares = piece_vectors * packing.tensor(weights[pieces, None])
                 if words is None:
                     words = shares.new_zeros(len(sizes), shares.shape[1])
                 words.index_add_(0, packing.tensor(word_of[pieces]), shares)

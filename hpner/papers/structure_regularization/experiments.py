@@ -1,6 +1,5 @@
 """The paper's Figure 2, and what pieces change in it. F1 is in percent."""
 
-import json
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass, replace
@@ -17,7 +16,7 @@ from hpner.networks.config import DEFAULT_EPOCHS
 from hpner.networks.devices import choose_device, hardware
 from hpner.papers.storage.results import Curves, Row, Trials, read_results, write_results
 from hpner.system.errors import InputError
-from hpner.system.files import claimed, digest
+from hpner.system.files import claimed, json_digest
 from hpner.system.workers import Workers
 from hpner.text.sentences import Sentence, fingerprint
 from hpner.training import feature_runs
@@ -48,7 +47,7 @@ class _Batch:
     @property
     def key(self) -> str:
         test = fingerprint(self.test), [(s.pos, s.chunk) for s in self.test]
-        return digest(json.dumps([self.run.key, [*map(astuple, self.recipes)], test]).encode())
+        return json_digest([self.run.key, [*map(astuple, self.recipes)], test])
 
 
 def reproduce(
