@@ -10,6 +10,8 @@ import time
 import zipfile
 from pathlib import Path
 
+import torch
+
 _SECONDS = 470
 _TESTS = [
     "tests/structs",
@@ -51,6 +53,8 @@ def main() -> None:
     parser.add_argument("--kit", type=Path, help="the folder that make gpu-kit fills")
     given = parser.parse_args()
     deadline = time.monotonic() + _SECONDS
+    if given.device != "cpu" and not torch.cuda.is_available():  # the tests would pass on the CPU
+        sys.exit("gpu-check needs a CUDA GPU, and torch finds none. DEVICE=cpu rehearses it.")
     report = {}
     with tempfile.TemporaryDirectory() as scratch:
         environment = os.environ | {"PYTHONUNBUFFERED": "1", "OMP_NUM_THREADS": "1"}
@@ -59,7 +63,8 @@ def main() -> None:
             for wheel in given.kit.glob("wheels/*.whl"):
                 with zipfile.ZipFile(wheel) as archive:
                     archive.extractall(f"{scratch}/site")
-            environment["PYTHONPATH"] = f"{scratch}/site"
+            places = [f"{scratch}/site", os.environ.get("PYTHONPATH")]
+            environment["PYTHONPATH"] = os.pathsep.join(filter(None, places))
             environment["HPNER_CORPORA"] = str(given.kit.absolute() / "corpora")
         for name, arguments in steps(given.device).items():
             start = time.monotonic()
