@@ -5,6 +5,9 @@ GPU_PYTHON ?= $(firstword $(wildcard $(BIN)/python) $(PYTHON))
 GPU_PYTHON_VERSION ?= 3.12
 DEVICE ?= cuda
 KIT := .gpu-kit
+WHEELS = --quiet --only-binary=:all: --dest $(KIT)/wheels --constraint requirements.txt \
+	--python-version $(GPU_PYTHON_VERSION) --platform manylinux_2_28_x86_64 \
+	--platform manylinux_2_17_x86_64
 BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag start distilled accuracy \
 	feature_accuracy coverage raw_text best
 
@@ -29,10 +32,8 @@ benchmarks: .venv/.installed-dev
 # Run it where there is a network. It gathers what a GPU machine's usual image lacks.
 gpu-kit:
 	rm -rf $(KIT)
-	$(PYTHON) -m pip download --quiet --no-deps --only-binary=:all: --dest $(KIT)/wheels \
-		--python-version $(GPU_PYTHON_VERSION) --platform manylinux_2_28_x86_64 \
-		--platform manylinux_2_17_x86_64 --constraint requirements.txt \
-		msgspec filelock typer pytorch-crf torch-struct
+	$(PYTHON) -m pip download $(WHEELS) --no-deps msgspec filelock pytorch-crf torch-struct
+	$(PYTHON) -m pip download $(WHEELS) typer
 	mkdir $(KIT)/corpora
 	cp -RL "$(HPNER_CORPORA)/conll2003" $(KIT)/corpora
 
@@ -40,7 +41,7 @@ gpu-check:
 	$(GPU_PYTHON) -m benchmarks.gpu_steps --device $(DEVICE) --kit $(KIT)
 
 checkpoints: .venv/.installed
-	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003"
+	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003" --text $(TEXT)
 
 # pip would compile everything, on one core. As with pip, a file for a later Python may fail.
 define install

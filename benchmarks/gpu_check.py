@@ -59,7 +59,7 @@ def _neural_gradient(run: Run, sentences: Sequence[Sentence], device: torch.devi
     costs = draw_costs(np.random.default_rng(0), types, len(sentences), device)
     gold = network.gold_path(sentences, text.packing)
     with exact_lstms(device):
-        losses(network, text.batch(np.arange(len(sentences))), gold, costs).sum().backward()
+        losses(network, text.batch(np.arange(len(sentences))), [gold], costs).sum().backward()
     return torch.cat([p.grad.flatten().cpu() for p in network.parameters() if p.grad is not None])
 
 

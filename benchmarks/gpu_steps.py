@@ -20,6 +20,8 @@ _TESTS = [
     "tests/training/features",
     "tests/training/objectives",
     "tests/training/test_backbones.py",
+    "tests/training/test_fine_tuning.py",
+    "tests/training/test_distillation.py",
 ]
 _MOST_TEST_PROCESSES = 8
 

@@ -10,7 +10,7 @@ from torch import Tensor
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
 from hpner.cli import main
-from hpner.networks.neural.batches import Batch
+from hpner.networks.neural.batches import SpeltBatch
 from hpner.networks.neural.encoder import BiLstmEncoder
 
 
@@ -30,7 +30,7 @@ def timing_encoders() -> Iterator[Stopwatch]:
     """Each forward pass, and all from when the gradient reaches the encoder to the update's end."""
     watch, plain = Stopwatch(), BiLstmEncoder.forward
 
-    def forward(encoder: BiLstmEncoder, batch: Batch) -> Tensor:
+    def forward(encoder: BiLstmEncoder, batch: SpeltBatch) -> Tensor:
         watch.start()
         features = plain(encoder, batch)
         watch.stop()

@@ -1,40 +1,40 @@
-"""Train the shipped models: python -m checkpoints.rebuild CONLL_2003_FOLDER [MODEL ...]"""
+"""Train the shipped models again, from CoNLL-2003 and from text with no labels."""
 
+import argparse
 import shutil
-import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
 import hpner
-from checkpoints.student_vectors import UNCASED, student_vectors
 from hpner.cli.shared.output import watching
 from hpner.corpus.splits import Corpus
+from hpner.corpus.unlabelled import text_files
 from hpner.models.kinds.ensemble import Ensemble
 from hpner.networks.config import PAPERS_MODELS, SHIPPED_MODELS
 from hpner.networks.storage.card import read_card
-from hpner.networks.storage.weights import pack_vectors
 from hpner.system import locations
-from hpner.training.distillation import distill
-from hpner.training.options import BEST, BEST_MODEL, STUDENT_EPOCHS, Options
+from hpner.training.options import BEST, student_options
 from hpner.training.request import Request
-from hpner.training.runs import Data, Run
+from hpner.training.train import train
 
 HERE = Path(__file__).parent
+VECTORS = "google-bert/bert-base-uncased"
+STUDENT_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
+STUDENT_EPOCHS = 4
 
 
-def train_distilled(path: Path, out: Path) -> None:
-    """Distil the best recipe into a student whose vectors, unlike a user's, are made afresh."""
-    corpus = Corpus.open(path)
-    options = Options(BEST_MODEL, STUDENT_EPOCHS, device="cpu")
-    teacher = locations.home() / "models" / f"{corpus.name}-{BEST}"
+def train_distilled(path: Path, text: Sequence[Path], out: Path) -> None:
+    """Distil the best recipe into a student that, unlike a user's, starts from no shipped one."""
+    corpus, files = Corpus.open(path), tuple(text_files(text))
+    teacher = locations.home() / "models" / f"{corpus.name}-fine-tuned"
     if not (teacher / Ensemble.manifest).exists():
-        hpner.train(path, BEST, out=teacher)
-    student = Run(Data.of(corpus), options, pack_vectors(student_vectors()))
-    with watching("Distilling", options.epoch_count) as watcher:
-        watcher.prepared(len(student.data.train), len(student.data.dev))
-        distill(Request("student", corpus, options, out, teacher=teacher), student, out, watcher)
+        hpner.train(path, BEST, fine_tune=True, out=teacher)
+    options = student_options(None, STUDENT_BACKBONE, epochs=STUDENT_EPOCHS)
+    with watching("Distilling") as watcher:
+        train(Request("student", corpus, options, out, teacher=teacher, text=files), watcher)
 
 
 def install(model: str, trained: Path) -> None:
@@ -51,18 +51,23 @@ def install(model: str, trained: Path) -> None:
             table.unlink()
 
 
-def main(corpus: str, *models: str) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder of CoNLL-2003")
+    parser.add_argument("--text", type=Path, nargs="*", help="files for distilled's teacher")
+    parser.add_argument("--models", nargs="+", choices=SHIPPED_MODELS, default=SHIPPED_MODELS)
+    given = parser.parse_args()
+    if "distilled" in given.models and not given.text:
+        parser.error("distilled needs --text: see docs/models.md")
     torch.set_num_threads(1)  # so that the weights do not depend on how many cores there are
-    for model in models or SHIPPED_MODELS:
+    for model in given.models:
         with tempfile.TemporaryDirectory() as out:
             if model in PAPERS_MODELS:
-                hpner.train(corpus, model, vectors=UNCASED, device="cpu", out=out)
+                hpner.train(given.corpus, model, vectors=VECTORS, device="cpu", out=out)
             else:
-                train_distilled(Path(corpus), Path(out))
+                train_distilled(given.corpus, given.text, Path(out))
             install(model, Path(out))
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(SHIPPED_MODELS):
-        sys.exit(__doc__)
-    main(*sys.argv[1:])
+    main()

@@ -21,7 +21,7 @@ sys.modules.update(dict.fromkeys(absent))
 
 import numpy as np
 from hpner.decoding.decoder import Decoder, Reading
-from hpner.decoding.pool import Pool
+from hpner.decoding.pool import Pool, Pooling
 from hpner.decoding.scoring import Scoring
 from hpner.decoding.structures import Chain, SemiMarkov
 from hpner.models.model import Abilities, Model
@@ -72,7 +72,7 @@ class Saved(Unsaved):
         structure = Chain(size) if given["structure"] == "chain" else SemiMarkov(size, width)
         decoder = Decoder(reading, structure, types, scoring)
         weight = scoring.equal_strings_weight
-        return Pool([decoder], sentences, weight) if weight else decoder
+        return Pool([decoder], sentences, Pooling(weight)) if weight else decoder
 
 for settings in given["settings"]:
     print(json.dumps(Tagger("saved", Saved()).tag(given["text"], **settings)[0]))

@@ -1,7 +1,7 @@
 """Several decoders as one, by their mean score or by vote."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -15,26 +15,32 @@ from hpner.text.sentences import Sentence
 LEAST_SCORE = 0.4
 
 
+@dataclass(frozen=True)
+class Pooling:
+    """How members' scores become one. Without `weights`, all members count alike."""
+
+    equal_strings_weight: float = 0.0
+    least_score: float = LEAST_SCORE
+    weights: tuple[float, ...] = ()
+
+
 class Pool:
     """A decoder of all that its members decode. A mention's score is the mean of the members'."""
 
     def __init__(
-        self,
-        members: Sequence[Decodes],
-        sentences: Sequence[Sentence],
-        equal_strings_weight: float = 0.0,
-        least_score: float = LEAST_SCORE,
+        self, members: Sequence[Decodes], sentences: Sequence[Sentence], pooling: Pooling
     ) -> None:
         self._members = members
-        self._least_score = least_score
+        self._least_score = pooling.least_score
+        self._weights = np.array(pooling.weights or [1.0] * len(members))[:, None]
         self._equal_strings = None
-        if equal_strings_weight:
-            self._equal_strings = EqualStrings(sentences, equal_strings_weight)
+        if pooling.equal_strings_weight:
+            self._equal_strings = EqualStrings(sentences, pooling.equal_strings_weight)
 
     @classmethod
     def by_vote(cls, members: Sequence[Decodes], types: Collection[str]) -> "Pool":
         """Score each mention by the share of members that decode it."""
-        return cls([_Vote(member, types) for member in members], (), least_score=0.0)
+        return cls([_Vote(member, types) for member in members], (), Pooling(least_score=0.0))
 
     def mentions(
         self, costs: Costs | None = None, o_bias: float = 0.0, *, scored: Types = None
@@ -54,8 +60,9 @@ class Pool:
     def scores_of(self, candidates: MentionTable, costs: Costs | None, o_bias: float) -> Scores:
         """Give the mean scores. A member has no say on a type that it does not know."""
         scores = np.array([member.scores_of(candidates, costs, o_bias) for member in self._members])
+        weights = self._weights * ~np.isnan(scores)
         with np.errstate(invalid="ignore"):  # a type that no member knows gets NaN
-            return np.asarray(np.nansum(scores, axis=0) / np.sum(~np.isnan(scores), axis=0))
+            return np.asarray(np.nansum(weights * scores, axis=0) / weights.sum(axis=0))
 
 
 class _Vote:

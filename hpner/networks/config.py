@@ -77,6 +77,16 @@ class TransformerConfig(EncoderConfig):
 
 
 @dataclass(frozen=True)
+class TunedConfig:
+    """An encoder that is a fine-tuned backbone and no more. A small one is quick on a CPU."""
+
+    backbone: str
+    is_small: bool
+    reads_alone: bool = False
+    output_dropout: float = 0.1
+
+
+@dataclass(frozen=True)
 class FeatureConfig:
     """A feature model's templates. With `rich_edges`, a feature has weights for tag pairs too."""
 
@@ -96,7 +106,7 @@ class NetworkConfig:
     objective: ObjectiveName
     types: tuple[str, ...]
     max_width: int  # of a segment, in tokens
-    encoder: EncoderConfig | FeatureConfig
+    encoder: EncoderConfig | TunedConfig | FeatureConfig
     fixed_costs: Costs | None = None
 
     def __post_init__(self) -> None:
@@ -125,7 +135,14 @@ class NetworkConfig:
 
     @property
     def backbone(self) -> str | None:
-        return self.encoder.backbone if isinstance(self.encoder, TransformerConfig) else None
+        encoder = self.encoder
+        return encoder.backbone if isinstance(encoder, TransformerConfig | TunedConfig) else None
+
+    @property
+    def is_slow(self) -> bool:
+        """Whether it reads text through a large transformer."""
+        is_small = isinstance(self.encoder, TunedConfig) and self.encoder.is_small
+        return bool(self.backbone) and not is_small
 
     @property
     def shifts_transitions(self) -> bool:

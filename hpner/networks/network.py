@@ -57,7 +57,9 @@ class Network(nn.Module, ABC):
         return reading.lattice(self.structure.max_widths, self.forbidden)
 
     def gold_path(self, sentences: Sequence[Sentence], packing: Packing) -> Segmentation:
-        gold = MentionTable.of(sentences)
+        return self.path_of(MentionTable.of(sentences), packing)
+
+    def path_of(self, gold: MentionTable, packing: Packing) -> Segmentation:
         labels = np.zeros(packing.offsets[-1], dtype=np.int64)
         widths = np.ones_like(labels)
         tokens = ranges(packing.offsets[gold.sentence] + gold.first, gold.length)

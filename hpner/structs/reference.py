@@ -8,7 +8,15 @@ from typing import NamedTuple
 import numpy as np
 from jaxtyping import Float, Int
 
-from hpner.structs.arrays import Array, as_float64, fill_rows, library, logsumexp, sum_by_group
+from hpner.structs.arrays import (
+    Array,
+    as_float64,
+    fill_rows,
+    library,
+    logsumexp,
+    sum_by_group,
+    take_rows,
+)
 from hpner.structs.backend import Expectations, Margin, Potentials, Queries
 from hpner.structs.packing import Packing, Segmentation
 
@@ -56,7 +64,7 @@ def expectations(
     packing, edges = potentials.packing, potentials.edges
     forward, backward = both_sweeps(potentials, margin)
     log_partition = logsumexp(finished(potentials, forward.closed), 1)
-    normalizer = log_partition[packing.sentence, None]
+    normalizer = take_rows(log_partition, packing.sentence)[:, None]
     starts = xp.exp(forward.entering + backward.closed - normalizer)
     ends = xp.exp(forward.closed + backward.entering - normalizer)
 
@@ -72,8 +80,11 @@ def expectations(
     shape = len(log_partition), *potentials.transitions.shape
     counts = xp.zeros(shape, dtype=xp.float64, device=pairs.device)
     counts[:, :-1, :-1] = packing.sum_by_sentence(pairs)
-    counts[:, -1, :-1] = starts[packing.firsts] * ~packing.cuts[:, :1]
-    counts[:, :-1, -1] = ends[packing.lasts] * ~packing.cuts[:, 1:]
+    counts[:, -1, :-1] = take_rows(starts, packing.firsts)
+    counts[:, :-1, -1] = take_rows(ends, packing.lasts)
+    if packing.is_cut is not None:
+        counts[:, -1] *= ~packing.cuts[:, :1]
+        counts[:, :, -1] *= ~packing.cuts[:, 1:]
     bounds = None if potentials.bounds is None else xp.stack([starts, ends], 1)
     # A token has a label when more of that label's segments have started than ended before it.
     labels = (starts - ends).cumsum(0) + ends

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,6 +66,16 @@ class MentionTable:
         starts = np.flatnonzero(np.diff(columns, prepend=-1).any(axis=0))
         sentence, first, last, type_ids = columns[:, starts]
         return cls(sentence, first, last, types[type_ids], np.full(len(starts), np.nan))
+
+    @classmethod
+    def end_to_end(cls, tables: Sequence["MentionTable"], sizes: Sequence[int]) -> "MentionTable":
+        """Join the tables of texts that follow one another, and have so many sentences each."""
+        starts = accumulate(sizes, initial=0)
+        columns = [
+            (start + table.sentence, table.first, table.last, table.type, table.score)
+            for table, start in zip(tables, starts, strict=False)
+        ]
+        return cls(*map(np.concatenate, zip(*columns, strict=True)))
 
     def without_overlaps(self) -> "MentionTable":
         """Of mentions that overlap, keep the one with the highest score, or on a tie the first."""

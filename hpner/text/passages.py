@@ -1,14 +1,15 @@
 """The context that a model may read: a passage is consecutive sentences of one document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from hpner.text.sentences import Sentence
-from hpner.text.tokens import Ints
+from hpner.text.tokens import Ints, token_counts
 
 PASSAGE_TOKENS = 2_000
+WINDOW_TOKENS = 150
 _CHUNK_TOKENS = 20_000
 
 
@@ -32,6 +33,24 @@ def passage_numbers(sentences: Iterable[Sentence]) -> Ints:
     """Give the number of each sentence's passage."""
     sizes = [len(passage) for passage in passages(sentences)]
     return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def window_numbers(
+    sentences: Sequence[Sentence], generator: np.random.Generator | None = None
+) -> Ints:
+    """Cut each passage into even windows of whole sentences, and number each sentence's window.
+
+    With a generator, the cuts are moved by a random distance.
+    """
+    lengths, passage = token_counts(sentences), passage_numbers(sentences)
+    totals = np.bincount(passage, lengths)
+    widths = totals / np.maximum(1, (totals / WINDOW_TOKENS).round())
+    middles = lengths.cumsum() - lengths / 2 - (totals.cumsum() - totals)[passage]
+    if generator:
+        widths = np.full(len(totals), WINDOW_TOKENS)
+        middles += generator.uniform(0, WINDOW_TOKENS, len(totals))[passage]
+    places = np.stack([passage, middles // widths[passage]])
+    return np.asarray(np.diff(places, prepend=-1).any(axis=0).cumsum() - 1)
 
 
 def chunks(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

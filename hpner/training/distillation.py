@@ -1,103 +1,100 @@
-"""Training a small model on the corpus and on varied copies of it that a teacher labels."""
+"""Training a small model on the corpus, and on other text that a teacher labels."""
 
-import shutil
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from itertools import chain, compress, count
 from pathlib import Path
 
 import numpy as np
 
 from hpner.corpus.name_swaps import varied
-from hpner.corpus.splits import Corpus
-from hpner.decoding.costs import Costs
-from hpner.evaluation.mention_cache import cached_mentions
+from hpner.corpus.unlabelled import read_unlabelled
 from hpner.models.catalog import locate_unexported
 from hpner.models.folders import reserved
 from hpner.models.kinds.checkpoint import Checkpoint
 from hpner.models.model import Model
-from hpner.models.settings import Settings
-from hpner.models.tagger import Tagger
-from hpner.networks.storage import checkpoints
-from hpner.system import cache
 from hpner.system.errors import InputError
 from hpner.text.mention_table import MentionTable
-from hpner.text.passages import chunks
+from hpner.text.passages import alone, chunks, passages
 from hpner.text.seen import hashes
-from hpner.text.sentences import Sentence, fingerprint
-from hpner.training import sweep
+from hpner.text.sentences import Sentence
+from hpner.text.tokens import token_counts
+from hpner.training import duration
 from hpner.training.one_model import train_into
-from hpner.training.request import Request, Watcher, unheard
+from hpner.training.request import Request, Watcher
 from hpner.training.runs import Data, Run
+from hpner.training.teaching import Teacher
 
-_LABELLING_ENDS = 0.7  # as a share of the whole time
-_FIRST_STAGE_ENDS = 0.9
-_LEAST_SCORE = 0.5
+_RECASED_SHARE = 0.08  # of the passages, for lower case and again for capitals
+_ALONE_SHARE = 0.1
 
 
 def distill(request: Request, student: Run, out: Path, watcher: Watcher) -> Checkpoint:
-    """Have the teacher label varied text, and train the student on that and on the corpus."""
-    data = student.data
-    teacher = locate_unexported(request.teacher)
-    lacking = set(data.types) - set(teacher.abilities.types)
-    if lacking:
-        cause = f"it does not tag {min(lacking)}, so it cannot teach it"
-        raise InputError.at(request.teacher, None, cause)
-    if teacher.abilities.templates:
-        cause = "it is or holds a feature model, which cannot teach; take a neural teacher"
-        raise InputError.at(request.teacher, None, cause)
+    """Have the teacher label text, and train the student on that and on the corpus."""
+    data, options = student.data, student.options
+    teacher = Teacher(_teaching_model(request, data), data.types, options.device)
     with reserved(out, Checkpoint, overwrite=request.overwrite):
-        text = list(varied(data.train, request.copies, student.options.seed))
-        watcher.noted(f"The teacher labels {len(text):,} varied sentences")
-        labelled: list[Sentence] = []
-        for chunk in _labelled(teacher, text, data.types, student.options.device):
-            labelled += chunk
-            watcher.advanced(_LABELLING_ENDS * len(labelled) / len(text))
-        mixed = replace(data, train=[*data.train, *_not_held_out(labelled, request.corpus, data)])
-        return _in_two_stages(student, mixed, out, watcher, overwrite=request.overwrite)
+        parts = text_to_label(request, data)
+        text = list(chain.from_iterable(parts))
+        tokens = int(token_counts(text).sum())
+        labelling = teacher.seconds_for(parts)
+        seconds = labelling + sum(duration.estimate(student, tokens))
+        watcher.noted(f"The teacher labels {tokens:,} tokens. {duration.worded(seconds)}")
+        labels = teacher.labels(parts, watcher.within(0, labelling / seconds).advanced)
+        del teacher  # a large one would hold its memory while the student trains
+        text = labels.where(labels.score > 0.5).without_overlaps().onto(text)
+
+        gold = MentionTable.of(data.train)
+        certain = replace(gold, score=np.ones(len(gold)))
+        mixed = replace(
+            data,
+            train=[*_in_varied_forms(text, options.seed), *data.train],
+            soft_labels=MentionTable.end_to_end([labels, certain], [len(text), len(data.train)]),
+        )
+        run = replace(student, data=mixed).with_options(max_width=data.widest_segment)
+        watcher = watcher.within(labelling / seconds, 1)
+        return train_into(out, run, watcher, overwrite=request.overwrite)
 
 
-def _in_two_stages(
-    student: Run, mixed: Data, out: Path, watcher: Watcher, *, overwrite: bool
-) -> Checkpoint:
-    """Train on the mixed text, and end with the costs on the corpus alone, which is real text."""
-    half = student.options.epoch_count // 2
-    first = replace(student, data=mixed).with_options(epochs=half, costs=Costs(mixed.types[0]))
-    folder = out / f".stage-{first.key[:12]}"
-    if not sweep.is_finished(folder, first):
-        train_into(folder, first, watcher.within(_LABELLING_ENDS, _FIRST_STAGE_ENDS))
+def text_to_label(request: Request, data: Data) -> list[list[Sentence]]:
+    """Give the corpus, its varied copies and the user's text in chunks, without dev or test.
 
-    second = student.going_on_from(checkpoints.read(folder), student.options.epoch_count - half)
-    counting_on = replace(
-        watcher.within(_FIRST_STAGE_ENDS, 1),
-        started=unheard,
-        finished_epoch=lambda done: watcher.finished_epoch(replace(done, epoch=half + done.epoch)),
-    )
-    checkpoint = train_into(out, second, counting_on, overwrite=overwrite)
-    shutil.rmtree(folder)
-    return checkpoint
-
-
-def _labelled(
-    teacher: Model, text: Sequence[Sentence], types: Sequence[str], device: str
-) -> Iterator[list[Sentence]]:
-    """Label text by the chunk. Each is cached, so a run that is stopped goes on from there."""
-    tagger = Tagger("teacher", teacher).loaded(device)
-    other_types = tuple(type_ for type_ in tagger.types if type_ not in types)
-    settings = Settings(dict.fromkeys(types, _LEAST_SCORE), left_out=other_types)
-
-    def labels(chunk: list[Sentence]) -> MentionTable:
-        found = MentionTable.of(list(tagger.tag_sentences(chunk, settings)))
-        return replace(found, score=np.full(len(found), np.nan))
-
-    for chunk in chunks(text):
-        path = cache.path_for("labels", teacher.identity, types, fingerprint(chunk), _LEAST_SCORE)
-        yield cached_mentions(path, partial(labels, chunk)).onto(chunk)
-
-
-def _not_held_out(sentences: Sequence[Sentence], corpus: Corpus, data: Data) -> list[Sentence]:
-    """Drop dev's and test's sentences. A swap can spell one by chance, and stock lines recur."""
+    A swap can spell a held-out sentence by chance, stock lines recur, and the text may hold any.
+    """
+    corpus = request.corpus
     test = data.test_of(corpus) if "test" in corpus.files else []
-    held_out = [sentence.tokens for sentence in (*data.dev, *test)]
-    is_held_out = np.isin(hashes(s.tokens for s in sentences), hashes(held_out))
-    return [s for s, is_out in zip(sentences, is_held_out, strict=True) if not is_out]
+    held_out = hashes(sentence.tokens for sentence in (*data.dev, *test))
+    copies = varied(data.train, request.copies, request.options.seed)
+    encoding = corpus.options.encoding if corpus.options else None
+    files = (read_unlabelled(file, data.splitter, encoding) for file in request.text)
+    numbers = count(-1, -1)  # of documents, and so unlike any of the corpus's
+    parts: list[list[Sentence]] = []
+    # Each source has chunks of its own, whose cached labels outlast a change of another.
+    for source in ([data.train], [copies], files):
+        numbered = zip(chain.from_iterable(map(passages, source)), numbers, strict=False)
+        text = [Sentence(s.tokens, document=n) for passage, n in numbered for s in passage]
+        is_free = ~np.isin(hashes(sentence.tokens for sentence in text), held_out)
+        parts += chunks(compress(text, is_free))
+    return parts
+
+
+def _teaching_model(request: Request, data: Data) -> Model:
+    teacher = locate_unexported(request.teacher)
+    if lacking := set(data.types) - set(teacher.abilities.types):
+        cause = f"it does not tag {min(lacking)}, so it cannot teach it"
+    elif teacher.abilities.templates:
+        cause = "it is or holds a feature model, which cannot teach; take a neural teacher"
+    else:
+        return teacher
+    raise InputError.at(request.teacher, None, cause)
+
+
+def _in_varied_forms(text: Sequence[Sentence], seed: int) -> Iterator[Sentence]:
+    """Put some passages in lower case or in capitals, and part some into lone sentences."""
+    generator = random.Random(seed)
+    shares = (_RECASED_SHARE, _RECASED_SHARE, 1 - 2 * _RECASED_SHARE)
+    for passage in passages(text):
+        [recase] = generator.choices((str.lower, str.upper, str), shares)
+        recased = [replace(s, tokens=tuple(map(recase, s.tokens))) for s in passage]
+        yield from alone(recased) if generator.random() < _ALONE_SHARE else recased

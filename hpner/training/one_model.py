@@ -1,6 +1,5 @@
 """Doing one training run: its epochs, the fitting of its scores, and its record."""
 
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,32 +9,34 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from hpner.decoding.pool import Pooling
 from hpner.models.folders import reserved
 from hpner.models.kinds.checkpoint import Checkpoint, save_packed
 from hpner.networks.devices import choose_device
 from hpner.networks.network import Network
 from hpner.networks.neural import vector_cache
 from hpner.networks.neural.backbone import Backbone
+from hpner.networks.neural.encoder import BiLstmEncoder
 from hpner.networks.neural.network import NeuralNetwork
+from hpner.networks.neural.tuned import TunedBackbone
 from hpner.networks.storage.card import EpochResult, Training
 from hpner.networks.storage.packed import Packed, unpack_seen
 from hpner.networks.storage.weights import TrainedNetworks
 from hpner.system.errors import on_a_gpu
 from hpner.text.passages import chunks
 from hpner.text.seen import Seen
+from hpner.text.tokens import token_counts
 from hpner.training import feature_runs
 from hpner.training.dev_scorer import DevScorer
 from hpner.training.features.trainers import feature_trainer
-from hpner.training.neural.trainer import FINE_TUNING_RATE, Recipe, Trainer
+from hpner.training.neural.recipe import recipe_for
+from hpner.training.neural.trainer import Trainer, own_randomness
 from hpner.training.options import CROSS_VALIDATED
 from hpner.training.request import Watcher
 from hpner.training.runs import Run
 from hpner.training.scoring import fit_equal_strings_weight, fit_scoring
 
-# torch has one random generator in a process, so two runs in it would disturb each other.
-_ONE_RUN_AT_A_TIME = threading.Lock()
 _READING_SHARE = 0.8  # of a run's time on a CPU, in which a backbone reads the corpus
-_SAMPLE_SENTENCES = 200
 _HELD_OUT = "The corpus has no dev split, so a tenth of its documents are held out as one"
 
 
@@ -67,9 +68,7 @@ def train_networks(run: Run, watcher: Watcher, progress: Path | None = None) -> 
     if run.options.has_features:
         network, record = _train_features(run, device, watcher)
     else:
-        gpus = [device] if device.type == "cuda" else []
-        with _ONE_RUN_AT_A_TIME, torch.random.fork_rng(devices=gpus):
-            torch.manual_seed(run.options.seed)
+        with own_randomness(device, run.options.seed):
             network, record = _train_neural(run, device, watcher, progress)
     seen_before = unpack_seen(run.start.seen) if isinstance(run.start, Packed) else None
     seen = Seen.union([Seen.of(data.train, data.dev), seen_before])
@@ -82,7 +81,7 @@ def _train_features(run: Run, device: torch.device, watcher: Watcher) -> tuple[N
     recipe = feature_runs.recipe_for(run.options)
     network, examples = feature_runs.set_up(run, run.data.train, device)
     dev = DevScorer(network, run.data.dev)
-    watcher.started(device.type, ())
+    watcher.started(device.type, (), recipe.epochs)
     _, note = feature_runs.features_for(run)
     if note:
         watcher.noted(note)
@@ -110,7 +109,7 @@ def _train_neural(
     advance = _set_up_backbone(network, run, watcher)
     trainer = _neural_trainer(network, run)
     history = trainer.restore_progress(progress) if progress and progress.exists() else []
-    watcher.started(device.type, tuple(history))
+    watcher.started(device.type, tuple(history), run.options.epoch_count)
     start = time.perf_counter() - (history[-1].seconds if history else 0)
     dev = DevScorer(network, run.data.dev)
     for epoch in range(len(history), run.options.epoch_count):
@@ -118,12 +117,12 @@ def _train_neural(
         if progress:
             trainer.save_progress(progress, history)
         watcher.finished_epoch(history[-1])
-    _fit_scores(network, run, dev)
-
-    # A fine-tuned backbone is from now on a frozen one. What the network tags is not cached.
-    if network.tuned and isinstance(network.vectors, Backbone):
+    if network.tuned and isinstance(network.vectors, TunedBackbone):
         network.vectors = network.vectors.with_weights_of(network.tuned)
-    network.tuned = network.cache = None
+        network.tuned = None
+        dev = DevScorer(network, run.data.dev)  # read by the weights as they are stored
+    _fit_scores(network, run, dev)
+    network.cache = None  # what it tags is not cached
     return network, run.record(device.type, history)
 
 
@@ -132,39 +131,32 @@ def _set_up_backbone(network: NeuralNetwork, run: Run, watcher: Watcher) -> Call
     backbone, device = network.vectors, network.device
     if not isinstance(backbone, Backbone):
         return watcher.advanced
-    if run.options.fine_tune:
-        network.tuned = backbone.build(device, torch.float32)
-        with torch.no_grad():
-            sample = backbone.read(network.tuned, run.data.train[:_SAMPLE_SENTENCES])
-    else:
-        parts = [*chunks(run.data.train), *chunks(run.data.dev)]
-        vector_cache.check_room(backbone, parts, device)
-        missing = vector_cache.missing(backbone, parts)
-        if missing:
-            note = f"{backbone.origin} reads the corpus once, and later runs reuse its vectors"
-            watcher.noted(note)
-            vector_cache.fill(backbone, missing, device, watcher.within(0, _READING_SHARE).advanced)
-            watcher = watcher.within(_READING_SHARE, 1)
-        network.cache = vector_cache.cached
+    if isinstance(backbone, TunedBackbone) and run.fine_tunes:
+        network.tuned = backbone.trainable(device)
+        return watcher.advanced
+    parts = [*chunks(run.data.train), *chunks(run.data.dev)]
+    vector_cache.check_room(backbone, parts, device)
+    if missing := vector_cache.missing(backbone, parts):
+        watcher.noted(f"{backbone.origin} reads the corpus once, and later runs reuse its vectors")
+        vector_cache.fill(backbone, missing, device, watcher.within(0, _READING_SHARE).advanced)
+        watcher = watcher.within(_READING_SHARE, 1)
+    network.cache = vector_cache.cached
+    if isinstance(network.encoder, BiLstmEncoder) and network.encoder.projection and not run.init:
         sample = next(vector_cache.cached(backbone, parts, device))
-    if network.encoder.projection and not run.init:
         network.encoder.projection.standardize_on(sample.float())
     return watcher.advanced
 
 
 def _neural_trainer(network: NeuralNetwork, run: Run) -> Trainer:
-    options, sentences = run.options, run.data.train
-    recipe = Recipe(options.epoch_count, options.seed, options.piece_length)
-    if run.has_backbone or (run.init and options.costs):
-        recipe = replace(recipe, learning_rate=FINE_TUNING_RATE)
-    if not options.resample:
-        return Trainer(network, sentences, recipe)
-    if run.has_backbone:  # a sentence that is not drawn is still its neighbours' context
+    sentences, repeats = run.data.train, None
+    if run.options.resample and run.has_backbone:  # one that is not drawn is still context
         repeats = np.bincount(run.resampled(), minlength=len(sentences))
-        return Trainer(network, sentences, recipe, repeats)
-    # A sentence drawn twice is read once at twice the weight, which saves a third of the time.
-    drawn, repeats = np.unique(run.resampled(), return_counts=True)
-    return Trainer(network, [sentences[index] for index in drawn], recipe, repeats)
+    elif run.options.resample:
+        # A sentence drawn twice is read once at twice the weight, which saves a third of the time.
+        drawn, repeats = np.unique(run.resampled(), return_counts=True)
+        sentences = [sentences[index] for index in drawn]
+    recipe = recipe_for(run, network, int(token_counts(sentences).sum()))
+    return Trainer(network, sentences, recipe, repeats, run.data.soft_labels)
 
 
 def _measured(epoch: int, loss: Tensor, dev: DevScorer, start: float) -> EpochResult:
@@ -179,5 +171,6 @@ def _fit_scores(network: Network, run: Run, dev: DevScorer) -> None:
     if config.objective != "likelihood" or config.preset.has_costs:
         network.scoring = fit_scoring(config, dev.decoder(), dev.gold)
     if config.has_bounds:  # the papers' models stay as the papers have them
-        weight = fit_equal_strings_weight([dev.decoder()], run.data.dev, dev.gold)
+        fitted = fit_equal_strings_weight([dev.decoder()], run.data.dev, dev.gold, Pooling())
+        weight = fitted.equal_strings_weight
         network.scoring = replace(network.scoring, equal_strings_weight=weight)

@@ -18,10 +18,11 @@ BEST = "best"  # the best recipe, which users name as they would a model
 BEST_MODEL = "semi-crf"
 BEST_BACKBONE = "FacebookAI/roberta-base"
 BEST_MEMBERS = 3
+MOST_TOKENS_TUNED_ON_A_CPU = 20_000  # by the best recipe, unless it is told otherwise
 # What is trained when the user names no model.
 DEFAULT_FOR_COMMAND = BEST
 DEFAULT_FOR_PYTHON_AND_PAGE = BEST_MODEL  # it takes minutes, and needs no download or folder
-LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS, STUDENT_EPOCHS = 100, 8, 5, 16
+LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS = 100, 8, 4
 DEFAULT_COPIES, COPIES_RANGE = 1, (1, 100)
 DEFAULT_L2, L2_RANGE = 0.05, (0.0, 100.0)
 DEFAULT_DROPOUT, DROPOUT_RANGE = 0.3, (0.0, 0.9)
@@ -142,6 +143,14 @@ def options_for(model: str, **given: Any) -> Options:
     if not any(given.get(name) for name in ("backbone", "vectors", "init")):
         given["backbone"] = BEST_BACKBONE
     return Options(BEST_MODEL, **given)
+
+
+def student_options(vectors: str | None, backbone: str | None, **given: Any) -> Options:
+    """Give a student's options. By default, it starts from the shipped one."""
+    if vectors:
+        return Options(BEST_MODEL, vectors=vectors, backbone=backbone, **given)
+    init = None if backbone else str(locations.SHIPPED_CHECKPOINTS / "distilled")
+    return Options(BEST_MODEL, init=init, backbone=backbone, fine_tune=True, **given)
 
 
 @dataclass(frozen=True)

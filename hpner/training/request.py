@@ -29,8 +29,9 @@ class Request:
     members: int = DEFAULT_MEMBERS  # of a bootstrap, which `workers` or a `scheduler` train
     workers: int | None = None
     scheduler: str | None = None
-    teacher: str | Path = ""  # of a student. It labels so many `copies` of the corpus
+    teacher: str | Path = ""  # of a student. It labels so many `copies` of the corpus, and `text`
     copies: int = DEFAULT_COPIES
+    text: tuple[Path, ...] = ()
 
     def __post_init__(self) -> None:
         if self.goal == "best" and self.out is None:
@@ -38,7 +39,6 @@ class Request:
             raise InputError(f"{cause}; give it a folder as out")
         if self.goal == "student":
             check_range("the number of copies", self.copies, COPIES_RANGE)
-            check_range("the epochs", self.options.epoch_count, (2, 10**6))
 
 
 def goal_for(model: str) -> Goal:
@@ -54,7 +54,8 @@ def unheard(*_: object) -> None:
 class Watcher:
     """The functions that hear how training goes. Any of them may raise to stop it."""
 
-    started: Callable[[str, tuple[EpochResult, ...]], object] = unheard  # device, epochs done
+    # It hears the device, the epochs that are done, and how many there will be.
+    started: Callable[[str, tuple[EpochResult, ...], int], object] = unheard
     advanced: Callable[[float], None] = unheard  # the share done
     finished_epoch: Callable[[EpochResult], object] = unheard
     noted: Callable[[str], object] = unheard

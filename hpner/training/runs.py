@@ -10,10 +10,19 @@ import numpy as np
 from hpner.corpus.splits import Corpus
 from hpner.corpus.training_text import for_training
 from hpner.models import catalog, registry
-from hpner.networks.config import EncoderConfig, NetworkConfig, TransformerConfig, preset
+from hpner.networks.config import (
+    EncoderConfig,
+    NetworkConfig,
+    TransformerConfig,
+    TunedConfig,
+    preset,
+)
+from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.neural.pretrained import pretrained_backbone, pretrained_vectors
+from hpner.networks.neural.small.backbone import SmallBackbone
 from hpner.networks.neural.transfer import transfer
+from hpner.networks.neural.tuned import TunedBackbone
 from hpner.networks.storage import checkpoints, weights
 from hpner.networks.storage.card import EpochResult, Training
 from hpner.networks.storage.packed import Packed
@@ -21,7 +30,7 @@ from hpner.structs.packing import Ints
 from hpner.system.errors import InputError, check_type
 from hpner.system.files import digest, json_digest
 from hpner.text.mention_table import MentionTable
-from hpner.text.passages import have_context, passage_numbers
+from hpner.text.passages import WINDOW_TOKENS, have_context, passage_numbers
 from hpner.text.sentences import Sentence, fingerprint, types_of
 from hpner.text.splitting.conventions import convention_of
 from hpner.text.splitting.raw import Resplit
@@ -41,6 +50,7 @@ class Data:
     dev: list[Sentence]
     is_dev_held_out: bool = False
     splitter: Splitter = field(default_factory=Splitter)
+    soft_labels: MentionTable | None = None  # a teacher's, which stand for train's mentions
 
     @classmethod
     def of(cls, corpus: Corpus) -> "Data":
@@ -69,6 +79,10 @@ class Data:
     def types(self) -> tuple[str, ...]:
         return types_of(self.train)
 
+    @property
+    def widest_segment(self) -> int:
+        return min(int(MentionTable.of(self.train).length.max()), WIDEST_SEGMENT)
+
     @cached_property
     def fingerprints(self) -> tuple[str, str]:
         return fingerprint(self.train), fingerprint(self.dev)
@@ -95,25 +109,23 @@ class Run:
                 raise InputError("--fine-tune trains a backbone, and the --init model has none")
 
     @classmethod
-    def prepare(cls, corpus: Corpus, options: Options, usual_vectors: str = "crf") -> "Run":
-        """Read all that a run needs. `usual_vectors` names the shipped model that lends them."""
+    def prepare(cls, corpus: Corpus, options: Options, *, is_student: bool = False) -> "Run":
+        """Read all that a run needs. A student's backbone is kept in 8 bits."""
         data = Data.of(corpus)
         if options.init:
             folder = catalog.folder_of(options.init)
             return cls(data, options, registry.open_model(folder).starting_weights(folder))
         if options.backbone:
-            return cls(data, options, weights.pack_backbone(pretrained_backbone(options.backbone)))
+            backbone = pretrained_backbone(options.backbone)
+            backbone = SmallBackbone.of(backbone) if is_student else backbone
+            return cls(data, options, weights.pack_backbone(backbone))
         if options.vectors:
             return cls(data, options, weights.pack_vectors(pretrained_vectors(options.vectors)))
-        start = None if options.has_features else checkpoints.shipped_vectors(usual_vectors)
+        start = None if options.has_features else checkpoints.shipped_vectors()
         return cls(data, options, start)
 
     def with_options(self, **changes: Any) -> "Run":
         return replace(self, options=replace(self.options, **changes))
-
-    def going_on_from(self, model: Packed, epochs: int) -> "Run":
-        """Give the run that trains a model of this data for some more epochs."""
-        return Run(self.data, replace(self.options, epochs=epochs, vectors=None), model)
 
     @property
     def init(self) -> str | None:
@@ -124,6 +136,14 @@ class Run:
     def has_backbone(self) -> bool:
         source = self.start.card.network if isinstance(self.start, Packed) else self.options
         return bool(source.backbone)
+
+    @property
+    def fine_tunes(self) -> bool:
+        """Whether it trains its backbone. A bootstrap's members share theirs, and so cannot."""
+        encoder = self.start.card.network.encoder if isinstance(self.start, Packed) else None
+        wanted = self.options.fine_tune
+        by_default = isinstance(encoder, TunedConfig)  # there is no other encoder to train
+        return (by_default if wanted is None else wanted) and not self.options.resample
 
     @cached_property
     def key(self) -> str:
@@ -144,6 +164,10 @@ class Run:
             parts.append([(s.pos, s.chunk) for s in (*self.data.train, *self.data.dev)])
         if self.has_backbone:
             parts.append([passage_numbers(s).tolist() for s in (self.data.train, self.data.dev)])
+        if self.options.fine_tune:
+            parts.append(WINDOW_TOKENS)
+        if soft := self.data.soft_labels:
+            parts.append(digest(soft.score.tobytes()))
         return json_digest(parts)
 
     def resampled(self) -> Ints:
@@ -166,23 +190,31 @@ class Run:
 
     def initial_network(self) -> NeuralNetwork:
         if isinstance(self.start, bytes) and self.options.backbone:
-            backbone = weights.unpack_backbone(self.start, digest(self.start))
-            config = self._config(TransformerConfig(backbone=backbone.origin))
-            return NeuralNetwork(config, backbone)
+            return self._on_backbone(weights.unpack_backbone(self.start, digest(self.start)))
         if isinstance(self.start, bytes):
             vectors = weights.unpack_vectors(self.start)
             return NeuralNetwork(self._config(EncoderConfig.for_vectors(vectors.size)), vectors)
         source = self.start and weights.unpack(self.start).network
         assert isinstance(source, NeuralNetwork)
+        if self.options.fine_tune and type(source.vectors) is Backbone:  # its BiLSTM is of no use
+            return self._on_backbone(source.vectors)
         network = NeuralNetwork(self._config(source.encoder.config), source.vectors)
         transfer(source, network)
         return network
 
-    def _config(self, encoder: EncoderConfig) -> NetworkConfig:
+    def _on_backbone(self, backbone: Backbone) -> NeuralNetwork:
+        if not self.options.fine_tune:
+            return NeuralNetwork(
+                self._config(TransformerConfig(backbone=backbone.origin)), backbone
+            )
+        is_small = isinstance(backbone, SmallBackbone)
+        config = self._config(TunedConfig(backbone.origin, is_small))
+        return NeuralNetwork(config, backbone if is_small else TunedBackbone.of(backbone))
+
+    def _config(self, encoder: EncoderConfig | TunedConfig) -> NetworkConfig:
         options, types = self.options, self.data.types
         _, structure, objective = preset(options.model)
-        if isinstance(encoder, TransformerConfig):
+        if isinstance(encoder, TransformerConfig | TunedConfig):
             encoder = replace(encoder, reads_alone=not have_context(self.data.train))
-        longest = min(int(MentionTable.of(self.data.train).length.max()), WIDEST_SEGMENT)
-        width = 1 if structure == "chain" else options.max_width or longest
+        width = 1 if structure == "chain" else options.max_width or self.data.widest_segment
         return NetworkConfig(structure, objective, types, width, encoder, options.costs)

@@ -3,7 +3,7 @@
 from hpner.models.kinds.checkpoint import Checkpoint
 from hpner.models.kinds.ensemble import Ensemble
 from hpner.models.model import Model
-from hpner.training import distillation, ensembles, one_model, sweep
+from hpner.training import distillation, duration, ensembles, one_model, sweep
 from hpner.training.request import Request, Watcher
 from hpner.training.runs import Run
 
@@ -15,9 +15,12 @@ def train(request: Request, watcher: Watcher | None = None) -> Model:
         return Ensemble.open(out)
 
     watcher = watcher or Watcher()
-    usual_vectors = "distilled" if goal == "student" else "crf"
-    run = Run.prepare(request.corpus, request.options, usual_vectors)
+    run = Run.prepare(request.corpus, request.options, is_student=goal == "student")
     watcher.prepared(len(run.data.train), len(run.data.dev))
+    if request.keeps_finished and goal == "model" and out and sweep.is_finished(out, run):
+        return Checkpoint.open(out)
+    if goal == "model" and run.has_backbone:
+        watcher.noted(duration.worded(sum(duration.estimate(run))))
     if out is None:
         assert goal == "model", "the others save as they go"
         trained = one_model.train_networks(run, watcher)
@@ -30,6 +33,4 @@ def train(request: Request, watcher: Watcher | None = None) -> Model:
         case "student":
             return distillation.distill(request, run, out, watcher)
         case "model":
-            if request.keeps_finished and sweep.is_finished(out, run):
-                return Checkpoint.open(out)
             return one_model.train_into(out, run, watcher, overwrite=request.overwrite)

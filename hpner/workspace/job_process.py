@@ -35,7 +35,7 @@ class _Reporter:
         self._first_report: tuple[float, float] | None = None  # its time, and the share done
         self._reported_at = 0.0
 
-    def started(self, _device: str, history: tuple[EpochResult, ...]) -> None:
+    def started(self, _device: str, history: tuple[EpochResult, ...], _epochs: int) -> None:
         self._status = replace(self._status, history=history)
 
     def finished_epoch(self, result: EpochResult) -> None:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import hpner
 from hpner.decoding.decodes import FixedMentions
-from hpner.decoding.pool import Pool
+from hpner.decoding.pool import Pool, Pooling
 from hpner.decoding.tag_decoder import TagDecoder
 from hpner.networks.config import SHIPPED_MODELS
 from hpner.text.mention_table import MentionTable
@@ -31,13 +31,19 @@ def listed(mentions):
 def test_a_mention_has_the_mean_score_even_of_members_that_chose_another():
     text = [Sentence(("Berg",))]
     members = [member(text, [0, 0.9, 0, 0.1, 0]), member(text, [0, 0.3, 0, 0.7, 0])]
-    assert listed(Pool(members, text, 0).mentions()) == [(0, 0, "ORG", 0.6)]
+    assert listed(Pool(members, text, Pooling()).mentions()) == [(0, 0, "ORG", 0.6)]
+
+
+def test_members_count_by_their_weights():
+    text = [Sentence(("Berg",))]
+    members = [member(text, [0, 0.9, 0, 0.1, 0]), member(text, [0, 0.3, 0, 0.7, 0])]
+    assert listed(Pool(members, text, Pooling(weights=(1, 3))).mentions()) == [(0, 0, "PER", 0.55)]
 
 
 def test_a_member_has_no_say_on_a_type_that_it_lacks():
     text = [Sentence(("Berg",))]
     other = TagDecoder(np.array([[9.0, 0]]), [*map(parse_tag, ["O", "B-LOC"])], {}, text)
-    pool = Pool([member(text, [0.2, 0.8, 0, 0, 0]), other], text, 0)
+    pool = Pool([member(text, [0.2, 0.8, 0, 0, 0]), other], text, Pooling())
     assert listed(pool.mentions()) == [(0, 0, "ORG", 0.8)]
 
 
@@ -45,7 +51,7 @@ def test_a_member_has_no_say_on_a_type_that_it_lacks():
 def test_an_equal_string_counts_only_in_the_same_document(document, expected):
     text = [Sentence(("Berg",), document=document and 0), Sentence(("BERG",), document=document)]
     alone = member(text, [0, 0.99, 0, 0.01, 0], [0, 0.45, 0, 0.55, 0])
-    assert Pool([alone], text, 2).mentions().type.tolist() == ["ORG", expected]
+    assert Pool([alone], text, Pooling(2)).mentions().type.tolist() == ["ORG", expected]
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 3), st.sampled_from("AB")), max_size=9))
@@ -102,4 +108,8 @@ def test_members_that_find_nothing_give_nothing():
 def test_voters_have_no_say_in_an_ensemble_on_a_type_that_they_lack():
     voters = Pool.by_vote([FixedMentions(table((0, 0, "ORG")), ["ORG"])] * 2, ["ORG"])
     other = FixedMentions(table((0, 0, "ORG", 0.5), (2, 2, "PER", 0.6)), ["ORG", "PER"])
-    assert listed(Pool([voters, other], ()).mentions()) == [(0, 0, "ORG", 0.75), (2, 2, "PER", 0.6)]
+    pool = Pool([voters, other], (), Pooling())
+    assert listed(pool.mentions()) == [
+        (0, 0, "ORG", 0.75),
+        (2, 2, "PER", 0.6),
+    ]

@@ -14,6 +14,7 @@ from hpner.system import locations
 from hpner.system.errors import InputError
 from hpner.text.passages import PASSAGE_TOKENS, alone, chunks, passages
 from hpner.text.sentences import Sentence
+from hpner.training import duration
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS
@@ -41,25 +42,16 @@ def test_every_model_learns_on_a_backbone_and_outlives_it(model, backbone, write
     assert loaded.tag(hpner.read(file)) == trained.tag(hpner.read(file))
 
 
-def test_fine_tuning_changes_the_backbone_and_caches_nothing(backbone, write, tmp_path):
-    file = write(TINY_CORPUS)
-    hpner.train(file, backbone=backbone, fine_tune=True, epochs=15, out=tmp_path / "out")
-    tagger, name = hpner.load(tmp_path / "out"), "encoder.layer.0.output.dense.weight"
-    before = pretrained_backbone(str(backbone)).weights[name]
-    assert not torch.equal(tagger.model.trained.network.vectors.weights[name], before)
-    assert f1(tagger, file) == 1
-    assert not list(locations.home().glob("cache/*"))
-
-
 def test_a_second_run_reads_nothing_again_and_tagging_caches_nothing(backbone, write, monkeypatch):
     file, read = write(TINY_CORPUS), []
     tagger = hpner.train(file, backbone=backbone, epochs=1)
     cached = set(locations.home().glob("cache/*"))
     tagger.tag(["Private words."])
     plain = Backbone.read
+    monkeypatch.setattr(duration, "estimate", lambda _: (0, 0))  # it times a sample
     monkeypatch.setattr(Backbone, "read", lambda *a: read.extend(a[2]) or plain(*a))
     hpner.train(file, "crf", backbone=backbone, epochs=1, seed=1)
-    assert [sentence.tokens for sentence in read] == [("a",)]  # the check that it runs
+    assert read == [["a"]]  # the check that it runs
     assert cached and cached == set(locations.home().glob("cache/*"))
 
 

@@ -5,16 +5,22 @@ import pytest
 
 import hpner
 from hpner.corpus.splits import Corpus
+from hpner.decoding.decodes import FixedMentions
+from hpner.decoding.pool import Pooling
 from hpner.models import catalog
+from hpner.models.kinds.ensemble import Ensemble
 from hpner.models.settings import Settings
+from hpner.models.tagger import Tagger
 from hpner.system import locations
+from hpner.text.sentences import Sentence
 from hpner.training.options import BEST_MEMBERS, options_for
 from hpner.training.request import Request, Watcher
+from hpner.training.scoring import fit_pooling
 from hpner.training.train import train
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.evaluating import evaluate, splits
-from tests.examples import TINY_CORPUS
+from tests.examples import TINY_CORPUS, table
 
 SAMPLE = locations.SAMPLE_CORPUS
 
@@ -69,7 +75,8 @@ def test_an_ensemble_replaces_only_another_and_only_when_asked(tmp_path, write):
 def test_the_best_recipe_goes_on_after_a_stop_and_keeps_one_backbone(write, tmp_path):
     backbone, file = save_classifier(tmp_path / "bert", kind="BertModel"), write(TINY_CORPUS)
     corpus, out, started = Corpus.open(file), tmp_path / "best", []
-    request = Request("best", corpus, options_for("best", backbone=str(backbone), epochs=15), out)
+    options = options_for("best", backbone=str(backbone), epochs=15, fine_tune=False)
+    request = Request("best", corpus, options, out)
 
     def stop_at_the_second(*_):
         started.append(1)
@@ -78,7 +85,9 @@ def test_the_best_recipe_goes_on_after_a_stop_and_keeps_one_backbone(write, tmp_
 
     with pytest.raises(KeyboardInterrupt):
         train(request, Watcher(stop_at_the_second))
-    result = run("train", file, "--backbone", backbone, "--epochs", "15", "--out", out)
+    result = run(
+        "train", file, "--backbone", backbone, "--epochs", 15, "--no-fine-tune", "--out", out
+    )
     assert result.err.count("Epoch 1/") == BEST_MEMBERS - 1
     assert len(list(out.rglob("vectors-*"))) == 1
     gold = hpner.read(file)
@@ -103,3 +112,26 @@ def test_the_best_recipe_keeps_its_folder_and_may_replace_a_checkpoint(write, tm
     hpner.train(file, "perceptron", epochs=1, out=tmp_path / "old")
     assert "--overwrite" in run("ensemble", "crf", "--out", tmp_path / "old").err
     assert run("ensemble", "crf", "--out", tmp_path / "old", "--overwrite").status == 0
+
+
+@pytest.mark.parametrize(("doubted_is_right", "floor"), [(True, 0.2), (False, 0.4)])
+def test_dev_chooses_the_floor(doubted_is_right, floor):
+    text, found = [Sentence(("w",) * 20)], table((0, 0, "A", 0.9), (5, 5, "A", 0.25))
+    gold = found if doubted_is_right else table((0, 0, "A"))
+    assert fit_pooling([FixedMentions(found, "A")], text, gold, ()).least_score == floor
+
+
+def test_an_ensemble_keeps_its_floor_and_weights_and_one_of_version_1_has_the_old(tmp_path):
+    members = [catalog.locate(name).model for name in ("crf", "ssvm")]
+    made, card = Ensemble(members, Pooling(1.0, 0.1, (3.0, 1.0))), tmp_path / "e/ensemble.json"
+    Tagger("", made).save(card.parent)
+    assert Ensemble.open(card.parent).pooling == made.pooling
+    stored = json.loads(card.read_text())
+    for damage in ({"floor": 2}, {"weights": [1]}, {"weights": [1, 0]}):
+        card.write_text(json.dumps(stored | damage))
+        with pytest.raises(hpner.InputError, match="cannot be read"):
+            Ensemble.open(card.parent)
+    del stored["floor"], stored["weights"]
+    card.write_text(json.dumps(stored | {"format": 1}))
+    old = Ensemble.open(card.parent)
+    assert old.pooling == Pooling(1.0, 0.4) and old != made

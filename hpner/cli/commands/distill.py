@@ -1,38 +1,57 @@
 """`hpner distill`."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from hpner.cli.shared import option_groups, options
+from hpner.cli.shared.options import option
 from hpner.cli.shared.output import say, watching
 from hpner.corpus.splits import Corpus
-from hpner.training.options import BEST_MODEL, DEFAULT_COPIES, STUDENT_EPOCHS, Options
+from hpner.corpus.unlabelled import text_files
+from hpner.system.errors import InputError
+from hpner.training.options import DEFAULT_COPIES, student_options
 from hpner.training.request import Request
+
+_ABOUT_TEXT = "Files or folders of text with no labels, for the teacher to label."
+_HIDDEN_PATHS = typer.Argument(hidden=True, parser=options.path)
+_ABOUT_BACKBONE = "A small BERT to start from. By default, the shipped student's."
 
 
 def distill(
     teacher: Annotated[str, typer.Argument(help="A model that tags the corpus's types.")],
     corpus: options.CorpusPath,
+    more_text: Annotated[
+        list[Path] | None, typer.Argument(hidden=True, parser=options.path)
+    ] = None,
     *,
     out: options.Out,
-    copies: Annotated[int, options.option("Varied copies to label.")] = DEFAULT_COPIES,
-    epochs: Annotated[
-        int, options.option("All passes; the later half skip the copies.")
-    ] = STUDENT_EPOCHS,
+    text: Annotated[
+        list[Path] | None, typer.Option(help=_ABOUT_TEXT, metavar="PATH...", parser=options.path)
+    ] = None,
+    copies: Annotated[int, option("Varied copies of the corpus to label.")] = DEFAULT_COPIES,
+    epochs: options.Epochs = None,
     seed: options.Seed = 0,
     device: options.Device = "auto",
+    backbone: Annotated[str | None, option(_ABOUT_BACKBONE, "HUB_NAME|FOLDER")] = None,
     vectors: options.Vectors = None,
     overwrite: options.Overwrite = False,
     reading: option_groups.Reading,
 ) -> None:
     """Train a small, fast model from a large one. Run it again to go on after a stop."""
-    chosen = Options(BEST_MODEL, epochs, seed, device, vectors)
+    # An option takes one value, so the other paths after --text arrive as arguments.
+    if more_text and not text:
+        raise InputError(f"{more_text[0]} is one argument too many; put --text before text")
+    files = tuple(text_files([*(text or ()), *(more_text or ())]))
+    chosen = student_options(vectors, backbone, epochs=epochs, seed=seed, device=device)
     opened = Corpus.open(corpus, reading)
-    request = Request("student", opened, chosen, out, overwrite, teacher=teacher, copies=copies)
+    request = Request(
+        "student", opened, chosen, out, overwrite, teacher=teacher, copies=copies, text=files
+    )
 
     from hpner.training.train import train
 
-    with watching("Distilling", epochs) as watcher:
+    with watching("Distilling") as watcher:
         train(request, watcher)
     say(f"Saved to {out}")

@@ -14,7 +14,7 @@ def ensemble(
     out: options.Out,
     corpus: Annotated[
         Path | None,
-        typer.Option(help="Its dev split sets the weight of equal strings.", parser=options.path),
+        typer.Option(help="Its dev split sets how the scores are pooled.", parser=options.path),
     ] = None,
     overwrite: options.Overwrite = False,
     *,
@@ -26,5 +26,5 @@ def ensemble(
     from hpner.training.ensembles import combine
 
     made = combine(models, out, opened, overwrite=overwrite)
-    weight = made.equal_strings_weight
-    output.print_json({"checkpoint": str(out), "members": len(made.members), "echo": weight})
+    fitted = {"echo": made.pooling.equal_strings_weight, "floor": made.pooling.least_score}
+    output.print_json({"checkpoint": str(out), "members": len(made.members), **fitted})

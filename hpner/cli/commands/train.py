@@ -37,6 +37,6 @@ def train(
     if request.goal == "best":
         source = chosen.backbone or chosen.vectors or chosen.init
         say(f"The best recipe is {BEST_MEMBERS} seeds of {chosen.model} on {source}")
-    with watching(f"Training {model}", chosen.epoch_count, shows_sizes=True) as watcher:
+    with watching(f"Training {model}", shows_sizes=True) as watcher:
         train(request, watcher)
     say(f"Saved to {out}")

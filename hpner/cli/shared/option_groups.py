@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Annotated, Any
 
-from hpner.cli.shared.options import Vectors, by_type, named, option
+from hpner.cli.shared.options import Vectors, by_type, option
 from hpner.cli.shared.output import say
 from hpner.corpus.reading.options import Fragments, Offsets, Overlaps, ReadOptions
 from hpner.decoding.costs import Costs
@@ -82,8 +82,8 @@ def _method(
         str | None, option("A transformer, in place of word vectors.", "HUB_NAME|FOLDER")
     ] = None,
     fine_tune: Annotated[
-        bool, named("--fine-tune", "Train the backbone too. Best on a GPU.")
-    ] = False,
+        bool | None, option("Train the backbone. The best recipe does on a GPU or a small corpus.")
+    ] = None,
     init: Annotated[str | None, option("A model to start from.", "MODEL")] = None,
     piece_length: Annotated[
         float | None, option("Structure regularization: train on pieces of about so many tokens.")
@@ -98,7 +98,7 @@ def _method(
     dropout: Annotated[float | None, option(_ABOUT_DROPOUT)] = None,
 ) -> dict[str, Any]:
     given: dict[str, Any] = {"vectors": vectors, "backbone": backbone, "init": init}
-    given |= {"fine_tune": fine_tune or None, "piece_length": piece_length, "l2": l2}
+    given |= {"fine_tune": fine_tune, "piece_length": piece_length, "l2": l2}
     given |= {"rich_edges": rich_edges, "trainer": trainer, "dropout": dropout}
     with suppress(ValueError):  # it may be "cv", and `Options` refuses any other word
         given["l2"] = float(l2 or "")

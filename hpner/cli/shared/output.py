@@ -64,18 +64,20 @@ def counting_runs(doing: str = "Training", what: str = "runs") -> Iterator[Liste
 
 
 @contextmanager
-def watching(title: str, epochs: int, *, shows_sizes: bool = False) -> Iterator[Watcher]:
+def watching(title: str, *, shows_sizes: bool = False) -> Iterator[Watcher]:
     """Show a bar for training, and a line for each epoch."""
     bar = progress_bar()
     task = bar.add_task(title, total=1.0)
-    sizes = ""
+    sizes, epochs = "", 0
 
     def prepared(train: int, dev: int) -> None:
         nonlocal sizes
         sizes = f": {train:,} sentences, and {dev:,} for dev" if shows_sizes else ""
         shown.enter_context(bar)  # only now, since a download has a bar of its own
 
-    def started(device: str, done: tuple[EpochResult, ...]) -> None:
+    def started(device: str, done: tuple[EpochResult, ...], planned: int) -> None:
+        nonlocal epochs
+        epochs = planned
         resumed = f", going on after epoch {len(done)}" if done else ""
         say(f"Training on {device}{sizes}{resumed}")
 

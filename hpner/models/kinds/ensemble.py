@@ -1,15 +1,17 @@
 """Any models as one, by their mean score: `ensemble.json`, and a folder for each member."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NoReturn, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
 
 from hpner.decoding.decodes import Decodes
 from hpner.decoding.equal_strings import EQUAL_STRINGS_WEIGHT_RANGE
-from hpner.decoding.pool import Pool
+from hpner.decoding.pool import LEAST_SCORE, Pool, Pooling
 from hpner.models import registry
 from hpner.models.model import Abilities, Loading, Model
 from hpner.networks.storage.card import CARD_NAME
@@ -20,13 +22,14 @@ from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECIPE_FOLDER = ".recipe"  # where the best recipe keeps its members until all are trained
 _MEMBERS_FOLDER = "members"
+_PLAIN = Pooling()
 
 
 class Ensemble(Model):
-    """The weight of equal strings was chosen on the dev split of the corpus `fitted_on`.
+    """Its `pooling` was chosen on the dev split of the corpus `fitted_on`.
 
     `dev` holds the hashes of that split's sentences.
     """
@@ -39,29 +42,31 @@ class Ensemble(Model):
     def __init__(
         self,
         members: Sequence[Model],
-        equal_strings_weight: float = 0.0,
+        pooling: Pooling = _PLAIN,
         fitted_on: str | None = None,
         dev: Sequence[int] = (),
     ) -> None:
         self._members = tuple(members)
-        self.equal_strings_weight = equal_strings_weight
+        self.pooling = pooling
         self._fitted_on = fitted_on
         self._dev = list(dev)
         self.abilities = _joint_abilities([member.abilities for member in members])
         identities = [member.identity for member in members]
-        self.identity = json_digest([identities, equal_strings_weight, self._dev])
+        parts = [identities, pooling.equal_strings_weight, self._dev]
+        if replace(pooling, equal_strings_weight=0.0) != _PLAIN:  # as no ensemble of version 1 is
+            parts += [pooling.least_score, pooling.weights]
+        self.identity = json_digest(parts)
         self.corpus = fitted_on or members[0].corpus
 
     @classmethod
     def open(cls, folder: Path) -> Self:
         with versioned.loaded(folder / cls.manifest, FORMAT_VERSION, "make it again") as stored:
-            weight = stored["echo"]
             check_range("its size", stored["size"], (1, 10_000))
-            check_range("the weight of equal strings", weight, EQUAL_STRINGS_WEIGHT_RANGE)
+            pooling = _pooling(stored)
             places = [_member_folder(folder, index) for index in range(stored["size"])]
             fitted_on = stored["corpus"] and str(stored["corpus"])
             dev = np.array(stored["dev"], np.uint32).tolist()
-        return cls([registry.open_model(place) for place in places], weight, fitted_on, dev)
+        return cls([registry.open_model(place) for place in places], pooling, fitted_on, dev)
 
     @classmethod
     def files_in(cls, folder: Path) -> set[str]:
@@ -89,13 +94,13 @@ class Ensemble(Model):
 
     def load(self, loading: Loading) -> Self:
         members = [member.load(loading) for member in self.members]
-        return type(self)(members, self.equal_strings_weight, self._fitted_on, self._dev)
+        return type(self)(members, self.pooling, self._fitted_on, self._dev)
 
     def read(self, sentences: Sequence[Sentence]) -> Decodes:
         return self.joined([member.read(sentences) for member in self.members], sentences)
 
     def joined(self, decoders: Sequence[Decodes], sentences: Sequence[Sentence]) -> Decodes:
-        return Pool(decoders, sentences, self.equal_strings_weight)
+        return Pool(decoders, sentences, self.pooling)
 
     def starting_weights(self, folder: Path) -> NoReturn:
         advice = f"give one of its members, such as {_member_folder(folder, 0)}"
@@ -107,11 +112,25 @@ class Ensemble(Model):
             member.save_as_member(_member_folder(folder, index))
         stored = {
             "size": len(self.members),
-            "echo": self.equal_strings_weight,
+            "echo": self.pooling.equal_strings_weight,
+            "floor": self.pooling.least_score,
+            "weights": self.pooling.weights,
             "corpus": self._fitted_on,
             "dev": self._dev,
         }
         write_whole(folder / self.manifest, versioned.dumped(FORMAT_VERSION, stored))
+
+
+def _pooling(stored: dict[str, Any]) -> Pooling:
+    """Read how the members are pooled. Version 1 has neither a floor nor weights."""
+    weights = tuple(stored.get("weights", ()))
+    pooling = Pooling(stored["echo"], stored.get("floor", LEAST_SCORE), weights)
+    about = "the weight of equal strings"
+    check_range(about, pooling.equal_strings_weight, EQUAL_STRINGS_WEIGHT_RANGE)
+    check_range("its floor", pooling.least_score, (0, 1))
+    if weights and (len(weights) != stored["size"] or not all(0 < w < math.inf for w in weights)):
+        raise ValueError("its weights are not one positive number for each member")
+    return pooling
 
 
 def _member_folder(folder: Path, index: int) -> Path:

@@ -2,9 +2,10 @@
 
 import json
 import threading
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import reduce
+from typing import Any, ClassVar
 
 import torch
 from jaxtyping import Float
@@ -17,13 +18,15 @@ from hpner.system.extras import import_transformers
 from hpner.text.passages import passages
 from hpner.text.sentences import Sentence
 
+Reader = Callable[..., Any]  # a model, in any form
+
 
 class _Cache:
     """A backbone's model on each device, and the latest question with its answer."""
 
     def __init__(self) -> None:
         self.lock = threading.Lock()
-        self.models: dict[torch.device, nn.Module] = {}
+        self.models: dict[torch.device, Reader] = {}
         self.asked: object = None
         self.answer = torch.empty(0)
 
@@ -35,6 +38,8 @@ class Backbone:
     `identity` is a digest of the stored backbone, and None for one that is not stored yet.
     """
 
+    pieces_kind: ClassVar[type[WordPieces]] = WordPieces
+
     config_json: str
     size: int
     pieces: WordPieces
@@ -43,8 +48,13 @@ class Backbone:
     identity: str | None = None
     _cache: _Cache = field(default_factory=_Cache, init=False)
 
-    def with_weights_of(self, model: nn.Module) -> "Backbone":
-        return replace(self, weights=stored_weights(model), identity=None)
+    def runs(self, sentences: Sequence[Sentence]) -> list[list[str]]:
+        """Give the runs of words that are read together, which decide all of the vectors."""
+        return [[word for s in passage for word in s.tokens] for passage in passages(sentences)]
+
+    def reader(self, device: torch.device) -> Reader:
+        """Build the model in the form that reads fastest."""
+        return self.build(device, fast_dtype(device))
 
     def build(self, device: torch.device, dtype: torch.dtype) -> nn.Module:
         transformers = import_transformers()
@@ -56,37 +66,42 @@ class Backbone:
             model = transformers.MODEL_MAPPING[type(config)].from_pretrained(
                 None, config=config, state_dict=self.weights, dtype=dtype
             )
+        if not self.fuses_attention(device):
+            model.set_attn_implementation("eager")
         built: nn.Module = model.to(device).eval()
         return built
 
+    def fuses_attention(self, device: torch.device) -> bool:
+        """Say no for a GPU, where cuDNN would plan its kernel anew for each batch's shape."""
+        return device.type == "cpu"
+
     def read(
-        self, model: nn.Module, sentences: Sequence[Sentence], advance: Advance | None = None
+        self,
+        model: Reader,
+        runs: Sequence[Sequence[str]],
+        device: torch.device,
+        advance: Advance | None = None,
     ) -> Float[Tensor, "token size"]:
         def forward(ids: Tensor, mask: Tensor) -> Tensor:
             layers = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
             return _mean_of(layers.hidden_states[1:])
 
-        device = next(model.parameters()).device
-        return self.pieces.read(passage_words(sentences), forward, "mean", device, advance)
+        return self.pieces.read(runs, forward, "mean", device, advance)
 
     @torch.no_grad()
     def frozen(
         self, sentences: Sequence[Sentence], device: torch.device, advance: Advance | None = None
     ) -> Float[Tensor, "token size"]:
         """Read with fixed weights. The latest answer is kept, as an ensemble's members all ask."""
-        asked = device, [(s.tokens, s.document) for s in sentences]
+        runs = self.runs(sentences)
         cache = self._cache
         with cache.lock:
             if device not in cache.models:
-                cache.models[device] = self.build(device, fast_dtype(device))
-            if cache.asked != asked:
-                cache.answer = self.read(cache.models[device], sentences, advance).half()
-                cache.asked = asked
+                cache.models[device] = self.reader(device)
+            if cache.asked != (device, runs):
+                cache.answer = self.read(cache.models[device], runs, device, advance).half()
+                cache.asked = device, runs
             return cache.answer
-
-
-def passage_words(sentences: Sequence[Sentence]) -> list[list[str]]:
-    return [[word for s in passage for word in s.tokens] for passage in passages(sentences)]
 
 
 def stored_weights(model: nn.Module) -> dict[str, Tensor]:

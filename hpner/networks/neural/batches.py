@@ -2,19 +2,17 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from typing import Protocol
 
 import numpy as np
 import torch
 from jaxtyping import Float, Int
-from torch import Tensor, nn
+from torch import Tensor
 
-from hpner.networks.devices import fast_dtype
-from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.vectors import WordVectors
 from hpner.structs.packing import Ints, Packing, ranges
-from hpner.text.passages import passage_numbers
 from hpner.text.sentences import Sentence
 from hpner.text.tokens import numbered_words, token_counts
 
@@ -27,15 +25,21 @@ CHARACTER_SYMBOLS = _EDGE + 1
 
 @dataclass(frozen=True, eq=False)
 class Batch:
-    """Some sentences, as indices into their distinct words.
+    """Some sentences, as a vector for each token."""
+
+    packing: Packing
+    vectors: Float[Tensor, "token size"]
+
+
+@dataclass(frozen=True, eq=False)
+class SpeltBatch(Batch):
+    """Some sentences, also as indices into their distinct words.
 
     `characters` holds each word's (bucket, shape) pairs between two edge symbols, and `centres`
     indexes all but the edges. `grid` is each direction's tokens in reading order, padded at the
     end, and `cells` is where each token lies in that grid once it is flattened.
     """
 
-    packing: Packing
-    vectors: Float[Tensor, "token size"]
     characters: Int[Tensor, "symbol 2"]
     centres: Int[Tensor, " character"]
     word_starts: Int[Tensor, " word"]
@@ -44,37 +48,28 @@ class Batch:
     cells: Int[Tensor, "2 token"]
 
 
-class TunedVectors:
-    """A backbone's vectors, with gradients. Each batch is read anew, so it holds whole passages."""
+class Batched(Protocol):
+    """Sentences that a network reads in batches."""
 
-    def __init__(self, backbone: Backbone, model: nn.Module, sentences: Sequence[Sentence]) -> None:
-        self._backbone = backbone
-        self._model = model
-        self._sentences = sentences
-        self._passages = passage_numbers(sentences)
-        tokens = np.bincount(self._passages, token_counts(sentences))
-        self._by_token = Packing(tokens.astype(np.int64))
-        self._by_sentence = Packing(np.bincount(self._passages))
+    packing: Packing
 
-    def groups(self, tokens_per_batch: int, generator: np.random.Generator | None) -> list[Ints]:
-        groups = self._by_token.groups(tokens_per_batch, generator)
-        return [self._by_sentence.tokens_of(passages) for passages in groups]
+    def groups(
+        self, tokens_per_batch: int, generator: np.random.Generator | None = None
+    ) -> list[Ints]:
+        """Deal the sentences' indices into batches, which are shuffled if there is a generator."""
 
-    def of(self, sentences: Ints, device: torch.device) -> Float[Tensor, "token size"]:
-        batch = [replace(self._sentences[i], document=int(self._passages[i])) for i in sentences]
-        dtype = fast_dtype(device)
-        with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
-            return self._backbone.read(self._model, batch)
-
-
-VectorSource = WordVectors | TunedVectors | Tensor  # a tensor holds a vector for each token
+    def batch(self, sentences: Ints) -> Batch:
+        """Give one of the latest groups as a batch."""
 
 
 class IndexedText:
-    """Sentences prepared once, from which any batch is a few array look-ups."""
+    """Sentences prepared once, from which any batch is a few array look-ups.
+
+    A tensor of `vectors` has a row for each token.
+    """
 
     def __init__(
-        self, sentences: Sequence[Sentence], vectors: VectorSource, device: torch.device
+        self, sentences: Sequence[Sentence], vectors: WordVectors | Tensor, device: torch.device
     ) -> None:
         words, self._words = numbered_words(sentences, partial(unicodedata.normalize, "NFC"))
         self.packing = Packing(token_counts(sentences), device)
@@ -88,26 +83,21 @@ class IndexedText:
         inside = ranges(self._word_starts + 1, self._word_sizes)
         self._characters[inside] = np.array([_symbols(chr(code)) for code in codes])[places]
 
-    def batch(self, sentences: Ints) -> Batch:
+    def batch(self, sentences: Ints) -> SpeltBatch:
         packing = self.packing.take(sentences)
         tokens = self.packing.tokens_of(sentences)
-        if isinstance(self._vectors, Tensor):
-            rows = self._words[tokens] if self._has_word_rows else tokens
-            vectors = self._vectors.index_select(0, packing.tensor(rows)).float()
-        else:
-            vectors = self._vectors.of(sentences, packing.device)
+        rows = self._words[tokens] if self._has_word_rows else tokens
+        vectors = self._vectors.index_select(0, packing.tensor(rows)).float()
         distinct, words = np.unique(self._words[tokens], return_inverse=True)
         sizes = self._word_sizes[distinct]
         characters = self._characters[ranges(self._word_starts[distinct], sizes + 2)]
         centres = ranges(_starts(sizes + 2) + 1, sizes)
         arrays = (characters, centres, _starts(sizes), words, *_grid(packing))
-        return Batch(packing, vectors, *map(packing.tensor, arrays))
+        return SpeltBatch(packing, vectors, *map(packing.tensor, arrays))
 
     def groups(
         self, tokens_per_batch: int, generator: np.random.Generator | None = None
     ) -> list[Ints]:
-        if isinstance(self._vectors, TunedVectors):
-            return self._vectors.groups(tokens_per_batch, generator)
         return self.packing.groups(tokens_per_batch, generator)
 
 
@@ -119,7 +109,7 @@ def _symbols(character: str) -> tuple[int, int]:
 
 
 def _grid(packing: Packing) -> tuple[Ints, Ints]:
-    """Give a `Batch`'s grid and cells."""
+    """Give a `SpeltBatch`'s grid and cells."""
     lengths = packing.lengths
     count = len(lengths)
     sentence = np.repeat(np.arange(count), lengths)

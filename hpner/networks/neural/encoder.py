@@ -5,8 +5,8 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hpner.networks.config import EncoderConfig, TransformerConfig
-from hpner.networks.neural.batches import CHARACTER_SYMBOLS, Batch
+from hpner.networks.config import EncoderConfig, TransformerConfig, TunedConfig
+from hpner.networks.neural.batches import CHARACTER_SYMBOLS, Batch, SpeltBatch
 
 _WINDOW = 3
 
@@ -50,18 +50,18 @@ class BiLstmEncoder(nn.Module):
         input_size = vector_size + config.character_filters
         self.directions = nn.ModuleList(nn.LSTM(input_size, config.hidden_size) for _ in range(2))
 
-    def forward(self, batch: Batch) -> Float[Tensor, "token feature"]:
+    def forward(self, batch: SpeltBatch) -> Float[Tensor, "token feature"]:
         vectors = self.projection(batch.vectors) if self.projection else batch.vectors
         parts = vectors, self._spelling(batch).index_select(0, batch.words)
         words = torch.cat([self._word_dropout(part) for part in parts], dim=1)
-        inputs = self._dropout(words, self.config.input_dropout)
+        inputs = dropout(words, self.config.input_dropout, self.training)
         states = []
         for lstm, grid, cells in zip(self.directions, batch.grid, batch.cells, strict=True):
             output, _ = lstm(inputs.index_select(0, grid.flatten()).unflatten(0, grid.shape))
             states.append(output.flatten(0, 1).index_select(0, cells))
-        return self._dropout(torch.cat(states, dim=1), self.config.output_dropout)
+        return dropout(torch.cat(states, dim=1), self.config.output_dropout, self.training)
 
-    def _spelling(self, batch: Batch) -> Float[Tensor, "word filter"]:
+    def _spelling(self, batch: SpeltBatch) -> Float[Tensor, "word filter"]:
         """Convolve the characters of all words end to end, so that no word is padded or cut."""
         buckets = self.characters.weight.index_select(0, batch.characters[:, 0])
         shapes = self.characters.weight.index_select(0, batch.characters[:, 1])
@@ -76,8 +76,21 @@ class BiLstmEncoder(nn.Module):
             return part
         return part * torch.rand_like(part[:, :1]).ge_(self.config.word_dropout)
 
-    def _dropout(self, values: Tensor, rate: float) -> Tensor:
-        if not self.training:
-            return values
-        # On a CPU, uniform draws are several times as fast as nn.Dropout's Bernoulli ones.
-        return values * torch.rand_like(values).ge_(rate).div_(1 - rate)
+
+class BareEncoder(nn.Module):
+    """What stands between a fine-tuned backbone and the output layer: dropout alone."""
+
+    def __init__(self, config: TunedConfig, vector_size: int) -> None:
+        super().__init__()
+        self.config = config
+        self.size = vector_size
+
+    def forward(self, batch: Batch) -> Float[Tensor, "token feature"]:
+        return dropout(batch.vectors, self.config.output_dropout, self.training)
+
+
+def dropout(values: Tensor, rate: float, is_training: bool) -> Tensor:
+    if not is_training:
+        return values
+    # On a CPU, uniform draws are several times as fast as nn.Dropout's Bernoulli ones.
+    return values * torch.rand_like(values).ge_(rate).div_(1 - rate)

@@ -1,4 +1,4 @@
-"""The neural models: a BiLSTM encoder and an output layer."""
+"""The neural models: an encoder and an output layer."""
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
@@ -10,13 +10,19 @@ from torch import Tensor, nn
 from hpner.decoding.costs import Costs
 from hpner.decoding.decoder import AtCosts, Reading
 from hpner.decoding.scoring import Scoring
-from hpner.networks.config import EncoderConfig, NetworkConfig, TransformerConfig
+from hpner.networks.config import (
+    FeatureConfig,
+    NetworkConfig,
+    TransformerConfig,
+    TunedConfig,
+)
 from hpner.networks.devices import exact_lstms, in_batches_that_fit
 from hpner.networks.network import Network
 from hpner.networks.neural.backbone import Backbone
-from hpner.networks.neural.batches import IndexedText, TunedVectors
-from hpner.networks.neural.encoder import BiLstmEncoder
+from hpner.networks.neural.batches import Batched, IndexedText
+from hpner.networks.neural.encoder import BareEncoder, BiLstmEncoder
 from hpner.networks.neural.output import OutputLayer, cost_features
+from hpner.networks.neural.tuned import ReadText, TunedBackbone, WindowedText
 from hpner.networks.neural.vectors import WordVectors
 from hpner.text.passages import alone, chunks
 from hpner.text.sentences import Sentence
@@ -34,30 +40,36 @@ class NeuralNetwork(Network):
         self, config: NetworkConfig, vectors: WordVectors | Backbone, scoring: Scoring | None = None
     ) -> None:
         super().__init__(config, scoring)
-        assert isinstance(config.encoder, EncoderConfig)
+        assert not isinstance(config.encoder, FeatureConfig)
         self.vectors = vectors
         self.cache: VectorCache | None = None
         self.tuned: nn.Module | None = None  # the backbone, while it is fine-tuned
         labels = len(self.structure.label_types)
         targets = len(config.types) if config.takes_costs else 0
-        self.encoder = BiLstmEncoder(config.encoder, vectors.size)
+        self.encoder: BareEncoder | BiLstmEncoder
+        if isinstance(config.encoder, TunedConfig):
+            self.encoder = BareEncoder(config.encoder, vectors.size)
+        else:
+            self.encoder = BiLstmEncoder(config.encoder, vectors.size)
         columns = 3 * labels if config.has_bounds else labels
         self.output = OutputLayer(self.encoder.size, columns, targets)
         self.transitions = nn.Parameter(torch.zeros(labels + 1, labels + 1))
         if config.shifts_transitions:
             self.transition_shifts = nn.Parameter(torch.zeros(targets, 3, labels + 1, labels + 1))
 
-    def index(self, sentences: Sequence[Sentence]) -> IndexedText:
+    def index(self, sentences: Sequence[Sentence]) -> Batched:
         source, encoder = self.vectors, self.config.encoder
         if isinstance(source, WordVectors):
             return IndexedText(sentences, source, self.device)
-        if isinstance(encoder, TransformerConfig) and encoder.reads_alone:
+        if isinstance(encoder, TransformerConfig | TunedConfig) and encoder.reads_alone:
             sentences = alone(sentences)
+        if not isinstance(source, TunedBackbone):
+            return IndexedText(sentences, self._frozen_vectors(source, sentences), self.device)
         if self.tuned:
-            return IndexedText(sentences, TunedVectors(source, self.tuned, sentences), self.device)
-        return IndexedText(sentences, self._frozen_vectors(source, sentences), self.device)
+            return WindowedText(sentences, source, self.tuned, self.device)
+        return ReadText(sentences, self._frozen_vectors(source, sentences))
 
-    def read(self, text: IndexedText) -> Reading:
+    def read(self, text: Batched) -> Reading:
         packing = text.packing
 
         def encode(batch_size: int) -> Tensor:

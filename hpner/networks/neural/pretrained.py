@@ -69,17 +69,17 @@ def pretrained_backbone(source: str) -> Backbone:
 
 
 def hub_vectors(name: str) -> WordVectors:
-    return WordVectors((PieceTable.quantized(*hub_table(name)),), name)
+    return WordVectors((PieceTable.quantized(*_hub_table(name)),), name)
 
 
-def hub_table(name: str, components: int = _COMPONENTS) -> tuple[str, Float[Tensor, "piece size"]]:
+def _hub_table(name: str) -> tuple[str, Float[Tensor, "piece size"]]:
     """Fetch a model's tokenizer, and the principal components of its input embeddings."""
     tokenizer_path = hub.download(name, "tokenizer.json", "file")
     with safe_open(hub.download(name, "model.safetensors", "file"), "pt") as weights:
         keys = [key for key in weights.keys() if key.endswith(_EMBEDDING_NAMES)]  # noqa: SIM118
         if not keys:
             raise InputError.at(name, None, "this model has no table of word embeddings")
-        table = _principal_components(weights.get_tensor(keys[0]), components)
+        table = _principal_components(weights.get_tensor(keys[0]), _COMPONENTS)
     return as_in_running_text(Tokenizer.from_file(tokenizer_path).to_str()), table
 
 

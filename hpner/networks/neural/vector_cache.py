@@ -12,7 +12,7 @@ import torch
 from filelock import FileLock, Timeout
 from torch import Tensor
 
-from hpner.networks.neural.backbone import Backbone, passage_words
+from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.word_pieces import Advance
 from hpner.system import cache
 from hpner.system.errors import InputError, naming
@@ -20,7 +20,7 @@ from hpner.system.files import nearest_existing, prepare_workspace_for
 from hpner.text.sentences import Sentence
 
 _BYTES_PER_NUMBER = 2
-_WAYS_OUT = "take a smaller backbone or corpus, or use --fine-tune, which keeps no vectors"
+_WAYS_OUT = "take a smaller backbone or corpus, or use --model semi-crf --fine-tune"
 
 Chunks = Sequence[list[Sentence]]
 
@@ -81,4 +81,4 @@ def _tokens(chunks: Chunks) -> int:
 
 def _path(backbone: Backbone, chunk: list[Sentence]) -> Path:
     assert backbone.identity, "only a stored backbone has a cache"
-    return cache.path_for("vectors", backbone.identity, passage_words(chunk))
+    return cache.path_for("vectors", backbone.identity, backbone.runs(chunk))

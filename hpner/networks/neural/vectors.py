@@ -52,10 +52,8 @@ class PieceTable:
     scales: Float[Tensor, " piece"]
 
     @classmethod
-    def quantized(
-        cls, tokenizer_json: str, table: Float[Tensor, "piece size"], largest: int = 127
-    ) -> "PieceTable":
-        scales = table.abs().amax(dim=1).clamp(min=1e-12) / largest
+    def quantized(cls, tokenizer_json: str, table: Float[Tensor, "piece size"]) -> "PieceTable":
+        scales = table.abs().amax(dim=1).clamp(min=1e-12) / 127
         levels = (table / scales[:, None]).round().to(torch.int8)
         return cls(tokenizer_json, levels.contiguous(), scales)
 

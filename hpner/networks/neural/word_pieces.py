@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
-from typing import Any, Literal, NamedTuple
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -17,8 +17,9 @@ from hpner.networks.devices import in_batches_that_fit
 from hpner.networks.neural.vectors import plain_tokenizer
 from hpner.structs.packing import Ints, Packing, ranges
 
+SEPARATOR = ""  # a word that stands for the end of a sentence, as no token is empty
 _LONGEST_WINDOW = 512
-_PIECES_PER_BATCH = 1_000
+_WORDS_KEPT = 2**17
 _PIECES_PER_CUDA_BATCH = 16_000
 
 Forward = Callable[[Int[Tensor, "window place"], Int[Tensor, "window place"]], Tensor]
@@ -54,6 +55,7 @@ class WordPieces:
     longest: int  # how many pieces the model takes at once, its special ones included
     unknown: int
     padding: int
+    cpu_batch: ClassVar[int] = 1_000  # pieces
 
     @classmethod
     def of(cls, tokenizer: Any, config: Any) -> "WordPieces":
@@ -114,7 +116,7 @@ class WordPieces:
             assert words is not None
             return words
 
-        batch_size = _PIECES_PER_CUDA_BATCH if device.type == "cuda" else _PIECES_PER_BATCH
+        batch_size = _PIECES_PER_CUDA_BATCH if device.type == "cuda" else self.cpu_batch
         return in_batches_that_fit(read_batches, batch_size)
 
     @cached_property
@@ -132,12 +134,19 @@ class WordPieces:
         return ids[: inside[0]], ids[inside[-1] + 1 :]
 
     def _pieces(self, words: Sequence[str]) -> tuple[Ints, Ints]:
-        """Give all the pieces, and how many each word has. A word with none stands as unknown."""
-        distinct = list(dict.fromkeys(words))
-        encodings = self._tokenizer.encode_batch_fast(
-            [[word] for word in distinct], is_pretokenized=True, add_special_tokens=False
-        )
-        found = [encoding.ids or [self.unknown] for encoding in encodings]
-        pieces = dict(zip(distinct, found, strict=True))
-        sizes = np.array([len(pieces[word]) for word in words])
-        return np.array([piece for word in words for piece in pieces[word]]), sizes
+        """Give all the pieces, and how many each word has."""
+        pieces = list(map(self._known_pieces, words))
+        sizes = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        return np.fromiter(chain.from_iterable(pieces), np.int64), sizes
+
+    @cached_property
+    def _known_pieces(self) -> Callable[[str], list[int]]:
+        return lru_cache(_WORDS_KEPT)(self.pieces_of)
+
+    def pieces_of(self, word: str) -> list[int]:
+        """Give a word's pieces. A word with none stands as unknown."""
+        if word == SEPARATOR:
+            _, after = self._frame
+            return after[:1].tolist() or [self.unknown]
+        encoding = self._tokenizer.encode([word], is_pretokenized=True, add_special_tokens=False)
+        return encoding.ids or [self.unknown]

@@ -10,7 +10,13 @@ import msgspec
 
 from hpner.decoding.costs import Costs
 from hpner.decoding.scoring import Scoring
-from hpner.networks.config import EncoderConfig, FeatureConfig, NetworkConfig, TransformerConfig
+from hpner.networks.config import (
+    EncoderConfig,
+    FeatureConfig,
+    NetworkConfig,
+    TransformerConfig,
+    TunedConfig,
+)
 from hpner.system import versioned
 from hpner.system.errors import InputError, naming
 from hpner.text.splitting.splitter import Splitter
@@ -116,7 +122,9 @@ def _card(stored: dict[str, Any]) -> Card:
     return card
 
 
-def _encoder(stored: dict[str, Any]) -> EncoderConfig | FeatureConfig:
+def _encoder(stored: dict[str, Any]) -> EncoderConfig | TunedConfig | FeatureConfig:
     if "templates" in stored:
         return FeatureConfig(tuple(stored["templates"]), stored["rich_edges"])
+    if "is_small" in stored:
+        return TunedConfig(**stored)
     return (TransformerConfig if "backbone" in stored else EncoderConfig)(**stored)

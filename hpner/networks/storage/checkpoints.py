@@ -46,8 +46,8 @@ def read_weights(folder: Path, card: Card) -> tuple[bytes, ...]:
     return tuple(map(_checked_bytes, _weights_paths(folder, card), card.weights))
 
 
-def shipped_vectors(model: str = "crf") -> bytes:
-    return read(locations.SHIPPED_CHECKPOINTS / model).vectors
+def shipped_vectors() -> bytes:
+    return read(locations.SHIPPED_CHECKPOINTS / "crf").vectors
 
 
 def verify(folder: Path, card: Card) -> None:

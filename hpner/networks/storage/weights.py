@@ -14,7 +14,7 @@ import safetensors.torch
 import torch
 
 from hpner.decoding.decodes import Decodes
-from hpner.decoding.pool import Pool
+from hpner.decoding.pool import Pool, Pooling
 from hpner.networks.config import FeatureConfig
 from hpner.networks.devices import choose_device
 from hpner.networks.features.network import LinearNetwork
@@ -23,8 +23,10 @@ from hpner.networks.network import Network
 from hpner.networks.neural import vector_cache
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.network import NeuralNetwork
+from hpner.networks.neural.small.backbone import SmallBackbone
+from hpner.networks.neural.small.eight_bits import SCALES
+from hpner.networks.neural.tuned import TunedBackbone
 from hpner.networks.neural.vectors import PieceTable, WordVectors
-from hpner.networks.neural.word_pieces import WordPieces
 from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import CARD_NAME, Card, Training, damaged
 from hpner.networks.storage.packed import Packed, unpack_seen
@@ -35,6 +37,7 @@ from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
 _FACTS = "hpner/facts"
+_TUNED_KINDS: dict[str, type[Backbone]] = {"tuned": TunedBackbone, "small": SmallBackbone}
 _PACKED_VECTORS = WeakKeyDictionary[WordVectors, bytes]()
 _BACKBONES = WeakValueDictionary[str, Backbone]()
 
@@ -60,7 +63,7 @@ class TrainedNetworks:
         if len(decoders) > 1:
             return Pool.by_vote(decoders, self.network.config.types)
         weight = self.network.scoring.equal_strings_weight
-        return Pool(decoders, sentences, weight) if weight else decoders[0]
+        return Pool(decoders, sentences, Pooling(weight)) if weight else decoders[0]
 
     def pack(self) -> Packed:
         weights = tuple(
@@ -137,7 +140,7 @@ def pack_vectors(vectors: WordVectors) -> bytes:
     if vectors not in _PACKED_VECTORS:
         tensors = {"origin": _as_tensor(vectors.origin.encode())}
         for index, table in enumerate(vectors.tables):
-            tensors[f"{index}/levels"] = _as_tensor(zlib.compress(table.levels.numpy().tobytes()))
+            tensors[f"{index}/levels"] = _deflated(table.levels)
             tensors[f"{index}/tokenizer"] = _as_tensor(zlib.compress(table.tokenizer_json.encode()))
             tensors[f"{index}/scales"] = table.scales
         _PACKED_VECTORS[vectors] = safetensors.torch.save(tensors)
@@ -149,10 +152,9 @@ def unpack_vectors(content: bytes) -> WordVectors:
     tensors = safetensors.torch.load(content)
     tables = []
     for index in range(sum(name.endswith("/scales") for name in tensors)):
-        levels = zlib.decompress(tensors[f"{index}/levels"].numpy().data)
         tokenizer = zlib.decompress(tensors[f"{index}/tokenizer"].numpy().data)
         scales = tensors[f"{index}/scales"]
-        rows = _as_tensor(levels).view(torch.int8).view(len(scales), -1)
+        rows = _inflated(tensors[f"{index}/levels"], len(scales))
         tables.append(PieceTable(tokenizer.decode(), rows, scales))
     vectors = WordVectors(tuple(tables), _decoded(tensors["origin"]))
     _PACKED_VECTORS[vectors] = content
@@ -161,8 +163,12 @@ def unpack_vectors(content: bytes) -> WordVectors:
 
 def pack_backbone(backbone: Backbone) -> bytes:
     facts = [backbone.config_json, backbone.size, astuple(backbone.pieces), backbone.origin]
-    tensors = backbone.weights | {_FACTS: _as_tensor(json.dumps(facts).encode())}
-    return safetensors.torch.save(tensors)
+    facts += [name for name, kind in _TUNED_KINDS.items() if type(backbone) is kind]
+    tensors = {
+        name: _deflated(tensor) if name + SCALES in backbone.weights else tensor
+        for name, tensor in backbone.weights.items()
+    }
+    return safetensors.torch.save(tensors | {_FACTS: _as_tensor(json.dumps(facts).encode())})
 
 
 def unpack_backbone(content: bytes, identity: str) -> Backbone:
@@ -170,10 +176,22 @@ def unpack_backbone(content: bytes, identity: str) -> Backbone:
     backbone = _BACKBONES.get(identity)
     if backbone is None:
         weights = safetensors.torch.load(content)
-        config, size, pieces, origin = json.loads(_decoded(weights.pop(_FACTS)))
-        backbone = Backbone(config, size, WordPieces(*pieces), weights, origin, identity)
+        config, size, pieces, origin, *tuned = json.loads(_decoded(weights.pop(_FACTS)))
+        for name, tensor in weights.items():
+            if name + SCALES in weights:
+                weights[name] = _inflated(tensor, len(weights[name + SCALES]))
+        kind = _TUNED_KINDS[tuned[0]] if tuned else Backbone
+        backbone = kind(config, size, kind.pieces_kind(*pieces), weights, origin, identity)
         _BACKBONES[identity] = backbone
     return backbone
+
+
+def _deflated(levels: torch.Tensor) -> torch.Tensor:
+    return _as_tensor(zlib.compress(levels.numpy().tobytes()))
+
+
+def _inflated(deflated: torch.Tensor, rows: int) -> torch.Tensor:
+    return _as_tensor(zlib.decompress(deflated.numpy().data)).view(torch.int8).view(rows, -1)
 
 
 def _as_tensor(content: bytes) -> torch.Tensor:

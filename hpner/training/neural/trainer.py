@@ -1,8 +1,10 @@
 """Training a neural network epoch by epoch, with progress that outlives a kill."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -14,35 +16,30 @@ from torch import Tensor
 
 from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.storage.card import EpochResult
+from hpner.structs import Segmentation
 from hpner.structs.packing import Ints
 from hpner.system import versioned
 from hpner.system.errors import InputError
 from hpner.system.files import write_whole
+from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
+from hpner.training.neural.recipe import Recipe
 from hpner.training.objectives.losses import BatchCosts, draw_costs, losses
 from hpner.training.objectives.pieces import draw_cuts
+from hpner.training.objectives.soft_labels import SoftLabels
 
 FORMAT_VERSION = 1  # of saved progress
-FINE_TUNING_RATE = 2e-3
-_BACKBONE_RATE = 3e-5
-_WARM_UP_SHARE = 0.1
-_LARGEST_BATCH = 500
-_SMALLEST_BATCH = 50
-_FEWEST_STEPS_PER_EPOCH = 100
+_ONE_RUN_AT_A_TIME = threading.Lock()  # torch has one random generator in a process
 _TOKENS_PER_LOSS = 15  # so the gradient clip acts on about one sentence, whatever a batch holds
 
 
-@dataclass(frozen=True)
-class Recipe:
-    """How to train. The first `neutral_share` of the steps are at costs (1, 1), and not drawn."""
-
-    epochs: int
-    seed: int
-    piece_length: float | None = None
-    learning_rate: float = 5e-3
-    weight_decay: float = 0.03
-    gradient_clip: float = 5.0
-    neutral_share: float = 0.6
+@contextmanager
+def own_randomness(device: torch.device, seed: int) -> Iterator[None]:
+    """Give the block torch's random generator to itself, and leave it as it was found."""
+    gpus = [device] if device.type == "cuda" else []
+    with _ONE_RUN_AT_A_TIME, torch.random.fork_rng(devices=gpus):
+        torch.manual_seed(seed)
+        yield
 
 
 class Trainer:
@@ -54,14 +51,16 @@ class Trainer:
         sentences: Sequence[Sentence],
         recipe: Recipe,
         repeats: Ints | None = None,  # how many times each sentence counts
+        soft_labels: MentionTable | None = None,  # in place of the sentences' own mentions
     ) -> None:
         self._network = network
         self._recipe = recipe
         self._repeats = repeats
         self._text = network.index(sentences)
         self._gold = network.gold_path(sentences, self._text.packing)
+        self._soft_labels = soft_labels and SoftLabels(soft_labels, self._text.packing.offsets)
         self._generator = np.random.default_rng(recipe.seed)
-        named = dict(network.named_parameters())
+        named = {name: each for name, each in network.named_parameters() if each.requires_grad}
         self._parameters = list(named.values())
         head = [each for name, each in named.items() if not name.startswith("tuned.")]
         backbone = [each for name, each in named.items() if name.startswith("tuned.")]
@@ -71,22 +70,21 @@ class Trainer:
             weight_decay=recipe.weight_decay,
             fused=network.device.type in ("cpu", "cuda"),
         )
-        # A small corpus gets small batches, or it would end after too few updates.
-        self._tokens = int(self._text.packing.offsets[-1])
-        ideal = self._tokens // _FEWEST_STEPS_PER_EPOCH
-        self._batch_tokens = min(max(ideal, _SMALLEST_BATCH), _LARGEST_BATCH)
 
     def run_epoch(self, epoch: int, advance: Callable[[float], None] = lambda _: None) -> Tensor:
         """Train one epoch, from 0, and give a token's mean loss. `advance` hears the share done."""
         self._network.train()
         recipe = self._recipe
-        groups = self._text.groups(self._batch_tokens, self._generator)
         cuts = draw_cuts(self._text.packing, recipe.piece_length, recipe.seed, epoch)
         total = torch.zeros((), device=self._network.device)
-        for index, group in enumerate(groups):
-            total += self._step(group, cuts, (epoch + index / len(groups)) / recipe.epochs)
-            advance((epoch + (index + 1) / len(groups)) / recipe.epochs)
-        return total / self._tokens
+        passes = recipe.epochs * recipe.passes
+        for done in range(epoch * recipe.passes, (epoch + 1) * recipe.passes):
+            groups = self._text.groups(recipe.batch_tokens, self._generator)
+            golds = self._golds()
+            for index, group in enumerate(groups):
+                total += self._step(group, golds, cuts, (done + index / len(groups)) / passes)
+                advance((done + (index + 1) / len(groups)) / passes)
+        return total / (recipe.passes * int(self._text.packing.offsets[-1]))
 
     def save_progress(self, path: Path, history: Sequence[EpochResult]) -> None:
         """Save all that the next epoch depends on."""
@@ -128,6 +126,12 @@ class Trainer:
             torch.cuda.set_rng_state(tensors["random/cuda"])
         return history
 
+    def _golds(self) -> list[Segmentation]:
+        if not self._soft_labels:
+            return [self._gold]
+        draws = self._soft_labels.draws(self._generator)
+        return [self._network.path_of(drawn, self._text.packing) for drawn in draws]
+
     def _costs(self, sentences: int, share_done: float) -> BatchCosts | None:
         config, device = self._network.config, self._network.device
         if config.fixed_costs:
@@ -139,23 +143,27 @@ class Trainer:
             return BatchCosts(target, values.expand(sentences, -1))
         return None
 
-    def _step(self, group: Ints, cuts: NDArray[np.bool_], share_done: float) -> Tensor:
+    def _step(
+        self, group: Ints, golds: Sequence[Segmentation], cuts: NDArray[np.bool_], share_done: float
+    ) -> Tensor:
         recipe, packing = self._recipe, self._text.packing
         tokens = packing.tokens_of(group)
         batch = self._text.batch(group)
-        gold = self._gold.take(packing.tensor(tokens))
+        rows = packing.tensor(tokens)
+        golds = [gold.take(rows) for gold in golds]
         costs = self._costs(len(group), share_done)
         pieces = batch.packing.cut_before(cuts[tokens]) if recipe.piece_length else None
-        by_sentence = losses(self._network, batch, gold, costs, pieces)
+        by_sentence = losses(self._network, batch, golds, costs, pieces)
         if self._repeats is not None:
             by_sentence = by_sentence * packing.tensor(self._repeats[group])
         loss = by_sentence.sum()
 
-        rates = (recipe.learning_rate, _BACKBONE_RATE * min(1, share_done / _WARM_UP_SHARE))
+        warmth = min(1, share_done / recipe.warm_up_share)
+        rates = (recipe.learning_rate, recipe.backbone_rate * warmth)
         for parameters, rate in zip(self._optimizer.param_groups, rates, strict=False):
             parameters["lr"] = rate * (1 - share_done)
         self._optimizer.zero_grad()
-        (loss * _TOKENS_PER_LOSS / self._batch_tokens).backward()
+        (loss * _TOKENS_PER_LOSS / recipe.batch_tokens).backward()
         torch.nn.utils.clip_grad_norm_(self._parameters, recipe.gradient_clip)
         self._optimizer.step()
         return loss.detach()

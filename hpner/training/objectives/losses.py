@@ -1,5 +1,6 @@
 """The loss of each objective, and the costs of errors that enter it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,20 +77,22 @@ def draw_costs(
 def losses(
     network: NeuralNetwork,
     batch: Batch,
-    gold: Segmentation,
+    golds: Sequence[Segmentation],
     costs: BatchCosts | None = None,
     pieces: Packing | None = None,
 ) -> Losses:
     """Give a network's loss on a batch. Costs enter the loss and, if it takes them, its output.
 
+    It is the mean over `golds`, which are several where they are drawn from soft labels.
     The encoder reads whole sentences. Only then are they cut into `pieces`.
     """
     reading = _read(network, batch, costs)
     if pieces is None:
-        return _objective(network, reading, gold, costs)
+        return _mean_objective(network, reading, golds, costs)
     sentence_of = batch.packing.sentence[pieces.firsts]
     costs = costs and costs._replace(values=costs.values[sentence_of])
-    by_piece = _objective(network, reading._replace(packing=pieces), gold.within(pieces), costs)
+    reading = reading._replace(packing=pieces)
+    by_piece = _mean_objective(network, reading, [gold.within(pieces) for gold in golds], costs)
     return by_piece.new_zeros(len(batch.packing.lengths)).index_add(0, sentence_of, by_piece)
 
 
@@ -101,6 +104,23 @@ def _read(network: NeuralNetwork, batch: Batch, costs: BatchCosts | None) -> Rea
     shifts = network.output.shifts(features, costs.target)
     scores = shifted(scores, shifts, costs.values[batch.packing.sentence])
     return Reading(batch.packing, scores, network.transitions_at(costs.target, costs.values[0]))
+
+
+def _mean_objective(
+    network: NeuralNetwork,
+    reading: Reading,
+    golds: Sequence[Segmentation],
+    costs: BatchCosts | None,
+) -> Losses:
+    """Lay a copy of the text under each gold, so that one lattice serves them all."""
+    copies, sentences = len(golds), len(reading.packing.lengths)
+    if copies == 1:
+        return _objective(network, reading, golds[0], costs)
+    packing = reading.packing.take(np.tile(np.arange(sentences), copies))
+    reading = reading._replace(packing=packing, scores=reading.scores.repeat(copies, 1))
+    gold = Segmentation(*map(torch.cat, zip(*golds, strict=True)))
+    costs = costs and costs._replace(values=costs.values.repeat(copies, 1))
+    return _objective(network, reading, gold, costs).view(copies, sentences).mean(dim=0)
 
 
 def _objective(

@@ -16,6 +16,7 @@ from hpner.training.options import (
     BEST_MEMBERS,
     BEST_MODEL,
     DEFAULT_FOR_PYTHON_AND_PAGE,
+    MOST_TOKENS_TUNED_ON_A_CPU,
     PIECE_LENGTH_RANGE,
     Options,
     Scale,
@@ -38,6 +39,11 @@ _MODELS = {
 _ABOUT_BEST = (
     f"The best recipe is {BEST_MEMBERS} models on a transformer. The usual one is for English and "
     "a 0.5 GB download, and a slow core reads about 7,000 words a minute."
+)
+_FINE_TUNING = {"where it is quick": None, "yes": True, "no": False}
+_ABOUT_FINE_TUNING = (
+    "A member whose backbone is trained too makes the recipe more accurate. It is quick on a GPU, "
+    f"or with up to {MOST_TOKENS_TUNED_ON_A_CPU:,} training tokens."
 )
 _ABOUT_PIECES = (
     "Structure regularization: each pass trains on random pieces of about so many tokens."
@@ -118,9 +124,11 @@ def _options(choice: str) -> tuple[Options, int | None]:
         placeholder="whole sentences",
         help=_ABOUT_PIECES,
     )
-    usual = Options(model, init=init, **given).epoch_count
+    frozen = given | {"fine_tune": None} if is_best else given
+    usual = Options(model, init=init, **frozen).epoch_count
     epochs = row[0].number_input("Epochs", 1, 1000, usual, help="Passes over the training text.")
-    return Options(model, epochs, seed, device, init=init, **given), members
+    chosen = None if epochs == usual else epochs  # by default, a fine-tuned member has its own
+    return Options(model, chosen, seed, device, init=init, **given), members
 
 
 def _embedding(is_best: bool, is_bootstrap: bool, row: Sequence[DeltaGenerator]) -> dict[str, Any]:
@@ -128,8 +136,11 @@ def _embedding(is_best: bool, is_bootstrap: bool, row: Sequence[DeltaGenerator])
     about = "A Hugging Face encoder's name or folder. More accurate than word vectors, and slower."
     usual = BEST_BACKBONE if is_best else ""
     backbone = _absolute(row[0].text_input("Backbone", usual, placeholder="none", help=about))
+    if backbone and is_best:
+        chosen = row[1].selectbox("Fine-tuned member", _FINE_TUNING, help=_ABOUT_FINE_TUNING)
+        return {"backbone": backbone, "fine_tune": _FINE_TUNING[chosen]}
     if backbone:
-        about = "Trains the backbone too. Best on a GPU."
+        about = "Trains the backbone itself. It is more accurate, and slow without a GPU."
         is_tuned = not is_bootstrap and row[1].checkbox("Fine-tune it", help=about)
         return {"backbone": backbone, "fine_tune": is_tuned or None}
     with row[1]:

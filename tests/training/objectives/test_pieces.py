@@ -63,7 +63,7 @@ def test_the_encoder_reads_whole_sentences_and_only_its_output_is_cut(sample_dev
     batch, gold = text.batch(np.arange(4)), network.gold_path(sentences, text.packing)
     network.encoder.register_forward_hook(lambda *call: outputs.append(call[2]))
     pieces = batch.packing.cut_before(np.ones(len(gold.labels), dtype=bool))
-    whole, cut = (losses(network, batch, gold, None, each) for each in (None, pieces))
+    whole, cut = (losses(network, batch, [gold], None, each) for each in (None, pieces))
     assert torch.equal(*outputs)
     assert whole.shape == cut.shape == (4,)
     assert cut.isfinite().all() and not torch.equal(whole, cut)
