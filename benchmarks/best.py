@@ -6,6 +6,7 @@ Models and their readings stay in `HPNER_HOME`, so nothing is trained or read tw
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine
@@ -18,33 +19,38 @@ from hpner.models import catalog
 from hpner.models.settings import Settings
 from hpner.models.tagger import Tagger
 from hpner.system import locations
-from hpner.training import ensembles
+from hpner.training.options import BEST_MEMBERS
 
 PEER = "dslim/bert-base-NER"
 PRECISIONS = {"ORG": 0.945, "PER": 0.979, "LOC": 0.955}
 # F1 and, on CoNLL-2003, the recall at each of PRECISIONS.
 TARGETS: dict[str, dict[str, Sequence[float]]] = {
-    "conll2003": {"best": (93.0, 88, 96.5, 93.5), "distilled": (90.5, 82, 92.5, 90.5)},
-    "ncbi-disease": {"best": (85,)},
-    "wnut17": {"best": (50,)},
+    "conll2003": {"fine-tuned": (93.8, 91.5, 98.2, 93.8), "distilled": (92.0, 85, 95, 92.3)},
+    "crossner-ai": {"best": (64,)},
+    "crossner-music": {"best": (78.5,)},
+    "ncbi-disease": {"best": (87.54,)},
+    "wnut17": {"best": (51.06,)},
+}
+TRAININGS: dict[str, dict[str, Any]] = {
+    "best": {"model": "best"},
+    "feature-crf": {"model": "feature-crf"},
+    "fine-tuned": {"model": "best", "fine_tune": True},
 }
 
 
 def contenders(name: str) -> dict[str, Tagger]:
     path, home, found = corpus_path(name), locations.home() / "models", {}
-    for kind in ("best", "feature-crf"):
+    for kind in ("best", "feature-crf", "fine-tuned")[: 3 if name == "conll2003" else 2]:
         if f"{name}-{kind}" not in catalog.at_hand().taggers:
-            hpner.train(path, kind, out=home / f"{name}-{kind}")
+            hpner.train(path, out=home / f"{name}-{kind}", **TRAININGS[kind])
         found[kind] = catalog.at_hand().taggers[f"{name}-{kind}"]
-    found["its first member"] = Tagger("member", found["best"].model.members[0])
+    members = found.get("fine-tuned", found["best"]).model.members
+    found["a frozen member"] = Tagger("member", members[0])
+    if len(members) > BEST_MEMBERS:
+        found["the fine-tuned member"] = Tagger("member", members[-1])
     if name != "conll2003":
         return found
-    catalog.locate(PEER).save(home / "peer", overwrite=True)
-    members = [f"{name}-best", PEER]
-    ensembles.combine(members, home / "with-peer", Corpus.open(path), overwrite=True)
-    models = catalog.at_hand().taggers
-    shipped = {kind: models[kind] for kind in ("distilled", "crf")}
-    return found | {f"best with {PEER}": models["with-peer"], PEER: models["peer"]} | shipped
+    return found | {kind: catalog.locate(kind) for kind in (PEER, "distilled", "crf")}
 
 
 def report(dev: Outcome, test: Outcome, precisions: dict[str, float]) -> list[float]:

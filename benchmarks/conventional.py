@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 from torchcrf import CRF
 
+from hpner.networks.neural.encoder import BiLstmEncoder
 from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.neural.vectors import WordVectors
 from hpner.text.sentences import Sentence
@@ -24,6 +25,7 @@ class _Example(NamedTuple):
 class _Tagger(nn.Module):
     def __init__(self, like: NeuralNetwork, vectors: Tensor, characters: int) -> None:
         super().__init__()
+        assert isinstance(like.encoder, BiLstmEncoder)
         sizes, tags = like.encoder.config, len(like.structure.label_types)
         self.vectors = vectors
         self.characters = nn.Embedding(characters, sizes.character_size)

@@ -18,6 +18,7 @@ from hpner.corpus.splits import Corpus
 from hpner.networks.config import PRESETS
 from hpner.networks.devices import choose_device, exact_lstms
 from hpner.networks.features.observations import NO_FEATURE
+from hpner.networks.neural.encoder import BiLstmEncoder
 from hpner.system import locations
 from hpner.text.sentences import Sentence
 from hpner.training import feature_runs
@@ -52,6 +53,7 @@ def _feature_gradient(run: Run, sentences: Sequence[Sentence], device: torch.dev
 
 def _neural_gradient(run: Run, sentences: Sequence[Sentence], device: torch.device) -> Tensor:
     network = run.initial_network().to(device)
+    assert isinstance(network.encoder, BiLstmEncoder)
     network.encoder.config = replace(
         network.encoder.config, word_dropout=0, input_dropout=0, output_dropout=0
     )
@@ -97,6 +99,17 @@ def compare(model: str, device: torch.device, epochs: int) -> dict[str, bool]:
     }
 
 
+def compare_distilled(device: torch.device) -> dict[str, bool]:
+    """A CPU rounds its activations to 8 bits and a GPU does not, so they agree less closely."""
+    dev = hpner.read(locations.SAMPLE_CORPUS / "dev.conll")
+    here, there = (scores("distilled", name, dev) for name in ("cpu", device.type))
+    shared = here.keys() & there.keys()
+    agreement = len(shared) / len(here | there)
+    error = float(np.mean([abs(here[key] - there[key]) for key in shared]))
+    print(f"distilled: {agreement:.2%} of mentions agree, scores within {error:.1e} on average")
+    return {"distilled: nearly the same mentions and scores": agreement > 0.97 and error < 0.02}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="cuda", help="cpu only tries this script out")
@@ -108,7 +121,7 @@ def main() -> None:
     except hpner.InputError:
         sys.exit("gpu-check needs a CUDA GPU, and torch finds none on this machine.")
     print(machine(), torch.cuda.get_device_name() if device.type == "cuda" else "")
-    targets: dict[str, bool] = {}
+    targets = compare_distilled(device)
     for model in arguments.models:
         targets |= compare(model, device, arguments.epochs)
     conclude(targets | {f"imports none of {sorted(_HEAVY)}": not _HEAVY & set(sys.modules)})

@@ -19,12 +19,13 @@ from hpner.networks.config import DEFAULT_EPOCHS, DEFAULT_MEMBERS, NEURAL_MODELS
 from hpner.networks.devices import choose_device
 from hpner.system import locations
 from hpner.system.extras import import_transformers
+from hpner.text.tokens import token_counts
 from hpner.training.options import Options
 from hpner.training.request import Request, Watcher
 from hpner.training.train import train
 
-_STEPS = 12
-_WARM_UP_STEPS = 2
+_STEPS = 40
+_WARM_UP_STEPS = 10
 
 
 class _Timed(Exception):
@@ -72,6 +73,13 @@ def main() -> None:
         tagger = hpner.train(corpus, model, epochs=2, device=given.device)
         first, second = tagger.model.history  # the first compiles the kernels
         print(f"{model}: {second.seconds - first.seconds:.1f} s an epoch", flush=True)
+    student = hpner.train(corpus, init="distilled", epochs=2, device=given.device)
+    first, second = student.model.history
+    print(f"distilled: {second.seconds - first.seconds:.1f} s an epoch", flush=True)
+    text, start = Corpus.open(corpus).split("train"), time.perf_counter()
+    student.tag(text)
+    speed = token_counts(text).sum() / (time.perf_counter() - start)
+    print(f"distilled tags {speed:,.0f} tokens a second", flush=True)
     if find_spec("transformers"):
         seconds = fine_tuning_step(corpus, choose_device(given.device))
         print(f"fine-tuning a base-size transformer: {1000 * seconds:.0f} ms a step", flush=True)

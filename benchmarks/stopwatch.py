@@ -12,6 +12,7 @@ from torch.optim.optimizer import register_optimizer_step_post_hook
 from hpner.cli import main
 from hpner.networks.neural.batches import SpeltBatch
 from hpner.networks.neural.encoder import BiLstmEncoder
+from hpner.networks.neural.small.backbone import SmallBackbone
 
 
 class Stopwatch:
@@ -44,9 +45,22 @@ def timing_encoders() -> Iterator[Stopwatch]:
     BiLstmEncoder.forward = plain  # type: ignore[method-assign]
 
 
+def tag_on_the_clock() -> None:
+    """Run a command with a student, whose encoder is its backbone."""
+    watch, plain = Stopwatch(), SmallBackbone.last_layer
+
+    def last_layer(*arguments: Any) -> Tensor:
+        watch.start()
+        states = plain(*arguments)
+        watch.stop()
+        return states
+
+    SmallBackbone.last_layer = last_layer  # type: ignore[assignment, method-assign]
+    try:
+        main.run()
+    finally:
+        print(watch.seconds, file=sys.stderr)
+
+
 if __name__ == "__main__":
-    with timing_encoders() as timed:
-        try:
-            main.run()
-        finally:
-            print(timed.seconds, file=sys.stderr)
+    tag_on_the_clock()

@@ -56,7 +56,7 @@ def estimate(run: Run, more_tokens: int = 0) -> Duration:
 
 
 def trial_text(sentences: Sequence[Sentence], device: torch.device) -> Sequence[Sentence]:
-    enough = token_counts(sentences).cumsum().searchsorted(_TRIAL_TOKENS[device.type])
+    enough = int(token_counts(sentences).cumsum().searchsorted(_TRIAL_TOKENS[device.type]))
     return sentences[: enough + 1]
 
 

@@ -127,6 +127,10 @@ class Run:
     def with_options(self, **changes: Any) -> "Run":
         return replace(self, options=replace(self.options, **changes))
 
+    def going_on_from(self, model: Packed, epochs: int) -> "Run":
+        """Give the run that trains a model of this data for some more epochs."""
+        return Run(self.data, replace(self.options, epochs=epochs, vectors=None), model)
+
     @property
     def init(self) -> str | None:
         """The digest of the weights from which it starts."""

@@ -80,6 +80,9 @@ def add_models(scratch, vectors):
     hpner.train(CORPUS, "ssvm", init="my-ssvm", out=MODELS / "fixed-costs", **tuned)
     backbone = save_classifier(scratch / "tiny-bert", kind="BertForMaskedLM")
     hpner.train(CORPUS, backbone=backbone, epochs=15, out=MODELS / "on-a-backbone")
+    hpner.train(CORPUS, backbone=backbone, fine_tune=True, epochs=15, out=MODELS / "fine-tuned")
+    student = ["--backbone", backbone, "--epochs", 15, "--out", MODELS / "student"]
+    command("distill", "my-crf", CORPUS, *student)
     votes = ["--model", "feature-crf", "--templates", templates, "--members", 2, "--workers", 1]
     command("sweep", CORPUS, *votes, "--out", MODELS / "votes")
     shutil.rmtree(MODELS / "votes" / ".members")

@@ -13,6 +13,7 @@ from hpner.networks.neural.encoder import dropout
 CASE_TESTS = (str.islower, str.isupper, str.istitle, str.isalpha)  # a word may pass none
 CASE_STRIDE = 2**32
 _DROPOUT = 0.1
+_HIDDEN_SHARE = 0.0
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ class Bert(nn.Module):
         self, ids: Int[Tensor, "window place"], mask: Int[Tensor, "window place"]
     ) -> Float[Tensor, "window place hidden"]:
         pieces = functional.embedding(ids % CASE_STRIDE, self.pieces)
+        if self.training:  # so that it learns to tell a name by its context too
+            pieces = pieces * torch.rand_like(pieces[..., :1]).ge_(_HIDDEN_SHARE)
         cases = functional.embedding(ids // CASE_STRIDE, self.cases)
         states: Tensor = self.norm(pieces + cases + self.positions[: ids.shape[1]])
         states = dropout(states, _DROPOUT, self.training)

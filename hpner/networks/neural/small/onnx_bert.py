@@ -63,7 +63,7 @@ class _Graph:
         states = self._norm("norm", "in")
         for layer in range(self._sizes.layers):
             states = self._layer(f"layers.{layer}", states)
-        shape = [1, "place", self._sizes.hidden]
+        shape: list[int | str] = [1, "place", self._sizes.hidden]
         ends = [
             [helper.make_tensor_value_info(n, TensorProto.FLOAT, shape)] for n in ("in", states)
         ]
