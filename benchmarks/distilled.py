@@ -28,9 +28,8 @@ def main() -> None:
     lost = {}
     for recase in (str.lower, str.upper):
         recased = [replace(s, tokens=tuple(map(recase, s.tokens)), source=None) for s in gold]
-        f1 = (
-            100 * hpner.score(recased, hpner.load("distilled", "cpu").tag(recased))["overall"]["f1"]
-        )
+        tagged = hpner.load("distilled", "cpu").tag(recased)
+        f1 = 100 * hpner.score(recased, tagged)["overall"]["f1"]
         print(f"distilled, in {recase.__name__} case: F1 {f1:.2f}")
         lost[recase] = f1s["distilled"] - f1
     speed_up = seconds[PEER] / seconds["distilled"]

@@ -10,8 +10,7 @@ import torch
 from benchmarks.common import MOST_BYTES, conclude, corpus_path, machine, measured_training
 from benchmarks.conventional import ConventionalTrainer
 from hpner.corpus.splits import Corpus
-from hpner.training.neural.recipe import Recipe
-from hpner.training.neural.trainer import Trainer
+from hpner.training.neural.trainer import Recipe, Trainer
 from hpner.training.options import Options
 from hpner.training.runs import Run
 

@@ -15,8 +15,7 @@ from benchmarks.common import corpus_path, machine
 from hpner.corpus.splits import Corpus
 from hpner.evaluation.measures.intervals import over_seeds
 from hpner.networks.storage.card import CARD_NAME, read_card
-from hpner.training.neural.recipe import Recipe
-from hpner.training.neural.trainer import Trainer
+from hpner.training.neural.trainer import Recipe, Trainer
 from hpner.training.options import Options
 from hpner.training.runs import Run
 

@@ -8,8 +8,7 @@ from benchmarks.common import conclude, corpus_path, machine
 from benchmarks.stopwatch import timing_encoders
 from hpner.corpus.splits import Corpus
 from hpner.networks.config import NEURAL_MODELS
-from hpner.training.neural.recipe import Recipe
-from hpner.training.neural.trainer import Trainer
+from hpner.training.neural.trainer import Recipe, Trainer
 from hpner.training.options import Options
 from hpner.training.runs import Run
 

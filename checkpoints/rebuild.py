@@ -23,7 +23,7 @@ from hpner.training.train import train
 HERE = Path(__file__).parent
 VECTORS = "google-bert/bert-base-uncased"
 STUDENT_BACKBONE = "sentence-transformers/all-MiniLM-L6-v2"
-STUDENT_EPOCHS = 4
+STUDENT_EPOCHS, STUDENT_COPIES = 8, 3
 
 
 def train_distilled(path: Path, text: Sequence[Path], out: Path) -> None:
@@ -33,8 +33,11 @@ def train_distilled(path: Path, text: Sequence[Path], out: Path) -> None:
     if not (teacher / Ensemble.manifest).exists():
         hpner.train(path, BEST, fine_tune=True, out=teacher)
     options = student_options(None, STUDENT_BACKBONE, epochs=STUDENT_EPOCHS)
+    request = Request(
+        "student", corpus, options, out, teacher=teacher, copies=STUDENT_COPIES, text=files
+    )
     with watching("Distilling") as watcher:
-        train(Request("student", corpus, options, out, teacher=teacher, text=files), watcher)
+        train(request, watcher)
 
 
 def install(model: str, trained: Path) -> None:

@@ -126,18 +126,20 @@ class Lattice(Potentials):
         following = xp.roll(labels, -1)
         fill_rows(following, packing.lasts, size - 1)
         opening = gather(self.transitions[-1], gather(labels, packing.firsts))
-        is_joined = path.widths > 0
-        if packing.is_cut is not None:
-            is_joined[packing.lasts] = ~packing.cuts[:, 1]
-            opening = xp.where(packing.cuts[:, 0], 0.0, opening)
         joins = gather(self.transitions.reshape(-1), labels * size + following)
         if self.edges:
             columns = self.edges.columns[labels, xp.roll(labels, -1)]
             fill_rows(columns, packing.lasts, -1)
             entered = xp.roll(xp.arange(len(labels), device=labels.device), -1)
             joins = joins + self.edges.padded()[entered, columns]
-        terms = as_float64(gather(self.scores, labels[:, None]).reshape(-1))
-        terms = terms + xp.where(is_joined, joins, 0)
+        if packing.is_cut is not None:
+            is_joined = path.widths > 0
+            is_joined[packing.lasts] = ~packing.cuts[:, 1]
+            joins = xp.where(is_joined, joins, 0)
+            opening = xp.where(packing.cuts[:, 0], 0.0, opening)
+        elif max(self.max_widths) > 1:  # in a chain, every token ends a segment
+            joins = xp.where(path.widths > 0, joins, 0)
+        terms = as_float64(gather(self.scores, labels[:, None]).reshape(-1)) + joins
         if self.bounds is not None:
             is_last = path.widths > 0
             bounds = gather(self.bounds, xp.stack([labels, labels], 1)[:, :, None]).reshape(-1, 2)

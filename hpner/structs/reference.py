@@ -167,7 +167,10 @@ def _earned(
 
 def finished(potentials: Potentials, closed: Array) -> Float[Array, "sentence label"]:
     """Give each whole sentence's score by its last label, from a forward sweep."""
-    return closed[potentials.packing.lasts] + _ends(potentials, _BACKWARD)
+    ends = potentials.transitions[:-1, -1]
+    if potentials.packing.is_cut is not None:
+        ends = _ends(potentials, _BACKWARD)
+    return take_rows(closed, potentials.packing.lasts) + ends
 
 
 def _ends(potentials: Potentials, direction: int) -> Float[Array, "sentence label"]:

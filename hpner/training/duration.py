@@ -15,8 +15,8 @@ from hpner.system.errors import on_a_gpu
 from hpner.text.passages import chunks
 from hpner.text.sentences import Sentence
 from hpner.text.tokens import token_counts
-from hpner.training.neural.recipe import recipe_for
 from hpner.training.neural.trainer import Trainer, own_randomness
+from hpner.training.neural_recipes import recipe_for
 from hpner.training.runs import Run
 
 _TRIAL_TOKENS = {"cpu": 1_000, "cuda": 16_000}

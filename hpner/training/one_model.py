@@ -29,8 +29,8 @@ from hpner.text.tokens import token_counts
 from hpner.training import feature_runs
 from hpner.training.dev_scorer import DevScorer
 from hpner.training.features.trainers import feature_trainer
-from hpner.training.neural.recipe import recipe_for
 from hpner.training.neural.trainer import Trainer, own_randomness
+from hpner.training.neural_recipes import recipe_for
 from hpner.training.options import CROSS_VALIDATED
 from hpner.training.request import Watcher
 from hpner.training.runs import Run

@@ -10,6 +10,7 @@ from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.findings import judge
 from hpner.networks.config import SHIPPED_MODELS
 from hpner.structs import Packing
+from hpner.text import passages
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
 from tests.examples import table
@@ -26,7 +27,7 @@ def decode(network, sentences, *settings):
 
 def test_no_result_depends_on_a_sentences_batch_or_padding(network, sample_dev):
     odd = [Sentence(("Oslo",)), Sentence(("x" * 300, "Kestrel", "\u200b", "東京") * 50)]
-    sentences = [*sample_dev[:30], *odd]
+    sentences = passages.alone([*sample_dev[:30], *odd])
     together = decode(network, sentences).onto(sentences)
     for sentence, expected in zip(sentences, together, strict=True):
         alone, expected = decode(network, [sentence]), MentionTable.of([expected])

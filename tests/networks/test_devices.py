@@ -19,8 +19,7 @@ from hpner.networks.neural.encoder import BiLstmEncoder
 from hpner.structs import lattice, reference
 from hpner.system.errors import InputError
 from hpner.training.features.trainers import FeatureRecipe, OnlineTrainer
-from hpner.training.neural.recipe import Recipe
-from hpner.training.neural.trainer import Trainer
+from hpner.training.neural.trainer import Recipe, Trainer
 from hpner.training.options import Options
 from tests.cli.runner import run
 from tests.examples import feature_network, initial_network, table

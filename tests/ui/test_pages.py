@@ -330,7 +330,7 @@ def test_the_best_recipe_is_its_own_model_whatever_was_chosen_before(started):
     choice(app, "Model").select("perceptron").run()
     press(choice(app, "Model").select("best").run(), "Start training")
     [request] = started()
-    assert (request.task, request.options) == ("best", options_for("best", epochs=8))
+    assert (request.task, request.options) == ("best", options_for("best"))
 
 
 @pytest.mark.parametrize("paper", jobs.PAPER_TASKS.values())

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +23,6 @@ from hpner.system.errors import InputError
 from hpner.system.files import write_whole
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
-from hpner.training.neural.recipe import Recipe
 from hpner.training.objectives.losses import BatchCosts, draw_costs, losses
 from hpner.training.objectives.pieces import draw_cuts
 from hpner.training.objectives.soft_labels import SoftLabels
@@ -31,6 +30,23 @@ from hpner.training.objectives.soft_labels import SoftLabels
 FORMAT_VERSION = 1  # of saved progress
 _ONE_RUN_AT_A_TIME = threading.Lock()  # torch has one random generator in a process
 _TOKENS_PER_LOSS = 15  # so the gradient clip acts on about one sentence, whatever a batch holds
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to train. The first `neutral_share` of the steps are at costs (1, 1), and not drawn."""
+
+    epochs: int
+    seed: int
+    piece_length: float | None = None
+    batch_tokens: int = 500
+    passes: int = 1  # over the text, in each epoch
+    learning_rate: float = 5e-3
+    backbone_rate: float = 0.0
+    warm_up_share: float = 0.08  # of the backbone alone
+    weight_decay: float = 0.03
+    gradient_clip: float = 5.0
+    neutral_share: float = 0.6
 
 
 @contextmanager

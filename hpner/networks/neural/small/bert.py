@@ -13,7 +13,7 @@ from hpner.networks.neural.encoder import dropout
 CASE_TESTS = (str.islower, str.isupper, str.istitle, str.isalpha)  # a word may pass none
 CASE_STRIDE = 2**32
 _DROPOUT = 0.1
-_HIDDEN_SHARE = 0.0
+_HIDDEN_SHARE = 0.08
 
 
 @dataclass(frozen=True)

@@ -1,31 +1,15 @@
 """The rates and sizes with which each kind of neural network trains."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from hpner.networks.config import TunedConfig
 from hpner.networks.neural.network import NeuralNetwork
+from hpner.training.neural.trainer import Recipe
 from hpner.training.runs import Run
 
 _GENTLE_RATE = 2e-3  # on a backbone, and in the paper's fine-tunes
 _BASE_SIZE, _BASE_RATE, _HIGHEST_RATE = 768, 6e-5, 4e-4
 _FEWEST_TUNING_TOKENS, _MOST_PASSES = 80_000, 8
-
-
-@dataclass(frozen=True)
-class Recipe:
-    """How to train. The first `neutral_share` of the steps are at costs (1, 1), and not drawn."""
-
-    epochs: int
-    seed: int
-    piece_length: float | None = None
-    batch_tokens: int = 500
-    passes: int = 1  # over the text, in each epoch
-    learning_rate: float = 5e-3
-    backbone_rate: float = 0.0
-    warm_up_share: float = 0.08  # of the backbone alone
-    weight_decay: float = 0.03
-    gradient_clip: float = 5.0
-    neutral_share: float = 0.6
 
 
 def recipe_for(run: Run, network: NeuralNetwork, tokens: int) -> Recipe:
