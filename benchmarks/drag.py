@@ -58,6 +58,7 @@ def drag(page: Page, address: str, sliders: Sequence[str]) -> dict[str, float]:
     """Each slider's median."""
     page.goto(address)
     driver.wait_for_charts(page)
+    page.get_by_text("Still to come").wait_for(state="detached", timeout=driver.PATIENCE_MS)
     page.wait_for_timeout(_LOADING_MS)
     page.evaluate(Path(__file__).with_suffix(".js").read_text())
     medians = {}

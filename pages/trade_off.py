@@ -14,9 +14,10 @@ if not view.covering(selection.models or (), selection.split):
     st.info("Choose a model above.")
     pins.table(view)
     st.stop()
-header.read_split(view)
+first_view = view.for_a_first_chart(selection)
+header.read_split(first_view)
 with widgets.waiting("Decoding"):
-    live = Live(view)
+    live = Live(first_view)
 
 left, right = st.columns([1, 3.4], gap="medium")
 with left:
@@ -28,6 +29,9 @@ with left:
         fine_tuning.menu(view)
 with right:
     live.results()
+if first_view.put_off:
+    header.read_split(view)
+    st.rerun()
 fine_tuning.follow_awaited()
 pins.table(view)
 EVALUATOR.warm_up([outcome.tagger for outcome in live.neutral], live.neutral[0].split)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -70,6 +71,7 @@ class Evaluator:
         self._mentions = lru_cache(48)(self._find_mentions)
         self._mentions_by_bias = lru_cache(6)(self._decode_at_biases)
         self._learnt_share = lru_cache(64)(_learnt_share)
+        self._decoded: set[Path] = set()  # as the cache names them, even where it cannot be written
 
         # These go by a split's whole content.
         self._known_split = lru_cache(_SPLITS_KEPT)(self._admit)
@@ -100,6 +102,11 @@ class Evaluator:
     def evaluate_on(self, split: Split, outcome: Outcome) -> Outcome:
         """Run an outcome's tagger, at its settings, on another split."""
         return self.evaluate(outcome.name, outcome.tagger, split, outcome.settings)
+
+    def has_decoded(self, tagger: Tagger, split: Split) -> bool:
+        """Say whether a tagger's neutral mentions on a split were found before."""
+        path = _cache_path(tagger.model, split.as_read_by(tagger).text)
+        return path in self._decoded or path.exists()
 
     def side_by_side(
         self, taggers: Mapping[str, Tagger], split: Split, settings: Settings, focus: str | None
@@ -184,8 +191,10 @@ class Evaluator:
         """Decode a text. The neutral mentions are kept on disk, so a first chart needs no torch."""
         if decoding.costs or decoding.o_bias or not model.abilities.can_tag:
             return self._decode(model, text, decoding)
-        path = cache.path_for("mentions", model.identity, text.digest)
-        return cached_mentions(path, lambda: self._decode(model, text, _Decoding()))
+        path = _cache_path(model, text)
+        mentions = cached_mentions(path, lambda: self._decode(model, text, _Decoding()))
+        self._decoded.add(path)
+        return mentions
 
     def _decode_at_biases(
         self, model: Model, text: Text, costs: Costs | None
@@ -215,6 +224,10 @@ class Evaluator:
 
         likely_seen = None if tagger.model.seen else split.corpus_seen()
         return measure(tagger, tagger.settings, Labelled(name, split.sentences), run, likely_seen)
+
+
+def _cache_path(model: Model, text: Text) -> Path:
+    return cache.path_for("mentions", model.identity, text.digest)
 
 
 def _load(model: Model, loading: Loading) -> Model:

@@ -31,6 +31,7 @@ class Abilities:
     can_tag: bool = True  # new text. One that cannot takes no O bias either
     is_slow: bool = False  # its first reading of a split may take minutes
     templates: tuple[str, ...] = ()  # of features, which may need a column of the corpus
+    is_small_transformer: bool = False  # its first reading of a long split takes seconds
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from hpner.text.seen import RECURRING_SHARE
 from hpner.ui.selection import Pin, Selection
 
 MOST_MODELS, MOST_PINS = 6, 8
+SENTENCES_WORTH_PUTTING_OFF = 1_000
 EVALUATOR = Evaluator()  # all tabs share its caches
 
 
@@ -29,6 +30,7 @@ class CorpusView:
     taggers: dict[str, Tagger]
     pins: tuple[Pin, ...] = ()
     shown: tuple[str, ...] = ()
+    put_off: tuple[str, ...] = ()  # models that are left out until they have read the split
 
     @classmethod
     def open(cls, path: Path, taggers: dict[str, Tagger]) -> "CorpusView":
@@ -88,11 +90,21 @@ class CorpusView:
         """List the types that one threshold acts on: the chosen type, or all."""
         return (selection.type,) if selection.type else self.types(selection)
 
+    def for_a_first_chart(self, selection: Selection) -> "CorpusView":
+        """Put off the models that would keep the others' chart waiting for some seconds."""
+        split = self.splits[str(selection.split)]
+        names = self.covering(selection.models or (), selection.split)
+        heavy = [name for name in names if self.taggers[name].abilities.is_small_transformer]
+        if len(split.sentences) < SENTENCES_WORTH_PUTTING_OFF or heavy == names:
+            return self
+        unread = (name for name in heavy if not EVALUATOR.has_decoded(self.taggers[name], split))
+        return replace(self, put_off=tuple(unread))
+
     def live(self, selection: Selection, focus: str | None = None) -> list[Outcome]:
         """Evaluate the selected models at the sliders' settings."""
         split = self.splits[str(selection.split)]
         names = self.covering(selection.models or (), selection.split)
-        taggers = {name: self.taggers[name] for name in names}
+        taggers = {name: self.taggers[name] for name in names if name not in self.put_off}
         return EVALUATOR.side_by_side(taggers, split, selection.settings, focus)
 
     def neutral(self, selection: Selection) -> list[Outcome]:

@@ -6,11 +6,12 @@ import pytest
 
 import hpner
 from hpner.decoding.costs import Costs
+from hpner.evaluation.evaluator import Evaluator
 from hpner.models import catalog
 from hpner.papers.storage import results as stored
-from hpner.system import locations
+from hpner.system import cache, locations
 from hpner.training.options import Scale, options_for
-from hpner.ui import components
+from hpner.ui import components, corpus_view
 from hpner.ui.resolving import resolve
 from hpner.ui.selection import Selection, to_query
 from hpner.ui.trade_off.sliders import sliders
@@ -395,3 +396,23 @@ def test_removing_a_model_frees_its_name(started):
     hpner.load("crf").save(locations.home() / "models/mine")
     adding.remove(adding.removable()["model"]["mine"])
     assert not started() and names.free_name("mine") == "mine"
+
+
+@pytest.mark.parametrize("can_cache", [True, False])
+def test_a_first_chart_does_not_wait_for_the_student_and_names_no_leader(monkeypatch, can_cache):
+    legends, mount = [], components.mount
+
+    def spy(name, key, data, **callbacks):
+        if name == "sliders":
+            legends.append(json.loads(data)["view"]["legend"])
+        return mount(name, key, data, **callbacks)
+
+    monkeypatch.setattr(components, "mount", spy)
+    monkeypatch.setattr(corpus_view, "SENTENCES_WORTH_PUTTING_OFF", 10)
+    monkeypatch.setattr(corpus_view, "EVALUATOR", Evaluator())
+    if not can_cache:
+        monkeypatch.setattr(cache, "write", lambda *_: None)
+    opened().run()
+    first, second, third = legends
+    assert "Still to come: distilled." in first and first.count("distilled") == 1
+    assert "most recall" in second and "most recall" not in first and second == third

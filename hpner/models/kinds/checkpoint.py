@@ -44,6 +44,7 @@ class Checkpoint(Model):
             why_no_costs=None if config.takes_costs else config.why_no_costs,
             is_slow=config.is_slow,
             templates=config.templates,
+            is_small_transformer=bool(config.backbone) and not config.is_slow,
         )
         self.identity = json_digest(
             [card.weights, card.vectors, card.seen, asdict(config), asdict(card.scoring)]

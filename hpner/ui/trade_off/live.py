@@ -69,8 +69,11 @@ class Live:
             bars.recall_by_length(outcomes, type_, palette),
             bars.error_kinds(outcomes, type_, palette),
         ]
-        aside = promise_ahead(promised, selection.split)
-        legend = render.answer(leader(outcomes, type_, wanted), aside)
+        if self._view.put_off:  # the best model may be among them, so name none yet
+            legend = render.answer(f"Still to come: {', '.join(self._view.put_off)}.")
+        else:
+            aside = promise_ahead(promised, selection.split)
+            legend = render.answer(leader(outcomes, type_, wanted), aside)
         legend += render.legend([*outcomes, *self._pinned], type_, palette)
         table = render.as_html(self._table, palette)
         return {"channel": self._channel, "figures": figures, "legend": legend, "table": table}
