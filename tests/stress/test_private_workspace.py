@@ -76,6 +76,9 @@ def cache_vectors(_corpus):
     class Backbone:
         identity = "test"
 
+        def runs(self, _sentences):
+            return [["a"]]
+
         def frozen(self, *_):
             return torch.zeros(1, 1)
 

@@ -56,7 +56,8 @@ def test_init_keeps_what_the_model_knew_of_shared_types(write, model):
         network.output.neutral.weight[[0, -1]], source.output.neutral.weight[[0, -1]]
     )
     assert torch.equal(network.transitions[-2:, -2:], source.transitions[-2:, -2:])
-    assert torch.equal(network.encoder.filters.weight, source.encoder.filters.weight)
+    torch.testing.assert_close(network.encoder.state_dict(), source.encoder.state_dict())
+    assert network.vectors is source.vectors
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ from hpner.workspace.names import free_name
 
 _MODELS = {
     DEFAULT_FOR_PYTHON_AND_PAGE: "neural, takes costs; minutes, and no download",
-    BEST: "the most accurate; an hour without a GPU",
+    BEST: "the most accurate; up to an hour without a GPU",
     "feature-crf": "any language; seconds",
     "perceptron": "feature-crf's features, a simpler learner; seconds",
     "crf": "neural, tags word by word, takes no costs",
