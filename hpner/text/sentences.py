@@ -32,6 +32,14 @@ class Mention:
         return Mention(self.first + by, self.last + by, self.type, self.score, self.is_ragged)
 
 
+class Invented(NamedTuple):
+    """A string that a system gave as a mention, and that is not in the text."""
+
+    text: str
+    type: str
+    score: float | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Source:
     """Untokenized text, with each token's start and exclusive end in it."""
@@ -48,7 +56,7 @@ class Source:
 
 @dataclass(frozen=True, slots=True)
 class Sentence:
-    """Tokens and their mentions, which are in text order and never overlap."""
+    """Tokens and their mentions, in text order. Those overlap only where a user keeps overlaps."""
 
     tokens: tuple[str, ...]
     mentions: tuple[Mention, ...] = ()
@@ -57,6 +65,7 @@ class Sentence:
     source: Source | None = None
     pos: tuple[str, ...] | None = None  # each token's part of speech, if the file has it
     chunk: tuple[str, ...] | None = None  # and its chunk tag
+    invented: tuple[Invented, ...] = ()  # on the first sentence of the record that lists them
 
     @property
     def is_raw(self) -> bool:
