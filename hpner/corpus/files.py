@@ -2,26 +2,82 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
+from typing import Protocol
 
-from hpner.corpus.formats import brat, columns, json_lines, parquet, sentence_csv
+from hpner.corpus.formats import (
+    bioc,
+    brat,
+    columns,
+    conllu,
+    docbin,
+    germeval,
+    hipe,
+    json_lines,
+    klue,
+    markdown,
+    muc,
+    nbest,
+    ontonotes,
+    parquet,
+    pubtator,
+    sentence_csv,
+    webanno,
+)
+from hpner.corpus.formats.records import SHAPES
+from hpner.corpus.reading import wrapping
 from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.reading.rows import read_rows
+from hpner.corpus.reading.shards import shards_of
 from hpner.corpus.reading.sidecar import stored_options
 from hpner.corpus.reading.source_file import Role, SourceFile
-from hpner.system.errors import naming
+from hpner.system.errors import InputError, naming, shorten
 from hpner.text.plain_files import read_lines
 from hpner.text.sentences import Sentence
 
 
+class TextFormat(Protocol):
+    """A module that knows its format by a file's first lines, and reads it."""
+
+    def recognises(self, head: Sequence[str]) -> bool: ...
+
+    def read(self, file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]: ...
+
+
+# A text that none of these recognises is read as a table.
+TEXT_FORMATS: dict[str, TextFormat] = {
+    "json": json_lines,
+    "conllu": conllu,
+    "germeval": germeval,
+    "klue": klue,
+    "hipe": hipe,
+    "ontonotes": ontonotes,
+    "nbest": nbest,
+    "webanno": webanno,
+    "pubtator": pubtator,
+    "bioc": bioc,
+    "muc": muc,
+    "markdown": markdown,
+}
+FORMAT_NAMES = sorted({*TEXT_FORMATS, *SHAPES, "brat", "columns", "docbin", "parquet"})
+_LINES_OF_A_SIGNATURE = 100
+
+
 def read_file(
-    path: Path, options: ReadOptions | None = None, role: Role = "gold"
+    path: Path,
+    options: ReadOptions | None = None,
+    role: Role = "gold",
+    gold: Sequence[Sentence] = (),
 ) -> list[Sentence]:
-    """Read any format of docs/formats.md. The options hear of all that was left out or changed."""
+    """Read any format of docs/formats.md. The options hear of all that was left out or changed.
+
+    Predictions that lack their texts or their sentences' ends take them from their `gold`.
+    """
     file = _source_file(path, options, role)
+    file.gold = gold
     file.check_file_size()
     return list(_read(file))
 
@@ -33,32 +89,68 @@ def stream_file(path: Path, options: ReadOptions | None = None) -> Iterator[Sent
 
 def read_any_format(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     """Choose the reader, and give its sentences. Only the formats of text touch `lines`."""
-    suffix = file.path.suffix.lower()
-    if file.path.is_dir():
+    name, path = file.format, file.path
+    suffix = path.suffix.lower()
+    if name is not None and name not in FORMAT_NAMES:
+        known = ", ".join(FORMAT_NAMES)
+        raise InputError(f"--format takes one of {known}, and not {shorten(name)}")
+    if name == "brat" or (path.is_dir() and (brat.holds_brat(path) or not shards_of(path))):
         return brat.read_brat(file)
     if suffix == ".ann":
         raise file.fault(None, "brat files are read together; give their folder")
-    if suffix == ".parquet" or parquet.is_parquet(file.path):
+    if name == "parquet" or suffix == ".parquet" or path.is_dir() or parquet.is_parquet(path):
         return parquet.read_parquet(file)
+    if name == "docbin" or suffix == ".spacy" or docbin.is_docbin(path):
+        return docbin.read_docbin(file)
+    return _read_text(file, lines)
 
-    first_lines = list(islice(lines, 20))
-    lines = chain(first_lines, lines)
-    if suffix in json_lines.SUFFIXES or json_lines.looks_like_json(first_lines):
-        return json_lines.read_json(file, lines)
+
+def _read_text(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
+    head = list(islice(lines, _LINES_OF_A_SIGNATURE))
+    inside = wrapping.unfenced(file, head, lines)
+    if inside:
+        lines = inside
+        head = list(islice(lines, _LINES_OF_A_SIGNATURE))
+    name = _format_shown(head)
+    title = 0 if name else wrapping.title_length(head)
+    name = name or _format_shown(head[title:])
+    if name and title and file.format in (None, name, *SHAPES):
+        head = wrapping.without_title(file, head, title)
+    if file.format and not (file.format == "bioc" and name == "json"):
+        is_table = file.format in SHAPES and file.path.suffix.lower() in (".csv", ".tsv")
+        name = "columns" if is_table else file.format
+    elif file.path.suffix.lower() in json_lines.SUFFIXES:
+        name = "json"
+    lines = chain(head, lines)
+    if name in TEXT_FORMATS:
+        return TEXT_FORMATS[name].read(file, lines)
+    if name in SHAPES:
+        return json_lines.read(file, lines)
 
     heading, rows = read_rows(file, lines)
     first_rows = list(islice(rows, 100))
     rows = chain(first_rows, rows)
-    if heading and sentence_csv.holds_whole_sentences(heading, first_rows):
+    if heading and sentence_csv.holds_whole_sentences(file, heading, first_rows):
         return sentence_csv.read_sentence_csv(file, heading, rows)
     return columns.read_columns(file, heading, rows)
+
+
+def _format_shown(head: Sequence[str]) -> str | None:
+    return next((name for name, each in TEXT_FORMATS.items() if each.recognises(head)), None)
+
+
+def parts_of(path: Path) -> list[Path]:
+    """List the files that are read for a path: itself, a brat folder's, or Parquet's shards."""
+    if path.is_dir() and brat.holds_brat(path):
+        return brat.brat_files(path)
+    return shards_of(path) or ([] if path.is_dir() else [path])
 
 
 def content_digest(path: Path) -> str:
     """Give a digest of all that `read_file` would read."""
     beside = stored_options(path).given, parquet.label_names_beside(path)
     digest = hashlib.sha256(repr(beside).encode())
-    for part in brat.brat_files(path) if path.is_dir() else [path]:
+    for part in parts_of(path):
         with naming(part), part.open("rb") as content:
             digest.update(hashlib.file_digest(content, "sha256").digest())
     return digest.hexdigest()
@@ -67,7 +159,7 @@ def content_digest(path: Path) -> str:
 def _source_file(path: Path, options: ReadOptions | None, role: Role) -> SourceFile:
     stored = stored_options(path)
     if role == "predictions":  # a corpus's own column of tags is its gold
-        stored = replace(stored, tag_column=None)
+        stored = replace(stored, tag_column=None, format=None)
     return SourceFile(path, (options or ReadOptions()).over(stored), role)
 
 

@@ -8,6 +8,7 @@ from hpner.corpus.documents import hold_out
 from hpner.corpus.files import read_file
 from hpner.corpus.formats.brat import holds_brat
 from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.shards import joined, shards_of
 from hpner.system.errors import InputError
 from hpner.text.sentences import Sentence
 
@@ -22,7 +23,7 @@ _BACKUP_ENDINGS = ("~", ".bak", ".orig")
 
 @dataclass(frozen=True)
 class Corpus:
-    """A corpus's splits, each a file or a brat folder. A lone one is the one split `all`."""
+    """A corpus's splits, each a file, a brat folder or shards. A lone one is the split `all`."""
 
     path: Path
     files: dict[str, Path]
@@ -30,7 +31,7 @@ class Corpus:
 
     @classmethod
     def open(cls, path: Path, options: ReadOptions | None = None) -> "Corpus":
-        if not path.exists():
+        if not (path.exists() or shards_of(path)):
             raise InputError.at(path, None, "no such file or folder")
         return cls(path, _split_files(path) if path.is_dir() else {WHOLE: path}, options)
 
@@ -74,10 +75,10 @@ def _split_files(folder: Path) -> dict[str, Path]:
     if any(folder.glob("[!.]*.ann")):
         return {WHOLE: folder}
     files: dict[str, Path] = {}
-    for path in sorted(folder.iterdir()):
+    for path in joined(sorted(folder.iterdir())):
         is_stray = path.name.startswith((".", "~")) or path.name.endswith(_BACKUP_ENDINGS)
         splits = splits_named_in(path.name)
-        if is_stray or not splits or not (path.is_file() or holds_brat(path)):
+        if is_stray or not splits or not (path.is_file() or holds_brat(path) or shards_of(path)):
             continue
         if len(splits) > 1:
             raise InputError.at(path, None, f"the name says both {' and '.join(splits)}")
@@ -90,7 +91,7 @@ def _split_files(folder: Path) -> dict[str, Path]:
         return files
     if (folder / "data").is_dir():  # as in a Hugging Face dataset
         return _split_files(folder / "data")
-    if holds_brat(folder):
+    if holds_brat(folder) or shards_of(folder):
         return {WHOLE: folder}
     cause = 'no corpus file or brat folder here has "train", "dev" or "test" in its name'
     raise InputError.at(folder, None, cause)

@@ -3,14 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, chain, compress, pairwise
+from pathlib import Path
 
 from hpner.corpus.documents import documents
 from hpner.corpus.reading.spans import sentences_with
+from hpner.system.errors import InputError, shorten
 from hpner.text.sentences import Sentence, Source
 from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
 from hpner.text.splitting.splitter import Splitter
 
 _JOINERS = ("-", "/")
+
+
+def refuse_overlaps(corpus: Path, sentences: Sequence[Sentence]) -> None:
+    """Refuse mentions that overlap, since a model gives each token one tag."""
+    for sentence in sentences:
+        for pair in pairwise(sentence.mentions):
+            if pair[1].first <= pair[0].last:
+                both = " and ".join(shorten(" ".join(sentence.name_of(each))) for each in pair)
+                cause = f"training needs flat mentions, and here {both} overlap"
+                advice = "read the corpus with --overlaps longest or shortest"
+                raise InputError.at(corpus, None, f"{cause}; {advice}")
 
 
 def for_training(sentences: Sequence[Sentence], splitter: Splitter) -> list[Sentence]:

@@ -11,7 +11,7 @@ from hpner.text.sentences import Sentence
 from hpner.text.splitting.raw import read_raw_text, resplit
 from hpner.text.splitting.splitter import Splitter
 
-_RECORD_SUFFIXES = (*json_lines.SUFFIXES, ".parquet", ".csv", ".tsv", ".conll")
+_RECORD_SUFFIXES = (*json_lines.SUFFIXES, ".parquet", ".csv", ".tsv", ".conll", ".conllu", ".spacy")
 _MOST_BYTES = 100 * 10**6
 
 

@@ -4,15 +4,16 @@ import re
 import shutil
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from hpner.corpus.files import content_digest, read_file
-from hpner.corpus.formats.brat import brat_files
+from hpner.corpus.files import content_digest, parts_of, read_file
 from hpner.corpus.reading.options import Note, ReadOptions
+from hpner.corpus.reading.shards import joined
 from hpner.corpus.reading.source_file import Role
 from hpner.corpus.splits import Corpus, splits_named_in
+from hpner.evaluation.splits import Split
 from hpner.system import locations
 from hpner.system.errors import InputError, naming, shorten
 from hpner.text.sentences import Sentence
@@ -26,6 +27,15 @@ _BRAT_ENDINGS = (".txt", ".ann", ".conf", *_NOT_SPLITS)
 class Read:
     sentences: list[Sentence]
     notes: tuple[Note, ...]
+
+
+@dataclass(frozen=True)
+class _Gold:
+    """A split as the key of a cache."""
+
+    digest: str
+    name: str
+    split: Split = field(compare=False)
 
 
 class Staged:
@@ -45,7 +55,8 @@ class Staged:
                 if is_brat and not name.lower().endswith(_BRAT_ENDINGS):
                     raise InputError(f"{name} is no brat file; add it on its own")
                 (folder / name).write_bytes(content)
-        self.files = [folder] if is_brat else [folder / n for n in names if n not in _NOT_SPLITS]
+        splits = joined(folder / name for name in names if name not in _NOT_SPLITS)
+        self.files = [folder] if is_brat else splits
 
     def shown(self, message: object) -> str:
         """Word a message without the folder, which means nothing to the user."""
@@ -83,6 +94,13 @@ def read(path: Path, options: ReadOptions, role: Role = "gold") -> Read:
     return _read(path, options, role, content_digest(path))
 
 
+def read_predictions(path: Path, options: ReadOptions, split: Split) -> Read:
+    """Read predictions as those for one split, whose texts answers that came alone then take."""
+    return _read_predictions(
+        path, options, _Gold(split.digest, split.name, split), content_digest(path)
+    )
+
+
 def read_corpus(path: Path) -> dict[str, Read]:
     return {split: read(file, ReadOptions()) for split, file in Corpus.open(path).files.items()}
 
@@ -93,11 +111,18 @@ def _read(path: Path, options: ReadOptions, role: Role, _content: str) -> Read:
     return Read(read_file(path, replace(options, hear=notes.append), role), tuple(notes))
 
 
+@lru_cache(maxsize=24)
+def _read_predictions(path: Path, options: ReadOptions, gold: _Gold, _content: str) -> Read:
+    notes: list[Note] = []
+    options = replace(options, hear=notes.append)
+    return Read(read_file(path, options, "predictions", gold.split.sentences), tuple(notes))
+
+
 def copy_splits(files: Mapping[str, Path], folder: Path) -> None:
     for split, path in files.items():
-        if path.is_dir():
-            for file in brat_files(path):
-                copy = folder / split / file.relative_to(path)
+        if not path.is_file():
+            for file in parts_of(path):
+                copy = folder / split / file.relative_to(path if path.is_dir() else path.parent)
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(file, copy)
         else:

@@ -141,7 +141,7 @@ def test_any_value_anywhere_in_a_record_is_read_or_refused(tmp_path_factory, pat
 @pytest.mark.parametrize(
     ("text", "limit"),
     [
-        ("a O\n" * (MOST_TOKENS + 1), "over 10,000 tokens"),
+        ("id,word,tag\n0,a,O\n" + "1,a,O\n" * (MOST_TOKENS + 1), "over 10,000 tokens"),
         (json.dumps({"tokens": ["a"] * (MOST_TOKENS + 1), "spans": []}), "over 10,000 tokens"),
         (json.dumps({"text": "(" * 100_000, "spans": []}), "over 10,000 characters"),
         ("".join(f"a B-T{n}\n" for n in range(MOST_TYPES + 1)), "over 1,000 types"),

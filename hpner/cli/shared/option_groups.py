@@ -14,6 +14,8 @@ from hpner.models.settings import costs_for
 from hpner.system.errors import InputError
 from hpner.training import options as training
 
+_ABOUT_FORMAT = "The input's format, such as conllu. By default, its content says."
+_ABOUT_KEYS = "Which keys or columns hold what, as in text=body,spans=found."
 _ABOUT_L2 = f"feature-crf's penalty. By default, {training.DEFAULT_L2}."
 _ABOUT_DROPOUT = f"The share of features hidden. By default, {training.DEFAULT_DROPOUT}."
 _ABOUT_TEMPLATES = f"Feature templates, or {', '.join(training.TEMPLATE_SETS)}."
@@ -56,10 +58,12 @@ def _reading(
     fragments: Annotated[Fragments | None, option("How to keep a discontinuous mention.")] = None,
     annotator: Annotated[str | None, option("Whose work to keep.", "NAME|first|last")] = None,
     offsets: Annotated[Offsets | None, option("What offsets count, if unclear.")] = None,
+    format: Annotated[str | None, option(_ABOUT_FORMAT, "NAME")] = None,
+    keys: Annotated[str | None, option(_ABOUT_KEYS, "PART=KEY,…")] = None,
 ) -> ReadOptions:
     names = None if labels is None else tuple(labels.split(","))
     say_once = functools.cache(say)  # a file may be read twice
-    given = (encoding, names, tag_column, overlaps, fragments, annotator, offsets)
+    given = (encoding, names, tag_column, overlaps, fragments, annotator, offsets, format, keys)
     return ReadOptions(*given, hear=lambda note: say_once(str(note)))
 
 

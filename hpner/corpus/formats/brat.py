@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.spans import sentences_with, without_overlaps
+from hpner.corpus.reading.spans import joined_fragments, sentences_with, settle_overlaps
 from hpner.system.errors import InputError, shorten
 from hpner.text.plain_files import read_text
 from hpner.text.sentences import Sentence, Span, unsplit
@@ -47,6 +47,8 @@ def holds_brat(folder: Path) -> bool:
 
 def read_brat(file: SourceFile) -> Iterator[Sentence]:
     folder = file.path
+    if not folder.is_dir():
+        raise file.fault(None, "brat files are read together; give their folder")
     if not holds_brat(folder):
         raise file.fault(None, "this folder holds no brat files; give one file of it")
     found = brat_files(folder)
@@ -81,7 +83,7 @@ def _document(file: SourceFile, text_path: Path, document: int) -> list[Sentence
     readings = (saved, plain, plain.replace("\n", "\r\n"), f" {saved}")
     text = max(readings, key=lambda reading: sum(each.fits(reading) for each in annotations))
     spans = [span for annotation in annotations for span in _spans(file, annotation, text)]
-    spans = without_overlaps(file, spans)
+    spans = settle_overlaps(file, spans)
     try:
         return sentences_with(text, spans, document)
     except InputError as error:
@@ -103,23 +105,7 @@ def _spans(file: SourceFile, annotation: _Annotation, text: str) -> list[Span]:
         found = f"{shorten(annotation.found_in(text))} in a text of {len(text):,} characters"
         cause = f"the offsets point at {found}, not at {shorten(annotation.quote)}"
         raise file.fault(annotation.line, cause)
-    # brat itself writes a mention that runs over a line break as fragments.
-    parts = annotation.fragments[:1]
-    for start, end in annotation.fragments[1:]:
-        last_start, last_end = parts[-1]
-        if text[last_end:start].strip():
-            parts.append((start, end))
-        else:
-            parts[-1] = last_start, max(last_end, end)
-    if len(parts) > 1:
-        if file.options.fragments is None:
-            cause = "discontinuous span: a mention is one run of text"
-            advice = "keep it with --fragments whole, or its pieces with --fragments parts"
-            raise file.fault(annotation.line, f"{cause}; {advice}")
-        if file.options.fragments == "whole":
-            parts = [(parts[0][0], parts[-1][1])]
-        how = "whole" if len(parts) == 1 else "as parts"
-        file.note(f"discontinuous mentions, kept {how}", annotation.line)
+    parts = joined_fragments(file, text, annotation.fragments, annotation.line)
     try:
         return [Span(*part, annotation.type, annotation.line).trimmed(text) for part in parts]
     except InputError as error:

@@ -6,32 +6,41 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+from hpner.corpus.formats.answers import is_an_answer
 from hpner.corpus.formats.parquet import label_names_beside
-from hpner.corpus.reading.records.reader import NumberedValue, read_records
+from hpner.corpus.formats.records import read_any_records
+from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.text.sentences import Sentence
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
-_STARTS_AS_JSON = re.compile(r'\s*((\[\s*)?\{\s*"[^"\n]*"\s*:|\[\s*(\[\s*)?".*"\s*,\s*\{)')
+_STARTS_AS_JSON = re.compile(
+    r'(\s|null,?|\[\],?|\{\},?)*+((\[\s*){0,2}\{\s*"[^"\n]*"\s*:|\[\s*(\[\s*)?".*"\s*,\s*\{)'
+)
+_LONGEST_ANSWER = 10**6
 _NOT_SPACE = re.compile(r"\S")
 _COMMA = re.compile(r"\s*(,\s*|(?=\]))")
-_OPENS_A_LIST = re.compile(r"\[\s*(?=[\[\]{]|$)")
+# A list that starts with a string is one of spaCy's pairs, unless that string is an answer's JSON.
+_OPENS_A_LIST = re.compile(r'\[\s*(?=[\[\]{]|null|$|"(```|\[?\{\\"|\[\]"))')
 
 
-def looks_like_json(first_lines: Sequence[str]) -> bool:
-    return bool(_STARTS_AS_JSON.match("".join(line[:10_000] for line in first_lines)))
+def recognises(head: Sequence[str]) -> bool:
+    return bool(_STARTS_AS_JSON.match("".join(line[:10_000] for line in head[:20])))
 
 
-def read_json(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
-    return read_records(file, _values(file, lines), label_names_beside(file.path))
+def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
+    return read_any_records(file, _values(file, lines), label_names_beside(file.path, file))
 
 
 def _values(file: SourceFile, lines: Iterator[str]) -> Iterator[NumberedValue]:
     """Decode a line at a time, unless the first line opens a list or a record of several lines."""
     filled = ((number, line) for number, line in enumerate(lines, start=1) if line.strip())
     first_number, first = next(filled, (1, ""))
-    runs_on = file.path.suffix.lower() == ".json" and not first.rstrip().endswith(("}", "]"))
-    if runs_on or first.strip() == "{" or _OPENS_A_LIST.match(first.strip()):
+    runs_on = file.path.suffix.lower() == ".json" and not first.rstrip().endswith(
+        ("}", "]", "null")
+    )
+    opens_records = _OPENS_A_LIST.match(first.strip()) and not _is_one_answer(file, first)
+    if runs_on or first.strip() == "{" or opens_records:
         file.check_file_size()
         yield from _values_of_whole(file, "".join(["\n" * (first_number - 1), first, *lines]))
     elif first:
@@ -41,6 +50,15 @@ def _values(file: SourceFile, lines: Iterator[str]) -> Iterator[NumberedValue]:
                 cause = f"invalid JSON at column {end + 1}; write one record a line"
                 raise file.fault(number, cause)
             yield number, value
+
+
+def _is_one_answer(file: SourceFile, line: str) -> bool:
+    if file.role != "predictions" or len(line) > _LONGEST_ANSWER:
+        return False
+    try:
+        return is_an_answer(json.loads(line))
+    except (RecursionError, ValueError):
+        return False
 
 
 def _values_of_whole(file: SourceFile, text: str) -> Iterator[NumberedValue]:

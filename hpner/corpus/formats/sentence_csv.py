@@ -8,9 +8,10 @@ from contextlib import suppress
 from typing import Any
 
 from hpner.corpus.formats.parquet import label_names_beside
-from hpner.corpus.reading.headings import named
+from hpner.corpus.formats.records import read_any_records
+from hpner.corpus.reading.headings import column_named, named
 from hpner.corpus.reading.records.entries import Record
-from hpner.corpus.reading.records.reader import NumberedValue, read_records
+from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.rows import Row
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.text.schemes import parse_tag
@@ -20,18 +21,26 @@ _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,'"]+""")
 _WORD = re.compile(r"[^\s,]+")
 
 
-def holds_whole_sentences(heading: Row, sample: Sequence[Row]) -> bool:
-    def is_a_list(cell: str) -> bool:
-        items = _WORD.findall(cell)
-        is_tags = len(items) > 1 and all(parse_tag(item) or item.isdigit() for item in items)
-        return is_tags or cell.startswith("[")
+def holds_whole_sentences(file: SourceFile, heading: Row, sample: Sequence[Row]) -> bool:
+    if "text" in file.keys:
+        return column_named(file.keys["text"], heading.cells, len(heading.cells)) is not None
+    texts = named("token", heading.cells) or named("sentence", heading.cells) or [0]
+    cells = [row.cells[texts[0]] for row in sample if texts[0] < len(row.cells)]
+    if file.role == "text" and 2 * sum(len(cell.split()) > 2 for cell in cells) > len(cells):
+        return True
+    columns = _label_columns(file, heading.cells).values()
+    return any(_is_a_list(row.cells[c]) for row in sample for c in columns if c < len(row.cells))
 
-    columns = _label_columns(heading.cells).values()
-    return any(is_a_list(row.cells[c]) for row in sample for c in columns if c < len(row.cells))
+
+def _is_a_list(cell: str) -> bool:
+    items = _WORD.findall(cell)
+    is_tags = len(items) > 1 and all(parse_tag(item) or item.isdigit() for item in items)
+    return is_tags or cell.startswith(("[", "{", "```"))
 
 
 def read_sentence_csv(file: SourceFile, heading: Row, rows: Iterator[Row]) -> Iterator[Sentence]:
-    return read_records(file, _values(file, heading.cells, rows), label_names_beside(file.path))
+    values = _values(file, heading.cells, rows)
+    return read_any_records(file, values, label_names_beside(file.path, file))
 
 
 def _values(file: SourceFile, names: list[str], rows: Iterator[Row]) -> Iterator[NumberedValue]:
@@ -40,31 +49,65 @@ def _values(file: SourceFile, names: list[str], rows: Iterator[Row]) -> Iterator
             cause = f"too many columns: {len(row.cells)} under {len(names)} headings"
             raise file.fault(row.line, cause)
         try:
-            record = _record(names, [*(row.exact or row.cells), *[""] * len(names)])
+            record = _record(file, names, [*(row.exact or row.cells), *[""] * len(names)])
         except (RecursionError, SyntaxError, TypeError, ValueError):
             raise file.fault(row.line, "a list in this row is cut off or damaged") from None
         yield row.line, record
 
 
-def _label_columns(names: Sequence[str]) -> dict[str, int]:
-    gold = named("gold", names) or named("tag", names)
-    kinds = {"label": gold, "predictions": named("predicted", names)}
-    return {key: columns[0] for key, columns in kinds.items() if columns}
+def _label_columns(file: SourceFile, names: Sequence[str]) -> dict[str, int]:
+    """Find the columns of labels, by the keys that they get in a record."""
+    kinds = {"gold": named("gold", names), "predictions": named("predicted", names)}
+    kinds["label"] = named("tag", names)
+    found = {key: columns[0] for key, columns in kinds.items() if columns}
+    asked = file.labels_key and column_named(file.labels_key, names, len(names))
+    return found | {str(file.labels_key).lower(): asked} if isinstance(asked, int) else found
 
 
-def _record(names: Sequence[str], cells: Sequence[str]) -> Record:
-    record: Record = {name.lower(): cell for name, cell in zip(names, cells, strict=False)}
-    labels = {key: _listed(cells[column]) for key, column in _label_columns(names).items()}
+def _text_column(file: SourceFile, names: Sequence[str]) -> int:
+    key = file.keys.get("text") or file.keys.get("tokens")
+    asked = column_named(key, names, len(names)) if key else None
+    lowered = [name.lower() for name in names]
+    found = [asked] if asked is not None else named("token", names) or named("sentence", names)
+    return found[0] if found else lowered.index("content") if "content" in lowered else 0
+
+
+def _record(file: SourceFile, names: Sequence[str], cells: Sequence[str]) -> Record:
+    columns = {} if file.role == "text" else _label_columns(file, names)
+    others = (c for c in range(len(names)) if c not in columns.values())
+    record: Record = {names[column].lower(): cells[column] for column in others}
+    if "annotation_id" in record:  # each of Label Studio's controls has a column
+        record |= {key: _listed(cell) for key, cell in record.items() if cell.startswith("[{")}
+    labels = {key: _labels(key, cells[column]) for key, column in columns.items()}
+    if file.role == "predictions":  # so that a second list of tags is seen, and asked about
+        lists = {key: cell for key, cell in record.items() if _is_a_list(str(cell))}
+        with suppress(SyntaxError, ValueError):
+            record |= {key: _listed(cell) for key, cell in lists.items() if isinstance(cell, str)}
     scores = [cells[column] for column in named("score", names) if cells[column]]
     if scores:
         record["scores"] = _listed(scores[0])
-    column = (named("token", names) or named("sentence", names))[0]
+    column = _text_column(file, names)
     text = record["text"] = cells[column]
-    if names[column].lower() != "text" and text.startswith("["):
-        record |= {"tokens": [str(token) for token in _listed(text)], "text": None}
-    elif any(items and not isinstance(items[0], dict | list) for items in labels.values()):
+    filled = [items for items in labels.values() if isinstance(items, list) and items]
+    if names[column].lower() != "text" and text.startswith("[") and "text" not in file.keys:
+        tokens = [str(token) for token in _listed(text)]
+        record |= {"tokens": tokens, names[column].lower(): tokens, "text": None}
+    elif any(not isinstance(items[0], dict | list) for items in filled):
         record["tokens"] = [token for token in text.split(" ") if token]
     return record | labels
+
+
+def _labels(key: str, cell: str) -> Any:
+    """Parse a cell of labels. A system's answer that is empty or cut off is left as it is."""
+    cell = cell.strip()
+    if cell.startswith("{"):
+        with suppress(SyntaxError, ValueError):
+            return ast.literal_eval(cell)  # as pandas saves a dictionary
+    if cell.startswith(("{", "```")) or cell == "null" or (key == "predictions" and not cell):
+        return cell
+    if key == "predictions" and cell.startswith("[{") and not cell.endswith("]"):
+        return cell
+    return _listed(cell)
 
 
 def _listed(cell: str) -> list[Any]:

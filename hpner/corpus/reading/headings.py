@@ -9,8 +9,9 @@ from hpner.text.schemes import parse_tag
 # Patterns, in lower case with no signs. Of several names of one kind, the first counts.
 _NAMES = {
     "token": "token tokens word words form tokentext text",
-    "gold": "gold.* true.* ytrue actual.* reference expected",
-    "predicted": "pred.* .*pred(s|icted|ictions?)? system hyp(othesis)?",
+    "gold": "gold.* true.* ytrue actual.* reference expected.* groundtruth.* truth",
+    "predicted": "pred.* .*pred(s|icted|ictions?)? system hyp(othesis)? "
+    "(model|llm|raw|system)?(outputs?|response) (model|llm)(answer|entities) completion",
     "tag": "nertag nertags ner necoarselit nerlabel nerlabels netag ne iob(2|tag)? bio(tags?)? "
     "entitytag tag tags label labels wordlabels entity entities spans",
     "sentence": "sentenceid sentid sentenceidx sentenceindex sentencenumber sentenceno sentencenum "
@@ -27,6 +28,18 @@ def named(kind: str, names: Sequence[str]) -> list[int]:
     """Find the places of the names that stand for this kind of thing, the likeliest first."""
     ranks = [_rank(kind, name) for name in names]
     return sorted((place for place, rank in enumerate(ranks) if rank), key=ranks.__getitem__)
+
+
+def is_named(kind: str, name: str) -> bool:
+    return bool(_rank(kind, name))
+
+
+def column_named(key: str, names: Sequence[str], width: int) -> int | None:
+    """Find the column that the user means by a heading, in any case, or by its number from 1."""
+    lowered = [name.lower() for name in names]
+    if key.lower() in lowered:
+        return lowered.index(key.lower())
+    return int(key) - 1 if key.isdecimal() and len(key) < 9 and 0 < int(key) <= width else None
 
 
 @lru_cache(maxsize=4096)

@@ -6,16 +6,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from hpner.corpus.reading.headings import named
+from hpner.corpus.reading.headings import column_named, named
 from hpner.corpus.reading.rows import Cells, Row
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import number_in
-from hpner.text.schemes import bare_type, parse_tag
+from hpner.text.schemes import TYPELESS, Tag, bare_type, mentions_from_tags, parse_tag
 
 _CODE = re.compile(r"[A-Z$]{1,5}|[\W\d_]+")
 _POSITION = re.compile(r"\d{1,18}([-.]\d{1,18})?", re.ASCII)
 _CHUNK_TAG = re.compile("[BIES]-(NP|VP|PP|ADJP|ADVP|SBAR|PRT|INTJ|NC|VC|PC)")
 _NO_TYPE = ("", "O", "_", "-")
+_SIGNS_FOR_O = {"0", "-", "_", "*"}
+_FEWEST_TO_SHOW_NESTING = 10
 
 Columns = Sequence[Cells]
 
@@ -34,6 +36,8 @@ class Layout:
     sentence: int | None = None  # an id: a sentence ends where it changes
     document: int | None = None
     number: int | None = None  # the token's: a sentence ends where it starts again
+    nested: int | None = None  # a second column of tags, for mentions inside the first's
+    outside: str = "O"  # the sign for a token that is in no mention
 
 
 def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> Layout:
@@ -45,13 +49,24 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
     rows = [row for row in filled if names or len(row.cells) == width]
     columns = [[row.cells[c] if c < len(row.cells) else "" for row in rows] for c in range(width)]
 
+    signs = [_sign_for_o(file, cells) for cells in columns]
+    for index, sign in enumerate(signs):
+        if sign != "O":
+            columns[index] = ["O" if cell == sign else cell for cell in columns[index]]
+    asked = _asked_columns(file, names, width, filled[0].line)
+
     by_name = {
         kind: next((index for index in named(kind, names) if any(columns[index])), None)
         for kind in ("sentence", "document", "pos", "chunk", "score")
     }
-    named_tokens = named("token", names)
+    by_name |= {kind: asked[kind] for kind in by_name if kind in asked}
+    named_tokens = [asked["tokens"]] if "tokens" in asked else named("token", names)
     token = named_tokens[0] if named_tokens else _token_column(columns)
-    layout = Layout(width, token, **by_name)
+    if not named_tokens and (token in by_name.values() or _are_only_tags(columns, token)):
+        advice = "add one, or name the columns, as in --keys tokens=1,tags=1,predictions=2"
+        raise file.fault(filled[0].line, f"no column holds tokens; {advice}")
+    sentence, document, pos, chunk, score = by_name.values()
+    layout = Layout(width, token, None, None, pos, chunk, score, sentence, document)
     unnamed = [index for index in range(width) if index not in by_name.values()]
     may_hold_labels = [index for index in unnamed if index > token or (names and index < token)]
     labelled = [index for index in may_hold_labels if _holds_labels(file, columns[index])]
@@ -59,9 +74,9 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
         ids = {c: columns[c] for c in (*range(token), *named("id", names)) if c in unnamed}
         layout = _with_ids(layout, ids, rows, {row.line for row in head if not row.cells})
 
-    is_tag_first = not (labelled or names) and _holds_tags(columns[0]) and len(rows) > 2
+    is_tag_first = not (labelled or names or asked) and _holds_tags(columns[0]) and len(rows) > 2
     ends_in_codes = width == token + 2 and _holds_codes(columns[-1])
-    is_token_clear = names or labelled or (ends_in_codes and not is_tag_first)
+    is_token_clear = names or asked or labelled or (ends_in_codes and not is_tag_first)
     if width == 1 or (file.role == "text" and is_token_clear):
         return replace(layout, score=None) if names else _with_grammar(layout, columns, labelled)
     if is_tag_first and width == 2:  # as in the MIT corpora
@@ -69,12 +84,55 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
     if is_tag_first:
         raise file.fault(filled[0].line, "the tags come first; put the token first")
 
-    tag = _tag_column(file, filled[0].line, layout, names, columns, labelled)
-    layout = replace(layout, tag=tag, type=_type_column(columns, tag, token))
-    score = layout.score if names else (layout.type or tag) + 1
+    tag, nested = asked.get("tags"), asked.get("nested")
+    if tag is None:
+        tag, nested = _tag_columns(file, filled[0].line, layout, names, columns, labelled)
+    layout = replace(layout, tag=tag, nested=nested, type=_type_column(columns, tag, token))
+    layout = replace(layout, outside=signs[tag])
+    score = layout.score if names or "score" in asked else (layout.type or tag) + 1
     has_scores = score is not None and score < width and _holds_numbers(columns[score])
     layout = replace(layout, score=score if has_scores and file.role == "predictions" else None)
     return layout if names else _with_grammar(layout, columns[:tag], labelled)
+
+
+def _asked_columns(file: SourceFile, names: Cells, width: int, line: int) -> dict[str, int]:
+    """Find the columns that --keys names. In `score`, numbers are the gold's unless it says so."""
+    parts = ("tokens", "nested", "sentence", "document", "score")
+    keys = {part: file.keys.get(part) for part in parts}
+    if file.role != "text":
+        keys["tags"] = file.labels_key
+    if file.role == "predictions" and "predictions" not in file.keys:
+        keys = {part: key for part, key in keys.items() if key and not key.isdecimal()}
+        if named("predicted", names):
+            keys.pop("tags", None)
+    asked = {}
+    for part, key in keys.items():
+        column = column_named(key, names, width) if key else None
+        if column is not None:
+            asked[part] = column
+        elif key and part != "score":  # which may be a span's
+            file.lacks_key(key, line)
+    return asked
+
+
+def _sign_for_o(file: SourceFile, cells: Cells) -> str:
+    """Find what stands for O, in a column whose other cells are all tags with types."""
+    values = set(cells)
+    signs = values & _SIGNS_FOR_O
+    others = values - signs
+    is_clear = len(signs) == 1 and others and all(map(_has_type, others))
+    return signs.pop() if is_clear and not file.options.labels else "O"
+
+
+def _has_type(cell: str) -> bool:
+    tag = parse_tag(cell)
+    return tag is not None and tag.type not in ("", TYPELESS)
+
+
+def _are_only_tags(columns: Columns, token: int) -> bool:
+    values = set(columns[token])
+    is_tags = "O" in values and any(map(_has_type, values)) and all(map(parse_tag, values))
+    return is_tags and len(columns) > 1 and _holds_tags(columns[token + 1])
 
 
 def _token_column(columns: Columns) -> int:
@@ -99,16 +157,21 @@ def _with_ids(layout: Layout, ids: dict[int, Cells], rows: list[Row], breaks: se
     return layout
 
 
-def _tag_column(
+def _tag_columns(
     file: SourceFile, line: int, layout: Layout, names: Cells, columns: Columns, labelled: list[int]
-) -> int:
-    """Choose the column of tags. Of two, a name or conlleval's order must say which."""
+) -> tuple[int, int | None]:
+    """Choose the column of tags, and that of nested ones if there is one.
+
+    Of two columns, a name, their nesting or conlleval's order must say which is which.
+    """
     role, asked = file.role, file.options.tag_column
     if asked is not None:
         if not 0 < asked <= layout.width or asked - 1 == layout.token:
             raise file.fault(line, f"--tag-column names {asked}, which is no column of tags here")
-        return asked - 1
+        return asked - 1, None
     found = [c for c in labelled if not _holds_chunks(columns[c])] or labelled[-1:]
+    if any(_has_type(cell) for c in found for cell in set(columns[c])):
+        found = [c for c in found if not _holds_word_edges(columns[c])]
     predicted = named("predicted", names)
     by_name = [*named("gold", names), *named("tag", names)]
     if role == "predictions" and predicted:
@@ -120,17 +183,39 @@ def _tag_column(
     elif role != "reference" or len(found) > 2:  # a column of O alone, before another, is filler
         found = [c for c in found if set(columns[c]) != {"O"} or c == found[-1]]
     if len(found) < 2:
-        return next(iter(found or by_name), layout.width - 1)
+        return next(iter(found or by_name), layout.width - 1), None
+    first, last = found[0] + 1, found[-1] + 1
+    nested_count = _nested_count(columns[first - 1], columns[last - 1]) if len(found) == 2 else 0
+    if nested_count and file.options.overlaps:
+        file.note(f"columns of tags that are read as nested mentions (column {last})", None)
+        return first - 1, last - 1
+    if nested_count >= _FEWEST_TO_SHOW_NESTING:
+        cause = f"column {last} holds mentions that are nested in those of column {first}"
+        advice = "keep both with --overlaps keep, or the outer ones with --overlaps longest"
+        raise file.fault(line, f"{cause}; {advice}")
     # Numbered files put nested mentions last (GermEval), where others put predictions.
     if not names and layout.number is None and len(found) == 2 and role != "gold":
         gold, prediction = found
         if role == "predictions":
-            return prediction
+            return prediction, None
         if set(columns[gold]) != {"O"}:
-            return gold
-    first, last = found[0] + 1, found[-1] + 1
-    advice = 'head one "predicted"' if role == "predictions" else f"give --tag-column {first}"
-    raise file.fault(line, f"columns {first} and {last} both hold tags; keep one, or {advice}")
+            return gold, None
+    advice = f"--keys predictions={last}" if role == "predictions" else f"--tag-column {first}"
+    cause = f"columns {first} and {last} both hold tags"
+    raise file.fault(line, f"{cause}; keep one, or name it, as in {advice}")
+
+
+def _nested_count(outer: Cells, inner: Cells) -> int:
+    """Count the inner column's mentions if they lie in the outer's and mostly differ from them.
+
+    Predictions beside their gold do neither, and give 0.
+    """
+    outside = Tag("O", "")
+    outer_tags, inner_tags = ([parse_tag(c) or outside for c in cells] for cells in (outer, inner))
+    mentions = mentions_from_tags(inner_tags)
+    strays = sum(outside in outer_tags[m.first : m.last + 1] for m in mentions)
+    copies = len(set(mentions).intersection(mentions_from_tags(outer_tags)))
+    return len(mentions) if 50 * strays <= len(mentions) and 4 * copies <= len(mentions) else 0
 
 
 def _type_column(columns: Columns, tag: int, token: int) -> int | None:
@@ -161,8 +246,15 @@ def _holds_labels(file: SourceFile, cells: Cells) -> bool:
     """Say whether the cells are tags, bare types, or the integers that the user has named."""
     values = set(cells)
     names = file.options.labels or ()
-    is_bare = "O" in values and all(value == "O" or bare_type(value) for value in values)
+    types = values - {"O", "o"}
+    is_bare = types != values and all(map(bare_type, types))
     return _holds_tags(cells) or is_bare or values <= {str(n) for n in range(len(names))}
+
+
+def _holds_word_edges(cells: Cells) -> bool:
+    """Say whether the cells are tags with no type, which show where the words of Chinese end."""
+    values = set(cells)
+    return values != {"O"} and all(len(value) == 1 for value in values)
 
 
 def _holds_chunks(cells: Cells) -> bool:

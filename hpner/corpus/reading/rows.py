@@ -6,17 +6,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from hpner.corpus.reading.comments import KEY_VALUE_COMMENT, RowPattern
 from hpner.corpus.reading.headings import is_heading
 from hpner.corpus.reading.source_file import MOST_BYTES, SourceFile
 from hpner.text.schemes import bare_type, parse_tag
 
 SAMPLE_ROWS = 20_000
+RANGE_ROWS = "rows that stand for several words or for none, left out"
 _LINES_ABOVE_A_HEADING = 20
 _DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
 _MARK_OPENERS = ' \t"-#'
-_KEY_VALUE_COMMENT = re.compile(r"# ?[\w.:-]+( \w+)? =(\s|$)|# id[ \t]")
 _QUOTED = re.compile('"([^"]|"")*"')
 _CSV_SEPARATORS = ",;|"
+_LABEL_STUDIO_FILLER = " -X- _ "  # between a token and a tag, either of which may hold spaces
+_TEXT_HEADINGS = {"text", "sentence", "content"}
 
 Cells = list[str]
 _Split = Callable[[str], Cells]
@@ -30,6 +33,7 @@ class Row:
     cells: Cells
     is_mark: bool = False
     exact: list[str] | None = None  # with their spaces, which offsets count
+    is_indented: bool = False
 
 
 def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Iterator[Row]]:
@@ -40,7 +44,8 @@ def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Itera
         split = _splitter(separator, head, is_exact=True)
         heading = _heading(file, head[:_LINES_ABOVE_A_HEADING], split)
         if heading:
-            rows = _rows(file, islice(lines, heading.line, None), separator, split, heading.line)
+            below = islice(lines, heading.line, None)
+            rows = _rows(file, below, separator, split, heading.line)
             return heading, (row for row in rows if row.cells != heading.cells)
     filled = [line for line in head[:200] if line.strip()]
     for separator in "|/":
@@ -51,11 +56,23 @@ def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Itera
     return None, _rows(file, lines, separator, splits[separator], 0)
 
 
+def tab_rows(lines: Iterator[str]) -> Iterator[Row]:
+    """Part every line at its tabs, without the quotes and empty cells that a spreadsheet adds."""
+    head = list(islice(lines, SAMPLE_ROWS))
+    split = _splitter("\t", head, is_exact=True)
+    return (Row(number, split(line)) for number, line in enumerate(chain(head, lines), start=1))
+
+
+def first_cells(head: Sequence[str]) -> Iterator[list[str]]:
+    """Give the cells, parted by tabs, of each of a file's first lines that has any."""
+    return (row.cells for row in tab_rows(line[:10_000] for line in head) if row.cells)
+
+
 def _heading(file: SourceFile, lines: list[str], split: _Split) -> Row | None:
     title_lines: list[int] = []
     for number, line in enumerate(lines, start=1):
-        cells = [] if _KEY_VALUE_COMMENT.match(line) else split(line)
-        if is_heading(cells):
+        cells = [] if KEY_VALUE_COMMENT.match(line) else split(line)
+        if is_heading(cells) or _is_named_by_user(file, cells) or _heads_texts(file, cells):
             first = min(title_lines, default=None)
             file.note("lines above the heading, left out", first, len(title_lines))
             return Row(number, cells)
@@ -64,6 +81,20 @@ def _heading(file: SourceFile, lines: list[str], split: _Split) -> Row | None:
         if any(cells):
             title_lines.append(number)
     return None
+
+
+def _is_named_by_user(file: SourceFile, cells: Cells) -> bool:
+    keys = {key.lower() for key in file.keys.values() if not key.isdecimal()}
+    is_named = len(cells) > 1 and any(cell.lower() in keys for cell in cells)
+    return is_named and not any(parse_tag(cell) for cell in cells if len(cell) < 3 or "-" in cell)
+
+
+def _heads_texts(file: SourceFile, cells: Cells) -> bool:
+    """Say whether a row heads a table of texts that are only to be tagged, and so have no tags."""
+    is_table = file.role == "text" and file.path.suffix.lower() in (".csv", ".tsv")
+    has_text = not _TEXT_HEADINGS.isdisjoint(cell.lower() for cell in cells)
+    is_short = all(len(cell.split()) < 3 for cell in cells)
+    return is_table and has_text and is_short and not _has_tag(cells)
 
 
 def _has_tag(cells: Sequence[str]) -> bool:
@@ -83,7 +114,13 @@ def _splitter(separator: str, head: list[str], *, is_exact: bool) -> _Split:
     def split(line: str) -> list[str]:
         """Part a line at its tabs where it has any, so that a token may hold a space."""
         line = line.rstrip(" \t\n")
+        if line[:1] == "\t" and not is_exact and " " in line and "\t" not in line.lstrip():
+            line = line.lstrip(" \t")  # this tab only indents
         if "\t" not in line and not (is_exact and separator == "\t"):
+            if _LABEL_STUDIO_FILLER in line:
+                token, _, tag = line.partition(_LABEL_STUDIO_FILLER)
+                if not any(map(_is_tag_or_number, tag.split()[1:])):
+                    return [token.strip(" "), "-X-", "_", tag.strip(" ")]
             return list(filter(None, line.split(" ")))
         cells = line.split("\t") if is_exact or "\t\t" not in line else re.split("\t+", line)
         cells = _trimmed(cells) if " " in line or not line else cells
@@ -92,6 +129,10 @@ def _splitter(separator: str, head: list[str], *, is_exact: bool) -> _Split:
         return cells
 
     return split
+
+
+def _is_tag_or_number(word: str) -> bool:
+    return word == "O" or word[:2] in ("B-", "I-") or ("." in word and word[0].isdigit())
 
 
 def _trimmed(cells: Cells) -> list[str]:
@@ -108,23 +149,18 @@ def _rows(
     if separator in _CSV_SEPARATORS:
         yield from _csv_rows(file, lines, separator, done)
         return
+    lines = iter(lines)
+    head = list(islice(lines, 500))
+    pattern = RowPattern.of([(line, split(line)) for line in head])
     is_between_sentences = True
-    for number, line in enumerate(lines, start=done + 1):
+    for number, line in enumerate(chain(head, lines), start=done + 1):
         is_mark = line[:1] in _MARK_OPENERS and bool(_DOCUMENT_MARK.match(line))
         cells = [] if is_mark else split(line)
-        if is_mark or not (is_between_sentences and _is_comment(line, cells)):
-            yield Row(number, cells, is_mark)
+        if pattern.is_numbered and cells and pattern.is_no_word(cells):
+            file.note(RANGE_ROWS, number)
+        elif is_mark or not (is_between_sentences and pattern.is_comment(line, cells)):
+            yield Row(number, cells, is_mark, None, line[:1] == " ")
             is_between_sentences = not cells
-
-
-def _is_comment(line: str, cells: Cells) -> bool:
-    """Say whether a line before a sentence's first row is a comment. `#` with a tag is a token."""
-    if not line.startswith("#"):
-        return False
-    ends_in_a_code = len(cells) < 4 and cells[-1] == cells[-1].upper() and cells[-1].isalnum()
-    is_token = ends_in_a_code or any(map(parse_tag, cells[-2:]))
-    is_prose = line[1:2] in (" ", "\t") and len(cells) > 2 and not is_token
-    return is_prose or bool(_KEY_VALUE_COMMENT.match(line))
 
 
 def _csv_rows(file: SourceFile, lines: Iterable[str], separator: str, done: int) -> Iterator[Row]:

@@ -6,7 +6,8 @@ from hpner.corpus.reading.options import ReadOptions
 from hpner.system import versioned
 
 SIDECAR_NAME = "reading.json"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+_FORMAT_KEY = "file_format"  # since "format" holds the version, as in every stored file
 
 
 def stored_options(split: Path) -> ReadOptions:
@@ -14,9 +15,10 @@ def stored_options(split: Path) -> ReadOptions:
     for path in (split / SIDECAR_NAME, split.parent / SIDECAR_NAME):
         if path.is_file() and path != split:
             with versioned.loaded(path, FORMAT_VERSION, "mend it, or delete it") as stored:
-                return ReadOptions(**stored)
+                return ReadOptions(format=stored.pop(_FORMAT_KEY, None), **stored)
     return ReadOptions()
 
 
 def sidecar_content(options: ReadOptions) -> bytes:
-    return versioned.dumped(FORMAT_VERSION, options.given, indent=1)
+    given = {_FORMAT_KEY if key == "format" else key: each for key, each in options.given.items()}
+    return versioned.dumped(FORMAT_VERSION, given, indent=1)

@@ -1,13 +1,14 @@
 """One file that is being read, and the limits on what a file may hold."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from hpner.corpus.reading.options import Note, ReadOptions
-from hpner.system.errors import InputError
+from hpner.corpus.reading.options import Note, ReadOptions, parsed_keys
+from hpner.system.errors import InputError, shorten
+from hpner.text.sentences import Sentence
 
 MOST_BYTES = 500 * 10**6
 MOST_TOKENS = 10_000
@@ -17,13 +18,47 @@ Role = Literal["gold", "reference", "predictions", "text"]
 
 
 class SourceFile:
-    """A file with the user's options for it. It gathers the notes that they should hear."""
+    """A file with the user's options for it. It gathers the notes that they should hear.
 
-    def __init__(self, path: Path, options: ReadOptions, role: Role) -> None:
-        self.path, self.options, self.role = path, options, role
+    Predictions may come with their `gold`, for its texts and sentence ends and never its mentions.
+    """
+
+    def __init__(
+        self, path: Path, options: ReadOptions, role: Role, gold: Sequence[Sentence] = ()
+    ) -> None:
+        self.path, self.options, self.role, self.gold = path, options, role, gold
+        self.keys = parsed_keys(options.keys)
         self.notes: dict[str, Note] = {}
         self.types: set[str] = set()
         self.sides_read: set[str] = set()  # of a file that holds both annotations and predictions
+        self._documents: dict[Hashable, int] = {}
+
+    @property
+    def format(self) -> str | None:
+        """The format that the user has named for this file."""
+        names = (self.options.format or "").lower().split(",")
+        name = names[-1 if self.role == "predictions" else 0].strip()
+        return None if name in ("", "auto") else name
+
+    @property
+    def labels_key(self) -> str | None:
+        """The key or column that the user has named for this file's labels."""
+        if self.role == "predictions" and "predictions" in self.keys:
+            return self.keys["predictions"]
+        return self.keys.get("tags") or self.keys.get("spans")
+
+    def lacks_key(self, key: str, line: int) -> None:
+        """Refuse a file that lacks a named key, unless that may be meant for the other of two."""
+        is_one_of_two = self.role in ("reference", "predictions")
+        if not is_one_of_two or (self.role, key) == ("predictions", self.keys.get("predictions")):
+            raise self.fault(line, f"--keys names {shorten(key)}, which is not here")
+        self.note(f"places that lack {shorten(key)} of --keys, read as usual", line)
+
+    def document_number(self, name: Hashable) -> int:
+        return self._documents.setdefault(name, len(self._documents))
+
+    def new_document(self) -> int:
+        return self.document_number(object())
 
     def fault(self, line: int | None, cause: str) -> InputError:
         return InputError.at(self.path, line, cause)

@@ -69,7 +69,7 @@ class TagReader:
         """Check the bare types and the bare Bs, which are tags or not by the file's other tags."""
         self._check_bare_types()
         for name, line in self._first_lines.items():
-            if len(name) == 1 and name not in "Oo" and self._file.types != {schemes.TYPELESS}:
+            if len(name) == 1 and name != "O" and self._file.types != {schemes.TYPELESS}:
                 raise self._file.fault(line, "this tag has no type, where others have")
         self._file.note(REPAIRED, self._first_line_opened_by_i, self.repaired)
 
@@ -95,7 +95,7 @@ class TagReader:
 
     def _name_of(self, text: str, line: int) -> str:
         if not _INTEGER.fullmatch(text):
-            return text
+            return "O" if text == "o" else text
         number, last = int(float(text)), len(self._names) - 1
         if 0 <= number <= last:
             return self._names[number]

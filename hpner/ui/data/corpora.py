@@ -17,8 +17,8 @@ from hpner.workspace.uploads import Read
 _SPLITS = ("train", "dev", "test")
 _SENTENCES_SHOWN, _TOKENS_SHOWN = 5, 120
 _FORMATS = (
-    "Column files, CSV, Hugging Face JSON Lines or Parquet, exports of doccano, Prodigy, spaCy or "
-    "Label Studio, or brat's .txt and .ann files."
+    "Column files, CSV, CoNLL-U, JSON Lines, Parquet, PubTator or BioC, exports of doccano, "
+    "Prodigy, spaCy, Label Studio or INCEpTION, or brat's .txt and .ann files."
 )
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, get_args
 
 import streamlit as st
 
+from hpner.corpus.files import FORMAT_NAMES
 from hpner.corpus.reading.options import Fragments, Offsets, Overlaps, ReadOptions
 from hpner.system.errors import InputError
 from hpner.ui import widgets
@@ -18,14 +19,16 @@ _TYPED_OPTIONS = {  # an example of each, and its help
     "encoding": ("UTF-8", "Such as cp1252, cp1251 or shift-jis."),
     "labels": ("O,B-PER,I-PER", "The names of integer tags, in order."),
     "annotator": ("a name, first or last", "Whose work to keep where they disagree."),
+    "keys": ("text=body,spans=found", "Which keys or columns hold what, as PART=KEY."),
 }
 _CHOSEN_OPTIONS = {
-    "overlaps": (Overlaps, "Which of two overlapping mentions to keep."),
+    "format": (FORMAT_NAMES, "By default, a file's content says which it is."),
+    "overlaps": (get_args(Overlaps), "Which of two overlapping mentions to keep: keep is both."),
     "fragments": (
-        Fragments,
+        get_args(Fragments),
         "A discontinuous mention as one whole, or as a mention for each part.",
     ),
-    "offsets": (Offsets, "Whether offsets count an emoji as one character, or as two."),
+    "offsets": (get_args(Offsets), "What offsets count. A browser counts an emoji as two."),
 }
 
 
@@ -74,15 +77,17 @@ def read_options() -> ReadOptions:
     """Ask how to read the files. Each box has the name of the option that a message asks for."""
     given: dict[str, Any] = {}
     with st.expander("Reading options"):
-        top, bottom = st.columns(4), st.columns(4)
+        top, bottom = st.columns(4), st.columns(5)
         for column, (option, (example, about)) in zip(top, _TYPED_OPTIONS.items(), strict=False):
             label = option.capitalize()
             typed = column.text_input(label, key=key(option), placeholder=example, help=about)
             given[option] = typed.strip() or None
-        given["tag_column"] = top[3].number_input("Tag column", 1, 100, None, key=key("tag_column"))
-        for column, (option, (kind, about)) in zip(bottom, _CHOSEN_OPTIONS.items(), strict=False):
-            label, choices = option.capitalize(), get_args(kind)
-            given[option] = column.selectbox(label, choices, None, key=key(option), help=about)
+        for column, (option, (names, about)) in zip(bottom, _CHOSEN_OPTIONS.items(), strict=False):
+            label = option.capitalize()
+            given[option] = column.selectbox(label, names, None, key=key(option), help=about)
+        given["tag_column"] = bottom[4].number_input(
+            "Tag column", 1, 100, None, key=key("tag_column")
+        )
     return ReadOptions(**given)
 
 

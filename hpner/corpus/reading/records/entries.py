@@ -1,25 +1,42 @@
 """An entry is one labelled text, in the same form whichever tool wrote its record."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import number_in
-from hpner.system.errors import InputError, shorten
-from hpner.text.sentences import Sentence, Span, TokenOffsets
+from hpner.system.errors import InputError
+from hpner.text.sentences import Invented, Sentence, Span, TokenOffsets
 
 Record = dict[str, Any]
-_START = ("start", "start_offset", "start_char", "begin")
-_END = ("end", "end_offset", "end_char")
-_TYPE = ("label", "labels", "entity_group", "entity_type", "type", "entity", "tag")
-_SCORE = ("score", "confidence", "probability", "prob")
+# What a span's start and end count: with "last token", the end is inside the span.
+Unit = Literal["characters", "tokens", "last token"]
+MISSING: Any = object()
+
+
+class Shape(NamedTuple):
+    """A tool's records: how to know one, and how to turn it into plain records."""
+
+    recognises: Callable[[Record], bool]
+    records: Callable[[SourceFile, Record, int], Iterable[Record]]  # it takes the line too
+    unit: Unit = "characters"
+
+
+class Strings(NamedTuple):
+    """Mentions with no offsets. Those that are listed under their types are not `in_order`."""
+
+    listed: list[Invented]  # each is taken for invented until it is found
+    in_order: bool = True
 
 
 @dataclass(slots=True)
 class Entry:
-    """Either a finished `sentence`, or a `text` with its `spans` and perhaps its `tokens`."""
+    """Either a finished `sentence`, or a `text` with its `spans` and perhaps its `tokens`.
+
+    A language model's answer has `strings` in place of spans, and may lack even its text.
+    """
 
     line: int
     number: int  # of its record in the file
@@ -31,6 +48,9 @@ class Entry:
     task: str | None = None  # the same for several annotators' work on one text
     annotator: str = ""
     document: int | None = None  # of a text that says which it belongs to
+    strings: Strings | None = None
+    has_failed: bool = False
+    id: str = ""  # of an answer that lacks its text
 
 
 @contextmanager
@@ -45,12 +65,36 @@ def about_record(file: SourceFile, line: int, number: int) -> Iterator[None]:
         raise file.fault(line, f"in record {number}, {cause}" if number > line else cause) from None
 
 
-def first_of(record: Record, keys: tuple[str, ...]) -> Any:
+def first_of(record: Record, keys: Iterable[str]) -> Any:
     return next((record[key] for key in keys if record.get(key) is not None), None)
 
 
 def lowered(record: Record) -> Record:
     return {str(key).strip().lower(): value for key, value in record.items()}
+
+
+def value_at(record: Record, path: str) -> Any:
+    """Follow a key, or keys with dots between them, in any case. It may be MISSING."""
+    value: Any = record
+    whole = path.lower()
+    for key in [whole] if whole in lowered(record) else whole.split("."):
+        if isinstance(value, dict):
+            value = lowered(value).get(key, MISSING)
+        elif isinstance(value, list) and key.isdecimal() and len(key) < 9:
+            value = value[int(key)] if int(key) < len(value) else MISSING
+        else:
+            return None if value is None else MISSING
+    return value
+
+
+def objects_in(record: Record, key: str) -> list[Record]:
+    """Give the list of objects under a key, which may be missing or null."""
+    value = record.get(key)
+    if value is None:
+        return []
+    if not (isinstance(value, list) and all(isinstance(each, dict) for each in value)):
+        raise InputError(f'"{key}" must be a list of objects')
+    return value
 
 
 def integer(value: Any, name: str) -> int:
@@ -66,30 +110,3 @@ def as_score(value: Any) -> float:
     if type(value) not in (int, float) or not abs(value) <= 1e300:  # NaN fails this too
         raise InputError('a "score" must be a number')
     return float(value)
-
-
-def spans_in(item: Any, line: int, *, by_token: bool = False) -> list[Span]:
-    """Read `[start, end, type]` or an object. One with several types gives a span for each."""
-    if isinstance(item, list) and len(item) in (3, 4):
-        is_scored = len(item) == 4 and (isinstance(item[3], float) or item[3] in (0, 1))
-        score = item[3] if is_scored else None
-        item = {"start": item[0], "end": item[1], "label": item[2], "score": score}
-    if not isinstance(item, dict):
-        raise InputError(f'{shorten(str(item))} is not a span, such as [0, 7, "ORG"]')
-    item = lowered(item)
-    if by_token:
-        start = integer(item.get("token_start"), "token_start")
-        end = integer(item.get("token_end"), "token_end") + 1
-    else:
-        start = integer(first_of(item, _START), "start")
-        end = integer(first_of(item, _END), "end")
-    types = first_of(item, _TYPE)
-    types = types if isinstance(types, list) and types else [types]
-    if not all(isinstance(name, str) and name.strip() for name in types):
-        raise InputError('each span needs a "label", which is the name of its type')
-    if str(item.get("entity"))[:2] in ("B-", "I-"):
-        raise InputError("its spans are single pieces; give the pipeline an aggregation_strategy")
-    score = first_of(item, _SCORE)
-    score = None if score is None else as_score(score)
-    quote = item["text"] if isinstance(item.get("text"), str) else None
-    return [Span(start, end, name.strip(), line, score, quote) for name in types]

@@ -3,103 +3,154 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from hpner.corpus.reading.options import Offsets
 from hpner.corpus.reading.records.entries import Entry, about_record
 from hpner.corpus.reading.source_file import SourceFile
+from hpner.corpus.reading.word_edges import cuts_a_word
 from hpner.system.errors import InputError, shorten
 from hpner.text.sentences import Span
 
-_Readings = dict[Offsets, list[Span]]  # spans in code points, by the unit they may be written in
+
+class Counting(NamedTuple):
+    """A way to count a text's characters."""
+
+    is_utf_16: bool
+    is_crlf_one: bool
+
+
+Shown = tuple[set[bool], set[bool]]  # the values of `Counting`'s fields that records have shown
+_Readings = dict[Counting, list[Span]]  # spans in code points, by how they may have been counted
+_PYTHON, _BROWSER = Counting(False, False), Counting(True, True)
 _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
-def settle_offsets(file: SourceFile, entries: Sequence[Entry], shown: set[Offsets]) -> None:
-    """Turn the entries' offsets into code points, and add the units that they show to `shown`.
+def settle_offsets(file: SourceFile, entries: Sequence[Entry], shown: Shown) -> None:
+    """Turn the entries' offsets into code points, and add the counting that they show to `shown`.
 
-    A span's own copy of its text settles the unit. Failing that, a reading in which a span cuts a
-    word or has a space at its edge gives way. Failing that, the file's other records must agree.
+    A span's own copy of its text settles it. Failing that, a reading in which a span cuts a word
+    or has a space at its edge gives way. Failing that, the file's other records must agree.
     """
-    asked = file.options.offsets
     undecided: list[tuple[Entry, _Readings]] = []
     for entry in entries:
         with about_record(file, entry.line, entry.number):
-            readings = _readings(entry.text, entry.spans)
-            if entry.counts_code_points and "code-points" in readings and not asked:
-                readings.pop("utf-16", None)
-            if asked and asked not in readings:
-                raise InputError(f"its offsets do not fit its text as {asked}")
-            if asked or readings.get("code-points") == readings.get("utf-16"):
-                _adopt(file, entry, readings, asked or "code-points")
+            if "\r\n" not in entry.text and not _TWO_UNITS.search(entry.text):
+                _check_fit(entry.text, entry.spans)
+                _adopt(file, entry, entry.spans)
                 continue
-            tidy = [unit for unit, spans in readings.items() if _are_tidy(entry.text, spans)]
-            likely = tidy or list(readings)
-            if len(likely) == 1:
-                shown.update(likely)
-                _adopt(file, entry, readings, likely[0])
-            else:
+            readings = _likeliest(file, entry)
+            if not _agree(readings):
                 undecided.append((entry, readings))
+                continue
+            for known, values in zip(shown, zip(*readings, strict=True), strict=True):
+                if len(set(values)) == 1 and not entry.counts_code_points:
+                    known.update(values)
+            _adopt_reading(file, entry, readings)
     for entry, readings in undecided:
         with about_record(file, entry.line, entry.number):
-            if len(shown) != 1:
-                raise InputError(
-                    "its offsets could count an emoji as one character or as two, as doccano does; "
-                    "say which with --offsets code-points or --offsets utf-16"
-                )
-            _adopt(file, entry, readings, next(iter(shown)))
+            for field, known in enumerate(shown):
+                fitting = {how: s for how, s in readings.items() if known == {how[field]}}
+                readings = fitting or readings
+            if not _agree(readings):
+                raise _ambiguous(readings)
+            _adopt_reading(file, entry, readings)
 
 
-def _adopt(file: SourceFile, entry: Entry, readings: _Readings, unit: Offsets) -> None:
-    if unit == "utf-16" and readings[unit] != entry.spans:
+def _likeliest(file: SourceFile, entry: Entry) -> _Readings:
+    """Give the readings that fit the text and the user's word, and of those the tidiest."""
+    text, asked = entry.text, file.options.offsets
+    readings = _readings(text, entry.spans)
+    if not readings:
+        _check_fit(text, entry.spans)
+    if asked == "browser":
+        readings = {how: spans for how, spans in readings.items() if how == _BROWSER}
+    elif asked or entry.counts_code_points:
+        in_unit = {how: s for how, s in readings.items() if how.is_utf_16 == (asked == "utf-16")}
+        readings = in_unit if in_unit or asked else readings
+    if not readings:
+        raise InputError(f"its offsets do not fit its text as {asked}")
+    faults = {how: sum(_is_untidy(text, span) for span in spans) for how, spans in readings.items()}
+    readings = {how: s for how, s in readings.items() if faults[how] == min(faults.values())}
+    if asked or entry.counts_code_points:
+        return {how: s for how, s in readings.items() if not how.is_crlf_one} or readings
+    return readings
+
+
+def _agree(readings: _Readings) -> bool:
+    return len({tuple(spans) for spans in readings.values()}) == 1
+
+
+def _ambiguous(readings: _Readings) -> InputError:
+    if _agree({how: spans for how, spans in readings.items() if not how.is_crlf_one}):
+        cause = "its offsets could count a CRLF line end as two characters or as one"
+        advice = "--offsets code-points or --offsets browser"
+    else:
+        cause = "its offsets could count an emoji as one character or as two"
+        advice = "--offsets code-points or --offsets utf-16"
+    return InputError(f"{cause}, as doccano does; say which with {advice}")
+
+
+def _adopt_reading(file: SourceFile, entry: Entry, readings: _Readings) -> None:
+    if all(how.is_utf_16 for how in readings) and next(iter(readings.values())) != entry.spans:
         file.note("records whose offsets count UTF-16 units, converted", entry.line)
-    entry.spans = [span.trimmed(entry.text) for span in readings[unit]]
-    cutting = sum(_cuts_a_word(entry.text, span) for span in entry.spans)
+    _adopt(file, entry, next(iter(readings.values())))
+
+
+def _adopt(file: SourceFile, entry: Entry, spans: list[Span]) -> None:
+    text = entry.text
+    entry.spans = [span.trimmed(text) for span in spans if text[span.start : span.end].strip()]
+    file.note(
+        "spans that hold only white space, left out", entry.line, len(spans) - len(entry.spans)
+    )
+    cutting = sum(cuts_a_word(text, span.start, span.end) for span in entry.spans)
     file.note("spans that start or end inside a word, which is split there", entry.line, cutting)
 
 
 def _readings(text: str, written: list[Span]) -> _Readings:
-    """Give the readings that fit the text, or refuse the spans if none does."""
-    readings: _Readings = {"code-points": written, "utf-16": _moved(written, _from_utf_16(text))}
-    if "\r\n" in text:
-        readings = {unit: _with_crlf(text, spans) for unit, spans in readings.items()}
-    fitting = {unit: spans for unit, spans in readings.items() if _fit(text, spans)}
-    if not fitting:
-        span = next(span for span in written if not _fit(text, [span]))
-        found = f"{shorten(text[span.start : span.end])} in a text of {len(text):,} characters"
-        quote = "" if span.quote is None else f", not at {shorten(span.quote)}"
-        raise InputError(f"the offsets {span.start} to {span.end} point at {found}{quote}")
-    return fitting
-
-
-def _with_crlf(text: str, written: list[Span]) -> list[Span]:
-    """Move spans that counted each CRLF as one, if that makes them fit or makes them tidy."""
+    """Give the readings that fit the text."""
     breaks = [match.start() - count for count, match in enumerate(re.finditer("\r\n", text))]
-    moved = _moved(written, lambda offset: offset + bisect_left(breaks, offset))
-    if not _fit(text, moved):
-        return written
-    is_better = not _fit(text, written) or (_are_tidy(text, moved) and not _are_tidy(text, written))
-    return moved if is_better else written
+    with_line_feeds = _moved(written, _from_utf_16(text.replace("\r\n", "\n")))
+
+    def past_crlf(offset: int) -> int:
+        return offset + bisect_left(breaks, offset)
+
+    readings = {
+        _PYTHON: written,
+        Counting(True, False): _moved(written, _from_utf_16(text)),
+        Counting(False, True): _moved(written, past_crlf),
+        _BROWSER: _moved(with_line_feeds, past_crlf),
+    }
+    return {how: spans for how, spans in readings.items() if all(_fits(text, s) for s in spans)}
 
 
-def _are_tidy(text: str, spans: list[Span]) -> bool:
-    is_spaced = any(text[span.start].isspace() or text[span.end - 1].isspace() for span in spans)
-    return not is_spaced and not any(_cuts_a_word(text, span) for span in spans)
+def _check_fit(text: str, spans: list[Span]) -> None:
+    span = next((span for span in spans if not _fits(text, span)), None)
+    if span is None:
+        return
+    found = f"{shorten(text[span.start : span.end])} in a text of {len(text):,} characters"
+    cause = f"the offsets {span.start} to {span.end} point at {found}"
+    if span.quote is None:
+        raise InputError(cause)
+    if _fits(text, span._replace(end=span.end + 1)):
+        advice = "its end is its last character, so give --keys last=end"
+    else:
+        advice = "mend them, or have each string found in the text with --format answers"
+    raise InputError(f"{cause}, not at {shorten(span.quote)}; {advice}")
 
 
-def _cuts_a_word(text: str, span: Span) -> bool:
-    edges = span.start, span.end
-    return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in edges)
+def _is_untidy(text: str, span: Span) -> bool:
+    is_spaced = text[span.start].isspace() or text[span.end - 1].isspace()
+    return is_spaced or cuts_a_word(text, span.start, span.end)
 
 
-def _fit(text: str, spans: list[Span]) -> bool:
-    def quotes(span: Span) -> bool:
-        if span.quote is None:
-            return True
-        # Label Studio writes a line break in its copy as the two characters \n.
-        copies = span.quote.split(), span.quote.replace("\\n", " ").split()
-        return text[span.start : span.end].split() in copies
-
-    return all(0 <= span.start < span.end <= len(text) and quotes(span) for span in spans)
+def _fits(text: str, span: Span) -> bool:
+    if not 0 <= span.start < span.end <= len(text):
+        return False
+    if span.quote is None:
+        return True
+    # Label Studio writes a line break in its copy as the two characters \n.
+    copies = span.quote.split(), span.quote.replace("\\n", " ").split()
+    return text[span.start : span.end].split() in copies
 
 
 def _moved(spans: list[Span], move: Callable[[int], int]) -> list[Span]:

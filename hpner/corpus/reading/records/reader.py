@@ -1,31 +1,39 @@
 """A file's records as sentences, once its annotators and its offsets' unit are settled."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from hpner.corpus.reading.options import Offsets
-from hpner.corpus.reading.records.entries import Entry, about_record
-from hpner.corpus.reading.records.offsets import settle_offsets
-from hpner.corpus.reading.records.shapes import entries_of
+from hpner.corpus.reading.records.answers import GoldTokens, add_gold_texts, check_failures
+from hpner.corpus.reading.records.entries import Entry, Shape, Strings, about_record
+from hpner.corpus.reading.records.offsets import Shown, settle_offsets
+from hpner.corpus.reading.records.placing import placed
+from hpner.corpus.reading.records.plain import entries_of
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.spans import sentences_with, without_overlaps
+from hpner.corpus.reading.spans import sentences_with, settle_overlaps
 from hpner.corpus.reading.tags import TagReader
-from hpner.system.errors import InputError
-from hpner.text.sentences import Sentence, unsplit
+from hpner.system.errors import InputError, in_words
+from hpner.text.sentences import Invented, Sentence, unsplit
 
 NumberedValue = tuple[int, Any]  # a line's number, and the record or records that start there
 
 _BY_ORDER = {"first": 0, "last": -1}
 _RECORDS_AT_ONCE = 1_000
+_TAG = re.compile("[BIESLU]-.+")
 
 
 def read_records(
-    file: SourceFile, values: Iterable[NumberedValue], names: Sequence[str] = ()
+    file: SourceFile,
+    values: Iterable[NumberedValue],
+    names: Sequence[str] = (),
+    shapes: Mapping[str, Shape] | None = None,
 ) -> Iterator[Sentence]:
     """Give the records' sentences, each raw text as a document. `names` are for integer tags."""
-    for index, entry in enumerate(_entries(file, values, TagReader(file, names))):
+    gold_tokens = cache(lambda: GoldTokens(file.gold))
+    for index, entry in enumerate(_entries(file, values, TagReader(file, names), shapes or {})):
         document = index if entry.document is None else entry.document
         if entry.sentence:
             yield entry.sentence
@@ -33,25 +41,54 @@ def read_records(
             yield replace(unsplit(entry.text, document), line=entry.line)
         else:
             with about_record(file, entry.line, entry.number):
-                spans = without_overlaps(file, entry.spans)
+                invented = _place_strings(file, entry, gold_tokens()) if entry.strings else []
+                spans = settle_overlaps(file, entry.spans)
                 sentences = sentences_with(entry.text, spans, document, entry.tokens)
+            if invented:
+                sentences[0] = replace(sentences[0], invented=tuple(invented))
             if entry.tokens:  # raw text is split afresh for a model
                 file.check_length(entry.line, max(len(sentence.tokens) for sentence in sentences))
             yield from (replace(sentence, line=entry.line) for sentence in sentences)
 
 
-def _entries(file: SourceFile, values: Iterable[NumberedValue], tags: TagReader) -> Iterator[Entry]:
+def _place_strings(file: SourceFile, entry: Entry, gold_tokens: GoldTokens) -> list[Invented]:
+    """Give an answer the spans of its strings, and give back those that are not in its text."""
+    own_tokens = [token for sentence in entry.tokens or () for token in sentence]
+    tokens = own_tokens or gold_tokens.of(entry.text)
+    strings = entry.strings or Strings([])
+    entry.spans, invented = placed(
+        file, entry.text, strings, entry.line, tokens, may_cut_tokens=not own_tokens
+    )
+    return invented
+
+
+def _check_types(file: SourceFile, entries: Sequence[Entry]) -> None:
+    """Refuse spans whose types are all tags, as a tagger's output for each token has them."""
+    types = sorted({span.type for entry in entries for span in entry.spans})
+    are_tags = all(map(_TAG.fullmatch, types)) and any(type_[0] in "BISU" for type_ in types)
+    if are_tags and "type" not in file.keys:
+        line = next(entry.line for entry in entries if entry.spans)
+        advice = "join them into mentions, or keep these types with --keys type=label"
+        raise file.fault(line, f"its spans have tags as types ({in_words(types)}); {advice}")
+
+
+def _entries(
+    file: SourceFile, values: Iterable[NumberedValue], tags: TagReader, shapes: Mapping[str, Shape]
+) -> Iterator[Entry]:
     """Settle labels over the whole file, and text that is only to be tagged part by part."""
     more_in_part = _RECORDS_AT_ONCE - 1 if file.role == "text" else None
     records = enumerate(values, start=1)
-    units_shown: set[Offsets] = set()
+    units_shown: Shown = set(), set()
     tasks_done: set[int] = set()
     for first in records:
         entries: list[Entry] = []
         for number, (line, value) in chain([first], islice(records, more_in_part)):
             with about_record(file, line, number):
-                entries += entries_of(file, tags, value, line, number)
+                entries += entries_of(file, tags, shapes, value, Entry(line, number))
         tags.finish()
+        _check_types(file, entries)
+        check_failures(file, entries)
+        add_gold_texts(file, entries)
         settle_offsets(file, [entry for entry in entries if entry.spans], units_shown)
         yield from _one_for_each_task(file, entries, tasks_done)
 
@@ -93,4 +130,6 @@ def _chosen(file: SourceFile, annotations: Sequence[Entry]) -> Entry:
 def _mentions(entry: Entry) -> frozenset[object]:
     if entry.sentence:
         return frozenset(entry.sentence.mentions)
+    if entry.strings:
+        return frozenset(entry.strings.listed)
     return frozenset((span.start, span.end, span.type) for span in entry.spans)

@@ -1,0 +1,31 @@
+"""Where words start and end in a text, in scripts that show it by spaces and in others."""
+
+from collections.abc import Sequence
+
+import regex
+
+from hpner.text.sentences import TokenOffsets
+
+# In these, a name may end at any character: Korean has spaces, but joins particles to its names.
+UNSPACED = regex.compile(
+    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+)
+WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
+
+
+def cuts_a_word(text: str, start: int, end: int) -> bool:
+    pairs = (text[edge - 1 : edge + 1] for edge in (start, end) if 0 < edge < len(text))
+    return any(pair.isalnum() and not UNSPACED.search(pair) for pair in pairs)
+
+
+def located(words: Sequence[str], text: str) -> TokenOffsets | None:
+    """Find each word in the text, or give None if that is more than the words and white space."""
+    offsets = []
+    end = 0
+    for word in words:
+        start = text.find(word, end)
+        if start < 0 or text[end:start].strip():
+            return None
+        end = start + len(word)
+        offsets.append((start, end))
+    return None if text[end:].strip() else offsets
