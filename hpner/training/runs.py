@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from hpner.corpus.splits import Corpus
-from hpner.corpus.training_text import for_training
+from hpner.corpus.training_text import for_training, refuse_overlaps
 from hpner.models import catalog, registry
 from hpner.networks.config import (
     EncoderConfig,
@@ -56,6 +56,7 @@ class Data:
     def of(cls, corpus: Corpus) -> "Data":
         """Read a corpus, or refuse one that cannot be learnt. Its test split is never read."""
         train, dev = corpus.train_and_dev()
+        refuse_overlaps(corpus.path, [*train, *dev])
         splitter = convention_of(train)
         train = for_training(train, splitter)
         dev = Resplit(dev, splitter).with_gold()
