@@ -7,8 +7,8 @@ from typing import Any
 
 from hpner.corpus.catalog import corpus_path
 from hpner.corpus.files import read_file
+from hpner.corpus.formats.records import read_any_records
 from hpner.corpus.reading.options import ReadOptions
-from hpner.corpus.reading.records.reader import read_records
 from hpner.corpus.reading.source_file import Role, SourceFile
 from hpner.evaluation.measures.counts import Counts, count
 from hpner.evaluation.measures.findings import judge
@@ -40,23 +40,27 @@ class Scores:
 def score(gold_side: Side, predicted_side: Side, reading: ReadOptions) -> Scores:
     """Read both sides and count their matches. `--tag-column` is for the gold alone."""
     gold = _labelled(gold_side, reading, "reference")
-    predicted = _labelled(predicted_side, replace(reading, tag_column=None), "predictions")
+    predicted = _labelled(predicted_side, replace(reading, tag_column=None), "predictions", gold)
     paired = pair(gold, predicted)
     findings = judge(MentionTable.of(gold.sentences), paired.mentions)
     types = types_of([*gold.sentences, *predicted.sentences])
     return Scores(count(findings), {t: count(findings.of_type(t)) for t in types}, paired, gold)
 
 
-def _labelled(side: Side, reading: ReadOptions, role: Role) -> Labelled:
+def _labelled(
+    side: Side, reading: ReadOptions, role: Role, gold: Labelled | None = None
+) -> Labelled:
+    beside = gold.sentences if gold else ()
     if isinstance(side, str | Path):
-        return Labelled(str(side), read_file(corpus_path(side), reading, role))
+        return Labelled(str(side), read_file(corpus_path(side), reading, role, beside))
     name = "gold" if role == "reference" else role
     items = list(side)
     sentences = [item for item in items if isinstance(item, Sentence)]
     if 0 < len(sentences) < len(items):
         raise InputError(f"the {name} mix sentences from read() with records; give one kind")
     if not sentences:
-        sentences = list(read_records(SourceFile(Path(name), reading, role), enumerate(items, 1)))
+        file = SourceFile(Path(name), reading, role, beside)
+        sentences = list(read_any_records(file, enumerate(items, 1)))
     return Labelled(name, sentences)
 
 

@@ -93,7 +93,7 @@ def _tagger_for(request: Request, reading: ReadOptions, gold: Labelled) -> Tagge
 
     if request.o_bias or request.renames:
         raise InputError("a file of predictions takes no O bias and no --map")
-    predicted = read_file(path, replace(reading, tag_column=None), "predictions")
+    predicted = read_file(path, replace(reading, tag_column=None), "predictions", gold.sentences)
     paired = pair(gold._replace(name=str(request.labelled)), Labelled(str(path), predicted))
     check_scores(path, paired.mentions)
     by_digest = {Text(gold.sentences).tokens_digest: Predicted(gold.name, "", paired.mentions)}

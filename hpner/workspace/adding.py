@@ -1,6 +1,7 @@
 """Adding corpora, predictions and models to the workspace, and taking them out."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -70,22 +71,26 @@ def add_split_copy(corpus: str) -> str:
 
 def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tuple[Split, Paired]:
     """Find the split that some predictions are for. If none fits, raise the nearest's fault."""
-    sentences = uploads.read(path, options, "predictions").sentences
-
-    def distance(split: Split) -> tuple[bool, int]:
-        starts_otherwise = split.sentences[0].tokens != sentences[0].tokens
-        return starts_otherwise, abs(len(split.sentences) - len(sentences))
-
     faults = []
-    for split in sorted(splits.values(), key=distance):
+    fitting = []
+    for split in splits.values():
+        distance = True, math.inf
         try:
+            sentences = uploads.read_predictions(path, options, split).sentences
+            starts_otherwise = split.sentences[0].tokens != sentences[0].tokens
+            distance = starts_otherwise, abs(len(split.sentences) - len(sentences))
             found = pair(Labelled(split.name, split.sentences), Labelled(str(path), sentences))
         except InputError as fault:
-            faults.append(fault)
+            faults.append((distance, fault))
         else:
-            check_scores(path, found.mentions)
-            return split, found
-    raise faults[0]
+            fitting.append((split, found))
+            if not found.respelt:
+                break
+    if not fitting:
+        raise min(faults, key=lambda each: each[0])[1]
+    split, found = min(fitting, key=lambda each: each[1].respelt)
+    check_scores(path, found.mentions)
+    return split, found
 
 
 def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable) -> None:

@@ -49,7 +49,7 @@ def predictions_form(corpus: str, view: CorpusView) -> None:
             mentions = paired.mentions.renamed(renames)
             with st.container(border=True):
                 systems.append(_System(_ask_name(path, split, mentions), split, mentions))
-                for note in (*uploads.read(path, options, "predictions").notes, paired.warning):
+                for note in (*uploads.read_predictions(path, options, split).notes, paired.warning):
                     if note:
                         widgets.warning(shown(note))
         if st.button("Add these predictions", type="primary"):
