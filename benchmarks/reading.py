@@ -1,71 +1,20 @@
-"""Reading half a million and two million tokens in each format: python -m benchmarks.reading"""
+"""Reading 0.2 and 2 million tokens in each format: python -m benchmarks.reading [FORMAT…]"""
 
-import csv
-import json
+import resource
+import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import cycle
 from pathlib import Path
 
-import pyarrow
-from pyarrow import parquet
-
 import hpner
 from benchmarks.common import conclude, corpus_path, machine, measured
-from hpner.text.records import as_line, as_record
-from hpner.text.schemes import iob2_tags
+from benchmarks.format_writers import WRITERS, Writer
 from hpner.text.sentences import Sentence
 
-FEW_TOKENS, MANY_TOKENS = 500_000, 2_000_000
+FEW_TOKENS, MANY_TOKENS = 200_000, 2_000_000
 MOST_BYTES = 10**9
-MOST_GROWTH = 5  # of the time, for four times the tokens
-
-Writer = Callable[[Path, Sequence[Sentence]], None]
-
-
-def columns(sentences: Sequence[Sentence]) -> Iterator[str]:
-    for sentence in sentences:
-        cells = sentence.tokens, sentence.pos or (), sentence.chunk or (), iob2_tags(sentence)
-        yield from map(" ".join, zip(*cells, strict=True))
-        yield ""
-
-
-def doccano(sentences: Sequence[Sentence]) -> Iterator[str]:
-    for record in map(as_record, sentences):
-        spans = [[span["start"], span["end"], span["label"]] for span in record["spans"]]
-        yield json.dumps({"text": record["text"], "label": spans})
-
-
-def write_lines(lines: Callable[[Sequence[Sentence]], Iterator[str]]) -> Writer:
-    def write(path: Path, sentences: Sequence[Sentence]) -> None:
-        with path.open("w", encoding="utf-8") as file:
-            file.writelines(f"{line}\n" for line in lines(sentences))
-
-    return write
-
-
-def write_csv(path: Path, sentences: Sequence[Sentence]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["sentence_id", "word", "tag"])
-        for number, sentence in enumerate(sentences):
-            tagged = zip(sentence.tokens, iob2_tags(sentence), strict=True)
-            writer.writerows((number, token, tag) for token, tag in tagged)
-
-
-def write_parquet(path: Path, sentences: Sequence[Sentence]) -> None:
-    tokens = [sentence.tokens for sentence in sentences]
-    tags = [iob2_tags(sentence) for sentence in sentences]
-    parquet.write_table(pyarrow.table({"tokens": tokens, "ner_tags": tags}), path)
-
-
-WRITERS: dict[str, Writer] = {
-    "columns": write_lines(columns),
-    "CSV": write_csv,
-    "Prodigy": write_lines(lambda sentences: map(as_line, sentences)),
-    "Parquet": write_parquet,
-    "doccano": write_lines(doccano),
-}
+MOST_GROWTH = 12.5  # of the time, for ten times the tokens
 
 
 def repeated(sentences: Sequence[Sentence], tokens: int) -> Iterator[Sentence]:
@@ -78,10 +27,16 @@ def repeated(sentences: Sequence[Sentence], tokens: int) -> Iterator[Sentence]:
 
 
 def time_reading(path: Path, write: Writer, sentences: Iterator[Sentence]) -> tuple[float, float]:
-    """Write a file, and give the seconds and the peak bytes that a new process needs to read it."""
+    """Write a file, and give the processor seconds and peak bytes of a process that reads it."""
     write(path, list(sentences))
-    seconds, peak, _ = measured("-c", "import sys, hpner; hpner.read(sys.argv[1])", path)
-    return seconds, peak
+    before = processor_seconds()
+    peak = measured("-c", "import sys, hpner; hpner.read(sys.argv[1])", path).peak
+    return processor_seconds() - before, peak
+
+
+def processor_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> None:
@@ -89,12 +44,12 @@ def main() -> None:
     train = hpner.read(corpus_path("conll2003") / "eng.train")
     targets = {}
     with tempfile.TemporaryDirectory() as folder:
-        for name, write in WRITERS.items():
-            path = Path(folder) / name
+        for name in sys.argv[1:] or WRITERS:
+            path, write = Path(folder) / name, WRITERS[name]
             short, _ = time_reading(path, write, repeated(train, FEW_TOKENS))
             long, peak = time_reading(path, write, repeated(train, MANY_TOKENS))
             figures = f"{short:.1f} s and {long:.1f} s, {peak / 10**9:.2f} GB"
-            print(f"{name}, {path.stat().st_size / 10**6:.0f} MB: {figures}", flush=True)
+            print(f"{name}: {figures}", flush=True)
             targets[f"{name}: linear, in 1 GB"] = long < MOST_GROWTH * short and peak < MOST_BYTES
     conclude(targets)
 

@@ -62,8 +62,11 @@ TEXT_FORMATS: dict[str, TextFormat] = {
     "muc": muc,
     "markdown": markdown,
 }
-FORMAT_NAMES = sorted({*TEXT_FORMATS, *SHAPES, "brat", "columns", "docbin", "parquet"})
 _LINES_OF_A_SIGNATURE = 100
+
+
+def format_names() -> list[str]:
+    return sorted({*TEXT_FORMATS, *SHAPES, "brat", "columns", "docbin", "parquet"})
 
 
 def read_file(
@@ -91,8 +94,8 @@ def read_any_format(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence
     """Choose the reader, and give its sentences. Only the formats of text touch `lines`."""
     name, path = file.format, file.path
     suffix = path.suffix.lower()
-    if name is not None and name not in FORMAT_NAMES:
-        known = ", ".join(FORMAT_NAMES)
+    if name is not None and name not in format_names():
+        known = ", ".join(format_names())
         raise InputError(f"--format takes one of {known}, and not {shorten(name)}")
     if name == "brat" or (path.is_dir() and (brat.holds_brat(path) or not shards_of(path))):
         return brat.read_brat(file)

@@ -14,6 +14,7 @@ from hpner.corpus.reading.records.entries import Record
 from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.rows import Row
 from hpner.corpus.reading.source_file import SourceFile
+from hpner.corpus.reading.word_edges import UNSPACED
 from hpner.text.schemes import parse_tag
 from hpner.text.sentences import Sentence
 
@@ -24,12 +25,16 @@ _WORD = re.compile(r"[^\s,]+")
 def holds_whole_sentences(file: SourceFile, heading: Row, sample: Sequence[Row]) -> bool:
     if "text" in file.keys:
         return column_named(file.keys["text"], heading.cells, len(heading.cells)) is not None
-    texts = named("token", heading.cells) or named("sentence", heading.cells) or [0]
-    cells = [row.cells[texts[0]] for row in sample if texts[0] < len(row.cells)]
-    if file.role == "text" and 2 * sum(len(cell.split()) > 2 for cell in cells) > len(cells):
+    column = _text_column(file, heading.cells)
+    texts = [row.cells[column] for row in sample if column < len(row.cells)]
+    if file.role == "text" and 4 * sum(map(_is_prose, texts)) > len(texts):
         return True
     columns = _label_columns(file, heading.cells).values()
     return any(_is_a_list(row.cells[c]) for row in sample for c in columns if c < len(row.cells))
+
+
+def _is_prose(cell: str) -> bool:
+    return len(cell.split()) > 2 or (len(cell) > 8 and bool(UNSPACED.search(cell)))
 
 
 def _is_a_list(cell: str) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, get_args
 
 import streamlit as st
 
-from hpner.corpus.files import FORMAT_NAMES
+from hpner.corpus.files import format_names
 from hpner.corpus.reading.options import Fragments, Offsets, Overlaps, ReadOptions
 from hpner.system.errors import InputError
 from hpner.ui import widgets
@@ -22,7 +22,7 @@ _TYPED_OPTIONS = {  # an example of each, and its help
     "keys": ("text=body,spans=found", "Which keys or columns hold what, as PART=KEY."),
 }
 _CHOSEN_OPTIONS = {
-    "format": (FORMAT_NAMES, "By default, a file's content says which it is."),
+    "format": (format_names(), "By default, a file's content says which it is."),
     "overlaps": (get_args(Overlaps), "Which of two overlapping mentions to keep: keep is both."),
     "fragments": (
         get_args(Fragments),

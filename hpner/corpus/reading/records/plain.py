@@ -117,7 +117,8 @@ def _fill(file: SourceFile, tags: TagReader, record: Record, unit: Unit, entry: 
         if value_at(record, file.keys[part]) is MISSING:
             file.lacks_key(file.keys[part], entry.line)
     if text is None and tokens is None:
-        _fill_answer_alone(file, record, entry)
+        if file.role == "predictions" or record.get("text", MISSING) is not None:
+            _fill_answer_alone(file, record, entry)
         return
     words, offsets = token_lists.words_and_offsets(tokens, text) if tokens else ((), None)
     if not (words or (text or "").strip()):
