@@ -1,6 +1,7 @@
 """Reading one file or brat folder, in the format that its name and its content show."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -63,6 +64,7 @@ TEXT_FORMATS: dict[str, TextFormat] = {
     "markdown": markdown,
 }
 _LINES_OF_A_SIGNATURE = 100
+_OPENS_XML = re.compile(r"\s*(<\?xml |<[A-Za-z]\w*( [^<>]*)?>\s*(<|$))")
 
 
 def format_names() -> list[str]:
@@ -114,21 +116,17 @@ def _read_text(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     if inside:
         lines = inside
         head = list(islice(lines, _LINES_OF_A_SIGNATURE))
-    name = _format_shown(head)
-    title = 0 if name else wrapping.title_length(head)
-    name = name or _format_shown(head[title:])
-    if name and title and file.format in (None, name, *SHAPES):
+    shown = _format_shown(head)
+    title = 0 if shown else wrapping.title_length(head)
+    shown = shown or _format_shown(head[title:])
+    name = _format_chosen(file, shown)
+    if name is None:
+        _refuse_markup(file, head)
+    elif title and shown and name == shown:
         head = wrapping.without_title(file, head, title)
-    if file.format and not (file.format == "bioc" and name == "json"):
-        is_table = file.format in SHAPES and file.path.suffix.lower() in (".csv", ".tsv")
-        name = "columns" if is_table else file.format
-    elif file.path.suffix.lower() in json_lines.SUFFIXES:
-        name = "json"
     lines = chain(head, lines)
     if name in TEXT_FORMATS:
         return TEXT_FORMATS[name].read(file, lines)
-    if name in SHAPES:
-        return json_lines.read(file, lines)
 
     heading, rows = read_rows(file, lines)
     first_rows = list(islice(rows, 100))
@@ -140,6 +138,34 @@ def _read_text(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
 
 def _format_shown(head: Sequence[str]) -> str | None:
     return next((name for name, each in TEXT_FORMATS.items() if each.recognises(head)), None)
+
+
+def _format_chosen(file: SourceFile, shown: str | None) -> str | None:
+    """Choose between the format that the user names and the one that the file shows."""
+    asked, suffix = file.format, file.path.suffix.lower()
+    is_json = shown == "json" or suffix in json_lines.SUFFIXES
+    usual = "json" if is_json else shown
+    if asked is None or (asked == "bioc" and is_json):
+        return usual
+    wants_json = asked == "json" or (asked in SHAPES and asked not in TEXT_FORMATS)
+    is_shared = file.is_one_of_two and "," not in (file.options.format or "")
+    if (is_shared and wants_json != is_json) or (asked in SHAPES and suffix in (".csv", ".tsv")):
+        return usual
+    return "json" if wants_json else asked
+
+
+def _refuse_markup(file: SourceFile, head: Sequence[str]) -> None:
+    """Name the cause where a text is no table, and has marks that no signature vouches for."""
+    filled = [(number, line[:10_000]) for number, line in enumerate(head, 1) if line.strip()]
+    if file.role == "text" or any(wrapping.ends_in_a_tag(line) for _, line in filled):
+        return
+    for number, line in filled:
+        if markdown.MENTION.search(line) and file.path.suffix.lower() not in (".csv", ".tsv"):
+            cause = "its mentions are marked in the text, as in [Oslo](LOC)"
+            raise file.fault(number, f"{cause}; if each line is a text, give --format markdown")
+    if filled and _OPENS_XML.match(filled[0][1]):
+        cause = "this is XML, of which only BioC and MUC's ENAMEX are read"
+        raise file.fault(filled[0][0], f"{cause}; convert it to JSON Lines")
 
 
 def parts_of(path: Path) -> list[Path]:

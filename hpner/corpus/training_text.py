@@ -22,7 +22,9 @@ def refuse_overlaps(corpus: Path, sentences: Sequence[Sentence]) -> None:
             if pair[1].first <= pair[0].last:
                 both = " and ".join(shorten(" ".join(sentence.name_of(each))) for each in pair)
                 cause = f"training needs flat mentions, and here {both} overlap"
-                advice = "read the corpus with --overlaps longest or shortest"
+                advice = (
+                    "read it with --overlaps longest or shortest, or add it again with that option"
+                )
                 raise InputError.at(corpus, None, f"{cause}; {advice}")
 
 

@@ -23,12 +23,14 @@ def _is_label_key(key: str) -> bool:
 
 
 def _lists_by_type(record: Record) -> Record:
-    def holds_strings(value: Any) -> bool:
+    def holds_strings(key: str, value: Any) -> bool:
+        if value is None:
+            return key.isupper()
         return isinstance(value, list) and all(isinstance(string, str) for string in value)
 
     if any(_is_label_key(str(key)) for key in record):
         return {}
-    lists = {str(key): value for key, value in record.items() if holds_strings(value)}
+    lists = {str(key): value for key, value in record.items() if holds_strings(str(key), value)}
     lists = {k: v for k, v in lists.items() if not (v and all(map(parse_tag, v)) and "O" in v)}
     return {k: v for k, v in lists.items() if not any(is_named(kind, k) for kind in _OTHER_KINDS)}
 
@@ -46,7 +48,8 @@ def _records(file: SourceFile, record: Record, _line: int) -> Iterator[Record]:
     has_text = any(str(key).lower() in TEXT_KEYS for key in record)
     key = "entities" if has_text or file.role != "predictions" else "predictions"
     is_one = (lists or not record) and not file.labels_key
-    yield others | {key: lists} if is_one else record
+    has_failed = bool(lists) and all(strings is None for strings in lists.values())
+    yield others | {key: None if has_failed else lists} if is_one else record
 
 
 def is_an_answer(value: Any) -> bool:

@@ -64,8 +64,8 @@ def _record(file: SourceFile, doc: "Doc") -> Record:
     record: Record = {"text": doc.text, "tokens": tokens}
     if doc.has_annotation("ENT_IOB") or file.role == "predictions":
         record["ents"] = [_span(span) for span in doc.ents]
-    if doc.has_annotation("SENT_START"):
-        record["sents"] = [{"start": sentence.start_char} for sentence in doc.sents]
+    sentences = doc.sents if doc.has_annotation("SENT_START") else ()
+    record["sents"] = [{"start": sentence.start_char} for sentence in sentences]
     if doc.spans:
         record["spans"] = {}
     for name, group in doc.spans.items():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from hpner.corpus.reading.headings import column_named
 from hpner.corpus.reading.layout import Layout
@@ -10,38 +11,47 @@ from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tables import read_table
 from hpner.text.sentences import Sentence
 
-_HEADING = ["TOKEN", "NE-COARSE-LIT"]
+_TOKEN, _TAG = "TOKEN", "NE-COARSE-LIT"
+_LINES_ABOVE_THE_HEADING = 20
 _DOCUMENT = re.compile(r"# *(\w+:)?document_id\b")
-_SENTENCE_END = re.compile("EndOfSentence|PySBDSegment")
+_SENTENCE_END = re.compile("EndOfSentence|PySBDSegment", re.IGNORECASE)
 _NESTED_LEFT_OUT = "nested mentions, left out without --overlaps keep"
 
 
 def recognises(head: Sequence[str]) -> bool:
-    return next(first_cells(head), [])[:2] == _HEADING
+    return any(map(_is_heading, islice(first_cells(head), _LINES_ABOVE_THE_HEADING)))
+
+
+def _is_heading(cells: Cells) -> bool:
+    return {_TOKEN, _TAG} <= set(_names(cells))
+
+
+def _names(cells: Cells) -> Cells:
+    return [re.sub("[ _]", "-", cell.upper()) for cell in cells]
 
 
 def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     """Read the coarse, literal tags, or those of the column that is asked for."""
     rows = tab_rows(lines)
-    heading = next((row for row in rows if row.cells), Row(1, []))
-    names = heading.cells
-    if names[:1] != _HEADING[:1] or len(names) < 2:
-        raise file.fault(heading.line, "HIPE starts with the headings TOKEN and NE-COARSE-LIT")
-    asked = file.labels_key or str(file.options.tag_column or 2)
+    heading = _heading(file, rows)
+    names = _names(heading.cells)
+    asked = file.labels_key or str(file.options.tag_column or _TAG)
     tag = column_named(asked, names, len(names))
-    if not tag:
+    if tag is None:
         file.lacks_key(asked, heading.line)
-    nested = names.index("NE-NESTED") if "NE-NESTED" in names and tag in (None, 1) else None
+        tag = names.index(_TAG)
+    nested = column_named("NE-NESTED", names, 0) if names[tag] == _TAG else None
+    flags = names.index("MISC") if "MISC" in names else -1
     is_kept = file.options.overlaps in ("keep", "shortest")
-    layout = Layout(len(names), token=0, tag=tag or 1, nested=nested if is_kept else None)
+    layout = Layout(len(names), names.index(_TOKEN), tag, nested=nested if is_kept else None)
 
     def words() -> Iterator[Row]:
         for row in rows:
             cells = row.cells
             if cells and _is_comment(cells):
-                if _DOCUMENT.match(cells[0]):
+                if any(map(_DOCUMENT.match, cells)):
                     yield Row(row.line, [], is_mark=True)
-            elif cells != names:
+            elif cells != heading.cells:
                 if nested is not None and nested < len(cells):
                     cells[nested] = "O" if cells[nested] == "_" else cells[nested]
                     if not is_kept and cells[nested].startswith("B-") and file.role != "text":
@@ -49,10 +59,19 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
                 yield row
 
     def ends_sentence(row: Row) -> bool:
-        return bool(_SENTENCE_END.search(row.cells[-1]))
+        return bool(_SENTENCE_END.search(row.cells[flags]))
 
     return read_table(file, layout, words(), may_be_short=True, ends_sentence=ends_sentence)
 
 
+def _heading(file: SourceFile, rows: Iterator[Row]) -> Row:
+    for row in rows:
+        if _is_heading(row.cells):
+            return row
+        file.note("lines above the heading, left out", row.line, bool(row.cells))
+    raise file.fault(None, f"HIPE starts with the headings {_TOKEN} and {_TAG}")
+
+
 def _is_comment(cells: Cells) -> bool:
-    return cells[0].startswith("#") and (len(cells) == 1 or cells[0].startswith("# "))
+    filled = [cell for cell in cells if cell]
+    return cells[0].startswith("# ") or (len(filled) == 1 and filled[0].startswith("#"))

@@ -14,7 +14,7 @@ def recognises(head: Sequence[str]) -> bool:
     rows = list(first_cells(head))
     characters = [cells for cells in rows if not _is_comment(cells)]
     are_tagged = all(len(c) == 2 and len(c[0]) <= 1 and parse_tag(c[1]) for c in characters)
-    return bool(characters) and _is_comment(rows[0]) and are_tagged
+    return bool(characters) and rows[0][0].startswith("## ") and are_tagged
 
 
 def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
@@ -23,4 +23,4 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
 
 
 def _is_comment(cells: Cells) -> bool:
-    return cells[0].startswith("## ")
+    return cells[0].startswith("##") and len(cells[0]) > 2

@@ -8,7 +8,7 @@ from hpner.corpus.reading.source_file import SourceFile
 from hpner.system.errors import shorten
 from hpner.text.sentences import Sentence
 
-_MENTION = re.compile(r"\[([^][]+)\]\(([^\W\d][\w-]*)\)")
+MENTION = re.compile(r"\[([^][]+)\]\(([^\W\d][\w-]*)\)")
 _BULLET = re.compile(r"\s*[-*+] ")
 _OTHER_LINK = re.compile(r"\][({]")
 
@@ -16,7 +16,7 @@ _OTHER_LINK = re.compile(r"\][({]")
 def recognises(head: Sequence[str]) -> bool:
     """Look for a list, under any headings, that has a link to a type."""
     texts = [line[:10_000] for line in head if line.strip() and not line.startswith("#")]
-    return all(map(_BULLET.match, texts)) and any(map(_MENTION.search, texts))
+    return all(map(_BULLET.match, texts)) and any(map(MENTION.search, texts))
 
 
 def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
@@ -28,7 +28,7 @@ def _records(file: SourceFile, lines: Iterator[str]) -> Iterator[NumberedValue]:
         if not line.strip() or re.match("#+ ", line):
             continue
         bullet = _BULLET.match(line)
-        text, *pieces = _MENTION.split(line[bullet.end() if bullet else 0 :])
+        text, *pieces = MENTION.split(line[bullet.end() if bullet else 0 :])
         spans = []
         for name, type_, after in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=True):
             spans.append([len(text), len(text) + len(name), type_])

@@ -51,17 +51,23 @@ def _records(file: SourceFile, lines: Iterator[str]) -> Iterator[NumberedValue]:
         elif part:
             record["text"] += f"\n{part['text']}"  # offsets count one character between the two
         elif len(cells) < 4 or _OFFSET.fullmatch(cells[1].strip()):  # the others are relations
-            record["spans"].append(_span(file, number, cells, record["text"]))
+            _add_span(file, number, cells, record)
     if record:
         yield first_line, record
 
 
-def _span(file: SourceFile, line: int, cells: list[str], text: str) -> Record:
+def _add_span(file: SourceFile, line: int, cells: list[str], record: Record) -> None:
     if len(cells) < 5 or not _OFFSET.fullmatch(cells[2].strip()):
         raise file.fault(line, "a mention needs an id, a start, an end, its text and its type")
     start, end, copy = int(cells[1]), int(cells[2]), cells[3]
+    text = record["text"]
+    if text[start:end] != copy:
+        title, _, abstract = text.partition("\n")
+        trimmed = f"{title.rstrip()}\n{abstract}"  # if the spaces came after the labels did
+        if trimmed[start:end] == copy and all(s["end"] <= len(title) for s in record["spans"]):
+            text = record["text"] = trimmed
     # Published corpora drop quotation marks from the copy, so only letters and digits count.
     if re.sub(r"\W", "", text[start:end]) != re.sub(r"\W", "", copy) and file.role != "text":
         cause = f"the offsets {start} to {end} point at {shorten(text[start:end])}"
         raise file.fault(line, f"{cause}, not at {shorten(copy)}")
-    return {"start": start, "end": end, "label": cells[4]}
+    record["spans"].append({"start": start, "end": end, "label": cells[4]})

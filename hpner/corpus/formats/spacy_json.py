@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hpner.corpus.reading.records.entries import Record, Shape, integer, objects_in
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.system.errors import InputError, in_words
+from hpner.system.errors import InputError, in_words, shorten
 
 _ENTS, _GROUP = "spaCy's ents", "spaCy's span group "
 
@@ -69,7 +69,10 @@ def _drop_spaces(record: Record, text: str) -> None:
     for token in objects_in(record, "tokens"):
         start, end = (integer(token.get(edge), edge) for edge in ("start", "end"))
         is_first = is_first or str(start) in starts
-        if not text[start:end].isspace():
+        word = text[start:end]
+        if word.strip() not in ("", word):
+            raise InputError(f'its tokens do not fit its "text": one would be {shorten(word)}')
+        if not word.isspace():
             tokens.append(token)
             sentences += [{"start": start}] * is_first
             is_first = False

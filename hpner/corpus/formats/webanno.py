@@ -13,7 +13,9 @@ from hpner.text.sentences import Sentence, Span
 
 _FORMAT = "#FORMAT=WebAnno TSV 3"
 _GRAMMAR_LAYERS = ("POS", "Lemma", "MorphologicalFeatures", "Chunk", "Stem", "SurfaceForm")
-_PLACE = re.compile(r"\d+-\d+(?P<part>\.\d+)? (?P<start>\d{1,9})-(?P<end>\d{1,9})", re.ASCII)
+_PLACE = re.compile(
+    r"(?P<sentence>\d+)-\d+(?P<part>\.\d+)? (?P<start>\d{1,9})-(?P<end>\d{1,9})", re.ASCII
+)
 _STACKED = re.compile(r"(?:\\.|[^|\\])+")
 _NUMBERED = re.compile(r"(.*[^\\])\[(\d+)\]")
 _ESCAPE = re.compile(r"\\([\\\[\]|_;*]|->)")
@@ -30,7 +32,8 @@ class _Document:
     length: int = 0
     written_start: int = 0  # of the last token, in the file's UTF-16 units
     written_end: int = 0
-    sentences: list[list[tuple[int, int]]] = field(default_factory=lambda: [[]])
+    sentences: list[list[tuple[int, int]]] = field(default_factory=list)
+    sentence_id: str = ""
     lines: dict[int, int] = field(default_factory=dict)  # of each sentence, by its start
     spans: dict[object, Span] = field(default_factory=dict)
 
@@ -54,9 +57,7 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
         elif first.startswith("#T_SP="):  # span layers come before those of chains and relations
             layer, *features = first.partition("=")[2].split("|")
             document.features += [f"{layer.split('.')[-1]}.{name}" for name in features or [""]]
-        elif not row.cells:
-            document.sentences.append([])
-        elif not first.startswith("#"):
+        elif row.cells and not first.startswith("#"):
             _add_row(file, document, row)
     if document.pieces:
         yield from _sentences(file, document, number or None)
@@ -72,13 +73,18 @@ def _add_row(file: SourceFile, document: _Document, row: Row) -> None:
         whole = document.pieces[-1]
         before = whole.encode("utf-16-le")[: 2 * (written - document.written_start)]
         start = document.length - len(whole) + len(before.decode("utf-16-le", "ignore"))
-    elif token:
+    elif not token.strip():
+        file.note("rows whose token is a space or empty, left out", row.line)
+        return
+    else:
         gap = " " * (written != document.written_end and document.length > 0)
         start = document.length + len(gap)
         document.pieces += [gap, token]
         document.length = start + len(token)
         document.written_start, document.written_end = written, int(place["end"])
-        if not document.sentences[-1]:
+        if place["sentence"] != document.sentence_id:
+            document.sentence_id = place["sentence"]
+            document.sentences.append([])
             document.lines[start] = row.line
         document.sentences[-1].append((start, document.length))
         file.check_length(row.line, len(document.sentences[-1]))
@@ -130,7 +136,7 @@ def _sentences(file: SourceFile, document: _Document, number: int | None) -> Ite
     spans = settle_overlaps(file, document.spans.values())
     text = "".join(document.pieces)
     characters = 0
-    for sentence in sentences_with(text, spans, number, [*filter(None, document.sentences)]):
+    for sentence in sentences_with(text, spans, number, [*document.sentences]):
         characters += text[characters] == " "
         yield replace(sentence, line=document.lines.get(characters))
         characters += len(sentence.text_and_offsets().text)

@@ -57,10 +57,19 @@ def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Itera
 
 
 def tab_rows(lines: Iterator[str]) -> Iterator[Row]:
-    """Part every line at its tabs, without the quotes and empty cells that a spreadsheet adds."""
+    """Part each line of a format of tabs, also as a spreadsheet has padded it or made CSV of it."""
     head = list(islice(lines, SAMPLE_ROWS))
-    split = _splitter("\t", head, is_exact=True)
+    split = _splitter(_separator_in_place_of_tabs(head[:100]), head, is_exact=True)
     return (Row(number, split(line)) for number, line in enumerate(chain(head, lines), start=1))
+
+
+def _separator_in_place_of_tabs(head: list[str]) -> str:
+    rows = [line[:10_000] for line in head if line.strip() and line.lstrip('"')[:1] != "#"]
+    for separator in ";," if rows and not any("\t" in line for line in rows) else "":
+        widths = {len(next(csv.reader([line], delimiter=separator))) for line in rows}
+        if len(widths) == 1 and widths != {1}:
+            return separator
+    return "\t"
 
 
 def first_cells(head: Sequence[str]) -> Iterator[list[str]]:

@@ -38,7 +38,13 @@ class SourceFile:
         """The format that the user has named for this file."""
         names = (self.options.format or "").lower().split(",")
         name = names[-1 if self.role == "predictions" else 0].strip()
-        return None if name in ("", "auto") else name
+        is_for_predictions = (name, self.role) == ("answers", "reference") and len(names) == 1
+        return None if name in ("", "auto") or is_for_predictions else name
+
+    @property
+    def is_one_of_two(self) -> bool:
+        """Whether the user's options may be meant for its gold or its predictions, and not it."""
+        return self.role in ("reference", "predictions")
 
     @property
     def labels_key(self) -> str | None:
@@ -49,8 +55,8 @@ class SourceFile:
 
     def lacks_key(self, key: str, line: int) -> None:
         """Refuse a file that lacks a named key, unless that may be meant for the other of two."""
-        is_one_of_two = self.role in ("reference", "predictions")
-        if not is_one_of_two or (self.role, key) == ("predictions", self.keys.get("predictions")):
+        is_its_own = self.role == "predictions" and key == self.keys.get("predictions")
+        if is_its_own or not self.is_one_of_two:
             raise self.fault(line, f"--keys names {shorten(key)}, which is not here")
         self.note(f"places that lack {shorten(key)} of --keys, read as usual", line)
 

@@ -11,14 +11,17 @@ _DATA = re.compile(r'[{}\t]|":|^\s*"?([\[<#]|null\s*$)|\|[ta]\|')
 _MOST_TITLE_LINES = 5
 
 
+def ends_in_a_tag(line: str) -> bool:
+    return any(map(parse_tag, line[-1_000:].split()[1:][-1:]))
+
+
 def title_length(head: Sequence[str]) -> int:
     """Count the first lines that could be a title: they are prose or empty, and hold no data."""
     filled = 0
     for count, line in enumerate(head):
-        words = line[:1_000].split()
-        filled += bool(words)
+        filled += bool(line.strip())
         is_data = _DATA.search(line[:1_000].rstrip()) or _FENCE.fullmatch(line)
-        if is_data or filled > _MOST_TITLE_LINES or any(map(parse_tag, words[1:][-1:])):
+        if is_data or filled > _MOST_TITLE_LINES or ends_in_a_tag(line):
             return count
     return 0
 

@@ -9,8 +9,11 @@ import pytest
 import hpner
 from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.splits import Corpus
+from hpner.evaluation.splits import Split
 from hpner.system.errors import InputError
 from hpner.text.sentences import Invented
+from hpner.workspace import adding
 from tests.corpus.exports import MENTIONS, TAGS, TEXT, TOKENS, TRIPLES, lines
 from tests.examples import surfaces
 
@@ -85,6 +88,7 @@ def test_types_may_be_a_records_own_keys(read):
         ("AT&T and AT", ["AT A"], ["AT A"]),
         ("林青禾住在云溪镇", ["云溪镇 A"], ["云溪镇 A"]),
         ("Zoe\u0308’s", ["Zoë A"], ["Zoe\u0308 A"]),
+        ("Ｖｅｌｍ won", ["Velm A"], ["Ｖｅｌｍ A"]),
         ("Velmar", ["Velm A"], []),
     ],
 )
@@ -113,11 +117,33 @@ def test_strings_are_found_at_the_edges_of_the_golds_tokens(write):
         ([{"text": TEXT, "entities": TRIPLES, "gpt": json.dumps(BY_TYPE)}], "predictions=gpt"),
         ([{"text": TEXT, "gold": TRIPLES, "gpt": None}], '"gold" holds the gold'),
         ([{"text": TEXT, "pred": []}, {"text": TEXT, "entities": TRIPLES}], "only some of"),
+        ([{"text": TEXT, "label": TRIPLES, "entities": None}], "name the system's"),
+        ([{"text": TEXT, "entities": [each[::-1] for each in MENTIONS]}], "have changed places"),
     ],
 )
 def test_answers_that_cannot_be_matched_or_told_from_the_gold_are_refused(write, records, message):
     with pytest.raises(InputError, match=message):
         hpner.score(write(GOLD), write(lines(*records), "a.jsonl"))
+
+
+def test_one_format_is_for_the_file_that_could_have_it(write):
+    wrong = [each | {"start": 1, "end": 2} for each in OBJECTS]
+    answers = write(beside("entities", meta={"tags": ["news"]})([wrong, [], []]), "a.jsonl")
+    for gold in (write(GOLD), write(beside("spans")([TRIPLES, [], []]), "gold.jsonl")):
+        assert hpner.score(gold, answers, format="answers")["overall"]["tp"] == 2
+    spans = lines({"tokens": TOKENS, "ner": [[0, 1, "PER"]]})
+    gold = write(GOLD.partition("\n\n")[0])
+    for name in ("gliner", "auto,gliner"):
+        assert hpner.score(gold, write(spans, "a.jsonl"), format=name)["overall"]["tp"] == 1
+
+
+def test_the_data_page_matches_answers_alone_to_the_split_that_they_fit(write, tmp_path):
+    write("Oslo B-LOC\n", "corpus/dev.conll")
+    write(GOLD, "corpus/test.conll")
+    corpus = Corpus.open(tmp_path / "corpus")
+    splits = {name: Split(corpus, name) for name in corpus.evaluation_splits}
+    split, paired = adding.paired(write(lines(BY_TYPE, None, {})), ReadOptions(), splits)
+    assert split.name == "test" and {"PER", "LOC"} == set(paired.mentions.type)
 
 
 def test_the_user_names_the_systems_key(write):

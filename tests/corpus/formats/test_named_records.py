@@ -90,6 +90,9 @@ def test_bioc_offsets_may_count_bytes_and_a_mention_may_be_in_fragments(read):
     ("content", "message"),
     [
         (bioc(("LOC", "Oslo", (0, 4))), ":4: the offset 100 points at 'Ilse', not at 'Oslo'"),
+        ("<doc>\n<s>Oslo won</s>\n</doc>", ":1: this is XML"),
+        ("So\n[Oslo](LOC) won\n", ":2: .*--format markdown"),
+        (lines({"text": TEXT, "spans": SPANS, "answer": "skip"}), "not accept, reject or ignore"),
         (bioc()[:-20], ":4: invalid XML"),
         ("7|t|Oslo won\n7\t5\t8\tOslo\tLOC\n", ":2: the offsets 5 to 8 point at 'won'"),
         ("7|t|Oslo won\n8\t0\t4\tOslo\tLOC\n", ":2: .*does not start with the id"),
@@ -111,6 +114,12 @@ def test_bioc_offsets_may_count_bytes_and_a_mention_may_be_in_fragments(read):
 def test_what_does_not_fit_is_refused_by_line_and_cause(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content, "a")
+
+
+def test_pubtators_offsets_count_the_spaces_after_a_title_or_not_as_they_fit(read):
+    for start in (4, 5):
+        content = f"7|t|So. \n7|a|Oslo won.\n7\t{start}\t{start + 4}\tOslo\tLOC\n"
+        assert read(content, "a") == ([("Oslo", "LOC")], "")
 
 
 def test_an_id_or_a_tokenizers_spelling_is_no_copy_of_the_text(read):

@@ -1,5 +1,8 @@
 """The named formats that have a token on each row."""
 
+import csv
+import io
+
 import pytest
 
 import hpner
@@ -125,6 +128,21 @@ def test_webanno_has_stacked_labels_parts_of_tokens_and_layers_of_its_own(read, 
     assert sentences[0].tokens == ("🎉", "Velm", "Bank", "'s")
     found = [(m.first, m.last, m.type) for s in sentences[:2] for m in s.mentions]
     assert found == [(1, 1, "MY_LOC"), (1, 2, "ORG"), (0, 0, "LOC")]
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize(
+    "content",
+    [GERMEVAL * 2, hipe("Velm B-org _ EndOfSentence", "a O _ _"), conllu((1, "Velm", "NE=B-X"))],
+    ids=["GermEval", "HIPE", "CoNLL-U"],
+)
+def test_a_format_of_tabs_reads_alike_once_it_is_saved_as_csv(write, content, separator):
+    saved = io.StringIO()
+    rows = (line.split("\t") if line else [] for line in content.splitlines())
+    csv.writer(saved, delimiter=separator).writerows(rows)
+    files = write(content), write(saved.getvalue(), "a.csv")
+    original, copy = (read_file(file, ReadOptions(overlaps="keep")) for file in files)
+    assert copy == original
 
 
 def test_a_long_file_with_no_empty_rows_is_cut_at_full_stops_outside_mentions(read, write):

@@ -53,6 +53,15 @@ def check_failures(file: SourceFile, entries: Sequence[Entry]) -> None:
     file.note(FAILED, failed[0].line, len(failed) - not_json)
 
 
+def check_sides(file: SourceFile, entries: Sequence[Entry]) -> None:
+    """Refuse answers in which most types are in the text, and their strings are not."""
+    listed = [(entry, each) for entry in entries if entry.strings for each in entry.strings.listed]
+    swapped = [e for e, each in listed if each.type in e.text and each.text not in e.text]
+    if len(swapped) > 1 and 2 * len(swapped) > len(listed):
+        advice = 'write ["Kestrel", "ORG"] or {"ORG": ["Kestrel"]}'
+        raise file.fault(swapped[0].line, f"its strings and types have changed places; {advice}")
+
+
 def add_gold_texts(file: SourceFile, entries: Sequence[Entry]) -> None:
     """Give answers that came alone the gold's texts, in order, if there are as many of those."""
     alone = [entry for entry in entries if not (entry.text or entry.sentence)]
@@ -98,9 +107,8 @@ def _check_order(file: SourceFile, entries: Sequence[Entry]) -> None:
         text = "".join(entry.text.casefold().split())
         if not any("".join(each.text.casefold().split()) in text for each in listed):
             strays.append(entry)
-    if len(strays) >= min(_FEWEST_TO_SHOW_DISORDER, len(entries)) > 1 and 4 * len(strays) > len(
-        answered
-    ):
+    are_enough = len(strays) >= min(_FEWEST_TO_SHOW_DISORDER, len(entries)) > 1
+    if are_enough and 2 * len(strays) > len(answered):
         cause = f"{len(strays):,} of these {len(answered):,} answers have no string in their text"
         advice = 'they seem not to be in the gold\'s order, so give each its "text"'
         raise file.fault(strays[0].line, f"{cause}; {advice}")

@@ -18,7 +18,9 @@ USUAL_KEYS = (*TAG_KEYS, *SPAN_KEYS, *EITHER_KEYS)
 _ABOUT_PREDICTIONS = re.compile(
     "score|prob|conf|logit|time|agent|meta|model$|version|relation|event|cluster|^system$"
 )
-_NO_LABELS = re.compile(r"mask|offset|space|head|(word|input|token|type)_?ids$|^(sents|tokens)$")
+_NO_LABELS = re.compile(
+    r"mask|offset|space|head|^meta|(word|input|token|type)_?ids$|^(sents|tokens)$"
+)
 _FENCED = re.compile(r"\s*```\w*(.*)```\s*", re.DOTALL)
 _OPENS_JSON = re.compile(r"\s*(```\w*\s*)?[\[{]")
 NOT_JSON = "answers that are not JSON, read as having no mentions"
@@ -99,6 +101,8 @@ def _output_key(file: SourceFile, record: Record, tokens: int) -> str | None:
         found = [key for key in found if key not in golds]
         if len(found) == 1 and found[0] not in usual:  # the usual one is empty, or null
             found = [*usual[:1], *found] if usual else []
+        found += [key for key in usual if found and record[key] is None and key not in found]
+        found.sort(key=lambda key: key not in usual)
     if len(found) > 1:
         both = f'both "{found[0]}" and "{found[1]}" hold tags or mentions'
         raise InputError(f"{both}; name the system's, as in --keys predictions={found[1]}")

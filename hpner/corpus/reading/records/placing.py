@@ -20,10 +20,9 @@ _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 def _folded(text: str) -> str:
     """Give a text without its case and white space, and with one spelling of accents and quotes."""
-    squeezed = "".join(text.casefold().split())
-    if squeezed.isascii():
-        return squeezed
-    return unicodedata.normalize("NFD", squeezed).translate(_STRAIGHT_QUOTES)
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).translate(_STRAIGHT_QUOTES)
+    return "".join(text.casefold().split())
 
 
 class _Index:

@@ -22,7 +22,7 @@ from hpner.corpus.reading.records.entries import (
     value_at,
 )
 from hpner.corpus.reading.records.items import Item, spans_in, strings_in
-from hpner.corpus.reading.records.label_keys import NO_LABELS, Labels, labels_of
+from hpner.corpus.reading.records.label_keys import NO_LABELS, Labels, is_prodigys_answer, labels_of
 from hpner.corpus.reading.records.token_lists import Words
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import TagReader
@@ -57,8 +57,10 @@ def entries_of(
 def _is_rejected(record: Record) -> bool:
     if record.get("_view_id") == "ner":
         raise InputError("this answers yes or no to one span, and so may lack the text's others")
-    answer = record.get("answer")
-    return isinstance(answer, str) and answer.strip().lower() in ("reject", "ignore")
+    answer = str(record.get("answer") or "accept").strip().lower()
+    if "spans" in record and answer.isalpha() and not is_prodigys_answer(answer):
+        raise InputError(f'its "answer" is {shorten(answer)}, and not accept, reject or ignore')
+    return answer in ("reject", "ignore")
 
 
 def _unwrapped(
@@ -222,7 +224,7 @@ def _labels(file: SourceFile, record: Record, line: int, tokens: int) -> Labels:
     if labels is None:
         part = "predictions" if file.role == "predictions" else "spans"
         advice = f"if one of {shorten(', '.join(record))} holds them, give --keys {part}=KEY"
-        raise InputError(f"{UNLABELLED}; {advice}")
+        raise InputError(f"{UNLABELLED}; {advice}, or if its keys are types, --format answers")
     if labels.items and not (labels.are_spans or tokens):
         cause = f'"{labels.key}" lists {shorten(str(labels.items[0]))}'
         raise InputError(f"{cause}, which is no mention with a type, and no token has it as a tag")

@@ -7,7 +7,12 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from hpner.corpus.reading.records.answers import GoldTokens, add_gold_texts, check_failures
+from hpner.corpus.reading.records.answers import (
+    GoldTokens,
+    add_gold_texts,
+    check_failures,
+    check_sides,
+)
 from hpner.corpus.reading.records.entries import Entry, Shape, Strings, about_record
 from hpner.corpus.reading.records.offsets import Shown, settle_offsets
 from hpner.corpus.reading.records.placing import placed
@@ -89,6 +94,7 @@ def _entries(
         _check_types(file, entries)
         check_failures(file, entries)
         add_gold_texts(file, entries)
+        check_sides(file, entries)
         settle_offsets(file, [entry for entry in entries if entry.spans], units_shown)
         yield from _one_for_each_task(file, entries, tasks_done)
 
