@@ -206,7 +206,7 @@ def _tag_columns(
 
 
 def _nested_count(outer: Cells, inner: Cells) -> int:
-    """Count the inner column's mentions if they lie in the outer's and mostly differ from them.
+    """Count the inner column's mentions if they lie in the outer's and are mostly shorter.
 
     Predictions beside their gold do neither, and give 0.
     """
@@ -214,8 +214,9 @@ def _nested_count(outer: Cells, inner: Cells) -> int:
     outer_tags, inner_tags = ([parse_tag(c) or outside for c in cells] for cells in (outer, inner))
     mentions = mentions_from_tags(inner_tags)
     strays = sum(outside in outer_tags[m.first : m.last + 1] for m in mentions)
-    copies = len(set(mentions).intersection(mentions_from_tags(outer_tags)))
-    return len(mentions) if 50 * strays <= len(mentions) and 4 * copies <= len(mentions) else 0
+    extents = {(m.first, m.last) for m in mentions_from_tags(outer_tags)}
+    copies = sum((m.first, m.last) in extents for m in mentions)  # of any type, in any spelling
+    return len(mentions) if 50 * strays <= len(mentions) and 2 * copies <= len(mentions) else 0
 
 
 def _type_column(columns: Columns, tag: int, token: int) -> int | None:

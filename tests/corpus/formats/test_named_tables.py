@@ -11,6 +11,7 @@ from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.splits import Corpus
 from hpner.system.errors import InputError
 from hpner.training.runs import Data
+from hpner.workspace import adding
 
 
 def conllu(*words):
@@ -61,9 +62,17 @@ def test_a_column_of_nested_tags_is_kept_or_left_out_as_asked(read, write, conte
     assert Data.of(Corpus.open(file, ReadOptions(overlaps="longest"))).types == ("ORG",)
 
 
+def test_a_split_copy_keeps_the_nested_mentions_that_its_corpus_keeps(write):
+    adding.add_corpus("nested", {"test": write(NESTED * 10)}, ReadOptions(overlaps="keep"))
+    copy = Corpus.open(adding.corpus_folder(adding.add_split_copy("nested")))
+    assert sum(len(s.mentions) for split in copy.files for s in copy.split(split)) == 20
+
+
 def test_predictions_beside_their_gold_are_never_taken_for_nested_mentions(write):
     file = write("Velm B-ORG B-ORG\nBank I-ORG I-ORG\nOslo B-LOC B-PER\nwon O O\n\n" * 20)
     assert hpner.score(file, file, overlaps="keep")["overall"]["f1"] == 0.5
+    file = write("Velm B-ORG B-company\nwon O O\n\n" * 20)
+    assert hpner.score(file, file, overlaps="keep")["overall"]["tp"] == 0
 
 
 def test_germeval_has_its_published_outer_and_nested_mentions(corpora):
