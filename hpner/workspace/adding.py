@@ -66,6 +66,8 @@ def add_split_copy(corpus: str) -> str:
     with new_folder(corpus_folder(name)) as folder:
         for split, sentences in parts.items():
             write_whole(folder / f"{split}.jsonl", map(_whole_line, raw_texts(sentences)))
+        if stored_options(path).overlaps == "keep":
+            (folder / SIDECAR_NAME).write_bytes(sidecar_content(ReadOptions(overlaps="keep")))
     return name
 
 
