@@ -98,7 +98,8 @@ def test_columns_give_any_other_back_or_refuse_to_write_it(tmp_path_factory, cor
 def sound_files():
     table = io.BytesIO()
     parquet.write_table(pyarrow.table({"tokens": [["Oslo"]], "ner_tags": [["B-LOC"]]}), table)
-    files = {path.name: path.read_bytes() for path in sorted(CASES.glob("[!R]*.*"))}
+    paths = [*CASES.glob("[!R]*.*"), *CASES.glob("tools/[!e]*.*")]
+    files = {path.name: path.read_bytes() for path in sorted(paths)}
     return [
         *files.items(),
         ("a.parquet", table.getvalue()),

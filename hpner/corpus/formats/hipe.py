@@ -44,6 +44,8 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     flags = names.index("MISC") if "MISC" in names else -1
     is_kept = file.options.overlaps in ("keep", "shortest")
     layout = Layout(len(names), names.index(_TOKEN), tag, nested=nested if is_kept else None)
+    if file.role == "text":  # a test set's tags may be masked
+        layout = Layout(len(names), layout.token)
 
     def words() -> Iterator[Row]:
         for row in rows:

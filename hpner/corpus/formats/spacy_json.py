@@ -20,8 +20,10 @@ def _recognises(record: Record) -> bool:
 def _records(file: SourceFile, record: Record, line: int) -> Iterator[Record]:
     plain = dict(record)
     groups = plain.pop("spans") if isinstance(record.get("spans"), dict) else {}
-    if file.labels_key:
-        plain = groups | record
+    if file.labels_key in groups:
+        plain[file.labels_key or ""] = groups[file.labels_key]
+    elif file.labels_key:
+        plain = dict(record)
     elif groups and file.role != "text":
         plain["ents"] = _mentions(file, record, groups, line)
     elif record.get("ents"):

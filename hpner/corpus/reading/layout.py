@@ -96,15 +96,14 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
 
 
 def _asked_columns(file: SourceFile, names: Cells, width: int, line: int) -> dict[str, int]:
-    """Find the columns that --keys names. In `score`, numbers are the gold's unless it says so."""
+    """Find the columns that --keys names. Numbers are the gold's, unless predictions are named."""
     parts = ("tokens", "nested", "sentence", "document", "score")
     keys = {part: file.keys.get(part) for part in parts}
     if file.role != "text":
         keys["tags"] = file.labels_key
     if file.role == "predictions" and "predictions" not in file.keys:
         keys = {part: key for part, key in keys.items() if key and not key.isdecimal()}
-        if named("predicted", names):
-            keys.pop("tags", None)
+        keys.pop("tags", None)  # the gold's, which may stand beside the predictions
     asked = {}
     for part, key in keys.items():
         column = column_named(key, names, width) if key else None

@@ -46,8 +46,6 @@ def read_table(
     """Make sentences of rows. `ends_sentence` is for a format that flags each one's last row."""
     head = sampled(rows)
     first_line = next((row.line for row in head if row.cells), 1)
-    if file.role == "text":
-        layout = replace(layout, tag=None, nested=None)
     checked = _checked(file, layout, chain(head, rows), may_be_short=may_be_short)
     reader = TagReader(file)
     if ends_sentence or lacks_breaks(layout, head):
@@ -84,7 +82,7 @@ def _checked(
     has_flush_rows = False
     for row in rows:
         cells = row.cells
-        if not row.is_indented:
+        if not (cells and row.is_indented):
             has_flush_rows = has_flush_rows or bool(cells)
         elif has_flush_rows and token == 0 and len(cells) == width - 1 and parse_tag(cells[-1]):
             cells.insert(0, "")  # its token is a space

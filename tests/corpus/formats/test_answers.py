@@ -151,6 +151,20 @@ def test_the_user_names_the_systems_key(write):
     assert hpner.score(file, file, keys="predictions=gpt")["overall"]["recall"] == 0.5
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines({"text": "Oslo", "y": [[0, 4, "LOC"]], "gpt": [["Oslo", "X"]]}),
+        "word,y,gpt\nOslo,B-LOC,B-X",
+    ],
+)
+def test_the_key_that_is_named_for_the_gold_is_never_the_systems(write, content):
+    file = write(content)
+    with pytest.raises(InputError, match="--keys predictions="):
+        hpner.score(file, file, keys="tags=y")
+    assert hpner.score(file, file, keys="tags=y,predictions=gpt")["overall"]["fp"] == 1
+
+
 def test_an_answer_that_is_cut_off_is_a_failure(read):
     content = beside("output")([OBJECTS, '[{"text": "Ve', "Sorry, I cannot."])
     mentions, said = read(content, role="predictions")

@@ -51,6 +51,8 @@ def labels_of(file: SourceFile, record: Record, line: int, *, tokens: int) -> La
     if key and not (is_golds and _predicted_keys(record)):
         value = value_at(record, key)
         if value is not MISSING:
+            if is_golds:
+                _check_only_labels(file, record, key, tokens)
             return _labels(file, key.lower(), value, line)
         file.lacks_key(key, line)
     key = _output_key(file, record, tokens) if file.role == "predictions" else None
@@ -80,14 +82,28 @@ def _predicted_keys(record: Record) -> list[str]:
     return [k for k in found if not _ABOUT_PREDICTIONS.search(k) or _holds_labels(k, record[k], 0)]
 
 
+def _check_one_side(file: SourceFile, side: str) -> None:
+    file.sides_read.add(side)
+    if {"predictions", "labels"} <= file.sides_read:
+        cause = "only some of the records have a key for predictions"
+        raise InputError(f"{cause}; give it to all, with null where the system failed")
+
+
+def _check_only_labels(file: SourceFile, record: Record, path: str, tokens: int) -> None:
+    """Refuse predictions under the key that is named for the gold, if another could hold them."""
+    _check_one_side(file, "labels")
+    own = path.lower(), path.lower().partition(".")[0]
+    for key, value in record.items():
+        if key not in own and _holds_labels(key, value, tokens):
+            both = f'both "{path}" and "{key}" hold tags or mentions'
+            raise InputError(f"{both}; name the system's with --keys predictions=KEY")
+
+
 def _output_key(file: SourceFile, record: Record, tokens: int) -> str | None:
     """Find a system's output by its name, and refuse a record in which it could be the gold."""
     predicted = _predicted_keys(record)
     if len(record) > 1:  # an answer alone has no gold beside it
-        file.sides_read.add("predictions" if predicted else "labels")
-    if {"predictions", "labels"} <= file.sides_read:
-        cause = "only some of the records have a key for predictions"
-        raise InputError(f"{cause}; give it to all, with null where the system failed")
+        _check_one_side(file, "predictions" if predicted else "labels")
     if predicted:
         found = [key for key in predicted if _holds_labels(key, record[key], tokens)]
         found = found or sorted(predicted, key=lambda key: isinstance(record[key], str | None))[:1]
