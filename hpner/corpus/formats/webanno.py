@@ -1,6 +1,7 @@
 """WebAnno TSV 3, as WebAnno and INCEpTION export it: a column for each feature of each layer."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -79,7 +80,7 @@ def _add_row(file: SourceFile, document: _Document, row: Row) -> None:
     else:
         gap = " " * (written != document.written_end and document.length > 0)
         start = document.length + len(gap)
-        document.pieces += [gap, token]
+        document.pieces += [gap, sys.intern(token)]
         document.length = start + len(token)
         document.written_start, document.written_end = written, int(place["end"])
         if place["sentence"] != document.sentence_id:
