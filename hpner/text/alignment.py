@@ -1,10 +1,11 @@
 """Carrying mentions between two splittings of one text, by their characters."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from hpner.text.mention_table import MentionTable
+from hpner.text.mention_table import NO_TOKENS, MentionTable
 from hpner.text.sentences import Sentence
 from hpner.text.tokens import Ints, token_counts, token_offsets
 
@@ -30,7 +31,10 @@ class Characters:
         return int(self._sentence_of(self._token_from(np.array(character))))
 
     def carried(self, mentions: MentionTable, origin: "Characters") -> MentionTable:
-        """Lay mentions of `origin`'s tokens onto these. One that does not fit them is ragged."""
+        """Lay mentions of `origin`'s tokens onto these. One that does not fit them is ragged.
+
+        An invented string goes to the sentence in which its own starts. The rows keep their order.
+        """
         shifts = origin._first_tokens[mentions.sentence]
         start = origin._starts[shifts + mentions.first]
         end = origin._ends[shifts + mentions.last]
@@ -41,7 +45,10 @@ class Characters:
         is_ragged = (self._starts[first] != start) | (self._ends[last] != end)
         shifts = self._first_tokens[sentence]
         first, last = first - shifts, last - shifts
-        return MentionTable(sentence, first, last, mentions.type, mentions.score, is_ragged)
+        is_invented = mentions.is_invented
+        first[is_invented], last[is_invented] = NO_TOKENS
+        is_ragged &= ~is_invented
+        return replace(mentions, sentence=sentence, first=first, last=last, is_ragged=is_ragged)
 
     def _token_from(self, characters: Ints) -> Ints:
         """Give the token that holds each character or, for one in markup, the next token."""

@@ -34,8 +34,8 @@ def pair(gold: Labelled, predicted: Labelled) -> Paired:
     """Lay predictions on the gold by position or, if either side is raw text, by character."""
     sentences = (*gold.sentences, *predicted.sentences)
     if any(sentence.is_raw for sentence in sentences):
-        return Paired(_by_character(gold, predicted))
-    return Paired(MentionTable.of(predicted.sentences), _by_position(gold, predicted))
+        return Paired(_by_character(gold, predicted).distinct())
+    return Paired(MentionTable.of(predicted.sentences).distinct(), _by_position(gold, predicted))
 
 
 def _by_position(gold: Labelled, predicted: Labelled) -> int:
