@@ -6,7 +6,7 @@ on the whole pool. The worst case is simulated: a curve that lies just under the
 """
 
 from collections.abc import Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -68,8 +68,7 @@ class Pool:
         rows = [np.flatnonzero(its_document == document) for document in drawn]
         sizes = np.diff(self.starts)[drawn]
         shifts = np.repeat(sizes.cumsum() - sizes - self.starts[drawn], [*map(len, rows)])
-        taken = np.concatenate(rows)
-        chosen = Findings(*(getattr(findings, column.name)[taken] for column in fields(findings)))
+        chosen = findings.take(np.concatenate(rows))
         return replace(chosen, sentence=chosen.sentence + shifts)
 
     def judged(self, type_: str, threshold: float | None, wanted: float) -> tuple[bool, float]:

@@ -16,10 +16,7 @@ def sliced(
     findings: Findings, sentences: Sequence[Sentence], seen: Hashes | None
 ) -> Iterator[tuple[str, str, Findings]]:
     """Give each slice's way of slicing, name and rows. `seen` are the training mentions."""
-    names = [
-        sentences[index].tokens[first : first + length]
-        for index, first, length, _ in findings.mention_keys()
-    ]
+    names = findings.names(sentences)
     if seen is not None:
         is_seen = np.isin(hashes(names), seen)
         yield "In training", "seen", findings.where(is_seen)

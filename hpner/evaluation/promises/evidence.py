@@ -1,11 +1,11 @@
 """Which of a labelled text counts towards a promise, and in which independent units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from hpner.evaluation.measures.findings import Findings
+from hpner.evaluation.measures.findings import Findings, Kind
 from hpner.evaluation.promises.copies import copies, words_of
 from hpner.models.point import BLOCK_SENTENCES
 from hpner.text.seen import RECURRING_SHARE
@@ -21,7 +21,8 @@ class Sample:
     """The sentences that count, and each one's unit: its document or a block of neighbours.
 
     `copies` and `in_training` count the sentences that were left out, and `trained_on` the whole
-    documents among the latter.
+    documents among the latter. A sentence's `stand_in` is the next in its document that counts,
+    or else itself.
     """
 
     counts: Mask
@@ -30,13 +31,26 @@ class Sample:
     copies: int
     in_training: int
     trained_on: int
+    stand_in: Ints | None = None
 
     @property
     def units(self) -> int:
         return len(np.unique(self.unit[self.counts]))
 
     def counted(self, findings: Findings) -> Findings:
+        findings = self.with_stand_ins(findings)
         return findings.where(self.counts[findings.sentence])
+
+    def with_stand_ins(self, findings: Findings) -> Findings:
+        """Move each invented string to its sentence's stand-in.
+
+        It lies on its record's first sentence, but must count if any of that record does.
+        """
+        if findings.invented is None or self.stand_in is None:
+            return findings
+        is_invented = findings.kind == Kind.INVENTED
+        moved = np.where(is_invented, self.stand_in[findings.sentence], findings.sentence)
+        return replace(findings, sentence=moved)
 
 
 def sample_of(sentences: Sequence[Sentence], is_known: Mask | None = None) -> Sample:
@@ -59,7 +73,15 @@ def sample_of(sentences: Sequence[Sentence], is_known: Mask | None = None) -> Sa
         counts &= is_original
     copied = int((~is_original).sum())
     in_training = int((is_original & ~counts).sum())
-    return Sample(counts, units(counts), marks_documents, copied, in_training, trained_on)
+    stand_in = _stand_ins(document, counts)
+    return Sample(counts, units(counts), marks_documents, copied, in_training, trained_on, stand_in)
+
+
+def _stand_ins(document: Ints, counts: Mask) -> Ints:
+    itself = np.arange(len(counts))
+    counted = np.append(np.flatnonzero(counts), len(counts) - 1)  # so that each has a next
+    following = counted[counted.searchsorted(itself)]
+    return np.where(document[following] == document, following, itself)
 
 
 def _sentence_counts(sentences: Sequence[Sentence]) -> Ints:

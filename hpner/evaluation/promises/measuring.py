@@ -112,15 +112,16 @@ def _sample(gold: Labelled, seen: Seen | None, splitter: Splitter) -> Sample:
 
 def _names(mentions: MentionTable, sentences: Sequence[Sentence]) -> Hashes:
     places = zip(mentions.sentence.tolist(), mentions.first, mentions.last, strict=True)
-    return hashes(sentences[index].tokens[first : last + 1] for index, first, last in places)
+    names = hashes(sentences[index].tokens[first : last + 1] for index, first, last in places)
+    names[mentions.is_invented] = hashes([each] for each in mentions.strings[mentions.is_invented])
+    return names
 
 
 def _named_findings(
     gold: Sequence[Sentence], mentions: MentionTable, names: Hashes, sample: Sample
 ) -> NamedFindings:
-    findings = judge(MentionTable.of(gold), mentions)
-    unfound = findings.where(~findings.is_predicted).mention_keys()
-    unfound_names = hashes(gold[s].tokens[first : first + size] for s, first, size, _ in unfound)
+    findings = sample.with_stand_ins(judge(MentionTable.of(gold), mentions))
+    unfound_names = hashes(findings.where(~findings.is_predicted).names(gold))
     named = NamedFindings(findings, np.concatenate([names, unfound_names]))
     return named.where(sample.counts[findings.sentence])
 

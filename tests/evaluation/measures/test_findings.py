@@ -5,9 +5,11 @@ from seqeval.metrics import classification_report
 from seqeval.metrics.sequence_labeling import get_entities
 
 from hpner.evaluation.measures import counts
+from hpner.evaluation.measures.curves import curve
 from hpner.evaluation.measures.findings import FALSE_NEGATIVES, FALSE_POSITIVES, Kind, judge
 from hpner.text.mention_table import MentionTable
 from tests.examples import gold_and_predicted_tags, table, tagged
+from tests.tangles import TYPES, as_set, tangled
 
 
 def judged(tags):
@@ -74,3 +76,60 @@ def test_error_kinds_sum_to_false_positives_and_false_negatives(tags):
     kinds = counts.error_kinds(judged(tags))
     assert sum(kinds[kind] for kind in FALSE_POSITIVES) == len(predicted - gold)
     assert sum(kinds[kind] for kind in FALSE_NEGATIVES) == len(gold - predicted)
+
+
+def tokens_of(place):
+    return set() if isinstance(place, str) else set(range(place[0], place[1] + 1))
+
+
+def plain_kind(mention, gold):
+    """The kinds that the docs allow for a predicted mention. Gold ones may tie as its partner."""
+    index, place, type_ = mention
+    if mention in gold or isinstance(place, str):
+        return {Kind.CORRECT if mention in gold else Kind.INVENTED}
+    ours = tokens_of(place)
+    near = [(tokens_of(p), t) for i, p, t in gold if i == index and ours & tokens_of(p)]
+    of_its_type = [theirs for theirs, t in near if t == type_]
+    if not near:
+        return {Kind.SPURIOUS}
+    if any(theirs == ours for theirs, _ in near):
+        return {Kind.WRONG_TYPE}
+    if not of_its_type:
+        return {Kind.WRONG_TYPE_AND_SPAN}
+    most = max(len(ours & theirs) for theirs in of_its_type)
+    by_relation = {(True, False): Kind.SPAN_TOO_LONG, (False, True): Kind.SPAN_TOO_SHORT}
+    return {
+        by_relation.get((ours > theirs, ours < theirs), Kind.SPAN_SHIFTED)
+        for theirs in of_its_type
+        if len(ours & theirs) == most
+    }
+
+
+@given(tangled(), tangled())
+def test_overlapping_and_invented_mentions_get_the_kinds_that_plain_sets_give(ours, theirs):
+    gold = {mention for mention in as_set(ours) if tokens_of(mention[1])}
+    predicted = as_set(theirs)
+    expected = {mention: plain_kind(mention, gold) for mention in predicted}
+    for index, place, type_ in gold - predicted:
+        is_touched = any(
+            i == index and tokens_of(p) & tokens_of(place) for i, p, _ in predicted - gold
+        )
+        expected[index, place, type_] = {Kind.OVERLAPPED if is_touched else Kind.MISSED}
+
+    findings = judge(MentionTable.of(ours), MentionTable.of(theirs))
+    assert len(findings.kind) == len(expected)
+    for key, kind in zip(findings.mention_keys(), findings.kind, strict=True):
+        index, first, length, type_, string = key
+        assert kind in expected[index, (first, first + length - 1) if length else string, type_]
+
+
+@given(tangled(most_invented=0), tangled())
+def test_each_point_of_a_curve_over_overlapping_mentions_is_that_of_plain_sets(ours, theirs):
+    findings = judge(MentionTable.of(ours), MentionTable.of(theirs))
+    for type_ in TYPES:
+        gold = {mention for mention in as_set(ours) if mention[2] == type_}
+        found = curve(findings.of_type(type_))
+        for threshold, precision, recall in map(found.point, range(len(found.kept))):
+            kept = {mention for mention in as_set(theirs, threshold) if mention[2] == type_}
+            assert precision == len(kept & gold) / len(kept)
+            assert recall == len(kept & gold) / len(gold)
