@@ -1,8 +1,8 @@
 """Another system's predictions, kept as positions in the splits that they are for."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
@@ -12,13 +12,13 @@ import numpy as np
 from hpner.decoding.decodes import Decodes, FixedMentions
 from hpner.models.model import Abilities, Model
 from hpner.system import versioned
-from hpner.system.errors import InputError, naming
+from hpner.system.errors import InputError, check_type, naming
 from hpner.system.files import digest, write_whole
 from hpner.text.digests import Text
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no invented strings
 _COLUMN_TYPES = {
     "sentence": np.int64,
     "first": np.int64,
@@ -83,6 +83,16 @@ class Predictions(Model):
         predicted = self.by_digest[Text(sentences).tokens_digest]
         return FixedMentions(predicted.mentions, self.abilities.types)
 
+    def renamed(self, renames: Mapping[str, str | None]) -> Self:
+        for old in renames:
+            check_type(old, self.abilities.types, "these predictions'")
+        by_digest = {
+            key: replace(predicted, mentions=predicted.mentions.renamed(renames))
+            for key, predicted in self.by_digest.items()
+        }
+        types = ((renames.get(type_, type_) or "").strip() for type_ in self.abilities.types)
+        return type(self)(by_digest, more_types=list(filter(None, types)))
+
     def save(self, folder: Path) -> None:
         write_whole(folder / self.manifest, self._as_json())
 
@@ -110,6 +120,7 @@ def _as_stored(predicted: Predicted) -> dict[str, Any]:
         **{name: getattr(table, name).tolist() for name in ("sentence", "first", "last", "type")},
         "score": [None if math.isnan(score) else score for score in table.score.tolist()],
         "is_ragged": table.ragged.tolist(),
+        "invented": table.strings[table.is_invented].tolist(),
     }
 
 
@@ -119,4 +130,12 @@ def _from_stored(stored: dict[str, Any]) -> Predicted:
     }
     if {column.shape for column in columns.values()} != {(len(columns["sentence"]),)}:
         raise ValueError("its columns differ in length")
-    return Predicted(stored["corpus"], stored["split"], MentionTable(**columns))
+    table = MentionTable(**columns)
+    invented = stored.get("invented", [])  # a string for each row that has no tokens
+    if [type(string) for string in invented] != [str] * table.is_invented.sum():
+        raise ValueError("its invented strings do not fit its rows")
+    if invented:
+        strings = table.strings
+        strings[table.is_invented] = invented
+        table = replace(table, invented=strings)
+    return Predicted(stored["corpus"], stored["split"], table)
