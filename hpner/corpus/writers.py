@@ -3,6 +3,7 @@
 import io
 import os
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 from hpner.corpus.files import read_any_format
@@ -16,6 +17,8 @@ from hpner.text.sentences import Sentence, tokens_and_mentions
 
 def as_columns(path: Path, sentences: Sequence[Sentence]) -> str:
     """Write a token, a tab and an IOB2 tag on each line. `path` is the source, for messages."""
+    for sentence in sentences:
+        _check_mentions(path, sentence)
     text = "".join(f"{line}\n" for line in _lines(sentences))
     if _reads_back(text, sentences):  # columns cannot hold every token
         return text
@@ -23,6 +26,20 @@ def as_columns(path: Path, sentences: Sequence[Sentence]) -> str:
     first = next(unfit, sentences[0])
     cause = f"a column file cannot hold the tokens or types of {shorten(' '.join(first.tokens))}"
     raise InputError.at(path, first.line, f"{cause}; use --to jsonl")
+
+
+def _check_mentions(path: Path, sentence: Sentence) -> None:
+    """Refuse the mentions that one tag for each token cannot stand for."""
+    if sentence.invented:
+        string = shorten(sentence.invented[0].text)
+        cause = f"a column file cannot hold {string}, a string that is not in the text"
+        raise InputError.at(path, sentence.line, f"{cause}; use --to jsonl")
+    for pair in pairwise(sentence.mentions):
+        if pair[1].first <= pair[0].last:
+            both = " and ".join(f"{m.type} {shorten(' '.join(sentence.name_of(m)))}" for m in pair)
+            cause = f"a column file cannot hold mentions that overlap, such as {both}"
+            advice = "use --to jsonl, or --overlaps longest or shortest"
+            raise InputError.at(path, sentence.line, f"{cause}; {advice}")
 
 
 def _lines(sentences: Sequence[Sentence]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from hpner.system.errors import printable_json
-from hpner.text.sentences import Sentence
+from hpner.text.sentences import Invented, Mention, Sentence
 
 
 def as_record(sentence: Sentence) -> dict[str, Any]:
@@ -18,12 +18,18 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
     for mention in sentence.mentions:
         start, end = source.extent(mention.first, mention.last)
         by_token = {"token_start": mention.first, "token_end": mention.last}
-        score = {} if mention.score is None else {"score": mention.score}
-        spans.append({"start": start, "end": end, **by_token, "label": mention.type, **score})
+        spans.append({"start": start, "end": end, **by_token, **_label_and_score(mention)})
     record = {"text": source.text, "tokens": tokens, "spans": spans}
+    if sentence.invented:
+        record["invented"] = [{"text": i.text, **_label_and_score(i)} for i in sentence.invented]
     places = {"document": sentence.document, "start": source.start}
     meta = {name: place for name, place in places.items() if place is not None}
     return {**record, "meta": meta} if meta else record
+
+
+def _label_and_score(mention: Mention | Invented) -> dict[str, Any]:
+    score = {} if mention.score is None else {"score": mention.score}
+    return {"label": mention.type, **score}
 
 
 def as_line(sentence: Sentence) -> str:
