@@ -1,11 +1,11 @@
 """What a tagger does on a split, at one operating point."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from hpner.evaluation.measures.curves import Curve, curve
-from hpner.evaluation.measures.findings import Findings, judge
+from hpner.evaluation.measures.findings import FALSE_POSITIVES, Findings, Kind, judge
 from hpner.evaluation.splits import Split
 from hpner.models.settings import UNREACHED, Settings
 from hpner.models.tagger import Tagger
@@ -73,3 +73,9 @@ class Outcome:
             point = self.curve(type_).at_precision(precision)
             thresholds[type_] = point.threshold if point else UNREACHED
         return replace(self, thresholds=thresholds)
+
+
+def false_kinds(outcomes: Iterable[Outcome]) -> tuple[Kind, ...]:
+    """List the kinds of false mention to show. Few systems can invent a string."""
+    can_invent = any(outcome.uncut.invented is not None for outcome in outcomes)
+    return tuple(kind for kind in FALSE_POSITIVES if can_invent or kind != Kind.INVENTED)

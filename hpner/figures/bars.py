@@ -6,8 +6,8 @@ from typing import Any
 
 from hpner.evaluation.measures import counts, search
 from hpner.evaluation.measures.counts import percent
-from hpner.evaluation.measures.findings import FALSE_NEGATIVES, FALSE_POSITIVES
-from hpner.evaluation.outcome import Outcome
+from hpner.evaluation.measures.findings import FALSE_NEGATIVES
+from hpner.evaluation.outcome import Outcome, false_kinds
 from hpner.figures.layout import Figure, Trace, axis, figure, literal
 from hpner.figures.palette import GREY, Palette
 
@@ -37,7 +37,7 @@ def error_kinds(outcomes: Sequence[Outcome], type_: str | None, palette: Palette
     traces = []
     for outcome in outcomes:
         by_kind = counts.error_kinds(outcome.findings.of_type(type_))
-        for kinds, axes in ((FALSE_POSITIVES, {}), (FALSE_NEGATIVES, _RIGHT_AXES)):
+        for kinds, axes in ((false_kinds(outcomes), {}), (FALSE_NEGATIVES, _RIGHT_AXES)):
             ticks = [_wrapped(kind.label) for kind in kinds]
             links = [{"type": type_, "kind": kind.label} for kind in kinds]
             heights = [by_kind[kind] for kind in kinds]

@@ -1,6 +1,6 @@
 """Sentences as HTML, with their mentions marked in the text or set in rows under it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
@@ -20,6 +20,7 @@ class _Mark(NamedTuple):
     mention: Mention
     style: str
     note: str
+    invented: str | None = None
 
 
 class _Row(NamedTuple):
@@ -28,19 +29,47 @@ class _Row(NamedTuple):
 
 
 def marked(sentences: Sequence[Sentence], palette: Palette, most_tokens: int | None = None) -> str:
-    """Mark the mentions in the text. Each token is set apart, to show how the text was split."""
+    """Mark the mentions in the text. Each token is set apart, to show how the text was split.
+
+    A mention that crosses another's edge follows the sentence, as does an invented string.
+    """
+
+    def apart(text: str, type_: str, score: float | None, why: str) -> str:
+        opening, closing = mark_tags(type_, score, palette)
+        return f"<br><small>{why}:</small> {opening}{escape(text)}{closing}"
+
     paragraphs = []
     for sentence in sentences:
         words = [f"<span>{escape(token)}</span>" for token in sentence.tokens[:most_tokens]]
-        for mention in sentence.mentions:
-            if mention.last < len(words):
-                opening, closing = mark_tags(mention.type, mention.score, palette)
-                words[mention.first] = opening + words[mention.first]
-                words[mention.last] += closing
+        nested, crossing = _nested(m for m in sentence.mentions if m.last < len(words))
+        for mention in reversed(nested):  # from the inside out
+            opening, closing = mark_tags(mention.type, mention.score, palette)
+            words[mention.first] = opening + words[mention.first]
+            words[mention.last] += closing
         more = " …" if len(sentence.tokens) > len(words) else ""
+        for mention in crossing:
+            name = " ".join(sentence.name_of(mention))
+            more += apart(name, mention.type, mention.score, "overlapping")
+        for invented in sentence.invented:
+            more += apart(*invented, "not in the text")
         line = f"<small>line {sentence.line:,}</small> " if sentence.line else ""
         paragraphs.append(f"<p>{line}{' '.join(words)}{more}</p>")
     return f'<div class="hpner-preview">{"".join(paragraphs)}</div>'
+
+
+def _nested(mentions: Iterable[Mention]) -> tuple[list[Mention], list[Mention]]:
+    """Give the mentions that nest, the outer first, and those that cross the end of one of them."""
+    nested, crossing = [], []
+    open_ends: list[int] = []
+    for mention in sorted(mentions, key=lambda mention: (mention.first, -mention.last)):
+        while open_ends and open_ends[-1] < mention.first:
+            open_ends.pop()
+        if open_ends and open_ends[-1] < mention.last:
+            crossing.append(mention)
+        else:
+            nested.append(mention)
+            open_ends.append(mention.last)
+    return nested, crossing
 
 
 def mark_tags(type_: str, score: float | None, palette: Palette) -> tuple[str, str]:
@@ -52,19 +81,25 @@ def mark_tags(type_: str, score: float | None, palette: Palette) -> tuple[str, s
 
 def in_rows(index: int, outcomes: Sequence[Outcome], hits: Hits, palette: Palette) -> str:
     """Set the gold and each model's mentions under a sentence, with the search's hits in bold."""
-    sentence = outcomes[0].split.sentences[index]
+    sentences = outcomes[0].split.sentences
+    sentence = sentences[index]
     rows = [_Row("gold", [_Mark(mention, "gold", "gold") for mention in sentence.mentions])]
-    rows += [_Row(model_name(o.name, palette), _marks(o, index)) for o in outcomes]
+    invented = []
+    for outcome in outcomes:
+        name, marks = model_name(outcome.name, palette), _marks(outcome, index)
+        rows.append(_Row(name, [mark for mark in marks if mark.invented is None]))
+        invented.append(_Row(name, [mark for mark in marks if mark.invented is not None]))
     words = [escape(token) for token in sentence.tokens]
     models_by_hit: dict[str, list[str]] = {}
     for outcome, matched in zip(outcomes, hits.matched, strict=True):
         here = matched.where(matched.sentence == index)
-        for first, length, kind in zip(here.first, here.length, here.kind, strict=True):
-            tokens = sentence.tokens[first : first + length]
-            words[first : first + length] = [f"<b>{escape(token)}</b>" for token in tokens]
+        for first, tokens, kind in zip(here.first, here.names(sentences), here.kind, strict=True):
+            if kind != Kind.INVENTED:
+                words[first : first + len(tokens)] = [f"<b>{escape(t)}</b>" for t in tokens]
             hit = f"“{' '.join(tokens)}” {Kind(kind).label}"
             models_by_hit.setdefault(hit, []).append(outcome.name)
-    lines = (_line(words, rows, *ends, palette) for ends in _line_ends(sentence.tokens, rows))
+    lines = [_line(words, rows, *ends, palette) for ends in _line_ends(sentence.tokens, rows)]
+    lines += [_invented_line(row, palette) for row in invented if row.marks]
     heading = [f"Sentence {index + 1:,}, line {sentence.line:,}"]
     for hit, names in models_by_hit.items():
         heading.append(f"{hit} ({', '.join(dict.fromkeys(names))})")
@@ -75,13 +110,15 @@ def in_rows(index: int, outcomes: Sequence[Outcome], hits: Hits, palette: Palett
 def _marks(outcome: Outcome, index: int) -> list[_Mark]:
     """Mark every decoded mention of a sentence, since one under its threshold explains a miss."""
     marks = []
-    for row in outcome.decoded.mentions.rows_in(index):
-        mention = outcome.decoded.mentions.mention(row)
+    mentions = outcome.decoded.mentions
+    for row in mentions.rows_in(index):
+        mention = mentions.mention(row)
         kind = Kind(outcome.decoded.findings.kind[row])
+        style, note = "right" if kind == Kind.CORRECT else "wrong", kind.label
         if (mention.score or 0) < outcome.thresholds.get(mention.type, 0.0):
-            marks.append(_Mark(mention, "dropped", f"under the threshold; {kind.label} if kept"))
-        else:
-            marks.append(_Mark(mention, "right" if kind == Kind.CORRECT else "wrong", kind.label))
+            style, note = "dropped", f"under the threshold; {kind.label} if kept"
+        invented = mentions.strings[row] if kind == Kind.INVENTED else None
+        marks.append(_Mark(mention, style, note, invented))
     return marks
 
 
@@ -109,21 +146,47 @@ def _line(words: list[str], rows: list[_Row], start: int, stop: int, palette: Pa
     text = "".join(f"<td>{' '.join(words[left:right])} </td>" for left, right in pairwise(edges))
     html = [f'<tr class="words"><th></th>{text}</tr>']
     for heading, marks in rows if mentions else []:
-        cells, filled = [], 0
-        for mark in marks:
-            left, right = column[mark.mention.first], column[mark.mention.last + 1]
-            cells.append("<td></td>" * (left - filled) + _cell(mark, right - left, palette))
-            filled = right
-        cells.append("<td></td>" * (len(edges) - 1 - filled))
-        html.append(f'<tr><th scope="row">{heading}</th>{"".join(cells)}</tr>')
+        layers = _layers(marks)
+        lead = f'<th scope="row" rowspan="{len(layers)}">{heading}</th>'
+        for layer in layers:
+            html.append(f"<tr>{lead}{_cells(layer, column, palette)}</tr>")
+            lead = ""
     return f"<table>{''.join(html)}</table>"
 
 
-def _cell(mark: _Mark, columns: int, palette: Palette) -> str:
+def _layers(marks: list[_Mark]) -> list[list[_Mark]]:
+    """Deal marks to as few rows as keep them apart, with an outer mention above its inner ones."""
+    layers: list[list[_Mark]] = []
+    for mark in sorted(marks, key=lambda mark: (mark.mention.first, -mark.mention.last)):
+        free = next((each for each in layers if each[-1].mention.last < mark.mention.first), None)
+        if free:
+            free.append(mark)
+        else:
+            layers.append([mark])
+    return layers or [[]]
+
+
+def _cells(marks: list[_Mark], column: dict[int, int], palette: Palette) -> str:
+    """Fill a row with marks that do not overlap. `column` gives the one that starts at a token."""
+    cells, filled = [], 0
+    for mark in marks:
+        left, right = column[mark.mention.first], column[mark.mention.last + 1]
+        cells.append("<td></td>" * (left - filled))
+        cells.append(f'<td colspan="{right - left}">{_label(mark, palette)}</td>')
+        filled = right
+    return "".join(cells) + "<td></td>" * (len(column) - 1 - filled)
+
+
+def _invented_line(row: _Row, palette: Palette) -> str:
+    labels = " ".join(_label(mark, palette) for mark in row.marks)
+    cells = f'<th scope="row">{row.heading}</th><td><small>not in the text:</small> {labels}</td>'
+    return f'<table class="invented"><tr>{cells}</tr></table>'
+
+
+def _label(mark: _Mark, palette: Palette) -> str:
     mention = mark.mention
+    string = "" if mark.invented is None else f"“{escape(mark.invented)}” "
     score = "" if mention.score is None else f" {mention.score:.3f}"
     note = mark.note if mention.score is None else f"{mark.note}, score {mention.score:g}"
-    return (
-        f'<td colspan="{columns}"><span class="hpner-type {mark.style}" title="{note}" '
-        f'style="--type:{palette.of_type(mention.type)}">{escape(mention.type)}{score}</span></td>'
-    )
+    look = f'class="hpner-type {mark.style}" style="--type:{palette.of_type(mention.type)}"'
+    return f'<span {look} title="{note}">{string}{escape(mention.type)}{score}</span>'

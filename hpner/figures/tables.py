@@ -17,7 +17,7 @@ from hpner.evaluation.measures.findings import FALSE_NEGATIVES, FALSE_POSITIVES,
 from hpner.evaluation.measures.search import Hits
 from hpner.evaluation.measures.selection import PAPER_LEVELS
 from hpner.evaluation.measures.slices import sliced
-from hpner.evaluation.outcome import Outcome
+from hpner.evaluation.outcome import Outcome, false_kinds
 from hpner.figures.layout import ALL_TYPES
 from hpner.models.settings import UNREACHED
 
@@ -128,7 +128,7 @@ def recall_by_length(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataF
 def error_kinds(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
     by_model = [counts.error_kinds(outcome.findings.of_type(type_)) for outcome in outcomes]
     rows = []
-    for side, kinds in {"false": FALSE_POSITIVES, "not found": FALSE_NEGATIVES}.items():
+    for side, kinds in {"false": false_kinds(outcomes), "not found": FALSE_NEGATIVES}.items():
         rows += [[side, k.label, k.meaning, *(found[k] for found in by_model)] for k in kinds]
     return frame(rows, ["Mention", "Kind", "Meaning", *(o.name for o in outcomes)])
 
@@ -188,10 +188,10 @@ def matched_mentions(
     for outcome, found in zip(outcomes, hits.matched, strict=True):
         fit = calibrations.get(outcome.name)
         chances = (100 * fit(found.score)).round(2) if fit else np.full(len(found.score), np.nan)
+        names = found.names(outcome.split.sentences)
         for row, index in enumerate(found.sentence.tolist()):
             sentence = outcome.split.sentences[index]
-            first = found.first[row]
-            mention = " ".join(sentence.tokens[first : first + found.length[row]])
+            mention = " ".join(names[row])
             judged = [Kind(found.kind[row]).label, found.type[row], found.gold_type[row]]
             text = sentence.text_and_offsets().text
             scores = [found.score[row], chances[row]]

@@ -61,7 +61,8 @@ def conclusion(comparison: Comparison) -> str:
 
 
 def reasons(comparison: Comparison) -> list[str]:
-    said = [_found(comparison), _false(comparison), _strengths(comparison), _types(comparison)]
+    said = [_found(comparison), _false(comparison), _invented(comparison)]
+    said += [_strengths(comparison), _types(comparison)]
     return [reason for reason in said if reason]
 
 
@@ -127,6 +128,17 @@ def _false(comparison: Comparison) -> str:
     gaps = [_widest(tally(ours), tally(theirs)) for tally in (_by_kind, _by_confusion)]
     widest = " and in ".join(filter(None, gaps))
     return f"{said} They differ most in {widest}." if widest else said
+
+
+def _invented(comparison: Comparison) -> str:
+    ahead, behind = comparison.ahead, comparison.behind
+    ours, theirs = (counts.error_kinds(comparison.rows(o))[Kind.INVENTED] for o in (ahead, behind))
+    if not (ours or theirs):
+        return ""
+    return (
+        f"Among those, {ahead.name} invents {counted(ours, 'string')} that the text lacks, and "
+        f"{behind.name} invents {theirs:,}."
+    )
 
 
 def _by_kind(false: Findings) -> Counter[str]:
