@@ -59,7 +59,7 @@ def train(
 def load(
     model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
 ) -> Tagger:
-    """Load any model. `types` renames a Hugging Face model's types, or drops them with None."""
+    """Load any model. `types` renames its types, or drops them with None."""
     return catalog.locate(model, types).loaded(device)
 
 
@@ -96,10 +96,20 @@ def tune(
     return tune_files.as_json(point)
 
 
-def score(gold: scoring.Side, predictions: scoring.Side, **options: Any) -> dict[str, Any]:
-    """Give what `hpner score --json` prints. A side is a path, or what `read` or `tag` returned."""
-    scores = scoring.score(gold, predictions, _reading(**options))
-    _warn(scores.paired.warning, stacklevel=2)
+def score(
+    gold: scoring.Side,
+    predictions: scoring.Side,
+    *,
+    types: Mapping[str, str | None] | None = None,
+    **options: Any,
+) -> dict[str, Any]:
+    """Give what `hpner score --json` prints. A side is a path, or what `read` or `tag` returned.
+
+    `types` renames the predictions' types, or drops them with None.
+    """
+    scores = scoring.score(gold, predictions, _reading(**options), types or {})
+    for warning in scores.warnings:
+        _warn(warning, stacklevel=2)
     return scores.as_json()
 
 

@@ -9,6 +9,7 @@ from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import ReadOptions
 from hpner.decoding.costs import Costs
 from hpner.evaluation.measures.pairing import Labelled, pair
+from hpner.evaluation.measures.type_names import about_unused_renames
 from hpner.evaluation.promises import tuning
 from hpner.evaluation.promises.measuring import measure
 from hpner.evaluation.promises.thresholds import DEFAULT_CONFIDENCE
@@ -91,10 +92,14 @@ def _tagger_for(request: Request, reading: ReadOptions, gold: Labelled) -> Tagge
     if not path.is_file():
         return replace(catalog.locate(request.model, request.renames), name=name)
 
-    if request.o_bias or request.renames:
-        raise InputError("a file of predictions takes no O bias and no --map")
+    if request.o_bias:
+        raise InputError("a file of predictions takes no O bias")
     predicted = read_file(path, replace(reading, tag_column=None), "predictions")
     paired = pair(gold._replace(name=str(request.labelled)), Labelled(str(path), predicted))
-    check_scores(path, paired.mentions)
-    by_digest = {Text(gold.sentences).tokens_digest: Predicted(gold.name, "", paired.mentions)}
+    unused = about_unused_renames(paired.mentions, request.renames)
+    if unused:  # a misspelt type would leave the real one with no promise, and no cause given
+        raise InputError.at(path, None, unused)
+    mentions = paired.mentions.renamed(request.renames)
+    check_scores(path, mentions)
+    by_digest = {Text(gold.sentences).tokens_digest: Predicted(gold.name, "", mentions)}
     return Tagger(name, Predictions(by_digest, more_types=types_of(gold.sentences)))
