@@ -7,7 +7,7 @@ from typing import Any, Literal, get_args
 
 from hpner.system.errors import InputError, shorten
 
-Overlaps = Literal["longest", "shortest"]
+Overlaps = Literal["longest", "shortest", "keep"]
 Fragments = Literal["whole", "parts"]
 Offsets = Literal["code-points", "utf-16"]
 _CHOICES = {"overlaps": Overlaps, "fragments": Fragments, "offsets": Offsets}

@@ -15,11 +15,11 @@ from hpner.text.tokens import mentions_between
 def without_overlaps(file: SourceFile, spans: Iterable[Span]) -> list[Span]:
     """Put spans in text order, each once. Of two as long that overlap, the first written stays."""
     distinct = list({(span.start, span.end, span.type): span for span in spans}.values())
-    ordered = sorted(distinct, key=lambda span: (span.start, span.end))
+    ordered = sorted(distinct, key=lambda span: (span.start, span.end, span.type))
     if ordered:
         file.add_types(ordered[0].line, (span.type for span in ordered))
     clash = next(((a, b) for a, b in pairwise(ordered) if b.start < a.end), None)
-    if clash is None:
+    if clash is None or file.options.overlaps == "keep":
         return ordered
     if file.options.overlaps is None:
         both = " and ".join(f"{span.type} at {span.start} to {span.end}" for span in clash)
