@@ -16,8 +16,11 @@ def cached_mentions(path: Path, compute: Callable[[], MentionTable]) -> MentionT
         names, numbers = numbered(table.type)
         spelt = np.frombuffer(json.dumps(names.tolist()).encode(), np.uint8)
         columns = {name: getattr(table, name) for name in ("sentence", "first", "last", "score")}
+        if table.is_ragged is not None:
+            columns["is_ragged"] = table.is_ragged
         return columns | {"type": numbers, "types": spelt}
 
     stored = cache.arrays(path, as_arrays)
     types = np.array(json.loads(stored["types"].tobytes()), dtype=np.str_)[stored["type"]]
-    return MentionTable(stored["sentence"], stored["first"], stored["last"], types, stored["score"])
+    places = stored["sentence"], stored["first"], stored["last"]
+    return MentionTable(*places, types, stored["score"], stored.get("is_ragged"))

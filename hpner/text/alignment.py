@@ -47,7 +47,7 @@ class Characters:
         first, last = first - shifts, last - shifts
         is_invented = mentions.is_invented
         first[is_invented], last[is_invented] = NO_TOKENS
-        is_ragged &= ~is_invented
+        is_ragged = (is_ragged | mentions.ragged) & ~is_invented
         return replace(mentions, sentence=sentence, first=first, last=last, is_ragged=is_ragged)
 
     def _token_from(self, characters: Ints) -> Ints:

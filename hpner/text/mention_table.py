@@ -207,7 +207,9 @@ class MentionTable:
         old, numbers = numbered(self.type)
         new = [(renames[t] or "").strip() if t in renames else t for t in old.tolist()]
         types = np.array(new, dtype=np.str_)[numbers]
-        return replace(self, type=types).where(types != "").distinct()
+        renamed = replace(self, type=types).where(types != "")
+        kept = list(filter(None, new))
+        return renamed.distinct() if len(set(kept)) < len(kept) else renamed
 
     def where(self, keep: Mask) -> "MentionTable":
         return self.take(np.flatnonzero(keep))
