@@ -12,6 +12,7 @@ from hpner.figures.layout import Figure, Trace, axis, figure, literal
 from hpner.figures.palette import GREY, Palette
 
 _MOST_CONFUSIONS = 8
+_HYPHENATED = {"overlapped": "over-<br>lapped", "invented": "in-<br>vented"}
 _RIGHT_AXES = {"xaxis": "x2", "yaxis": "y2"}
 _IN_THE_MIDDLE = {"showarrow": False, "xref": "paper", "yref": "paper", "font": {"color": GREY}}
 
@@ -105,4 +106,4 @@ def _count_axis(title: str, traces: list[Trace]) -> dict[str, Any]:
 
 def _wrapped(label: str) -> str:
     short = label.removeprefix("span ").replace("wrong type and span", "type and span")
-    return short.replace(" ", "<br>", 1).replace("overlapped", "over-<br>lapped")
+    return _HYPHENATED.get(short) or short.replace(" ", "<br>", 1)

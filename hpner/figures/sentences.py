@@ -145,12 +145,13 @@ def _line(words: list[str], rows: list[_Row], start: int, stop: int, palette: Pa
     column = {edge: place for place, edge in enumerate(edges)}
     text = "".join(f"<td>{' '.join(words[left:right])} </td>" for left, right in pairwise(edges))
     html = [f'<tr class="words"><th></th>{text}</tr>']
-    for heading, marks in rows if mentions else []:
-        layers = _layers(marks)
-        lead = f'<th scope="row" rowspan="{len(layers)}">{heading}</th>'
-        for layer in layers:
-            html.append(f"<tr>{lead}{_cells(layer, column, palette)}</tr>")
-            lead = ""
+    layered = [(row.heading, _layers(row.marks)) for row in rows if mentions]
+    # Where one takes several rows, a rule shows where each model's begin.
+    look = ' class="layered"' if any(len(layers) > 1 for _, layers in layered) else ""
+    for heading, layers in layered:
+        outer, *inner = (_cells(layer, column, palette) for layer in layers)
+        html.append(f'<tr{look}><th scope="row" rowspan="{len(layers)}">{heading}</th>{outer}</tr>')
+        html += (f"<tr>{cells}</tr>" for cells in inner)
     return f"<table>{''.join(html)}</table>"
 
 

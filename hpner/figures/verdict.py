@@ -61,8 +61,7 @@ def conclusion(comparison: Comparison) -> str:
 
 
 def reasons(comparison: Comparison) -> list[str]:
-    said = [_found(comparison), _false(comparison), _invented(comparison)]
-    said += [_strengths(comparison), _types(comparison)]
+    said = [_found(comparison), _false(comparison), _strengths(comparison), _types(comparison)]
     return [reason for reason in said if reason]
 
 
@@ -125,20 +124,12 @@ def _false(comparison: Comparison) -> str:
         f"{comparison.ahead.name} makes {counted(len(ours.kind), 'false mention')}, and "
         f"{comparison.behind.name} makes {len(theirs.kind):,}."
     )
+    if Kind.INVENTED in ours.kind or Kind.INVENTED in theirs.kind:
+        first, second = (counts.error_kinds(false)[Kind.INVENTED] for false in (ours, theirs))
+        said += f" Of those, {first:,} and {second:,} are invented: strings that the text lacks."
     gaps = [_widest(tally(ours), tally(theirs)) for tally in (_by_kind, _by_confusion)]
     widest = " and in ".join(filter(None, gaps))
     return f"{said} They differ most in {widest}." if widest else said
-
-
-def _invented(comparison: Comparison) -> str:
-    ahead, behind = comparison.ahead, comparison.behind
-    ours, theirs = (counts.error_kinds(comparison.rows(o))[Kind.INVENTED] for o in (ahead, behind))
-    if not (ours or theirs):
-        return ""
-    return (
-        f"Among those, {ahead.name} invents {counted(ours, 'string')} that the text lacks, and "
-        f"{behind.name} invents {theirs:,}."
-    )
 
 
 def _by_kind(false: Findings) -> Counter[str]:

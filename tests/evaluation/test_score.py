@@ -103,3 +103,16 @@ def test_types_renames_and_drops_only_the_predictions_and_names_a_misspelt_one(w
     assert counts(hpner.score(*files, types={"PERSON": "PER", "GPE": None})) == (2, 0, 1)
     with pytest.warns(UserWarning, match="--map names GEP, but the predictions have GPE"):
         hpner.score(*files, types={"PERSON": "PER", "GEP": "LOC"})
+
+
+def test_a_file_of_nested_and_crossing_spans_is_kept_whole_by_score_tune_and_convert(write):
+    spans = [[0, 12, "ORG"], [8, 12, "LOC"], [8, 12, "ORG"], [8, 24, "EVENT"], [19, 24, "X"]]
+    record = {"text": "Bank of Oslo fell. Rates rose.", "label": spans}
+    file = write(json.dumps(record), "nested.jsonl")
+    assert counts(hpner.score(file, file, overlaps="keep")) == (5, 0, 0)
+    converted = write(run("convert", file, "--overlaps", "keep").out, "converted.jsonl")
+    assert counts(hpner.score(file, converted, overlaps="keep")) == (5, 0, 0)
+    tuned = hpner.tune(converted, file, 0.9, type="ORG", overlaps="keep")
+    assert tuned["by_type"]["ORG"]["face_value"] == {"threshold": 0, "precision": 1, "recall": 1}
+    refused = run("convert", file, "--overlaps", "keep", "--to", "conll")
+    assert (refused.status, refused.out) == (1, "") and "mentions that overlap" in refused.err

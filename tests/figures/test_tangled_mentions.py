@@ -68,7 +68,7 @@ def test_an_invented_string_is_shown_as_typed_and_downloaded(outcomes):
 def test_invented_strings_have_a_bar_only_where_a_system_has_any(outcomes):
     def bar(shown):
         trace = bars.error_kinds(shown, None, PALETTE)["data"][0]
-        return dict(zip(trace["x"], trace["y"], strict=True)).get("invented")
+        return dict(zip(trace["x"], trace["y"], strict=True)).get("in-<br>vented")
 
     assert (bar(outcomes), bar(outcomes[::-1]), bar(outcomes[1:])) == (1, 0, None)
 
@@ -78,11 +78,11 @@ def test_an_invented_string_casts_no_doubt_on_the_gold(outcomes):
 
 
 def test_the_verdict_counts_invented_strings_that_the_threshold_keeps(outcomes):
-    sentence = "Among those, bold invents 1 string that the text lacks, and plain invents 0."
+    sentence = "bold makes 1 false mention, and pin makes 0. Of those, 1 and 0 are invented"
     pinned = replace(outcomes[0], name="pin", thresholds={"ORG": 0.5})
     as_set = verdict.reasons(Comparison([outcomes[0], pinned], "ORG", 0.9))
-    assert sentence.replace("plain", "pin") in as_set
-    assert "invents" not in " ".join(verdict.reasons(Comparison(outcomes, "ORG", 0.9)))
+    assert sentence in " ".join(as_set)
+    assert "invented" not in " ".join(verdict.reasons(Comparison(outcomes, "ORG", 0.9)))
 
 
 def test_a_preview_nests_its_marks_and_lists_what_cannot_nest():
