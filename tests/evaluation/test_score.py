@@ -98,6 +98,16 @@ def test_a_stray_type_among_types_that_meet_brings_no_advice(write):
     assert run("score", write(GOLD, "gold"), write(GOLD.replace("ORG", "MISC"))).err == ""
 
 
+@pytest.mark.parametrize(("others", "is_advised"), [("GPE", True), ("LOC", False)])
+def test_a_frequent_stray_type_is_advised_on_if_the_golds_is_never_predicted(
+    write, others, is_advised
+):
+    text = f"{GOLD}\n" * 12
+    theirs = text.replace("LOC", "GPE", 6).replace("LOC", others)
+    said = run("score", write(text, "gold"), write(theirs)).err
+    assert ("try --map GPE=LOC" in said) == is_advised
+
+
 def test_types_renames_and_drops_only_the_predictions_and_names_a_misspelt_one(write):
     files = write(GOLD, "gold"), write(THEIRS, "theirs")
     assert counts(hpner.score(*files, types={"PERSON": "PER", "GPE": None})) == (2, 0, 1)

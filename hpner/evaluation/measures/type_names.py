@@ -12,7 +12,7 @@ from hpner.text.mention_table import MentionTable
 Renames = Mapping[str, str | None]
 
 _LEAST_SHARE = 1 / 3  # of a type's mentions must lie on the gold type that it is to become
-_ENOUGH_MENTIONS = 5  # so many on one gold type are no accident
+_ENOUGH_MENTIONS = 5  # so many on a gold type that is never predicted are no accident
 _MOST_TYPES_LISTED = 8
 
 
@@ -42,7 +42,8 @@ def about_unmet_types(gold: MentionTable, predicted: MentionTable, renames: Rena
         if type_ in strays and type_ not in likely and number >= _LEAST_SHARE * strays[type_]:
             likely[type_] = gold_type
             is_longer_form = type_.casefold().startswith(gold_type.casefold())
-            is_plain |= is_longer_form or number >= _ENOUGH_MENTIONS
+            stands_for_it = number >= _ENOUGH_MENTIONS and gold_type not in renamed.type
+            is_plain |= is_longer_form or stands_for_it
     if not is_plain:
         return None
     cause = (
