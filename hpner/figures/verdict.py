@@ -124,6 +124,9 @@ def _false(comparison: Comparison) -> str:
         f"{comparison.ahead.name} makes {counted(len(ours.kind), 'false mention')}, and "
         f"{comparison.behind.name} makes {len(theirs.kind):,}."
     )
+    if Kind.INVENTED in ours.kind or Kind.INVENTED in theirs.kind:
+        first, second = (counts.error_kinds(false)[Kind.INVENTED] for false in (ours, theirs))
+        said += f" Of those, {first:,} and {second:,} are invented: strings that the text lacks."
     gaps = [_widest(tally(ours), tally(theirs)) for tally in (_by_kind, _by_confusion)]
     widest = " and in ".join(filter(None, gaps))
     return f"{said} They differ most in {widest}." if widest else said
