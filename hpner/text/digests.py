@@ -21,9 +21,11 @@ class Text:
 
     @cached_property
     def digest(self) -> str:
-        """A digest of the tokens, their passages, and the columns that features may read."""
+        """A digest of the tokens, their passages, and the columns and spaces that models read."""
         columns = [(sentence.pos, sentence.chunk) for sentence in self.sentences]
-        return json_digest([self.tokens_digest, passage_numbers(self.sentences).tolist(), columns])
+        sources = [s.source and (s.source.text, s.source.start) for s in self.sentences]
+        passages = passage_numbers(self.sentences).tolist()
+        return json_digest([self.tokens_digest, passages, columns, sources])
 
     @cached_property
     def hashes(self) -> Hashes:
