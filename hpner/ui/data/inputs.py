@@ -98,9 +98,13 @@ def explained(shown: Callable[[object], str]) -> Iterator[None]:
         widgets.error(message)
 
 
-def renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:
-    """Ask what becomes of each type that the corpus lacks."""
+def renames(
+    types: tuple[str, ...], corpus_types: tuple[str, ...], *, leaves_others_out: bool = False
+) -> dict[str, str]:
+    """Ask what becomes of each type that the corpus lacks. One with no namesake may start out."""
     likely = adding.likely_renames(types, corpus_types)
+    if leaves_others_out and not set(corpus_types).isdisjoint(likely.values()):
+        likely = {old: new if new in corpus_types else "" for old, new in likely.items()}
     foreign = [type_ for type_ in types if type_ not in corpus_types]
 
     def choose(type_: str) -> str:
