@@ -40,7 +40,7 @@ def contenders(name: str) -> dict[str, Tagger]:
     if name != "conll2003":
         return found
     catalog.locate(PEER).save(home / "peer", overwrite=True)
-    members = [f"{name}-best", PEER]
+    members = [found["best"].model, catalog.locate(PEER).model]
     ensembles.combine(members, home / "with-peer", Corpus.open(path), overwrite=True)
     models = catalog.at_hand().taggers
     shipped = {kind: models[kind] for kind in ("distilled", "crf")}

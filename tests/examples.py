@@ -57,3 +57,10 @@ def initial_network(sentences, options):
 def feature_network(sentences, device="cpu", **options):
     run = Run(Data("test", sentences, sentences), Options("feature-crf", **options), None)
     return feature_runs.set_up(run, sentences, torch.device(device))
+
+
+def named_spans(record):
+    """The text and type of each span in a record that `tag` gave."""
+    return [
+        (record["text"][span["start"] : span["end"]], span["label"]) for span in record["spans"]
+    ]

@@ -58,7 +58,7 @@ given, arrays = json.load(open("model.json")), np.load("scores.npz")
 types, scoring = given["types"], Scoring(**given["scoring"])
 
 class Saved(Unsaved):
-    abilities = Abilities(tuple(types), None)
+    abilities = Abilities(tuple(types), None, takes_o_bias=True)
     splitter = Splitter(**given["splitter"])
 
     def read(self, sentences):

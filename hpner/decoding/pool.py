@@ -55,7 +55,7 @@ class Pool:
         else:
             scores = self.scores_of(candidates, costs, o_bias)
         candidates = replace(candidates, score=scores.round(6))
-        return candidates.where(candidates.score >= self._least_score).without_overlaps()
+        return _without_rivals(candidates.where(candidates.score >= self._least_score), decoded)
 
     def scores_of(self, candidates: MentionTable, costs: Costs | None, o_bias: float) -> Scores:
         """Give the mean scores. A member has no say on a type that it does not know."""
@@ -63,6 +63,28 @@ class Pool:
         weights = self._weights * ~np.isnan(scores)
         with np.errstate(invalid="ignore"):  # a type that no member knows gets NaN
             return np.asarray(np.nansum(weights * scores, axis=0) / weights.sum(axis=0))
+
+
+def _without_rivals(candidates: MentionTable, decoded: Sequence[MentionTable]) -> MentionTable:
+    """Of mentions that overlap, keep the best, and those that a member decoded together with it."""
+    best = candidates.without_overlaps()
+    if len(best) == len(candidates) or not any(map(_has_overlaps, decoded)):
+        return best
+    is_kept = candidates.rows_among(best) >= 0
+    has_decoded = np.array([candidates.rows_among(table) >= 0 for table in decoded])
+    others = np.flatnonzero(~is_kept)
+    for row in others[np.argsort(-candidates.score[others], kind="stable")].tolist():
+        near = np.array(candidates.rows_in(candidates.sentence[row]))
+        overlaps = candidates.first[near] <= candidates.last[row]
+        overlaps &= candidates.last[near] >= candidates.first[row]
+        rivals = near[overlaps & is_kept[near]]
+        is_kept[row] = has_decoded[has_decoded[:, row]][:, rivals].any(axis=0).all()
+    return candidates.where(is_kept)
+
+
+def _has_overlaps(table: MentionTable) -> bool:
+    in_one_sentence = table.sentence[1:] == table.sentence[:-1]
+    return bool((in_one_sentence & (table.first[1:] <= table.last[:-1])).any())
 
 
 class _Vote:

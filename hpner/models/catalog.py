@@ -1,12 +1,12 @@
 """Finding models by the names and paths that users give, and listing those at hand."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from hpner.models import registry
-from hpner.models.model import CANNOT_RENAME, Model
+from hpner.models.model import Model
 from hpner.models.point import POINT_NAME, read_point
+from hpner.models.renaming import Renames, renamed
 from hpner.models.tagger import Tagger
 from hpner.networks.config import SHIPPED_MODELS
 from hpner.system import locations
@@ -48,15 +48,16 @@ def at_hand() -> AtHand:
     return AtHand(found, faults)
 
 
-def locate(name: str | Path, renames: Mapping[str, str | None] | None = None) -> Tagger:
+def locate(name: str | Path, renames: Renames | None = None) -> Tagger:
     """Find what a user gives as `MODEL`, without loading it. A folder wins over a name."""
     model = None if _is_stored(name) else _found_by_a_kind(name)
     tagger = Tagger(str(name), model) if model else _open_tagger(str(name), folder_of(name))
     if not renames:
         return tagger
     if tagger.point:
-        raise InputError(CANNOT_RENAME)
-    return Tagger(tagger.name, tagger.model.renamed(renames))
+        advice = "map the types of the model that it was made from, and tune that"
+        raise InputError.at(name, None, f"an export's promise is for its own types; {advice}")
+    return Tagger(tagger.name, renamed(tagger.model, renames))
 
 
 def locate_unexported(name: str | Path) -> Model:
@@ -68,6 +69,14 @@ def locate_unexported(name: str | Path) -> Model:
     return tagger.model
 
 
+def without_path(name: str) -> str:
+    """Shorten a `MODEL` that is a path, even after a prefix such as spacy:, to its last part."""
+    if locations.user_path(name).exists():
+        return Path(name).name
+    prefix, colon, path = name.partition(":")
+    return f"{prefix}:{Path(path).name}" if colon else name
+
+
 def folder_of(name: str | Path) -> Path:
     """Find a stored model's folder, by its path or its listed name."""
     path = locations.user_path(name)
@@ -77,7 +86,7 @@ def folder_of(name: str | Path) -> Path:
     if path.is_dir():
         return path
     cause = "a checkpoint is a folder, not a file" if path.exists() else "no such checkpoint"
-    advice = f"give a folder, OWNER/NAME on Hugging Face, or one of {', '.join(listed)}"
+    advice = f"give a folder, OWNER/NAME on Hugging Face, spacy:NAME, or one of {', '.join(listed)}"
     raise InputError.at(name, None, f"{cause}; {advice}")
 
 
@@ -117,9 +126,14 @@ def _models_in(top: Path, place: str = "models") -> dict[str, Path]:
     for manifest in registry.KINDS:
         paths = [*top.glob(f"[!.]*/{manifest}"), *top.glob(f"[!.]*/[!.]*/{manifest}")]
         for folder in sorted(path.parent for path in paths):
-            if registry.kind_in(folder, place):
+            if registry.kind_in(folder, place) and not _is_part_of_another(folder):
                 found[folder.relative_to(top).as_posix()] = folder
     return found
+
+
+def _is_part_of_another(folder: Path) -> bool:
+    outer = registry.kind_in(folder.parent)
+    return bool(outer and folder.name in outer.files_in(folder.parent))
 
 
 def _named_apart(folders: dict[str, Path], taken: dict[str, Path]) -> dict[str, Path]:

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from hpner.networks.storage.card import EpochResult
     from hpner.networks.storage.packed import Packed
 
-CANNOT_RENAME = "only a Hugging Face model's types can be mapped, before it is exported"
-
 
 @dataclass(frozen=True)
 class Abilities:
@@ -28,7 +26,8 @@ class Abilities:
     types: tuple[str, ...]
     why_no_costs: str | None  # None if it takes costs
     has_scores: bool = True
-    can_tag: bool = True  # new text. One that cannot takes no O bias either
+    takes_o_bias: bool = False  # only if its `Decodes` follows one, as `FixedMentions` does not
+    can_tag: bool = True  # new text
     is_slow: bool = False  # its first reading of a split may take minutes
     templates: tuple[str, ...] = ()  # of features, which may need a column of the corpus
 
@@ -103,9 +102,9 @@ class Model(ABC):
     def verify(self) -> None:  # noqa: B027
         """Refuse a model whose files are damaged, without loading it."""
 
-    def renamed(self, renames: Mapping[str, str | None]) -> Self:
-        """Give the model with other names for its types. One that becomes None is left out."""
-        raise InputError(CANNOT_RENAME)
+    def renamed(self, renames: Mapping[str, str | None]) -> Self | None:
+        """Rename its types, if its kind stores renames. `renaming.renamed` serves every kind."""
+        return None
 
     def starting_weights(self, folder: Path) -> "Packed":
         """Give the weights from which a new run can start. `folder` is its own, for messages."""
@@ -119,8 +118,13 @@ class Model(ABC):
 
     @property
     def members(self) -> tuple["Model", ...]:
-        """The models that it brings to an ensemble."""
+        """The models whose readings make up its own."""
         return (self,)
+
+    @property
+    def averaged_members(self) -> tuple["Model", ...]:
+        """The models that it brings to an ensemble by mean score."""
+        return self.members
 
     def joined(self, decoders: Sequence[Decodes], sentences: Sequence[Sentence]) -> Decodes:
         """Give what `read` would, from its members' readings, which may then be shared."""

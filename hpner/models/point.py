@@ -3,7 +3,7 @@
 A file of version 1 has no splitter and says less of its evidence, so those fields have defaults.
 """
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -101,6 +101,8 @@ class Point:
 
 
 def write_point(folder: Path, point: Point) -> None:
+    if type(point.splitter) is not Splitter:  # a model's own tokenizer is saved with that model
+        point = replace(point, splitter=None)
     write_whole(folder / POINT_NAME, versioned.dumped(FORMAT_VERSION, asdict(point), indent=1))
 
 

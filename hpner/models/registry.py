@@ -11,6 +11,9 @@ KINDS = {
     "model.json": "hpner.models.kinds.checkpoint:Checkpoint",
     "ensemble.json": "hpner.models.kinds.ensemble:Ensemble",
     "hub.json": "hpner.models.kinds.hugging_face:HuggingFaceModel",
+    "spacy.json": "hpner.models.kinds.spacy_pipeline:SpacyPipeline",
+    "dictionary.json": "hpner.models.kinds.dictionary:Dictionary",
+    "renamed.json": "hpner.models.renaming:Renamed",
     "predictions.json": "hpner.models.kinds.predictions:Predictions",
 }
 
@@ -34,3 +37,8 @@ def open_model(folder: Path, place: str = "models") -> Model:
     if kind is None:
         raise InputError.at(folder, None, "not a checkpoint: there is no model.json in it")
     return kind.open(folder)
+
+
+def open_part(folder: Path) -> Model:
+    """Open what another model holds in a folder of its own, which may be predictions."""
+    return open_model(folder, "predictions" if kind_in(folder, "predictions") else "models")

@@ -94,6 +94,12 @@ def checked_settings(
             f"this model cannot take costs at tagging time: {abilities.why_no_costs}. "
             "Use a threshold, or a model trained for all costs, such as semi-ssvm"
         )
+    if any(thresholds.values()) and not abilities.has_scores:
+        advice = "A vote of several systems has scores: see hpner ensemble --vote"
+        raise InputError(f"this model has no scores, so it cannot take a threshold. {advice}")
+    if o_bias and not abilities.takes_o_bias:
+        cause = "its mentions, or those of one of its members, are fixed"
+        raise InputError(f"this model cannot take an O bias: {cause}")
     return Settings(thresholds, costs, o_bias)
 
 
@@ -109,5 +115,5 @@ def applicable(settings: Settings, abilities: Abilities) -> Settings:
         for type_, threshold in settings.thresholds.items()
         if threshold and type_ in abilities.types and abilities.has_scores
     }
-    o_bias = settings.o_bias if abilities.can_tag else 0.0
+    o_bias = settings.o_bias if abilities.takes_o_bias else 0.0
     return Settings(thresholds, costs, o_bias, settings.left_out)

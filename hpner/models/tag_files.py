@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from hpner.corpus.files import stream_file
+from hpner.corpus.files import read_file, stream_file
 from hpner.corpus.reading.options import ReadOptions
 from hpner.models.settings import Settings
-from hpner.models.tagger import Tagger
+from hpner.models.tagger import CANNOT_TAG, Tagger
 from hpner.networks.templates import check_columns
 from hpner.system.errors import InputError
 from hpner.system.files import check_writable, write_whole
 from hpner.system.workers import Workers
+from hpner.text.digests import Text
 from hpner.text.passages import chunks
 from hpner.text.plain_files import NotTextError
 from hpner.text.records import as_line
@@ -31,6 +32,9 @@ class Tagging:
 
     def lines(self, file: Path) -> Iterator[list[str]]:
         """Give each chunk's lines. The model loads after the first, so a bad file fails at once."""
+        if not self.tagger.abilities.can_tag:
+            yield [f"{as_line(sentence)}\n" for sentence in self._with_stored_mentions(file)]
+            return
         for chunk in chunks(self._sentences(file)):
             try:
                 check_columns(self.tagger.abilities.templates, chunk)
@@ -38,6 +42,14 @@ class Tagging:
                 raise InputError.at(file, None, str(error)) from None
             tagged = _loaded(self.tagger, self.device).tag_sentences(chunk, self.settings)
             yield [f"{as_line(sentence)}\n" for sentence in tagged]
+
+    def _with_stored_mentions(self, file: Path) -> list[Sentence]:
+        """Give the mentions of a vote over predictions, which has them for a whole file or none."""
+        sentences = [] if self.is_raw_text else read_file(file, self.reading, "reference")
+        if not self.tagger.model.covers(Text(sentences)):
+            raise InputError.at(self.tagger.name, None, f"{CANNOT_TAG}, and not for {file}")
+        mentions = _loaded(self.tagger, self.device).model.read(sentences).mentions()
+        return mentions.thresholded(self.settings.cutoffs).onto(sentences)
 
     def _sentences(self, file: Path) -> Iterator[Sentence]:
         if self.is_raw_text:

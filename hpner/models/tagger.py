@@ -20,6 +20,7 @@ from hpner.text.splitting.regrouping import regrouped
 from hpner.text.splitting.splitter import Splitter
 
 GivenText = str | Sequence[str] | Sentence
+CANNOT_TAG = "it holds predictions, so it has mentions only for the text that they are for"
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,8 @@ class Tagger:
         self, sentences: Iterable[Sentence], settings: Settings
     ) -> Iterator[Sentence]:
         """Tag these very tokens, a chunk at a time, so that memory does not grow with the input."""
+        if not self.abilities.can_tag:
+            raise InputError.at(self.name, None, CANNOT_TAG)
         for chunk in chunks(sentences):
             decoder = self.model.read(alone(chunk) if settings.alone else chunk)
             mentions = decoder.mentions(settings.costs, settings.o_bias)

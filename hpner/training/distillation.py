@@ -14,6 +14,7 @@ from hpner.models.catalog import locate_unexported
 from hpner.models.folders import reserved
 from hpner.models.kinds.checkpoint import Checkpoint
 from hpner.models.model import Model
+from hpner.models.renaming import renamed
 from hpner.system.errors import InputError
 from hpner.text.mention_table import MentionTable
 from hpner.text.passages import alone, chunks, passages
@@ -80,9 +81,12 @@ def text_to_label(request: Request, data: Data) -> list[list[Sentence]]:
 
 
 def _teaching_model(request: Request, data: Data) -> Model:
-    teacher = locate_unexported(request.teacher)
-    if lacking := set(data.types) - set(teacher.abilities.types):
-        cause = f"it does not tag {min(lacking)}, so it cannot teach it"
+    teacher = renamed(locate_unexported(request.teacher), request.teacher_renames)
+    lacking = set(data.types) - set(teacher.abilities.types)
+    if not teacher.abilities.can_tag:
+        cause = "it holds predictions, so it cannot label new text"
+    elif lacking:
+        cause = f"it does not tag {min(lacking)}, so it cannot teach it; --map renames its types"
     elif teacher.abilities.templates:
         cause = "it is or holds a feature model, which cannot teach; take a neural teacher"
     else:

@@ -11,7 +11,6 @@ import numpy as np
 from hpner.corpus.splits import Corpus
 from hpner.evaluation.splits import Split
 from hpner.models import folders
-from hpner.models.catalog import locate_unexported
 from hpner.models.kinds.checkpoint import Checkpoint
 from hpner.models.kinds.ensemble import RECIPE_FOLDER, Ensemble
 from hpner.models.model import Loading, Model
@@ -31,13 +30,15 @@ from hpner.training.scoring import fit_pooling
 
 
 def combine(
-    models: Sequence[str | Path], out: Path, corpus: Corpus | None, *, overwrite: bool = False
+    models: Sequence[Model], out: Path, corpus: Corpus | None, *, overwrite: bool = False
 ) -> Ensemble:
-    """Save an ensemble of some models. An ensemble among them brings in each of its members."""
+    """Save the mean of some models. Another such mean among them brings in each of its members."""
     folders.check_destination(out, Ensemble, overwrite=overwrite)
-    members = [member for name in models for member in locate_unexported(name).members]
+    members = [member for model in models for member in model.averaged_members]
     if not members:
         raise InputError("an ensemble needs one model or more")
+    if not all(member.abilities.can_tag for member in members):
+        raise InputError("predictions can join only a vote; add --vote")
     ensemble = _fitted(members, corpus) if corpus else Ensemble(members)
     with folders.saving(out, Ensemble, overwrite=overwrite) as staged:
         ensemble.save(staged)

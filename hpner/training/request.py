@@ -1,7 +1,7 @@
 """What `train` is asked for, and who hears how it goes. Free of torch, so refusals are quick."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -32,6 +32,7 @@ class Request:
     teacher: str | Path = ""  # of a student. It labels so many `copies` of the corpus, and `text`
     copies: int = DEFAULT_COPIES
     text: tuple[Path, ...] = ()
+    teacher_renames: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if self.goal == "best" and self.out is None:

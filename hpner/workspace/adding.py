@@ -15,6 +15,7 @@ from hpner.evaluation.splits import Split
 from hpner.models import catalog
 from hpner.models.kinds.predictions import Predicted, Predictions, check_scores
 from hpner.models.model import Model
+from hpner.models.tagger import Tagger
 from hpner.system import locations
 from hpner.system.errors import InputError
 from hpner.system.files import new_folder, write_whole
@@ -26,9 +27,9 @@ from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
 from hpner.workspace import jobs, names, uploads
 
 _SYNONYMS = [
-    {"org", "organization", "organisation", "corporation"},
-    {"per", "pers", "person"},
-    {"loc", "location", "gpe", "geo"},
+    {"org", "organization", "organisation", "corporation", "company"},
+    {"per", "pers", "person", "people"},
+    {"loc", "location", "gpe", "geo", "place"},
     {"misc", "miscellaneous"},
 ]
 
@@ -115,6 +116,11 @@ def check_predictions_name(name: str, split: Split) -> None:
 def add_model(name: str, model: Model) -> None:
     with names.taking(name), new_folder(locations.home() / "models" / name) as folder:
         model.save_reference(folder)
+
+
+def systems() -> dict[str, Tagger]:
+    """Give the models and predictions of which another model can be made."""
+    return catalog.at_hand().taggers
 
 
 def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:

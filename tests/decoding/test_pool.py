@@ -113,3 +113,9 @@ def test_voters_have_no_say_in_an_ensemble_on_a_type_that_they_lack():
         (0, 0, "ORG", 0.75),
         (2, 2, "PER", 0.6),
     ]
+
+
+def test_mentions_that_a_member_gives_inside_each_other_are_no_rivals():
+    nested = table((0, 2, "ORG"), (2, 2, "LOC"))
+    members = [nested, nested, table((0, 2, "ORG")), table((1, 2, "PER"))]
+    assert listed(vote(members)) == [(0, 2, "ORG", 0.75), (2, 2, "LOC", 0.5)]

@@ -52,6 +52,14 @@ def test_it_tags_a_file(write):
     )
 
 
+def test_it_refuses_an_o_bias_which_it_would_ignore(write, tmp_path):
+    run("ensemble", "places", "crf", "--out", tmp_path / "both")
+    for model in ("places", tmp_path / "both"):
+        assert "cannot take an O bias" in run("tag", model, write(CORPUS), "--o-bias", 2).err
+    tuned = run("tune", "places", write(CORPUS), "--precision", 0.9, "--o-bias", 2)
+    assert "cannot take an O bias" in tuned.err
+
+
 def test_it_is_tuned_and_exported_whole(write, tmp_path):
     result = run("tune", "places", write(CORPUS), "--precision", 0.9, "--out", tmp_path / "out")
     assert 0.6 < json.loads(result.out)["thresholds"]["LOC"] < 0.9

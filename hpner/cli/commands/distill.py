@@ -31,6 +31,7 @@ def distill(
         list[Path] | None, typer.Option(help=_ABOUT_TEXT, metavar="PATH...", parser=options.path)
     ] = None,
     copies: Annotated[int, option("Varied copies of the corpus to label.")] = DEFAULT_COPIES,
+    map_: options.Renames = None,
     epochs: options.Epochs = None,
     seed: options.Seed = 0,
     device: options.Device = "auto",
@@ -47,7 +48,15 @@ def distill(
     chosen = student_options(vectors, backbone, epochs=epochs, seed=seed, device=device)
     opened = Corpus.open(corpus, reading)
     request = Request(
-        "student", opened, chosen, out, overwrite, teacher=teacher, copies=copies, text=files
+        "student",
+        opened,
+        chosen,
+        out,
+        overwrite,
+        teacher=teacher,
+        copies=copies,
+        text=files,
+        teacher_renames=options.parsed_renames(map_),
     )
 
     from hpner.training.train import train

@@ -16,7 +16,7 @@ from hpner.system.workers import open_workers
 
 
 def tag(
-    model: Annotated[str, typer.Argument(help="A checkpoint, an export or a Hugging Face model.")],
+    model: Annotated[str, typer.Argument(help="Any model or export, or spacy:NAME.")],
     files: Annotated[list[Path], listed_path("Corpus files; labels are ignored.", "FILE...")],
     *,
     threshold: Annotated[

@@ -42,7 +42,7 @@ MaxWidth = Annotated[int | None, option("Cap a segment's tokens. By default, the
 OBias = Annotated[float, option("Added to the score of O, -10 to 10.")]
 Renames = Annotated[
     list[str] | None,
-    typer.Option("--map", metavar="TYPE=[NEW]", help="Rename or drop a Hugging Face model's type."),
+    typer.Option("--map", metavar="TYPE=[NEW]", help="Rename a type, or leave it out. Repeatable."),
 ]
 WorkerCount = Annotated[int | None, option("Local processes. By default, one a core.")]
 Scheduler = Annotated[

@@ -42,6 +42,7 @@ class Checkpoint(Model):
         self.abilities = Abilities(
             config.types,
             why_no_costs=None if config.takes_costs else config.why_no_costs,
+            takes_o_bias=True,
             is_slow=config.is_slow,
             templates=config.templates,
         )

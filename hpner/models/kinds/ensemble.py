@@ -1,4 +1,4 @@
-"""Any models as one, by their mean score: `ensemble.json`, and a folder for each member."""
+"""Any models as one, by mean score or by vote: `ensemble.json`, and a folder for each member."""
 
 import math
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import Any, NoReturn, Self
 
 import numpy as np
 
-from hpner.decoding.decodes import Decodes
+from hpner.decoding.decodes import Decodes, FixedMentions
 from hpner.decoding.equal_strings import EQUAL_STRINGS_WEIGHT_RANGE
 from hpner.decoding.pool import LEAST_SCORE, Pool, Pooling
 from hpner.models import registry
@@ -18,8 +18,10 @@ from hpner.networks.storage.card import CARD_NAME
 from hpner.system import versioned
 from hpner.system.errors import InputError, check_range
 from hpner.system.files import contents, json_digest, write_whole
+from hpner.text.digests import Text
 from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence
+from hpner.text.splitting.raw import Resplit
 from hpner.text.splitting.splitter import Splitter
 
 FORMAT_VERSION = 2
@@ -29,34 +31,38 @@ _PLAIN = Pooling()
 
 
 class Ensemble(Model):
-    """Its `pooling` was chosen on the dev split of the corpus `fitted_on`.
+    """It was made for a `corpus`, whose dev split may have chosen its `pooling`.
 
-    `dev` holds the hashes of that split's sentences.
+    `dev` holds the hashes of that split's sentences. One that goes `by_vote` needs no pooling.
     """
 
     manifest = "ensemble.json"
     called = "an ensemble"
     may_replace = (CARD_NAME,)
-    is_trained_on_corpus = True
 
     def __init__(
         self,
         members: Sequence[Model],
         pooling: Pooling = _PLAIN,
-        fitted_on: str | None = None,
+        corpus: str | None = None,
         dev: Sequence[int] = (),
+        *,
+        by_vote: bool = False,
     ) -> None:
         self._members = tuple(members)
         self.pooling = pooling
-        self._fitted_on = fitted_on
+        self.by_vote = by_vote
+        self._made_for = corpus
         self._dev = list(dev)
         self.abilities = _joint_abilities([member.abilities for member in members])
         identities = [member.identity for member in members]
         parts = [identities, pooling.equal_strings_weight, self._dev]
         if replace(pooling, equal_strings_weight=0.0) != _PLAIN:  # as no ensemble of version 1 is
             parts += [pooling.least_score, pooling.weights]
-        self.identity = json_digest(parts)
-        self.corpus = fitted_on or members[0].corpus
+        self.identity = json_digest(["vote", identities] if by_vote else parts)
+        self.corpus = corpus or members[0].corpus
+        trained_on = [member.corpus for member in members if member.is_trained_on_corpus]
+        self.is_trained_on_corpus = bool(self._dev) or self.corpus in trained_on
 
     @classmethod
     def open(cls, folder: Path) -> Self:
@@ -64,9 +70,13 @@ class Ensemble(Model):
             check_range("its size", stored["size"], (1, 10_000))
             pooling = _pooling(stored)
             places = [_member_folder(folder, index) for index in range(stored["size"])]
-            fitted_on = stored["corpus"] and str(stored["corpus"])
+            corpus = stored["corpus"] and str(stored["corpus"])
             dev = np.array(stored["dev"], np.uint32).tolist()
-        return cls([registry.open_model(place) for place in places], pooling, fitted_on, dev)
+            by_vote = stored.get("vote", False)
+            if not isinstance(by_vote, bool):
+                raise ValueError("its vote is neither true nor false")
+        members = [registry.open_part(place) for place in places]
+        return cls(members, pooling, corpus, dev, by_vote=by_vote)
 
     @classmethod
     def files_in(cls, folder: Path) -> set[str]:
@@ -77,29 +87,44 @@ class Ensemble(Model):
 
     @property
     def members(self) -> tuple[Model, ...]:
-        return self._members
+        """Its members, unless predictions are among them: then they read different tokens."""
+        return self._members if self.abilities.can_tag else (self,)
+
+    @property
+    def averaged_members(self) -> tuple[Model, ...]:
+        return (self,) if self.by_vote else self._members
 
     @cached_property
     def splitter(self) -> Splitter | None:  # type: ignore[override]
         """The first that a member has, since all members read the same tokens."""
-        return next(filter(None, (member.splitter for member in self.members)), None)
+        return next(filter(None, (member.splitter for member in self._members)), None)
 
     @cached_property
     def seen(self) -> Seen | None:  # type: ignore[override]
-        return Seen.pooled([member.seen for member in self.members], self._dev)
+        return Seen.pooled([member.seen for member in self._members], self._dev)
 
     def verify(self) -> None:
-        for member in self.members:
+        for member in self._members:
             member.verify()
 
+    def covers(self, text: Text) -> bool:
+        return all(member.covers(text) for member in self._members)
+
     def load(self, loading: Loading) -> Self:
-        members = [member.load(loading) for member in self.members]
-        return type(self)(members, self.pooling, self._fitted_on, self._dev)
+        members = [member.load(loading) for member in self._members]
+        return type(self)(members, self.pooling, self._made_for, self._dev, by_vote=self.by_vote)
 
     def read(self, sentences: Sequence[Sentence]) -> Decodes:
-        return self.joined([member.read(sentences) for member in self.members], sentences)
+        if self.abilities.can_tag:
+            return self.joined([member.read(sentences) for member in self._members], sentences)
+        if not self.covers(Text(sentences)):
+            advice = "make the vote again, with this text as its --corpus"
+            raise InputError(f"this vote holds predictions for other sentences; {advice}")
+        return self.joined([_on_gold_tokens(each, sentences) for each in self._members], sentences)
 
     def joined(self, decoders: Sequence[Decodes], sentences: Sequence[Sentence]) -> Decodes:
+        if self.by_vote:
+            return Pool.by_vote(decoders, self.abilities.types)
         return Pool(decoders, sentences, self.pooling)
 
     def starting_weights(self, folder: Path) -> NoReturn:
@@ -107,18 +132,28 @@ class Ensemble(Model):
         raise InputError.at(folder, None, f"it is an ensemble; {advice}")
 
     def save(self, folder: Path) -> None:
-        for index, member in enumerate(self.members):
+        for index, member in enumerate(self._members):
             _member_folder(folder, index).mkdir(parents=True)
             member.save_as_member(_member_folder(folder, index))
         stored = {
-            "size": len(self.members),
+            "size": len(self._members),
+            "vote": self.by_vote,
             "echo": self.pooling.equal_strings_weight,
             "floor": self.pooling.least_score,
             "weights": self.pooling.weights,
-            "corpus": self._fitted_on,
+            "corpus": self._made_for,
             "dev": self._dev,
         }
         write_whole(folder / self.manifest, versioned.dumped(FORMAT_VERSION, stored))
+
+
+def _on_gold_tokens(member: Model, sentences: Sequence[Sentence]) -> Decodes:
+    """Read labelled text, as predictions lie on it. A model splits raw text itself, as if alone."""
+    if not member.abilities.can_tag:
+        return member.read(sentences)
+    resplit = Resplit(sentences, member.splitter or Splitter())
+    mentions = member.read(resplit.sentences).mentions()
+    return FixedMentions(resplit.onto_gold(mentions), member.abilities.types)
 
 
 def _pooling(stored: dict[str, Any]) -> Pooling:
@@ -144,6 +179,8 @@ def _joint_abilities(members: Sequence[Abilities]) -> Abilities:
     return Abilities(
         tuple(sorted(types)),
         why_no_costs="one of its members takes none" if lacks_costs else None,
+        takes_o_bias=all(member.takes_o_bias for member in members),
+        can_tag=all(member.can_tag for member in members),
         is_slow=any(member.is_slow for member in members),
         templates=tuple(dict.fromkeys(templates)),
     )

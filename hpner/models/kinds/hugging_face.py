@@ -1,17 +1,16 @@
 """A Hugging Face token classifier: `hub.json` says where it is, and what its types become."""
 
 import copy
-import hashlib
 import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from hpner.decoding.decodes import Decodes
 from hpner.decoding.tag_decoder import TagDecoder
+from hpner.models.file_digests import files_digest
 from hpner.models.model import Abilities, Loading, Model
 from hpner.networks import hub
 from hpner.system import cache, locations, versioned
@@ -53,7 +52,9 @@ class HuggingFaceModel(Model):
         renames = dict(card.renames)
         types = {renames.get(tag.type, tag.type) for tag in self._tags} - {""}
         why_no_costs = "it is a Hugging Face model, which has no costs"
-        self.abilities = Abilities(tuple(sorted(types)), why_no_costs, is_slow=True)
+        self.abilities = Abilities(
+            tuple(sorted(types)), why_no_costs, takes_o_bias=True, is_slow=True
+        )
         self.identity = json_digest([self._content, card.labels, card.renames])
         self.corpus = card.corpus
 
@@ -85,11 +86,17 @@ class HuggingFaceModel(Model):
         return names & {cls.manifest, _COPY_FOLDER} if cls.manifest in names else set()
 
     def renamed(self, renames: Mapping[str, str | None]) -> Self:
+        """Rename types, which may be given by their original names or by their present ones."""
         original_types = sorted({tag.type for tag in self._tags} - {""})
         merged = dict(self.card.renames)
-        for old, new in renames.items():
-            check_type(old, original_types, "this model's")
-            merged[old] = (new or "").strip()
+        for given, new in renames.items():
+            now_so_named = [old for old, present in self.card.renames if present == given != ""]
+            if not now_so_named:
+                check_type(given, original_types, "this model's")
+            for old in now_so_named:
+                merged[old] = (new or "").strip()
+            if given in original_types:
+                merged[given] = (new or "").strip()
         changed = tuple((old, new) for old, new in merged.items() if old != new)
         return type(self)(replace(self.card, renames=changed))
 
@@ -169,14 +176,4 @@ def _content_digest(card: HubCard) -> str:
     if card.revision:
         return f"{card.source}@{card.revision}"
     with naming(Path(card.source)):
-        stats = {path: path.stat() for path in _model_files(card)}
-        return _files_digest(tuple((path, s.st_size, s.st_ctime_ns) for path, s in stats.items()))
-
-
-@lru_cache(maxsize=64)  # a file is read again only if it has been written to
-def _files_digest(files: tuple[tuple[Path, int, int], ...]) -> str:
-    digest = hashlib.sha256()
-    for path, *_ in files:
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
+        return files_digest(_model_files(card))

@@ -1,0 +1,26 @@
+"""Knowing a model by the bytes of its files, cheaply enough for every run of a page."""
+
+import hashlib
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+
+
+def files_digest(paths: Iterable[Path]) -> str:
+    """Give one digest of some files. They are read again only if one has been written to."""
+    stats = {path: path.stat() for path in paths}
+    return _digest(tuple((path, stat.st_size, stat.st_ctime_ns) for path, stat in stats.items()))
+
+
+def content_digest(content: bytes) -> str:
+    """Give what `files_digest` will of the one file that holds this."""
+    return hashlib.sha256(hashlib.sha256(content).digest()).hexdigest()
+
+
+@lru_cache(maxsize=64)
+def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
+    digest = hashlib.sha256()
+    for path, *_ in files:
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
