@@ -103,8 +103,8 @@ def _cost_sliders(view: CorpusView, selection: Selection) -> list[Slider]:
 
 def _o_bias_slider(view: CorpusView, selection: Selection) -> Slider:
     names = selection.models or ()
-    fixed = [name for name in names if not view.taggers[name].abilities.can_tag]
-    note = f"It does not move predictions: {', '.join(fixed)}." if fixed else ""
+    fixed = [name for name in names if not view.taggers[name].abilities.takes_o_bias]
+    note = f"It does not move models with fixed mentions: {', '.join(fixed)}." if fixed else ""
     label = "O bias (against mentions)"
     return _slider("o_bias", label, selection.o_bias, disabled=len(fixed) == len(names), note=note)
 
