@@ -87,7 +87,7 @@ def _threshold(choice: Choice | None) -> float | None:
 
 def _tagger_for(request: Request, reading: ReadOptions, gold: Labelled) -> Tagger:
     path = locations.user_path(request.model)
-    name = Path(request.model).name if path.exists() else request.model  # an export holds no path
+    name = catalog.without_path(request.model)  # an export holds none
     if not path.is_file():
         return replace(catalog.locate(request.model, request.renames), name=name)
 
