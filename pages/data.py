@@ -1,26 +1,30 @@
-"""Add a corpus, predictions or a Hugging Face model, and see how they were read."""
+"""Add a corpus or a system, and see how it was read."""
 
 import streamlit as st
 
 from hpner.ui import frame, header, widgets
 from hpner.ui.corpus_view import CorpusView
-from hpner.ui.data import changes, corpora, systems
-from hpner.workspace import uploads
+from hpner.ui.data import changes, corpora, dictionary, models, systems, vote
+from hpner.workspace import adding, uploads
 
-UPLOAD, PUBLIC, PREDICTIONS, MODEL = CHOICES = (
-    "Add a corpus",
-    "Download a public corpus",
-    "Add predictions",
-    "Add a Hugging Face model",
-)
+UPLOAD, PUBLIC = "Add a corpus", "Download a public corpus"
+SYSTEM_FORMS = {
+    "Add predictions": systems.predictions_form,
+    "Add a Hugging Face model": models.hugging_face_form,
+    "Add a spaCy pipeline": models.spacy_form,
+    "Add a dictionary": dictionary.form,
+    "Make a vote": vote.form,
+    "Rename types": models.renaming_form,
+}
 
 frame.enter()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     name, path = header.choose_corpus(st.container(width=280), "data")
-    choice = st.segmented_control(
-        "Add", CHOICES, default=UPLOAD, required=True, label_visibility="collapsed"
-    )
     changes.removal_menu()
+choices = [UPLOAD, PUBLIC, *SYSTEM_FORMS]
+choice = st.segmented_control(
+    "Add", choices, default=UPLOAD, required=True, label_visibility="collapsed"
+)
 changes.show_latest()
 
 with widgets.explained():
@@ -28,10 +32,8 @@ with widgets.explained():
         corpora.upload_form()
     elif choice == PUBLIC:
         corpora.download_list()
-    elif choice == PREDICTIONS:
-        systems.predictions_form(name, CorpusView.open(path, {}))
     else:
-        systems.hugging_face_form(name, CorpusView.open(path, {}))
+        SYSTEM_FORMS[choice](name, CorpusView.open(path, adding.systems()))
 
 widgets.heading(f"In {name}")
 with widgets.waiting("Reading the corpus"):

@@ -131,7 +131,7 @@ class CorpusView:
         self, outcomes: Iterable[Outcome], type_: str | None
     ) -> dict[str, dict[float, Counts]]:
         """Count at each O bias, for the outcomes whose models take one."""
-        takers = (outcome for outcome in outcomes if outcome.tagger.abilities.can_tag)
+        takers = (outcome for outcome in outcomes if outcome.tagger.abilities.takes_o_bias)
         return {outcome.name: EVALUATOR.counts_by_o_bias(outcome, type_) for outcome in takers}
 
     def as_set(self, selection: Selection) -> list[Outcome]:

@@ -48,7 +48,7 @@ def _on_types(view: CorpusView) -> None:
 def _ways_to_a_model() -> None:
     with st.container(horizontal=True):
         widgets.page_button("train", "Train a model on this corpus", is_main=True)
-        widgets.page_button("data", "Add predictions or a Hugging Face model")
+        widgets.page_button("data", "Add a system that you have")
 
 
 def _on_the_split(view: CorpusView) -> None:

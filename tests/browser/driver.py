@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from playwright.sync_api import Browser, Locator, Page, sync_playwright
+from playwright.sync_api import Browser, FilePayload, Locator, Page, sync_playwright
 
 from hpner.system import locations
 
@@ -76,6 +76,14 @@ def point_at(page: Page, name: str, share: float) -> None:
 def pin(page: Page, model: str) -> None:
     page.get_by_role("button", name=re.compile(r"^Pin( expand_more)?$")).click()
     page.get_by_role("button", name=f"Pin {model}").click()
+
+
+def upload(page: Page, files: Mapping[str, bytes]) -> None:
+    sent: list[FilePayload] = [
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+        for name, content in files.items()
+    ]
+    page.locator("input[type=file]").set_input_files(sent)
 
 
 def wait_for_charts(page: Page) -> None:

@@ -2,16 +2,11 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.driver import slider, wait_for_charts
+from tests.browser.driver import slider, upload, wait_for_charts
 from tests.classifiers import save_classifier
 from tests.examples import TINY_CORPUS
 
 GOLD = TINY_CORPUS.replace("PER", "person")
-
-
-def upload(page, files):
-    sent = [{"name": n, "mimeType": "text/plain", "buffer": c} for n, c in files.items()]
-    page.locator("input[type=file]").set_input_files(sent)
 
 
 def test_upload_a_corpus_and_two_systems_then_add_a_model_and_drag_it(page, server, tmp_path):
