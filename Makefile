@@ -9,7 +9,7 @@ WHEELS = --quiet --only-binary=:all: --dest $(KIT)/wheels --constraint requireme
 	--python-version $(GPU_PYTHON_VERSION) --platform manylinux_2_28_x86_64 \
 	--platform manylinux_2_17_x86_64
 BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag start distilled accuracy \
-	feature_accuracy coverage raw_text best
+	feature_accuracy coverage raw_text dictionary best
 
 .PHONY: run test lint benchmarks gpu-kit gpu-check checkpoints
 
