@@ -59,7 +59,7 @@ def train(
 def load(
     model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
 ) -> Tagger:
-    """Load any model. `types` renames its types, or leaves them out with None."""
+    """Load any model. `types` renames a Hugging Face model's types, or drops them with None."""
     return catalog.locate(model, types).loaded(device)
 
 
