@@ -96,8 +96,12 @@ class Ensemble(Model):
 
     @cached_property
     def splitter(self) -> Splitter | None:  # type: ignore[override]
-        """The first that a member has, since all members read the same tokens."""
-        return next(filter(None, (member.splitter for member in self._members)), None)
+        """The first that a member has, since all members read the same tokens.
+
+        One that was learnt from a corpus comes before a tokenizer of another program's.
+        """
+        splitters = [member.splitter for member in self._members if member.splitter]
+        return min(splitters, key=lambda each: type(each) is not Splitter, default=None)
 
     @cached_property
     def seen(self) -> Seen | None:  # type: ignore[override]

@@ -1,12 +1,17 @@
 """Raw text in hpner's sentences and a pipeline's own tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+
+import regex
 
 from hpner.models.pipelines.files import PipelineFiles
 from hpner.text.sentences import Sentence, Source
-from hpner.text.splitting.sentence_ends import Places
+from hpner.text.splitting.sentence_ends import CLOSING_SIGNS, Places
 from hpner.text.splitting.splitter import Splitter
+
+_FINAL_STOP = regex.compile(rf"(?r)\p{{Sentence_Terminal}}[{CLOSING_SIGNS}]*$")
+_MOST_JOINED_TOKENS = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +39,21 @@ class PipelineSplitter(Splitter):
 
     def _sentences(self, text: str) -> Iterator[Places]:
         tokenizer = self.files.loaded().tokenizer
-        for places in super()._sentences(text):
+        for places in _up_to_stops(text, super()._sentences(text)):
             start, end = places[0][0], places[-1][1]
             words = [token for token in tokenizer(text[start:end]) if not token.is_space]
             yield [(start + word.idx, start + word.idx + len(word)) for word in words] or places
+
+
+def _up_to_stops(text: str, sentences: Iterable[Places]) -> Iterator[Places]:
+    """Join a line that has no full stop to the next, since a pipeline's entity may span the two."""
+    joined: list[tuple[int, int]] = []
+    for places in sentences:
+        joined += places
+        if len(joined) >= _MOST_JOINED_TOKENS or _FINAL_STOP.match(
+            text, places[0][0], places[-1][1]
+        ):
+            yield joined
+            joined = []
+    if joined:
+        yield joined

@@ -110,6 +110,12 @@ def test_rules_alone_have_no_scores_and_go_by_spacys_tokens(tmp_path, write):
         assert cause in run("tag", f"spacy:{folder}", file, "--text", option, 0.5).err
 
 
+def test_an_entity_may_span_a_line_break_and_is_cut_only_at_a_full_stop(tmp_path):
+    folder = save_ruler(tmp_path, {"New\nYork": "LOC", "Oslo. Then": "ODD"})
+    [record] = hpner.load(folder).tag("Anna left New\nYork for Oslo. Then she slept.")
+    assert named_spans(record) == [("New\nYork", "LOC"), ("Oslo.", "ODD")]
+
+
 def test_an_export_stays_the_tagger_that_was_measured(trained, tmp_path, write):
     folder = shutil.copytree(trained, tmp_path / "private-place/mine")
     (folder / "notes.txt").write_text("not for others")
@@ -160,9 +166,10 @@ def test_what_cannot_be_run_is_refused_with_its_cause(trained, tmp_path):
 
 def test_it_joins_an_ensemble_under_its_fellows_types(trained, tmp_path):
     text, renames = "Ilse Varga joined Kestrel Rail in Oslo.", "PERSON=PER,GPE=LOC,DATE="
-    run("ensemble", "crf", f"spacy:{trained}", "--map", renames, "--out", tmp_path / "both")
+    run("ensemble", f"spacy:{trained}", "crf", "--map", renames, "--out", tmp_path / "both")
     both = hpner.load(tmp_path / "both")
     oslo = [m.tag(text)[0]["spans"][-1] for m in (both, hpner.load("crf"), hpner.load(trained))]
+    assert both.splitter == hpner.load("crf").splitter
     assert both.types == ("LOC", "MISC", "ORG", "PER") and oslo[0]["label"] == "LOC"
     assert oslo[0]["score"] == pytest.approx((oslo[1]["score"] + oslo[2]["score"]) / 2, abs=2e-6)
 
