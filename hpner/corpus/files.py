@@ -33,7 +33,7 @@ from hpner.corpus.reading import wrapping
 from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.reading.rows import read_rows
 from hpner.corpus.reading.shards import shards_of
-from hpner.corpus.reading.sidecar import stored_options
+from hpner.corpus.reading.sidecar import is_stored_in_version_1, stored_options
 from hpner.corpus.reading.source_file import Role, SourceFile
 from hpner.system.errors import InputError, naming, shorten
 from hpner.text.plain_files import read_lines
@@ -145,6 +145,8 @@ def _format_chosen(file: SourceFile, shown: str | None) -> str | None:
     asked, suffix = file.format, file.path.suffix.lower()
     is_json = shown == "json" or suffix in json_lines.SUFFIXES
     usual = "json" if is_json else shown
+    if asked is None and usual == "hipe" and is_stored_in_version_1(file.path):
+        return "columns"  # its stored predictions count the sentences that it then had
     if asked is None or (asked == "bioc" and is_json):
         return usual
     wants_json = asked == "json" or (asked in SHAPES and asked not in TEXT_FORMATS)

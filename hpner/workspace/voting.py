@@ -53,7 +53,7 @@ def _predictions_in(path: Path, splits: Mapping[str, Split], reading: ReadOption
         raise InputError.at(path, None, f"this is a file, and so predictions; {advice}")
     options = replace(reading, tag_column=None)  # that one is the gold's
     split, paired = adding.paired(path, options, splits)
-    for note in uploads.read(path, options, "predictions").notes:
+    for note in uploads.read_predictions(path, options, split).notes:
         reading.hear(note)
     if paired.respelt:
         what = "tokens spelt differently from the gold's, and matched by position"

@@ -22,7 +22,8 @@ def with_offsets(names):
 
 def answers(names):
     """A file of a language model's answers, which are these names and types for every text."""
-    return with_offsets(names)
+    entities = [{"text": name, "type": type_} for name, type_ in names.items()]
+    return "\n".join(json.dumps({"text": text, "entities": entities}) for text in TEXTS).encode()
 
 
 def choose(page, form):

@@ -19,6 +19,7 @@ import hpner
 from hpner.corpus.reading.options import ReadOptions
 from hpner.networks.config import PRESETS
 from hpner.text.mention_table import MentionTable
+from hpner.text.sentences import Invented
 from hpner.training.options import Options, Scale
 from hpner.training.runs import Run
 from hpner.workspace import adding, audits, job_process, jobs
@@ -26,6 +27,7 @@ from hpner.workspace.job_folder import JobFolder
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
 from tests.evaluating import splits
+from tests.pipelines import save_ruler
 
 SENTENCES = (
     "Zorblat B-FIRM\nWorks I-FIRM\nhired O\nZoë B-PER\n. O\n\n",
@@ -92,6 +94,25 @@ def add_models(scratch, vectors):
     hpner.tune("my-ssvm", CORPUS / "test.txt", 0.6, **tuning)
 
 
+def add_other_systems(scratch):
+    (scratch / "names.csv").write_text("name,type\nZorblat Works,FIRM\n")
+    command("dictionary", scratch / "names.csv", "--out", MODELS / "names")
+    rules = f"spacy:{save_ruler(scratch / 'rules', {'Quenby': 'ORG'})}"
+    hpner.load(rules, types={"ORG": "FIRM"}).save(MODELS / "pipeline")
+    hpner.load("my-crf", types={"FIRM": "ORG"}).save(MODELS / "renamed")
+    command("ensemble", "names", "my-perceptron", "--vote", "--out", MODELS / "vote")
+
+
+def add_nested_mentions(scratch):
+    record = {"w": ["Oslo", "Bank"], "ner": [[0, 0, "LOC"], [0, 1, "FIRM"]]}
+    (scratch / "nested.json").write_text(json.dumps([record]))
+    options = ReadOptions(format="gliner", keys="tokens=w", overlaps="keep")
+    adding.add_corpus("nested", {"test": scratch / "nested.json"}, options)
+    test = splits(Path("corpora/nested"))["test"]
+    answers = [replace(test.sentences[0], invented=(Invented("Bergen", "LOC"),))]
+    adding.add_predictions("answers", "nested", test, MentionTable.of(answers))
+
+
 def add_predictions_and_an_audit():
     test = splits(CORPUS)["test"]
     scored = [
@@ -133,6 +154,8 @@ def main(home):
         Path(vectors).write_text("quenby 1 0\nzorblat 1 0\nworks 1 1\nzoë 0 1\n")
         add_corpus(Path(scratch))
         add_models(Path(scratch), vectors)
+        add_other_systems(Path(scratch))
+        add_nested_mentions(Path(scratch))
         expected = {
             path.name: [record["spans"] for record in hpner.load(path).tag(TEXT)]
             for path in sorted(MODELS.iterdir())

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -33,7 +34,9 @@ def test_every_model_tags_as_it_did(home):
         with in_32_bits():
             records = hpner.load(name).tag(TEXT)
         for record, spans in zip(records, expected, strict=True):
-            assert record["spans"] == [pytest.approx(span, abs=1e-4) for span in spans], name
+            # A processor's own rounding can move an activation of 8 bits by a level.
+            error = 0.02 if name == "student" else 1e-4
+            assert record["spans"] == [pytest.approx(span, abs=error) for span in spans], name
 
 
 def test_an_export_keeps_its_settings_and_its_promise(home):
@@ -52,6 +55,25 @@ def test_a_corpus_keeps_its_options_and_predictions_their_split(home):
         and (theirs.rows_among(test.gold) >= 0).all()
         and set(theirs.score) == {0.75}
     )
+
+
+def test_nested_mentions_and_invented_strings_are_kept(home):
+    if "nested" not in corpus_catalog.corpora():
+        pytest.skip("this release had neither")
+    test = splits(corpus_catalog.corpora()["nested"])["test"]
+    answers = catalog.at_hand().taggers["answers"].model.by_digest[test.text.tokens_digest]
+    [sentence] = answers.mentions.onto(test.sentences)
+    assert [(m.first, m.last, m.type) for m in sentence.mentions] == [(0, 0, "LOC"), (0, 1, "FIRM")]
+    assert sentence == replace(test.sentences[0], invented=(("Bergen", "LOC", None),))
+
+
+@pytest.mark.parametrize(("version", "lengths"), [(1, [2]), (2, [1, 1])])
+def test_a_stored_hipe_corpus_keeps_the_sentences_that_its_predictions_count(
+    write, version, lengths
+):
+    write(json.dumps({"format": version}), "hipe/reading.json")
+    rows = "TOKEN\tNE-COARSE-LIT\tMISC\nIlse\tB-pers\tEndOfSentence\nOslo\tB-loc\t_\n"
+    assert [len(s.tokens) for s in hpner.read(write(rows, "hipe/test.tsv"))] == lengths
 
 
 def test_an_audit_keeps_its_sample_and_its_marks(home):

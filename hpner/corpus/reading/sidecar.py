@@ -1,5 +1,6 @@
 """`reading.json`: the options with which the corpus files beside it are read."""
 
+import json
 from pathlib import Path
 
 from hpner.corpus.reading.options import ReadOptions
@@ -17,6 +18,12 @@ def stored_options(split: Path) -> ReadOptions:
             with versioned.loaded(path, FORMAT_VERSION, "mend it, or delete it") as stored:
                 return ReadOptions(format=stored.pop(_FORMAT_KEY, None), **stored)
     return ReadOptions()
+
+
+def is_stored_in_version_1(split: Path) -> bool:
+    """Say whether a split was added to a workspace when all tables were read as plain columns."""
+    path = split.parent / SIDECAR_NAME
+    return path.is_file() and json.loads(path.read_bytes())["format"] == 1
 
 
 def sidecar_content(options: ReadOptions) -> bytes:

@@ -49,6 +49,7 @@ class Entry:
     annotator: str = ""
     document: int | None = None  # of a text that says which it belongs to
     strings: Strings | None = None
+    invented: list[Invented] = field(default_factory=list)  # as `convert` wrote them
     has_failed: bool = False
     id: str = ""  # of an answer that lacks its text
 

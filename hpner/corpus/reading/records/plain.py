@@ -27,7 +27,7 @@ from hpner.corpus.reading.records.token_lists import Words
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import TagReader
 from hpner.system.errors import InputError, shorten
-from hpner.text.sentences import HALF_A_CHARACTER, Sentence, Source, TokenOffsets
+from hpner.text.sentences import HALF_A_CHARACTER, Invented, Sentence, Source, TokenOffsets
 
 TEXT_KEYS = ("text", "data", "sentence", "content", "full_text")
 TOKEN_KEYS = ("tokens", "words")
@@ -47,11 +47,20 @@ def entries_of(
         entry = Entry(at.line, at.number, task=_task(record, at.number))
         annotator = first_of(record, ("annotator", "_annotator_id", "_session_id"))
         entry.annotator = "" if annotator is None else str(annotator)
+        entry.invented = _invented(file, record.pop("invented", None), at.line)
         _fill(file, tags, record, unit, entry)
         if entry.sentence or entry.text.strip() or entry.strings:
             yield entry
         else:
             file.note("records with no text, left out", at.line)
+
+
+def _invented(file: SourceFile, listed: Any, line: int) -> list[Invented]:
+    """Read the strings that hpner's own records list as not being in their text."""
+    if file.role == "text" or not isinstance(listed, list):
+        return []
+    _check_characters(listed)
+    return [string for item in listed for string in strings_in(file, Item(item, {}), line)]
 
 
 def _is_rejected(record: Record) -> bool:

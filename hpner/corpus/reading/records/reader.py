@@ -40,7 +40,9 @@ def read_records(
     gold_tokens = cache(lambda: GoldTokens(file.gold))
     for index, entry in enumerate(_entries(file, values, TagReader(file, names), shapes or {})):
         document = index if entry.document is None else entry.document
-        if entry.sentence:
+        if entry.sentence and entry.invented:
+            yield replace(entry.sentence, invented=tuple(entry.invented))
+        elif entry.sentence:
             yield entry.sentence
         elif file.role == "text" and not entry.tokens:
             yield replace(unsplit(entry.text, document), line=entry.line)
@@ -49,6 +51,7 @@ def read_records(
                 invented = _place_strings(file, entry, gold_tokens()) if entry.strings else []
                 spans = settle_overlaps(file, entry.spans)
                 sentences = sentences_with(entry.text, spans, document, entry.tokens)
+            invented += entry.invented
             if invented:
                 sentences[0] = replace(sentences[0], invented=tuple(invented))
             if entry.tokens:  # raw text is split afresh for a model
