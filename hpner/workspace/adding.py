@@ -1,6 +1,7 @@
 """Adding corpora, predictions and models to the workspace, and taking them out."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,7 @@ from hpner.evaluation.splits import Split
 from hpner.models import catalog
 from hpner.models.kinds.predictions import Predicted, Predictions, check_scores
 from hpner.models.model import Model
+from hpner.models.tagger import Tagger
 from hpner.system import locations
 from hpner.system.errors import InputError
 from hpner.system.files import new_folder, write_whole
@@ -26,9 +28,9 @@ from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
 from hpner.workspace import jobs, names, uploads
 
 _SYNONYMS = [
-    {"org", "organization", "organisation", "corporation"},
-    {"per", "pers", "person"},
-    {"loc", "location", "gpe", "geo"},
+    {"org", "organization", "organisation", "corporation", "company"},
+    {"per", "pers", "person", "people"},
+    {"loc", "location", "gpe", "geo", "place"},
     {"misc", "miscellaneous"},
 ]
 
@@ -65,27 +67,33 @@ def add_split_copy(corpus: str) -> str:
     with new_folder(corpus_folder(name)) as folder:
         for split, sentences in parts.items():
             write_whole(folder / f"{split}.jsonl", map(_whole_line, raw_texts(sentences)))
+        if stored_options(path).overlaps == "keep":
+            (folder / SIDECAR_NAME).write_bytes(sidecar_content(ReadOptions(overlaps="keep")))
     return name
 
 
 def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tuple[Split, Paired]:
     """Find the split that some predictions are for. If none fits, raise the nearest's fault."""
-    sentences = uploads.read(path, options, "predictions").sentences
-
-    def distance(split: Split) -> tuple[bool, int]:
-        starts_otherwise = split.sentences[0].tokens != sentences[0].tokens
-        return starts_otherwise, abs(len(split.sentences) - len(sentences))
-
     faults = []
-    for split in sorted(splits.values(), key=distance):
+    fitting = []
+    for split in splits.values():
+        distance = True, math.inf
         try:
+            sentences = uploads.read_predictions(path, options, split).sentences
+            starts_otherwise = split.sentences[0].tokens != sentences[0].tokens
+            distance = starts_otherwise, abs(len(split.sentences) - len(sentences))
             found = pair(Labelled(split.name, split.sentences), Labelled(str(path), sentences))
         except InputError as fault:
-            faults.append(fault)
+            faults.append((distance, fault))
         else:
-            check_scores(path, found.mentions)
-            return split, found
-    raise faults[0]
+            fitting.append((split, found))
+            if not found.respelt:
+                break
+    if not fitting:
+        raise min(faults, key=lambda each: each[0])[1]
+    split, found = min(fitting, key=lambda each: each[1].respelt)
+    check_scores(path, found.mentions)
+    return split, found
 
 
 def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable) -> None:
@@ -115,6 +123,11 @@ def check_predictions_name(name: str, split: Split) -> None:
 def add_model(name: str, model: Model) -> None:
     with names.taking(name), new_folder(locations.home() / "models" / name) as folder:
         model.save_reference(folder)
+
+
+def systems() -> dict[str, Tagger]:
+    """Give the models and predictions of which another model can be made."""
+    return catalog.at_hand().taggers
 
 
 def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dict[str, str]:
