@@ -19,6 +19,8 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
         start, end = source.extent(mention.first, mention.last)
         by_token = {"token_start": mention.first, "token_end": mention.last}
         spans.append({"start": start, "end": end, **by_token, **_label_and_score(mention)})
+        if mention.is_ragged:  # or a wrong span would read back as the right one
+            spans[-1]["ragged"] = True
     record = {"text": source.text, "tokens": tokens, "spans": spans}
     if sentence.invented:
         record["invented"] = [{"text": i.text, **_label_and_score(i)} for i in sentence.invented]

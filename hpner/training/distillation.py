@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from hpner.corpus.held_out import apart_from
 from hpner.corpus.name_swaps import varied
 from hpner.corpus.unlabelled import read_unlabelled
 from hpner.models.catalog import locate_unexported
@@ -65,7 +66,8 @@ def text_to_label(request: Request, data: Data) -> list[list[Sentence]]:
     """
     corpus = request.corpus
     test = data.test_of(corpus) if "test" in corpus.files else []
-    held_out = hashes(sentence.tokens for sentence in (*data.dev, *test))
+    held_out = [*data.dev, *test]
+    taken = hashes(sentence.tokens for sentence in held_out)
     copies = varied(data.train, request.copies, request.options.seed)
     encoding = corpus.options.encoding if corpus.options else None
     files = (read_unlabelled(file, data.splitter, encoding) for file in request.text)
@@ -75,7 +77,9 @@ def text_to_label(request: Request, data: Data) -> list[list[Sentence]]:
     for source in ([data.train], [copies], files):
         numbered = zip(chain.from_iterable(map(passages, source)), numbers, strict=False)
         text = [Sentence(s.tokens, document=n) for passage, n in numbered for s in passage]
-        is_free = ~np.isin(hashes(sentence.tokens for sentence in text), held_out)
+        if source is files:  # which may hold the same documents, split in another way
+            text = apart_from(held_out, text)
+        is_free = ~np.isin(hashes(sentence.tokens for sentence in text), taken)
         parts += chunks(compress(text, is_free))
     return parts
 

@@ -71,6 +71,16 @@ def test_a_student_gets_the_gold_the_text_in_every_case_and_no_held_out_sentence
     assert set(labels.type) == {"LOC", "PER"} and (labels.score < 0.5).any()
 
 
+def test_held_out_text_that_is_split_otherwise_reaches_no_student(write, tmp_path, taught):
+    sentence = "so Ilse left Oslo . then she went home ! and all was well at last"
+    write(TINY_CORPUS.replace("FIRM", "ORG"), "c/train.conll")
+    write("".join(f"{word} O\n" for word in sentence.split()), "c/test.conll")
+    text = "So Ilse left Oslo. Then she went home! And all was well at last.\n\nLima slept."
+    run("distill", "crf", tmp_path / "c", "--text", write(text, "a.txt"), "--out", tmp_path / "o")
+    spelt = {word.lower() for sentence in taught().train for word in sentence.tokens}
+    assert "lima" in spelt and not spelt & {"ilse", "home", "well"}
+
+
 def test_soft_labels_are_the_teachers_marginals_and_are_found_once(sample_dev, monkeypatch):
     model, text = catalog.locate("crf").model, sample_dev[:60]
     parts, types = [text[:25], text[25:]], model.abilities.types

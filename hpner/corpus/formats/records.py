@@ -17,6 +17,7 @@ from hpner.corpus.formats import (
     spert,
 )
 from hpner.corpus.reading.records.reader import NumberedValue, read_records
+from hpner.corpus.reading.records.rivals import unless_the_gold
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.text.sentences import Sentence
 
@@ -40,4 +41,4 @@ def read_any_records(
     file: SourceFile, values: Iterable[NumberedValue], names: Sequence[str] = ()
 ) -> Iterator[Sentence]:
     """Read plain records and those of every tool. `names` are for integer tags."""
-    return read_records(file, values, names, SHAPES)
+    return unless_the_gold(file, read_records(file, values, names, SHAPES))

@@ -20,7 +20,7 @@ Role = Literal["gold", "reference", "predictions", "text"]
 class SourceFile:
     """A file with the user's options for it. It gathers the notes that they should hear.
 
-    Predictions may come with their `gold`, for its texts and sentence ends and never its mentions.
+    Predictions may come with their `gold`. They take its texts and sentence ends, and no mention.
     """
 
     def __init__(
@@ -31,6 +31,8 @@ class SourceFile:
         self.notes: dict[str, Note] = {}
         self.types: set[str] = set()
         self.sides_read: set[str] = set()  # of a file that holds both annotations and predictions
+        # The key that is read as predictions, another that could hold them, and their line.
+        self.rival: tuple[str, str, int] | None = None
         self._documents: dict[Hashable, int] = {}
 
     @property

@@ -37,8 +37,9 @@ _MODELS = {
     "semi-ssvm": "neural, trained by margin, with costs on mentions",
 }
 _ABOUT_BEST = (
-    f"The best recipe is {BEST_MEMBERS} models on a transformer. The usual one is for English and "
-    "a 0.5 GB download, and a slow core reads about 7,000 words a minute."
+    f"The best recipe is {BEST_MEMBERS} models on a frozen transformer, and may add a fine-tuned "
+    "one. The usual transformer is for English, and a 0.5 GB download. The job says how long it "
+    "will take."
 )
 _FINE_TUNING = {"where it is quick": None, "yes": True, "no": False}
 _ABOUT_FINE_TUNING = (

@@ -24,6 +24,7 @@ _KEYS = {
     "first token": "tokenstart",
     "last token": "tokenend",
     "pair": "span offsets offset",
+    "ragged": "ragged",
 }
 _TAG = re.compile("[BIESLU]-.+")
 
@@ -197,4 +198,7 @@ def strings_in(file: SourceFile, item: Item, line: int) -> list[Invented]:
     if not name.strip():
         file.note("empty strings, left out", line)
         return []
-    return [Invented(name.strip(), type_, item.score()) for type_ in item.types(name)]
+    is_a_word = str(item.get("score")).isalpha() and isinstance(item.get("score"), str)
+    file.note("confidences that are words and not numbers, left out", line, is_a_word)
+    score = None if is_a_word else item.score()
+    return [Invented(name.strip(), type_, score) for type_ in item.types(name)]

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from hpner.corpus.reading.headings import is_named, named
@@ -21,8 +22,9 @@ _ABOUT_PREDICTIONS = re.compile(
 _NO_LABELS = re.compile(
     r"mask|offset|space|head|^meta|(word|input|token|type)_?ids$|^(sents|tokens)$"
 )
-_FENCED = re.compile(r"\s*```\w*(.*)```\s*", re.DOTALL)
+_FENCED = re.compile(r"```\w*(.*?)```", re.DOTALL)
 _OPENS_JSON = re.compile(r"\s*(```\w*\s*)?[\[{]")
+_IN_BRACKETS = re.compile(r"[^\[{]*+([\[{]\s*+[\[\]{}\"].*)(?<=[\]}])", re.DOTALL)  # and not a [1]
 NOT_JSON = "answers that are not JSON, read as having no mentions"
 
 
@@ -33,6 +35,7 @@ class Labels(NamedTuple):
     items: list[Any]
     has_failed: bool = False
     in_order: bool = True
+    outer_key: str = ""  # the record's own, where `key` is one inside it
 
     @property
     def are_spans(self) -> bool:
@@ -53,12 +56,13 @@ def labels_of(file: SourceFile, record: Record, line: int, *, tokens: int) -> La
         if value is not MISSING:
             if is_golds:
                 _check_only_labels(file, record, key, tokens)
-            return _labels(file, key.lower(), value, line)
+            outer_key = key.lower() if key.lower() in record else key.lower().partition(".")[0]
+            return _labels(file, key.lower(), value, line)._replace(outer_key=outer_key)
         file.lacks_key(key, line)
     key = _output_key(file, record, tokens) if file.role == "predictions" else None
     key = key or _usual_key(file, record, tokens)
     if key:
-        return _labels(file, key, record[key], line)
+        return _labels(file, key, record[key], line)._replace(outer_key=key)
     listed = record.get("tokens")
     if (
         tokens
@@ -171,12 +175,14 @@ def _holds_labels(key: str, value: Any, tokens: int) -> bool:
 
 
 def _decoded(text: str) -> Any:
-    """Parse an answer that is still a string, with or without a Markdown fence."""
-    fenced = _FENCED.fullmatch(text)
-    try:
-        return json.loads(fenced[1] if fenced else text)
-    except (RecursionError, ValueError):
-        return MISSING
+    """Parse an answer that is still a string. Reasoning, prose or one fence may surround it."""
+    text = text.rpartition("</think>")[2]
+    fenced = _FENCED.findall(text)
+    in_prose = _IN_BRACKETS.match(text)
+    for part in (text, *(fenced if len(fenced) == 1 else ()), in_prose and in_prose[1]):
+        with suppress(RecursionError, ValueError):
+            return json.loads(part or "")
+    return MISSING
 
 
 def _labels(file: SourceFile, key: str, value: Any, line: int) -> Labels:

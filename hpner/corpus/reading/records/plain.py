@@ -23,6 +23,7 @@ from hpner.corpus.reading.records.entries import (
 )
 from hpner.corpus.reading.records.items import Item, spans_in, strings_in
 from hpner.corpus.reading.records.label_keys import NO_LABELS, Labels, is_prodigys_answer, labels_of
+from hpner.corpus.reading.records.rivals import note_rivals
 from hpner.corpus.reading.records.token_lists import Words
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import TagReader
@@ -140,6 +141,8 @@ def _fill(file: SourceFile, tags: TagReader, record: Record, unit: Unit, entry: 
     labels = _labels(file, record, entry.line, len(words))
     _check_characters([words, text, labels.items])
     entry.has_failed = labels.has_failed
+    if labels.outer_key:
+        note_rivals(file, record, labels.outer_key, text or " ".join(words), entry.line)
 
     if not labels.are_spans:
         mentions = token_lists.from_tags(tags, record, words, labels.items, entry.line)
@@ -189,6 +192,9 @@ def _fill_answer_alone(file: SourceFile, record: Record, entry: Entry) -> None:
         raise InputError(f"{cause}; name its key with --keys text=KEY or --keys tokens=KEY")
     _check_characters(labels.items)
     entry.strings = _strings(file, labels, items, entry.line)
+    names = " ".join(string.text for string in entry.strings.listed)  # all there is of its text
+    if names:
+        note_rivals(file, record, labels.outer_key, names, entry.line)
     entry.has_failed = labels.has_failed
     id_ = first_of(record, _IDS)
     entry.id = "" if id_ is None else str(id_)

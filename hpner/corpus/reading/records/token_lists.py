@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -93,7 +94,8 @@ def from_token_spans(
     file: SourceFile, items: Sequence[Item], words: Words, line: int, unit: Unit | None
 ) -> tuple[Mention, ...]:
     """Read spans by their offsets in a unit or, with none, by `token_start` and `token_end`."""
-    mentions = []
+    mentions: list[Mention] = []
+    ragged = set()
     for item in items:
         if unit is None:
             first = integer(item.get("first token"), "token_start")
@@ -112,7 +114,12 @@ def from_token_spans(
             cause = f"the tokens {first} to {last} are {shorten(name)}"
             raise InputError(f"{cause}, and not the span's own text, {shorten(copy)}")
         mentions += [Mention(first, last, type_, item.score()) for type_ in item.types(name)]
-    return settle_mentions(file, mentions, line)
+        if item.get("ragged") is True:
+            ragged.add((first, last, mentions[-1].type))
+    return tuple(
+        replace(m, is_ragged=True) if (m.first, m.last, m.type) in ragged else m
+        for m in settle_mentions(file, mentions, line)
+    )
 
 
 def _squeezed(text: str) -> str:
