@@ -47,7 +47,7 @@ def precision_recall(
     points = [count(outcome.findings.of_type(type_)) for outcome in (*outcomes, *pins)]
     recalls, precisions = _ranges(ends, points, wanted)
     level = {"xref": "paper", "x0": 0, "x1": 1, "y0": 100 * wanted, "y1": 100 * wanted}
-    label = {"text": f"{100 * wanted:.4g}% wanted", "textposition": "end", "yanchor": "bottom"}
+    label = {"text": f"{100 * wanted:.4g}% wanted", "textposition": "start", "yanchor": "top"}
     line = {"type": "line", **level, "line": layout.DASHED}
     return figure(
         f"Precision and recall: {type_ or ALL_TYPES.lower()}",
