@@ -1,3 +1,4 @@
+import gc
 import json
 import tracemalloc
 from collections import deque
@@ -20,20 +21,24 @@ KINDS = {
 
 
 @pytest.mark.parametrize("kind", KINDS)
-def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypatch):
+def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypatch, request):
     monkeypatch.setattr("hpner.corpus.reading.rows.SAMPLE_ROWS", 200)
     monkeypatch.setattr("hpner.corpus.reading.tables.SAMPLE_ROWS", 200)
     monkeypatch.setattr(reader, "_RECORDS_AT_ONCE", 200)
     monkeypatch.setattr(raw, "_CHARACTERS_READ", 2000)
     monkeypatch.setattr("hpner.text.splitting.splitter._CHARACTERS_AT_ONCE", 4000)
     (unit, read), peaks = KINDS[kind], []
-    for copies in (1, 1000, 3000):
+    # A first reading fills Python's lists of free objects, which a collection would empty again.
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    deque(read(write(unit.removeprefix("-DOCSTART- O\n\n") * 6000)), maxlen=0)
+    for copies in (1000, 3000):
         path = write(unit.removeprefix("-DOCSTART- O\n\n") * copies)
-        deque(read(path), maxlen=0) if copies == 1 else tracemalloc.start()
+        tracemalloc.start()
         assert sum(1 for _ in read(path)) == copies
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert 0 < peaks[2] < 1.3 * peaks[1]
+    assert 0 < peaks[1] < 1.3 * peaks[0]
 
 
 def test_a_task_is_tagged_once_however_far_apart_its_annotations_are(write, monkeypatch):
