@@ -50,6 +50,7 @@ class Model(ABC):
     """
 
     manifest: ClassVar[str]  # the file that marks its folder
+    inner_folders: ClassVar[tuple[str, ...]] = ()  # those beside the manifest that are its own
     called: ClassVar[str] = "a model"
     place: ClassVar[str] = "models"  # the workspace's folder for its kind
     outranks_a_folder: ClassVar[bool] = True  # of its listed name, from which it may have come
@@ -86,7 +87,8 @@ class Model(ABC):
     @classmethod
     def files_in(cls, folder: Path) -> set[str]:
         """Name what in a folder belongs to a model of this kind, and so may be replaced."""
-        return contents(folder) & {cls.manifest}
+        names = contents(folder)
+        return names & {cls.manifest, *cls.inner_folders} if cls.manifest in names else set()
 
     def load(self, loading: Loading) -> Self:
         """Give a copy that holds its weights, ready to `read`."""

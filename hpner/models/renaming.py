@@ -11,7 +11,7 @@ from hpner.models import registry
 from hpner.models.model import Loading, Model
 from hpner.system import versioned
 from hpner.system.errors import InputError, check_type
-from hpner.system.files import contents, json_digest, write_whole
+from hpner.system.files import json_digest, write_whole
 from hpner.text.digests import Text
 from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence
@@ -61,6 +61,7 @@ class Renamed(Model):
     """It stands around a model of any kind that does not keep renames of its own."""
 
     manifest = "renamed.json"
+    inner_folders = (_MODEL_FOLDER,)
     called = "a model with renamed types"
 
     def __init__(self, model: Model, card: RenamedCard) -> None:
@@ -81,11 +82,6 @@ class Renamed(Model):
     def open(cls, folder: Path) -> Self:
         card = versioned.read(folder / cls.manifest, FORMAT_VERSION, RenamedCard, "make it again")
         return cls(registry.open_part(folder / _MODEL_FOLDER), card)
-
-    @classmethod
-    def files_in(cls, folder: Path) -> set[str]:
-        names = contents(folder)
-        return names & {cls.manifest, _MODEL_FOLDER} if cls.manifest in names else set()
 
     @property
     def splitter(self) -> Splitter | None:  # type: ignore[override]

@@ -22,9 +22,7 @@ _ABOUT_BACKBONE = "A small BERT to start from. By default, the shipped student's
 def distill(
     teacher: Annotated[str, typer.Argument(help="A model that tags the corpus's types.")],
     corpus: options.CorpusPath,
-    more_text: Annotated[
-        list[Path] | None, typer.Argument(hidden=True, parser=options.path)
-    ] = None,
+    more_text: Annotated[list[Path] | None, _HIDDEN_PATHS] = None,
     *,
     out: options.Out,
     text: Annotated[

@@ -6,10 +6,9 @@ from collections.abc import Collection, Mapping
 
 from hpner.evaluation.measures.counts import confusions
 from hpner.evaluation.measures.findings import judge
+from hpner.models.renaming import Renames
 from hpner.system.errors import in_words
 from hpner.text.mention_table import MentionTable
-
-Renames = Mapping[str, str | None]
 
 _LEAST_SHARE = 1 / 3  # of a type's mentions must lie on the gold type that it is to become
 _ENOUGH_MENTIONS = 5  # so many on a gold type that is never predicted are no accident

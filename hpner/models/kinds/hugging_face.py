@@ -15,7 +15,7 @@ from hpner.models.model import Abilities, Loading, Model
 from hpner.networks import hub
 from hpner.system import cache, locations, versioned
 from hpner.system.errors import InputError, check_type, naming, shorten
-from hpner.system.files import contents, json_digest, write_whole
+from hpner.system.files import json_digest, write_whole
 from hpner.text.digests import Text
 from hpner.text.schemes import Tag, bare_type, has_bare_types, parse_tag
 from hpner.text.sentences import Sentence
@@ -40,6 +40,7 @@ class HubCard:
 
 class HuggingFaceModel(Model):
     manifest = "hub.json"
+    inner_folders = (_COPY_FOLDER,)
     called = "a Hugging Face model"
     is_saved_in_place = True
 
@@ -79,11 +80,6 @@ class HuggingFaceModel(Model):
         else:
             return None
         return cls(HubCard(source, revision, hub.classifier_labels(source, revision)))
-
-    @classmethod
-    def files_in(cls, folder: Path) -> set[str]:
-        names = contents(folder)
-        return names & {cls.manifest, _COPY_FOLDER} if cls.manifest in names else set()
 
     def renamed(self, renames: Mapping[str, str | None]) -> Self:
         """Rename types, which may be given by their original names or by their present ones."""

@@ -22,7 +22,7 @@ from hpner.models.pipelines.files import (
 from hpner.models.pipelines.splitter import PipelineSplitter
 from hpner.system import locations, versioned
 from hpner.system.errors import InputError, shorten
-from hpner.system.files import contents, json_digest, write_whole
+from hpner.system.files import json_digest, write_whole
 from hpner.text.sentences import Sentence
 
 FORMAT_VERSION = 1
@@ -43,6 +43,7 @@ class SpacyPipeline(Model):
     """Its mentions are its entities, and the spans of its categorizers and rulers."""
 
     manifest = "spacy.json"
+    inner_folders = (_COPY_FOLDER,)
     called = "a spaCy pipeline"
 
     def __init__(self, card: PipelineCard, folder: Path) -> None:
@@ -80,11 +81,6 @@ class SpacyPipeline(Model):
         files = PipelineFiles.of(folder, tuple(pipeline.component_names))
         has_scores = components.has_scores(pipeline)
         return cls(PipelineCard(types, has_scores, files.components, files.digest), folder)
-
-    @classmethod
-    def files_in(cls, folder: Path) -> set[str]:
-        names = contents(folder)
-        return names & {cls.manifest, _COPY_FOLDER} if cls.manifest in names else set()
 
     def added_for(self, corpus: str) -> Self:
         return type(self)(replace(self.card, corpus=corpus), self._files.folder)

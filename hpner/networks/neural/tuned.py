@@ -87,7 +87,7 @@ class WindowedText:
         self._sentences = sentences
         self._backbone = backbone
         self._model = model
-        self._windows = window_numbers(sentences)
+        self._windows: Ints = np.empty(0, np.int64)  # `groups` cuts them
 
     def groups(
         self, tokens_per_batch: int, generator: np.random.Generator | None = None

@@ -43,6 +43,12 @@ def as_in_running_text(tokenizer_json: str) -> str:
     return json.dumps(parts | {"normalizer": {"type": "Sequence", "normalizers": normalizers}})
 
 
+def in_levels(table: Float[Tensor, "row size"], largest: int) -> tuple[Tensor, Tensor]:
+    """Round each row to whole numbers up to `largest`, and give those and the rows' scales."""
+    scales = table.abs().amax(dim=1).clamp(min=1e-12) / largest
+    return (table / scales[:, None]).round().to(torch.int8).contiguous(), scales
+
+
 @dataclass(frozen=True, eq=False)
 class PieceTable:
     """A table of whole numbers with a scale for each row, and the tokenizer that picks its rows."""
@@ -53,9 +59,7 @@ class PieceTable:
 
     @classmethod
     def quantized(cls, tokenizer_json: str, table: Float[Tensor, "piece size"]) -> "PieceTable":
-        scales = table.abs().amax(dim=1).clamp(min=1e-12) / 127
-        levels = (table / scales[:, None]).round().to(torch.int8)
-        return cls(tokenizer_json, levels.contiguous(), scales)
+        return cls(tokenizer_json, *in_levels(table, 127))
 
     @cached_property
     def _pieces(self) -> Callable[[str], list[int]]:

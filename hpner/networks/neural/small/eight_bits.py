@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from hpner.networks.neural.vectors import in_levels
+
 SCALES = "/scales"
 # x86 processors without VNNI add two products in 16 bits, which a level above 63 can overflow.
 _LARGEST_LEVEL = 63
@@ -14,9 +16,7 @@ def quantized(weights: dict[str, Tensor]) -> dict[str, Tensor]:
     for name, tensor in weights.items():
         values = tensor.detach().to("cpu", torch.float32)
         if values.dim() == 2 and name not in ("cases", "positions"):
-            scales = values.abs().amax(dim=1).clamp(min=1e-12) / _LARGEST_LEVEL
-            stored[name] = (values / scales[:, None]).round().to(torch.int8)
-            stored[name + SCALES] = scales
+            stored[name], stored[name + SCALES] = in_levels(values, _LARGEST_LEVEL)
         else:
             stored[name] = values.half()
     return stored
