@@ -16,7 +16,9 @@ from playwright.sync_api import Browser, FilePayload, Locator, Page, sync_playwr
 
 from hpner.system import locations
 
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("HPNER_TEST_PATIENCE_MS", 120_000))
+# Another checkout's app can be named, to see that a test fails where its fault still is.
+APP = Path(os.environ.get("HPNER_TEST_APP", locations.APP))
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
@@ -41,14 +43,19 @@ def chromium() -> Iterator[Browser]:
 
 @contextmanager
 def serve(
-    folder: Path, environment: Mapping[str, str], app: Path = locations.APP
+    folder: Path, environment: Mapping[str, str], app: Path = APP, port: int = 0
 ) -> Iterator[Server]:
-    """`streamlit run app.py` from `folder`, where the workspace then is."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    """`streamlit run app.py` from `folder`, where the workspace then is.
+
+    `app` may be that of another checkout, whose package then runs. With the `port` of a server
+    that has ended, this is its restart.
+    """
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     command = [sys.executable, "-m", "streamlit", "run", str(app)]
     command += [f"--server.port={port}", "--server.headless=true"]
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("HPNER_")}
+    inherited["PYTHONPATH"] = str(app.parent)
     with subprocess.Popen(command, cwd=folder, env=inherited | dict(environment)) as process:
         try:
             while not _listens(port):
