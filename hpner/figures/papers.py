@@ -105,12 +105,17 @@ def claims(results: Results) -> pd.DataFrame:
     rows = []
     for claim in results.claims:
         row = {TYPE: claim["type"] or ALL_TYPES, "Difference": claim["what"]}
-        ends = f"{claim['low']:.1f} to {claim['high']:.1f}" if "low" in claim else "–"
-        row |= {"Ours": claim.get("estimate"), "95% interval": ends, "Unit": claim["unit"]}
+        row |= {"Ours": _estimate(claim), "Unit": claim["unit"]}
         if results.setup["is_the_papers_corpus"]:
             row |= {"The paper says": _EXPECTED[claim["paper"]], "Verdict": claim["verdict"] or ""}
         rows.append(row)
     return frame(rows)
+
+
+def _estimate(claim: Row) -> Estimate | None:
+    if "low" not in claim:
+        return None
+    return Estimate(claim["estimate"], claim["low"], claim["high"], is_difference=True)
 
 
 def _trace(results: Results, type_: str, method: str, palette: Palette) -> Trace:

@@ -94,10 +94,10 @@ def effects(shown: Mapping[str, Curves]) -> pd.DataFrame:
         for row in results.effects:
             figures = {
                 "F1 with whole sentences": uncut_f1[row["trainer"], row["rich_edges"]],
-                "Gain from pieces": _interval(row["gain"], "+.2f"),
+                "Gain from pieces": _estimate(row["gain"], is_difference=True),
                 "Verdict on F1": _on_f1(row),
-                "Time a pass, ×": _interval(row["pass_time"], ".2f"),
-                "Time to that F1, ×": _interval(row["time_to_f1"], ".2f"),
+                "Time a pass, ×": _estimate(row["pass_time"]),
+                "Time to that F1, ×": _estimate(row["time_to_f1"]),
                 "Verdict on time": _on_time(row),
             }
             rows.append(_method(corpus, row) | figures)
@@ -126,14 +126,14 @@ def _trace(row: Row, by: str, palette: Palette) -> Trace:
     return trace | {"marker": trace["marker"] | {"size": 4}}
 
 
-def _interval(effect: Sequence[float], form: str) -> str:
+def _estimate(effect: Sequence[float], *, is_difference: bool = False) -> Estimate:
     mean, low, high = effect
-    return f"{mean:{form}} ({low:{form}} to {high:{form}})".replace("-", "−")
+    return Estimate(mean, low, high, is_difference, decimals=2)
 
 
 def _on_f1(effect: Row) -> str:
-    return _F1_VERDICTS[Estimate(*effect["gain"]).side_of(0)]
+    return _F1_VERDICTS[_estimate(effect["gain"]).side_of(0)]
 
 
 def _on_time(effect: Row) -> str:
-    return _TIME_VERDICTS[Estimate(*effect["time_to_f1"]).side_of(1)]
+    return _TIME_VERDICTS[_estimate(effect["time_to_f1"]).side_of(1)]

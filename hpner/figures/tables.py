@@ -28,11 +28,22 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure with its interval."""
+    """A figure with its interval. A page shows it in one cell, and a CSV file in three."""
 
     value: float
     low: float
     high: float
+    is_difference: bool = False
+    decimals: int = 1  # with which a page shows the interval
+
+    @property
+    def written(self) -> tuple[str, str]:
+        """The figure and its interval, as a page shows them. A difference has signs."""
+        if not self.is_difference:
+            ends = f"{self.low:.{self.decimals}f}–{self.high:.{self.decimals}f}"
+            return f"{self.value:.2f}", ends
+        ends = f"{self.low:+.{self.decimals}f} to {self.high:+.{self.decimals}f}"
+        return f"{self.value:+.2f}".replace("-", "−"), ends.replace("-", "−")
 
     def side_of(self, neutral: float) -> Literal["above", "below", "around"]:
         if self.low > neutral:

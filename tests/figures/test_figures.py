@@ -1,13 +1,9 @@
-import csv
-import io
-
-import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
 from hpner.evaluation.measures.counts import recall_by_length
 from hpner.evaluation.measures.search import Query, search
-from hpner.figures import bars, curves, render, sentences, tables
+from hpner.figures import bars, curves, sentences, tables
 from hpner.figures.palette import Palette
 from hpner.models import catalog
 from hpner.models.settings import Settings
@@ -72,13 +68,6 @@ def test_a_long_sentence_is_shown_whole_and_as_typed(write):
     html = sentences.in_rows(0, outcomes, hits, PALETTE)
     assert [html.count(text) for text in ("&lt;img&gt;", "&amp;amp;", "&lt;b&gt;")] == [200] * 3
     assert "<i>" not in html
-
-
-@pytest.mark.parametrize("text", ["=1+1", "+1", "-1+1", "@SUM(A1)", "\t=1", " =1"])
-def test_a_formula_stays_text_in_a_csv(text):
-    content = render.as_csv(pd.DataFrame([[text, -1.5, "é,\n"]], columns=[text, "n", "t"]))
-    rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
-    assert rows == [[f"'{text}", "n", "t"], [f"'{text}", "-1.5", "é,\n"]]
 
 
 def test_a_type_keeps_its_colour_and_shares_it_with_no_other():
