@@ -1,6 +1,8 @@
 """What surrounds every page: the navigation, the styles and the handling of faults."""
 
 import logging
+from functools import cache
+from importlib.resources import files
 
 import streamlit as st
 
@@ -24,17 +26,18 @@ def run() -> None:
     page = _navigation()
     icon = components.asset("icon.svg")
     st.set_page_config(page_title=f"{page.title} · hpner", page_icon=icon, layout="wide")
-    st.html(f"<style>{components.asset('pages.css')}</style>")
+    st.html(f"<style>{styles()}</style>")
     components.serve_plotly()
     logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_in_one_line)
 
     # Only now, so that the browser loads Plotly while these do.
     from hpner.evaluation import evaluator
-    from hpner.ui import widgets
+    from hpner.ui import state, widgets
 
     evaluator.wait_for_imports()
     with widgets.explained():
         page.run()
+    state.write_address("frame")
 
 
 def enter() -> None:
@@ -46,6 +49,14 @@ def enter() -> None:
     if _IS_FRAMED not in st.session_state:
         _navigation()
         st.rerun()
+
+
+@cache
+def styles() -> str:
+    """Join the style sheets in `assets/`. The shared one is first, so a page's own prevails."""
+    names = [file.name for file in (files(__package__) / "assets").iterdir()]
+    sheets = sorted(name for name in names if name.endswith(".css") and name != "pages.css")
+    return "\n".join(components.asset(name) for name in ["pages.css", *sheets])
 
 
 def _navigation() -> st.Page:

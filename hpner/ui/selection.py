@@ -16,6 +16,7 @@ from hpner.training.options import Paper
 PRECISION_RANGE = (50.0, 100.0)
 BETA_RANGE = (0.1, 10.0)
 ALL = ""  # the type that stands for all types
+UNREADABLE = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Selection:
     the fine-tunes that will join `models`. `hidden` names the models and pins left out of Compare
     and Sentences, `matched` holds them at `precision`, and `only` is the one whose errors
     Sentences looks for. `exported` and `promised` are the model and the types of Export.
+    `controls` holds the values of the pages' own controls, as the address gives them.
     """
 
     corpus: str | None = None
@@ -71,6 +73,7 @@ class Selection:
     audit: str | None = None
     exported: str | None = None
     promised: tuple[str, ...] | None = None
+    controls: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         costs = Costs(ALL, self.cost, self.other_cost, self.missed_cost)
@@ -138,20 +141,21 @@ def _single(name: str, read: Callable[[str], Any] = str) -> _Parameter:
     return _Parameter(name, lambda values: read(values[-1]), write)
 
 
+def read_names(values: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, values)))
+
+
 def _names(name: str) -> _Parameter:
-    def read(values: Sequence[str]) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(filter(None, values)))
-
-    return _Parameter(name, read, lambda names: list(names) or [""])
+    return _Parameter(name, read_names, lambda names: list(names) or [""])
 
 
-def _read_thresholds(values: Sequence[str]) -> dict[str, float]:
+def read_by_type(values: Sequence[str]) -> dict[str, float]:
     pairs = (value.rsplit(":", 1) for value in values)
     return {type_: float(number) for type_, number in pairs}
 
 
-def _write_thresholds(thresholds: Mapping[str, float]) -> list[str]:
-    return [f"{type_}:{threshold:.15g}" for type_, threshold in thresholds.items()]
+def write_by_type(numbers: Mapping[str, float]) -> list[str]:
+    return [f"{type_}:{number:.15g}" for type_, number in numbers.items()]
 
 
 def _write_pin(pin: Pin) -> str:
@@ -167,14 +171,14 @@ def _read_pin(text: str) -> Pin:
     return Pin(int(number), str(model), Settings({**thresholds}, costs, float(o_bias)))
 
 
-def _flag(text: str) -> bool:
+def read_flag(text: str) -> bool:
     return {"0": False, "1": True}[text]
 
 
 _PARAMETERS = {
     **{name: _single(name) for name in ("corpus", "split", "type", "audit")},
     "model": _names("models"),
-    "threshold": _Parameter("thresholds", _read_thresholds, _write_thresholds),
+    "threshold": _Parameter("thresholds", read_by_type, write_by_type),
     "target": _single("target"),
     **{name: _single(name, float) for name in ("cost", "other_cost", "missed_cost", "o_bias")},
     **{name: _single(name, float) for name in ("precision", "beta")},
@@ -183,11 +187,22 @@ _PARAMETERS = {
     "export": _single("exported"),
     "promise": _names("promised"),
     "hide": _names("hidden"),
-    **{name: _single(name, _flag) for name in ("matched", "disagree", "o_bias_curves", "rule")},
+    **{name: _single(name, read_flag) for name in ("matched", "disagree", "o_bias_curves", "rule")},
     **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words")},
     **{name: _single(name) for name in ("paper", "results")},
     "sheet": _single("page", int),  # streamlit keeps "page" for itself
 }
+
+
+def uses_parameter(name: str) -> bool:
+    """Say whether a name is taken, by a field or by streamlit, so that no control may have it."""
+    fields = [parameter.field for parameter in _PARAMETERS.values()]
+    return name in (*_PARAMETERS, *fields, "embed", "embed_options")
+
+
+def impossible(name: str, values: Sequence[str]) -> str:
+    given = shorten(", ".join(values))
+    return f"The address gives {name} as {given}, which is not a possible value."
 
 
 def to_query(selection: Selection) -> str:
@@ -197,18 +212,18 @@ def to_query(selection: Selection) -> str:
         value = getattr(selection, parameter.field)
         if value != getattr(default, parameter.field):
             values[name] = parameter.write(value)
-    return urlencode(values, doseq=True, safe=":,/")
+    return urlencode({**values, **selection.controls}, doseq=True, safe=":,/")
 
 
 def from_query(query: Mapping[str, Sequence[str]]) -> tuple[Selection, list[str]]:
     """Read a selection, with a message for each part of the address that could not be used."""
-    selection = Selection()
+    controls = {name: tuple(query[name]) for name in query if not uses_parameter(name)}
+    selection = Selection(controls=controls)
     faults = []
     for name in [name for name in query if name in _PARAMETERS]:
         parameter = _PARAMETERS[name]
         try:
             selection = replace(selection, **{parameter.field: parameter.read(query[name])})
-        except (ArithmeticError, LookupError, TypeError, ValueError):
-            given = shorten(", ".join(query[name]))
-            faults.append(f"The address gives {name} as {given}, which is not a possible value.")
+        except UNREADABLE:
+            faults.append(impossible(name, query[name]))
     return selection, faults

@@ -71,12 +71,54 @@ def bound(
 
 def number(label: str, field: str, limits: tuple[float, float], **look: Any) -> None:
     """Show a box for a field of the selection. Emptying it changes nothing."""
+    box = percent_box if field == "precision" else number_box
+    value = getattr(current(), field)
+    box(label, field, value, limits, lambda typed: change(**{field: typed}), **look)
 
-    def apply(value: float | None) -> None:
-        if value is not None:
-            change(**{field: value})
 
-    st.number_input(label, limits[0], limits[1], None, format="%g", **look, **bound(field, apply))
+def number_box(
+    label: str,
+    name: str,
+    value: float | None,
+    limits: tuple[float, float],
+    apply: Callable[[Any], None],
+    on_empty: Callable[[], None] | None = None,
+    **look: Any,
+) -> None:
+    """Show a number in a box, and pass one that is typed to `apply`."""
+
+    def on_typed(typed: float | None) -> None:
+        if typed is not None:
+            apply(typed)
+        elif on_empty:
+            on_empty()
+
+    low, high = limits
+    if isinstance(low, float):
+        look["format"] = "%g"
+    st.number_input(label, low, high, None, **look, **bound(name, on_typed, value))
+
+
+def percent_box(
+    label: str,
+    name: str,
+    value: float | None,
+    limits: tuple[float, float],
+    apply: Callable[[float], None],
+    on_empty: Callable[[], None] | None = None,
+    **look: Any,
+) -> None:
+    """Show a percentage in a box, where a typed share of 1, such as 0.95, means 95."""
+    low, high = limits
+
+    def on_typed(typed: float) -> None:
+        percent = round(100 * typed, 10) if typed <= 1 else typed
+        if low <= percent <= high:
+            apply(percent)
+        else:
+            st.toast(f"{typed:g} was not used. Give a percentage from {low:g} to {high:g}.")
+
+    number_box(label, name, value, (0.0, high), on_typed, on_empty, **look)
 
 
 def write_address(page: str) -> None:

@@ -74,14 +74,13 @@ def table(name: str, frame: pd.DataFrame, palette: Palette) -> DeltaGenerator:
 
 
 def download(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
-    """Offer a table as CSV. The file is made on the click, so that a drag pays nothing for it."""
-    st.download_button(
-        label,
-        lambda: render.as_csv(frame()),
-        f"hpner-{name}.csv",
-        "text/csv",
-        key=f"download_{name}",
-        on_click="ignore",
-        type="tertiary",
-        icon=":material/download:",
-    )
+    """Offer a table as CSV."""
+    look = {"key": f"download_{name}", "type": "tertiary", "icon": ":material/download:"}
+    download_file(label, f"hpner-{name}.csv", lambda: render.as_csv(frame()), "text/csv", **look)
+
+
+def download_file(
+    label: str, file_name: str, make: Callable[[], bytes | str], mime: str, **look: Any
+) -> None:
+    """Offer a file that is made on the click. `make` runs in a thread, and cannot use streamlit."""
+    st.download_button(label, make, file_name, mime, on_click="ignore", **look)
