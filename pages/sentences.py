@@ -11,7 +11,7 @@ view = header.show_all("sentences", with_pins=True)
 selection = state.current()
 row = header.thresholds()
 outcomes = header.compared(view, least=2 if selection.disagree else 1)
-if row.toggle("Rank doubtful gold labels", key="doubts"):
+if row.toggle("Rank doubtful gold labels", **sentences.DOUBTS.bound(then=state.change)):
     sentences.show_doubts(view, outcomes)
     st.stop()
 names = [outcome.name for outcome in outcomes]
@@ -22,11 +22,14 @@ hits = search(outcomes[0].split.sentences, [o.findings for o in outcomes], selec
 with widgets.row():
     st.markdown(sentences.summary(hits))
     sentences.download(view, outcomes, hits)
-    sentences.page_turner(hits)
-    st.caption("Bold words match. ✕ is a false mention, and one struck out is under its threshold.")
+    sentences.page_turner(hits, "above")
+    st.caption("Bold mentions match. ✕ is a false one, and one struck out is under its threshold.")
 
 shown = sentences.one_page(hits)
 if shown:
     st.html("".join(in_rows(index, outcomes, hits, view.palette) for index in shown))
 else:
     st.info("No sentence matches all of these filters.")
+with widgets.row():
+    sentences.page_turner(hits, "below")
+sentences.show_top_after_a_turn()

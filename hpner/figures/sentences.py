@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from hpner.evaluation.measures.findings import Kind
 from hpner.evaluation.measures.search import Hits
+from hpner.evaluation.measures.word_search import tokens_with
 from hpner.evaluation.outcome import Outcome
 from hpner.figures.palette import Palette
 from hpner.figures.render import model_name
@@ -89,15 +90,16 @@ def in_rows(index: int, outcomes: Sequence[Outcome], hits: Hits, palette: Palett
         name, marks = model_name(outcome.name, palette), _marks(outcome, index)
         rows.append(_Row(name, [mark for mark in marks if mark.invented is None]))
         invented.append(_Row(name, [mark for mark in marks if mark.invented is not None]))
-    words = [escape(token) for token in sentence.tokens]
+    in_hits: set[int] = set()
     models_by_hit: dict[str, list[str]] = {}
     for outcome, matched in zip(outcomes, hits.matched, strict=True):
         here = matched.where(matched.sentence == index)
         for first, tokens, kind in zip(here.first, here.names(sentences), here.kind, strict=True):
             if kind != Kind.INVENTED:
-                words[first : first + len(tokens)] = [f"<b>{escape(t)}</b>" for t in tokens]
+                in_hits.update(range(first, first + len(tokens)))
             hit = f"“{' '.join(tokens)}” {Kind(kind).label}"
             models_by_hit.setdefault(hit, []).append(outcome.name)
+    words = _words(sentence, in_hits, tokens_with(sentence, hits.words))
     lines = [_line(words, rows, *ends, palette) for ends in _line_ends(sentence.tokens, rows)]
     lines += [_invented_line(row, palette) for row in invented if row.marks]
     heading = [f"Sentence {index + 1:,}, line {sentence.line:,}"]
@@ -105,6 +107,16 @@ def in_rows(index: int, outcomes: Sequence[Outcome], hits: Hits, palette: Palett
         heading.append(f"{hit} ({', '.join(dict.fromkeys(names))})")
     header = "".join(f"<span>{escape(part)}</span>" for part in heading)
     return f'<article class="hpner-sentence"><header>{header}</header>{"".join(lines)}</article>'
+
+
+def _words(sentence: Sentence, in_hits: set[int], searched: set[int]) -> list[str]:
+    """Give each token's HTML: bold in a mention that matched, and marked if it was searched for."""
+    words = [escape(token) for token in sentence.tokens]
+    for token in in_hits:
+        words[token] = f"<b>{words[token]}</b>"
+    for token in searched:
+        words[token] = f"<mark>{words[token]}</mark>"
+    return words
 
 
 def _marks(outcome: Outcome, index: int) -> list[_Mark]:

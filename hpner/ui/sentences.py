@@ -11,10 +11,12 @@ from hpner.evaluation.measures.search import KIND_FILTERS, Hits
 from hpner.evaluation.outcome import Outcome
 from hpner.figures import render, tables
 from hpner.system.errors import counted
-from hpner.ui import state, widgets
+from hpner.ui import components, controls, state, widgets
 from hpner.ui.corpus_view import CorpusView
 
+DOUBTS = controls.Flag("doubts")
 _SENTENCES_A_PAGE, _DOUBTS_SHOWN = 20, 50
+_TURNS = "sentences_turns"
 _ABOUT_KINDS = "\n".join(f"- **{kind.label}**: {kind.meaning}" for kind in ERRORS)
 
 
@@ -28,7 +30,7 @@ def filters(view: CorpusView, names: Sequence[str]) -> None:
     }
     for column, (field, (label, options)) in zip(row[1:4], optional.items(), strict=True):
         column.selectbox(label, options, index=None, placeholder="any", **state.bound(field))
-    row[4].text_input("Words", placeholder="in the sentence", **state.bound("words"))
+    row[4].text_input("Words", placeholder="whole words", **state.bound("words"))
     row[5].checkbox("The models disagree", **state.bound("disagree"))
 
 
@@ -45,7 +47,7 @@ def show_doubts(view: CorpusView, outcomes: Sequence[Outcome]) -> None:
 
 
 def summary(hits: Hits) -> str:
-    mentions = sum(len(rows.kind) for rows in hits.matched)
+    mentions = hits.mention_count
     return f"**{counted(mentions, 'mention')} in {counted(len(hits.sentences), 'sentence')}**"
 
 
@@ -62,14 +64,24 @@ def one_page(hits: Hits) -> Sequence[int]:
     return hits.sentences[(page - 1) * _SENTENCES_A_PAGE : page * _SENTENCES_A_PAGE]
 
 
-def page_turner(hits: Hits) -> None:
+def page_turner(hits: Hits, place: str) -> None:
+    """Show the buttons that turn the page. `place` tells those above the list from those below."""
     pages = _pages(hits)
     page = min(state.current().page, pages)
     if pages > 1:
         for label, to in (("Previous", page - 1), ("Next", page + 1)):
             is_off = not 1 <= to <= pages
-            st.button(label, on_click=state.change, kwargs={"page": to}, disabled=is_off)
+            st.button(label, f"{place}_{label}", on_click=_turn_to, args=(to,), disabled=is_off)
         st.caption(f"Page {page} of {pages}", width="content")
+
+
+def show_top_after_a_turn() -> None:
+    components.mount("page_turn", "page_turn", {"turns": st.session_state.get(_TURNS, 0)})
+
+
+def _turn_to(page: int) -> None:
+    state.change(page=page)
+    st.session_state[_TURNS] = st.session_state.get(_TURNS, 0) + 1
 
 
 def _pages(hits: Hits) -> int:

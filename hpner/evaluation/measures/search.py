@@ -1,6 +1,5 @@
 """Finding the sentences behind a figure."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from hpner.evaluation.measures.findings import (
     Kind,
     MentionKey,
 )
+from hpner.evaluation.measures.word_search import has_all, words_of
 from hpner.text.sentences import Sentence
 
 ANY_ERROR = "any error"
@@ -48,17 +48,28 @@ class Query:
 
 @dataclass(frozen=True)
 class Hits:
-    """The sentences in text order, and the rows of each model's findings that matched."""
+    """The sentences in text order, each model's findings that matched, and the words sought."""
 
     sentences: list[int]
     matched: list[Findings]
+    words: tuple[str, ...]
+
+    @property
+    def mention_count(self) -> int:
+        """The number of distinct mentions. One that matched for several models counts once."""
+        distinct = Counter[MentionKey]()
+        for rows in self.matched:
+            # A model that splits text otherwise can have two mentions on one gold token.
+            distinct |= Counter(rows.mention_keys())
+        return distinct.total()
 
 
 def search(
     sentences: Sequence[Sentence], findings: Sequence[Findings], query: Query, only: int | None
 ) -> Hits:
     """Find what matches a query. `only` picks one model, though disagreement is among all."""
-    has_words = np.array([_holds(s, query.words) for s in sentences], dtype=bool)
+    words = words_of(query.words)
+    has_words = np.array([has_all(sentence, words) for sentence in sentences], dtype=bool)
     disputed = _disputed(findings) if query.disagree else None
     matched = []
     for index, rows in enumerate(findings):
@@ -74,20 +85,8 @@ def search(
             keep &= np.array([key in disputed for key in rows.mention_keys()], dtype=bool)
         matched.append(rows.where(keep))
     if query == Query(kind=ANYTHING, words=query.words):  # sentences with no mention too
-        return Hits(np.flatnonzero(has_words).tolist(), matched)
-    return Hits(sorted({s for rows in matched for s in rows.sentence.tolist()}), matched)
-
-
-def _holds(sentence: Sentence, words: str) -> bool:
-    """Say whether each word is somewhere in the sentence, whatever its case."""
-    if not words:
-        return True
-    text = _folded(f"{' '.join(sentence.tokens)} {sentence.source.text if sentence.source else ''}")
-    return all(word in text for word in _folded(words).split())
-
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+        return Hits(np.flatnonzero(has_words).tolist(), matched, words)
+    return Hits(sorted({s for rows in matched for s in rows.sentence.tolist()}), matched, words)
 
 
 def _disputed(findings: Sequence[Findings]) -> set[MentionKey]:

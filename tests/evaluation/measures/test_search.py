@@ -33,6 +33,7 @@ MODELS = [
         (Query(type="LOC", kind="confused type", gold_type="PER"), None, []),
         (Query(words="WON a\u030arhus"), None, [1]),
         (Query(words="railgrew"), None, []),
+        (Query(words="rai"), None, []),
         (Query(words=".*"), None, []),
         (Query(disagree=True), None, [0]),
         (Query(kind="anything"), None, [0, 1, 2, 3]),
@@ -42,3 +43,10 @@ MODELS = [
 def test_filters(query, only, expected):
     findings = [judge(MentionTable.of(GOLD), MentionTable.of(model)) for model in MODELS]
     assert search(GOLD, findings, query, only).sentences == expected
+
+
+def test_a_mention_that_several_models_get_wrong_counts_once():
+    findings = [judge(MentionTable.of(GOLD), MentionTable.of(model)) for model in MODELS]
+    false = Query(kind="false mention")
+    assert [search(GOLD, findings, false, only).mention_count for only in (0, 1, None)] == [1, 1, 1]
+    assert search(GOLD, findings, Query(), None).mention_count == 3
