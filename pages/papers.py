@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from hpner.ui import frame, state
-from hpner.ui.papers import rerun, results
+from hpner.ui import frame, state, widgets
+from hpner.ui.papers import high_precision, rerun, structure_regularization
 
 TITLES = {
     "high-precision": "High-precision structured SVMs (Arora et al., ACL 2019)",
@@ -18,7 +18,8 @@ with st.container(horizontal=True, vertical_alignment="center", horizontal_align
     paper = state.current().paper
     rerun.menu(paper)
 rerun.show_jobs(paper)
-if paper == "high-precision":
-    results.high_precision()
-else:
-    results.structure_regularization()
+with widgets.explained():
+    if paper == "high-precision":
+        high_precision.show()
+    else:
+        structure_regularization.show()

@@ -6,19 +6,9 @@ import pandas as pd
 
 from hpner.figures.layout import ALL_TYPES, Figure, Trace, axis, figure, literal, marked_line
 from hpner.figures.palette import Palette
-from hpner.figures.tables import MODEL, TYPE, Estimate, Row, frame
+from hpner.figures.tables import MODEL, TYPE, Row, frame
 from hpner.papers.high_precision import paper
 from hpner.papers.storage.results import Results
-from hpner.system.errors import in_words
-
-_EXPECTED = {
-    "above": "above 0",
-    "below": "below 0",
-    "level": "within 1",
-    "not below": "above −1",
-    None: "",
-}
-_SIDES = {"above": "above", "below": "below", "around": "within chance of"}
 
 
 def methods(results: Results) -> list[str]:
@@ -36,19 +26,6 @@ def setup(results: Results) -> str:
         "{seeds}; the rest starts from seed {first_seed}. The bootstrap CRF has {members} members, "
         "and a fine-tune takes {tuning_epochs} epochs. Hardware: {hardware}."
     ).format_map(results.setup)
-
-
-def finding(results: Results) -> str:
-    """Say how the results bear on the paper's main claim."""
-    sides: dict[str, list[str]] = {}
-    for row in results.claims:
-        if row["what"] == paper.MAIN_COMPARISON and "low" in row:
-            side = Estimate(row["estimate"], row["low"], row["high"]).side_of(0)
-            sides.setdefault(_SIDES[side], []).append(row["type"])
-    if not sides:
-        return "Here the two never meet at a precision of 90 or more."
-    said = "; ".join(f"{side} the CRF's on {in_words(types)}" for side, types in sides.items())
-    return f"Here the {paper.SEMI_MARKOV}'s recall is {said}."
 
 
 def figure_2(results: Results, shown: Sequence[str], palette: Palette) -> list[Figure]:
@@ -99,23 +76,6 @@ def table_2(results: Results) -> pd.DataFrame:
 
 def costs(results: Results) -> pd.DataFrame:
     return frame([_setting(row) for row in results.costs])
-
-
-def claims(results: Results) -> pd.DataFrame:
-    rows = []
-    for claim in results.claims:
-        row = {TYPE: claim["type"] or ALL_TYPES, "Difference": claim["what"]}
-        row |= {"Ours": _estimate(claim), "Unit": claim["unit"]}
-        if results.setup["is_the_papers_corpus"]:
-            row |= {"The paper says": _EXPECTED[claim["paper"]], "Verdict": claim["verdict"] or ""}
-        rows.append(row)
-    return frame(rows)
-
-
-def _estimate(claim: Row) -> Estimate | None:
-    if "low" not in claim:
-        return None
-    return Estimate(claim["estimate"], claim["low"], claim["high"], is_difference=True)
 
 
 def _trace(results: Results, type_: str, method: str, palette: Palette) -> Trace:

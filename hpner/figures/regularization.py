@@ -41,14 +41,25 @@ def setup(name: str, results: Curves) -> str:
     return " ".join(parts)
 
 
-def finding(shown: Mapping[str, Curves]) -> str:
-    effects = [row for results in shown.values() for row in results.effects]
-    f1 = Counter(_on_f1(row) for row in effects)
-    time = Counter(_on_time(row) for row in effects)
+def on_accuracy(shown: Mapping[str, Curves]) -> tuple[str, str]:
+    """Say whether pieces were more accurate, and give the counts behind that."""
+    found = Counter(_on_f1(row) for results in shown.values() for row in results.effects)
+    outcome = _outcome(found["better"], found["worse"], found.total())
     return (
-        f"Of {len(effects)} comparisons here, with and without rich edges, pieces raise F1 in "
-        f"{f1['better'] or 'none'} and lower it in {f1['worse'] or 'none'}. They reach a like F1 "
-        f"sooner in {time['faster'] or 'none'}, and later in {time['slower'] or 'none'}."
+        f"The claim that training on random pieces of sentences is more accurate {outcome}.",
+        f"Of {found.total()} comparisons, with and without rich edges, pieces raise F1 in "
+        f"{found['better'] or 'none'} and lower it in {found['worse'] or 'none'}.",
+    )
+
+
+def on_speed(shown: Mapping[str, Curves]) -> tuple[str, str]:
+    """Say whether pieces were faster, and give the counts behind that."""
+    found = Counter(_on_time(row) for results in shown.values() for row in results.effects)
+    outcome = _outcome(found["faster"], found["slower"], found.total())
+    return (
+        f"The claim that it is faster {outcome}.",
+        f"Pieces reach a like F1 sooner in {found['faster'] or 'none'}, and later in "
+        f"{found['slower'] or 'none'}. Only gaps beyond chance count.",
     )
 
 
@@ -102,6 +113,15 @@ def effects(shown: Mapping[str, Curves]) -> pd.DataFrame:
             }
             rows.append(_method(corpus, row) | figures)
     return frame(rows)
+
+
+def _outcome(agreeing: int, disagreeing: int, total: int) -> str:
+    """Judge a claim by how many comparisons agree with it, and disagree, by more than chance."""
+    if disagreeing > agreeing:
+        return "did not hold"
+    if not agreeing:
+        return "was not confirmed"
+    return "held" if agreeing > total / 2 and not disagreeing else "held only in part"
 
 
 def _name(trainer: str, is_cut: bool) -> str:

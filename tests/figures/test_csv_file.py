@@ -4,7 +4,7 @@ import io
 import pandas as pd
 import pytest
 
-from hpner.figures import papers, regularization
+from hpner.figures import claims, regularization
 from hpner.figures.csv_file import as_csv
 from hpner.figures.tables import Estimate
 from hpner.papers.storage import results as stored
@@ -28,7 +28,7 @@ def test_a_difference_has_signs_on_a_page():
 
 def test_the_interval_of_a_claim_is_two_numbers():
     results = stored.read_results(next(iter(stored.listed().values())), stored.Results)
-    found = read_back(papers.claims(results))[["Ours", "Ours, low", "Ours, high"]]
+    found = read_back(claims.table(results))[["Ours", "Ours, low", "Ours, high"]]
     expected = [[row["estimate"], row["low"], row["high"]] for row in results.claims]
     assert found.to_numpy().tolist() == expected
 

@@ -4,50 +4,32 @@ Two methods never stop at the same precision. So each setting is measured agains
 CRF at that setting's own precision, and methods are compared by their mean *lead* over it.
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import Literal
 
 import numpy as np
 
 from hpner.evaluation.measures import findings
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.findings import FALSE_POSITIVES, Findings, Kind
-from hpner.evaluation.measures.intervals import Draws, Interval, Resampler, interval, ratio
+from hpner.evaluation.measures.intervals import Draws, Resampler, interval, ratio
 from hpner.evaluation.measures.selection import PAPER_LEVELS, best_f1_at, nearest_at
-from hpner.papers.high_precision import methods, paper
+from hpner.papers.high_precision import methods, paper, verdicts
 from hpner.papers.high_precision.methods import CONDITIONED, Methods, Setting
+from hpner.papers.high_precision.verdicts import Claim, Expected
 from hpner.papers.storage.results import Row
 
-Expected = Literal["above", "below", "level", "not below"] | None
 Measure = Callable[[Findings], Draws]
 _LEAD = "points of recall at equal precision"
-_SEMI_MARKOV_LEAD: dict[str, Expected] = {"ORG": "above", "LOC": "level", "PER": "not below"}
-_BOOTSTRAP_LEAD: dict[str, Expected] = {"ORG": "below", "LOC": "below", "PER": "not below"}
 _MISC = "MISC"
-_AS_GOOD = 1.0  # a difference of under a point counts as level
 
 
 def claim(what: str, type_: str | None, unit: str, draws: Draws, expected: Expected) -> Row:
     """Judge a difference. `expected` is where the paper puts it against zero, if it says."""
     found = interval(draws)
     figures = {key: round(value, 2) for key, value in found._asdict().items()} if found else {}
-    verdict = _verdict(found, expected) if found and expected else None
+    verdict = verdicts.verdict(found.low, found.high, expected) if found and expected else None
     row = {"what": what, "type": type_, "unit": unit, **figures}
     return row | {"paper": expected, "verdict": verdict}
-
-
-def _verdict(found: Interval, expected: str) -> str:
-    """Say that a claim holds if the whole interval lies in its range, and fails if none does."""
-    least, most = {
-        "above": (0, math.inf),
-        "below": (-math.inf, 0),
-        "level": (-_AS_GOOD, _AS_GOOD),
-        "not below": (-_AS_GOOD, math.inf),
-    }[expected]
-    if least < found.low and found.high < most:
-        return "holds"
-    return "does not hold" if found.high < least or most < found.low else "undecided"
 
 
 def untuned_claims(
@@ -58,10 +40,10 @@ def untuned_claims(
         rows = np.array([resampler.count(seed.test) for seed in seeds])
         return np.asarray(100 * ratio(2 * correct, correct + rows).mean(axis=0))
 
-    expected: Expected = "level" if is_the_papers_corpus else None
-    for model, name in paper.FINE_TUNED.items():
+    for model, made in verdicts.UNTUNED.items():
         gap = mean_f1(untuned[model]) - mean_f1(untuned["crf"])
-        yield claim(f"{name} against the CRF, untuned", None, "points of F1", gap, expected)
+        expected = made.expected if is_the_papers_corpus else None
+        yield claim(made.what, None, "points of F1", gap, expected)
 
 
 class Comparison:
@@ -76,35 +58,39 @@ class Comparison:
         self._crf_precisions = np.array([self._precision(rows) for rows in self._crf])
 
     def claims(self, *, is_the_papers_corpus: bool) -> Iterator[Row]:
-        def row(what: str, unit: str, draws: Draws, expected: Expected = None) -> Row:
-            return claim(what, self._type, unit, draws, expected if is_the_papers_corpus else None)
+        def row(made: Claim, unit: str, draws: Draws) -> Row:
+            expected = made.expected_of(self._type, is_the_papers_corpus=True)
+            expected = expected if is_the_papers_corpus else None
+            return claim(made.what, self._type, unit, draws, expected)
 
-        semi, crf = paper.SEMI_MARKOV, f"the {paper.THRESHOLDED}"
+        def unclaimed(what: str, draws: Draws) -> Row:
+            return claim(what, self._type, _LEAD, draws, None)
+
+        semi = paper.SEMI_MARKOV
         lead = {name: self._lead(self._chosen(name), self._recall) for name in self._methods}
-        yield row(paper.MAIN_COMPARISON, _LEAD, lead[semi], _SEMI_MARKOV_LEAD.get(self._type))
-        yield row(f"{semi} against the SSVM", _LEAD, lead[semi] - lead["SSVM"], "above")
+        yield row(verdicts.MAIN, _LEAD, lead[semi])
+        yield row(verdicts.AGAINST_SSVM, _LEAD, lead[semi] - lead["SSVM"])
         reach = self._highest_precision(semi) - self._highest_precision("SSVM")
-        yield row(f"{semi} against the SSVM, in highest precision", "points", reach, "above")
-        expected = _BOOTSTRAP_LEAD.get(self._type)
-        yield row(f"{paper.BOOTSTRAP} against {crf}", _LEAD, lead[paper.BOOTSTRAP], expected)
-        yield row(f"{paper.O_BIAS} against {crf}", _LEAD, lead[paper.O_BIAS], "below")
+        yield row(verdicts.HIGHEST_PRECISION, "points", reach)
+        yield row(verdicts.BOOTSTRAP, _LEAD, lead[paper.BOOTSTRAP])
+        yield row(verdicts.O_BIAS, _LEAD, lead[paper.O_BIAS])
         chosen = self._chosen(semi)
         longer = self._lead(chosen, lambda rows: self._recall(rows.where(rows.length > 1)))
-        yield row(f"{semi} against {crf}, on mentions of several tokens", _LEAD, longer, "above")
+        yield row(verdicts.SEVERAL_TOKENS, _LEAD, longer)
         too_long = self._lead(chosen, lambda rows: self._of(rows, Kind.SPAN_TOO_LONG))
-        yield row(f"{semi} against {crf}, in spans too long", "mentions", too_long, "above")
+        yield row(verdicts.TOO_LONG, "mentions", too_long)
         cut = self._cut(lambda rows: self._of(rows, *FALSE_POSITIVES))
-        yield row(f"false mentions that costs remove from the {semi}", "percent", cut, "above")
+        yield row(verdicts.FEWER_FALSE, "percent", cut)
         if _MISC in self._untuned.gold_type and self._type != _MISC:
             gap = self._cut(lambda rows: self._false(rows, is_misc=True))
             gap -= self._cut(lambda rows: self._false(rows, is_misc=False))
-            yield row("costs remove MISC confusions more than other errors", "points", gap, "above")
+            yield row(verdicts.MISC_CONFUSIONS, "points", gap)
         ours = methods.THRESHOLDED_SEMI_MARKOV
-        yield row(f"{ours} against {crf}", _LEAD, lead[ours])
+        yield unclaimed(f"{ours} against the {paper.THRESHOLDED}", lead[ours])
         for model, name in paper.FINE_TUNED.items():
             gap = self._lead(self._methods[CONDITIONED[model]], self._recall)
             gap -= self._lead(self._methods[name], self._recall)
-            yield row(f"one {name} for all costs against its fine-tunes", _LEAD, gap)
+            yield unclaimed(f"one {name} for all costs against its fine-tunes", gap)
 
     def _lead(self, settings: Sequence[Setting], measure: Measure) -> Draws:
         """Give the mean, over settings, of `measure` less the CRF's at that precision or above."""

@@ -11,6 +11,7 @@ from hpner.system.files import write_whole
 FORMAT_VERSION = 1
 RESULTS_NAME = "results.json"
 CURVES_NAME = "curves.json"
+TRIALS_FOLDER = "trials"  # beside that file
 Row = dict[str, Any]
 _SHIPPED_CURVES = {"conll2002-nl": "Dutch", "conll2002-es": "Spanish", "jnlpba": "JNLPBA"}
 

@@ -14,7 +14,14 @@ from hpner.corpus.splits import Corpus
 from hpner.evaluation.measures.intervals import over_seeds
 from hpner.networks.config import DEFAULT_EPOCHS
 from hpner.networks.devices import choose_device, hardware
-from hpner.papers.storage.results import Curves, Row, Trials, read_results, write_results
+from hpner.papers.storage.results import (
+    TRIALS_FOLDER,
+    Curves,
+    Row,
+    Trials,
+    read_results,
+    write_results,
+)
 from hpner.system.errors import InputError
 from hpner.system.files import claimed, json_digest
 from hpner.system.workers import Workers
@@ -75,9 +82,9 @@ def reproduce(
 
     def carry_out(batches: Sequence[_Batch], done_by_end: int) -> list[Row]:
         """Give a row for each recipe. A batch is saved as it ends, and never repeated."""
-        paths = {out / "trials" / f"{batch.key[:16]}.json": batch for batch in batches}
+        paths = {out / TRIALS_FOLDER / f"{batch.key[:16]}.json": batch for batch in batches}
         tasks = {path: partial(_train, batch) for path, batch in paths.items() if not path.exists()}
-        with claimed(out / "trials"):
+        with claimed(out / TRIALS_FOLDER):
             workers.complete(tasks, write_results, lambda left: listener(done_by_end - left, total))
         return [row for path in paths for row in read_results(path, Trials).runs]
 
