@@ -10,7 +10,6 @@ import pytest
 import torch
 
 import hpner
-from hpner.decoding.costs import Costs
 from hpner.text.sentences import Sentence
 
 # A module that is None in `sys.modules` cannot be imported.
@@ -23,6 +22,7 @@ import numpy as np
 from hpner.decoding.decoder import Decoder, Reading
 from hpner.decoding.pool import Pool, Pooling
 from hpner.decoding.scoring import Scoring
+from hpner.decoding.shifts import Shifts
 from hpner.decoding.structures import Chain, SemiMarkov
 from hpner.models.model import Abilities, Model
 from hpner.models.settings import Settings
@@ -66,7 +66,7 @@ class Saved(Unsaved):
             Packing(token_counts(sentences)),
             arrays["scores"],
             arrays["transitions"],
-            at_costs=lambda costs: (arrays["scores_at_costs"], arrays["transitions_at_costs"]),
+            shifts=lambda _: Shifts(arrays["score_shifts"], arrays["transition_shifts"]),
         )
         size, width = len(types), given["max_width"]
         structure = Chain(size) if given["structure"] == "chain" else SemiMarkov(size, width)
@@ -108,9 +108,8 @@ def test_a_shipped_models_scores_decode_as_they_do_with_torch(model, absent, sam
         reading = network.read(network.index(sentences))
     arrays = {"scores": reading.scores, "transitions": reading.transitions}
     settings = [{}, {"o_bias": 2.0}]
-    if reading.at_costs:
-        at_costs = reading.at_costs(Costs("ORG", 4, 0.1))
-        arrays["scores_at_costs"], arrays["transitions_at_costs"] = at_costs
+    if reading.shifts:
+        arrays["score_shifts"], arrays["transition_shifts"] = reading.shifts("ORG")
         settings.append({"cost": {"ORG": 4}, "other_cost": 0.1})
     np.savez(tmp_path / "scores.npz", **{name: array.numpy() for name, array in arrays.items()})
     given = {"text": text, "settings": settings, "splitter": asdict(tagger.splitter)}

@@ -5,13 +5,13 @@ import platform
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
-from torch import Tensor
 
 from hpner.system.errors import InputError, shorten
 
+Result = TypeVar("Result")
 _CUDNN_FLAGS = threading.Lock()  # they are the whole process's
 _SMALLEST_BATCH = 250  # tokens or pieces
 
@@ -52,7 +52,7 @@ def exact_lstms(device: torch.device) -> Iterator[None]:
             flags.fp32_precision = before
 
 
-def in_batches_that_fit(work: Callable[[int], Tensor], batch_size: int) -> Tensor:
+def in_batches_that_fit(work: Callable[[int], Result], batch_size: int) -> Result:
     """Do some work at a batch size, and again at half of it while the GPU runs out of memory."""
     while batch_size > _SMALLEST_BATCH:
         with suppress(torch.OutOfMemoryError):

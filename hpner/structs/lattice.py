@@ -20,7 +20,8 @@ from hpner.structs.packing import Ints, Packing, Segmentation, ranges
 def fastest_backend(device_type: str) -> Backend:
     if device_type == "cuda" and find_spec("triton"):
         return _triton_if_it_runs(device_type)
-    if device_type == "cpu" and find_spec("numba"):
+    # A packaged tagger carries no kernels, even where numba is installed.
+    if device_type == "cpu" and find_spec("numba") and find_spec("hpner.structs.compiled"):
         from hpner.structs import compiled
 
         return compiled

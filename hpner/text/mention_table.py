@@ -86,6 +86,12 @@ class MentionTable:
         return cls._joined([replace(t, sentence=start + t.sentence) for t, start in starts])
 
     @classmethod
+    def interleaved(cls, tables: Sequence["MentionTable"]) -> "MentionTable":
+        """Join tables of one text, of which no two have a mention in the same sentence."""
+        joined = cls._joined(tables)
+        return joined.take(np.argsort(joined.sentence, kind="stable"))
+
+    @classmethod
     def _joined(cls, tables: Sequence["MentionTable"]) -> "MentionTable":
         columns = [(t.sentence, t.first, t.last, t.type, t.score) for t in tables]
         joined = cls(*map(np.concatenate, zip(*columns, strict=True)))

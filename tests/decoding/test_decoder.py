@@ -9,7 +9,8 @@ from hpner.decoding.structures import SemiMarkov
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.findings import judge
 from hpner.networks.config import SHIPPED_MODELS
-from hpner.structs import Packing
+from hpner.networks.neural import kept_features
+from hpner.structs import Lattice, Packing
 from hpner.text import passages
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
@@ -71,6 +72,43 @@ def test_no_setting_leaves_a_trace_on_the_next(network, sample_dev):
         assert decoder.mentions(costs, o_bias).score.tolist() == fresh.score.tolist()
         lattice = decoder.lattice(costs, o_bias)
         assert not (lattice.scores.requires_grad or lattice.transitions.requires_grad)
+
+
+@pytest.mark.parametrize("model", ["ssvm", "semi-ssvm", "distilled"])
+@pytest.mark.parametrize("scored", [["ORG"], ["ORG", "LOC"], []])
+def test_a_drag_decodes_fewer_sentences_and_gives_the_mentions_of_a_whole_decode(
+    model, scored, sample_dev, monkeypatch
+):
+    network = hpner.load(model).model.trained.network
+    decoder = network.decoder(network.index(sample_dev))
+    random = np.random.default_rng(0)
+    drawn = random.uniform([1, -4, 0], [8, 0, 8], (10, 3))
+    drags = [Costs("ORG", false, 10**other, missed) for false, other, missed in drawn]
+    drags += [Costs("ORG", 8, 0.0001), Costs("ORG", missed=8)]
+    decoded_lengths, best_path = [], Lattice.best_path
+
+    def counted_best_path(lattice):
+        decoded_lengths.append(len(lattice.packing.lengths))
+        return best_path(lattice)
+
+    monkeypatch.setattr(Lattice, "best_path", counted_best_path)
+    for o_bias in (0.0, -2.0):
+        for costs in drags:
+            whole = decoder.mentions(costs, o_bias)
+            whole.score[~np.isin(whole.type, scored)] = np.nan
+            dragged = decoder.mentions(costs, o_bias, scored=scored)
+            assert dragged.rows_among(whole).tolist() == list(range(len(whole)))
+            np.testing.assert_allclose(dragged.score, whole.score, atol=1e-6)
+        assert decoded_lengths[-1] < 0.9 * len(sample_dev)
+
+
+def test_costs_act_alike_on_a_long_text_whose_features_lie_in_a_file(sample_dev, monkeypatch):
+    network = hpner.load("ssvm", "cpu").model.trained.network
+    expected = [decode(network, sample_dev, Costs(type_, 6)) for type_ in ("ORG", "LOC")]
+    monkeypatch.setattr(kept_features, "MOST_TOKENS_IN_MEMORY", 100)
+    decoder = network.decoder(network.index(sample_dev))
+    for type_, in_memory in zip(("ORG", "LOC"), expected, strict=True):
+        assert decoder.mentions(Costs(type_, 6)).score.tolist() == in_memory.score.tolist()
 
 
 def test_a_mention_over_the_cap_scores_0_and_one_of_another_type_has_no_score():

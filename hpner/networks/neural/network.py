@@ -1,15 +1,15 @@
 """The neural models: an encoder and an output layer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import torch
 from jaxtyping import Float
 from torch import Tensor, nn
 
-from hpner.decoding.costs import Costs
-from hpner.decoding.decoder import AtCosts, Reading
+from hpner.decoding.decoder import Reading
 from hpner.decoding.scoring import Scoring
+from hpner.decoding.shifts import Shifts, cost_weights
 from hpner.networks.config import (
     FeatureConfig,
     NetworkConfig,
@@ -21,7 +21,8 @@ from hpner.networks.network import Network
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.batches import Batched, IndexedText
 from hpner.networks.neural.encoder import BareEncoder, BiLstmEncoder
-from hpner.networks.neural.output import OutputLayer, cost_features
+from hpner.networks.neural.kept_features import Batch, place_for_features
+from hpner.networks.neural.output import OutputLayer
 from hpner.networks.neural.tuned import ReadText, TunedBackbone, WindowedText
 from hpner.networks.neural.vectors import WordVectors
 from hpner.text.passages import alone, chunks
@@ -70,26 +71,15 @@ class NeuralNetwork(Network):
         return ReadText(sentences, self._frozen_vectors(source, sentences))
 
     def read(self, text: Batched) -> Reading:
-        packing = text.packing
-
-        def encode(batch_size: int) -> Tensor:
-            features = torch.empty(packing.offsets[-1], self.encoder.size, device=self.device)
-            for group in text.groups(batch_size):
-                features[packing.tensor(packing.tokens_of(group))] = self.encoder(text.batch(group))
-            return features
-
         batch_size = _TOKENS_PER_CUDA_BATCH if self.device.type == "cuda" else _TOKENS_PER_BATCH
         with exact_lstms(self.device):
-            features = in_batches_that_fit(encode, batch_size)
-        scores = self.output.neutral(features)
-        at_costs = self._at_costs(features, scores) if self.config.takes_costs else None
-        return Reading(packing, scores, self.transitions.detach(), at_costs=at_costs)
+            return in_batches_that_fit(partial(self._read_in_batches, text), batch_size)
 
     def transitions_at(self, target: int, costs: Float[Tensor, " 3"]) -> Tensor:
         """Give the transitions at some `Costs.values` for one target type."""
         if not self.config.shifts_transitions:
             return self.transitions
-        weights = _TRANSITION_SHIFT_GAIN * cost_features(costs)
+        weights = _TRANSITION_SHIFT_GAIN * cost_weights(costs)
         return self.transitions + (weights[:, None, None] * self.transition_shifts[target]).sum(0)
 
     def _frozen_vectors(self, backbone: Backbone, sentences: Sequence[Sentence]) -> Tensor:
@@ -104,16 +94,29 @@ class NeuralNetwork(Network):
             start += len(read)
         return vectors
 
-    def _at_costs(self, features: Tensor, neutral: Tensor) -> AtCosts:
-        @lru_cache(maxsize=1)  # so that a drag of one target's costs is a weighted sum
-        def shifts(target: int) -> Float[Tensor, "3 cell"]:
-            return self.output.shifts(features, target).transpose(0, 1).flatten(1)
+    def _read_in_batches(self, text: Batched, batch_size: int) -> Reading:
+        packing = text.packing
+        length = int(packing.offsets[-1])
+        scores = torch.empty(length, self.output.neutral.out_features, device=self.device)
+        kept = place_for_features(length, self.device) if self.config.takes_costs else None
+        for group in text.groups(batch_size):
+            tokens = packing.tensor(packing.tokens_of(group))
+            features = self.encoder(text.batch(group))
+            scores[tokens] = self.output.neutral(features)
+            if kept is not None:
+                kept.append((tokens, features))
+        reading = Reading(packing, scores, self.transitions.detach())
+        if kept is None:
+            return reading
+        # It keeps the latest target's, so that a drag of its costs is a weighted sum.
+        return reading._replace(shifts=lru_cache(1)(partial(self._shifts, kept, scores.shape)))
 
-        @torch.no_grad()
-        def at_costs(costs: Costs) -> tuple[Tensor, Tensor]:
-            target = self.config.types.index(costs.target)
-            values = neutral.new_tensor(costs.values)
-            scores = neutral.flatten().addmv(shifts(target).T, cost_features(values))
-            return scores.view_as(neutral), self.transitions_at(target, values).detach()
-
-        return at_costs
+    @torch.no_grad()
+    def _shifts(self, kept: Iterable[Batch], shape: torch.Size, target: str) -> Shifts:
+        index = self.config.types.index(target)
+        scores = torch.empty(3, *shape, device=self.device)
+        for tokens, features in kept:
+            scores[:, tokens] = self.output.shifts(features, index).transpose(0, 1)
+        if not self.config.shifts_transitions:
+            return Shifts(scores, self.transitions.new_zeros(3, *self.transitions.shape))
+        return Shifts(scores, _TRANSITION_SHIFT_GAIN * self.transition_shifts[index])

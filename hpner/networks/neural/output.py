@@ -5,7 +5,7 @@ from jaxtyping import Float
 from torch import Tensor, nn
 from torch.nn import functional
 
-_OTHER_COST_SCALE = 4.0
+from hpner.decoding.shifts import cost_weights
 
 
 class OutputLayer(nn.Module):
@@ -32,12 +32,6 @@ def shifted(
     costs: Float[Tensor, "#token 3"],
 ) -> Float[Tensor, "token label"]:
     """Give the token scores at some `Costs.values`."""
-    weights = cost_features(costs)
+    weights = cost_weights(costs)
     scores = torch.addcmul(neutral, shifts[:, 0], weights[:, :1])
     return scores.addcmul_(shifts[:, 1], weights[:, 1:2]).addcmul_(shifts[:, 2], weights[:, 2:])
-
-
-def cost_features(costs: Float[Tensor, "*rows 3"]) -> Float[Tensor, "*rows 3"]:
-    """Give each `zᵣ`, which is zero where its cost is neutral."""
-    false_target, other, missed = costs.unbind(-1)
-    return torch.stack([false_target.log(), -other.log() / _OTHER_COST_SCALE, missed.log1p()], -1)
