@@ -15,11 +15,11 @@ from scipy import special
 
 from hpner.evaluation.measures.error_clusters import Floats, document_spread, effective_sizes
 from hpner.evaluation.measures.findings import Findings, Ranking
+from hpner.evaluation.promises.candidates import spaced_candidates
 from hpner.evaluation.promises.evidence import Sample
 from hpner.models.point import FEWEST_DOCUMENTS
 
 DEFAULT_CONFIDENCE = 0.9
-_STEP = 1.02  # each candidate keeps about this many times the mentions of the last
 _MOST_FROM_ONE_DOCUMENT = 0.5
 _RISK_WITHOUT_MARKS = 0.5  # blocks cut through documents, and so hide some of their clustering
 _MORE_DATA = (1.5, 2, 3, 5, 10, 20, 50, 100)
@@ -45,9 +45,9 @@ class Promiser:
         if not sample.marks_documents:
             risk *= _RISK_WITHOUT_MARKS
         rankings = [findings.ranked() for findings in forms]
-        self._kept, self._highest_dropped, self._lowest_kept = _candidates(rankings[0])
-        self._risks = _shared(risk, self._kept)
-        middles = (self._highest_dropped + self._lowest_kept) / 2
+        self._candidates = spaced_candidates(rankings[0].score)
+        self._risks = _shared(risk, self._candidates.kept)
+        middles = (self._candidates.highest_dropped + self._candidates.lowest_kept) / 2
         self._tallies = [_tally(ranking, sample.unit, middles) for ranking in rankings]
 
     def threshold(self, wanted: float, times: float = 1) -> float | None:
@@ -59,7 +59,7 @@ class Promiser:
         passing = np.flatnonzero(self._bounds(times) >= wanted)
         if not len(passing):
             return None
-        return _between(self._highest_dropped[passing[-1]], self._lowest_kept[passing[-1]])
+        return self._candidates.threshold(passing[-1])
 
     def highest(self) -> float | None:
         """Give the highest precision that can be promised, to a tenth of a point."""
@@ -71,7 +71,7 @@ class Promiser:
 
     def _bounds(self, times: float) -> Floats:
         """Give Clopper and Pearson's lower bound for each candidate, in its worst form."""
-        bounds = np.ones(len(self._kept))
+        bounds = np.ones(len(self._risks))
         for tally in self._tallies:
             size = times * tally.effective
             correct = tally.precision * size
@@ -84,21 +84,6 @@ class Promiser:
 
 def kept_by(threshold: float, findings: Findings) -> NDArray[np.bool_]:
     return findings.is_predicted & (np.nan_to_num(findings.score) >= threshold)
-
-
-def _candidates(ranking: Ranking) -> tuple[NDArray[np.int64], Floats, Floats]:
-    """Give how many mentions each candidate keeps, and the scores on its two sides.
-
-    Scores move in their sixth decimal with the batch, so each step takes its widest gap. The last
-    candidate keeps every mention.
-    """
-    kept = ranking.ends + 1
-    lowest_kept = ranking.score[ranking.ends]
-    highest_dropped = np.append(lowest_kept, -np.inf)[1:]
-    step = np.floor(np.log(len(ranking.score) / kept) / math.log(_STEP))
-    order = np.lexsort((highest_dropped - lowest_kept, -step))
-    widest = order[np.diff(step[order], prepend=np.inf) != 0]
-    return kept[widest], highest_dropped[widest], lowest_kept[widest]
 
 
 def _shared(risk: float, kept: NDArray[np.int64]) -> Floats:
@@ -123,12 +108,3 @@ def _tally(ranking: Ranking, document: NDArray[np.int64], thresholds: Floats) ->
     effective = effective_sizes(ranking.is_correct, its_document)
     columns = (precision, effective, documents, largest / sizes)
     return _Tally(*(np.append(0.0, column)[kept] for column in columns))
-
-
-def _between(dropped: float, kept: float) -> float:
-    """Give the roundest number in the middle half of a gap. Under every score, that is 0."""
-    if dropped == -np.inf:
-        return 0.0
-    middle = float(dropped + kept) / 2
-    rounded = (round(middle, digits) for digits in range(1, 16))
-    return next((v for v in rounded if abs(v - middle) <= (kept - dropped) / 4), float(kept))
