@@ -8,7 +8,7 @@ from pathlib import Path
 from hpner.models import promise_text
 from hpner.models.folders import README_NAME, Export, saving
 from hpner.models.model import Model
-from hpner.models.point import POINT_NAME, Point, write_point
+from hpner.models.point import POINT_NAME, AnyPoint, write_point
 
 _HOW_TO_RUN = """To run it:
     hpner tag THIS_FOLDER notes.txt --text
@@ -17,7 +17,7 @@ _HOW_TO_APPLY = f"""hpner cannot run this system. Keep each mention whose score 
 its type's threshold in {POINT_NAME}, and none of a type under "left_out"."""
 
 
-def export(model: Model, point: Point, folder: Path, *, overwrite: bool = False) -> None:
+def export(model: Model, point: AnyPoint, folder: Path, *, overwrite: bool = False) -> None:
     """Save an export. Of a model that cannot tag new text, it holds the thresholds alone."""
     with saving(folder, Export, overwrite=overwrite) as staged:
         if model.abilities.can_tag:
@@ -27,7 +27,7 @@ def export(model: Model, point: Point, folder: Path, *, overwrite: bool = False)
         (staged / README_NAME).write_text(promise_text.card(point, usage), "utf-8")
 
 
-def zipped(model: Model, point: Point, name: str) -> bytes:
+def zipped(model: Model, point: AnyPoint, name: str) -> bytes:
     archive = io.BytesIO()
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(archive, "w") as file:
         export(model, point, Path(scratch) / name)

@@ -1,19 +1,22 @@
 """`point.json`: the settings of an exported tagger, and what was promised of them.
 
 A file of version 1 has no splitter and says less of its evidence, so those fields have defaults.
+From version 3, a file may hold a `VerifiedPoint`, which has a collection in place of evidence.
 """
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from hpner.models.settings import Settings
+from hpner.models.verified_point import VerifiedPoint
 from hpner.system import versioned
 from hpner.system.errors import shorten
 from hpner.system.files import write_whole
 from hpner.text.splitting.splitter import Splitter
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 POINT_NAME = "point.json"
 FEWEST_DOCUMENTS = 10  # on which a promise may rest, so that they show how errors cluster
 BLOCK_SENTENCES = 20  # that count as one document, in a text that marks none
@@ -99,19 +102,30 @@ class Point:
     def promised_types(self) -> list[str]:
         return [type_ for type_, promise in self.promises.items() if promise.promised]
 
+    def types_promised_in(self, text_digest: Callable[[], str]) -> list[str]:
+        """List the types that are promised in a document. This promise is for a kind of text."""
+        return self.promised_types
 
-def write_point(folder: Path, point: Point) -> None:
+
+AnyPoint = Point | VerifiedPoint
+
+
+def write_point(folder: Path, point: AnyPoint) -> None:
     if type(point.splitter) is not Splitter:  # a model's own tokenizer is saved with that model
         point = replace(point, splitter=None)
     write_whole(folder / POINT_NAME, versioned.dumped(FORMAT_VERSION, asdict(point), indent=1))
 
 
-def read_point(folder: Path) -> Point | None:
+def read_point(folder: Path) -> AnyPoint | None:
     if not (folder / POINT_NAME).exists():
         return None
     advice = "mend it, or export the tagger again"
     with versioned.loaded(folder / POINT_NAME, FORMAT_VERSION, advice) as stored:
-        point = versioned.converted(stored, Point)
+        point: AnyPoint
+        if "collection" in stored:
+            point = versioned.converted(stored, VerifiedPoint)
+        else:
+            point = versioned.converted(stored, Point)
         for type_ in point.promises:
             if type_ not in point.settings.cutoffs:
                 raise ValueError(f"{shorten(type_)} is neither among its thresholds nor left out")

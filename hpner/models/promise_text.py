@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 
+from hpner.models import verified_text
 from hpner.models.point import (
     BLOCK_SENTENCES,
     FEWEST_DOCUMENTS,
+    AnyPoint,
     Choice,
     Evidence,
     Kept,
     Point,
     TypePromise,
 )
+from hpner.models.verified_point import VerifiedPoint
+from hpner.models.verified_text import percent
 from hpner.system.errors import counted, in_words, printable
 
 _LOWEST_OFFER = 0.1
@@ -19,13 +23,24 @@ _ABOUT_BLOCKS = (
 )
 
 
-def about_types(point: Point) -> list[str]:
-    return [about_type(point, type_) for type_ in point.promises]
+def about_types(point: AnyPoint) -> list[str]:
+    """Say what is promised of each type, and what to try where nothing is."""
+    if isinstance(point, VerifiedPoint):
+        return verified_text.about_types(point)
+    return [" ".join([about_type(point, t), *_advice(point, t)]) for t in point.promises]
+
+
+def _advice(point: Point, type_: str) -> list[str]:
+    promise = point.promises[type_]
+    if promise.promised or promise.data_needed or not promise.has_mentions:
+        return []
+    is_fixed = point.evidence.forms == ("predictions",)
+    return ["Try a better system." if is_fixed else "Try a better model, or higher costs."]
 
 
 def about_type(point: Point, type_: str) -> str:
     promise = point.promises[type_]
-    aim = f"{_percent(promise.wanted)} precision"
+    aim = f"{percent(promise.wanted)} precision"
     if point.on == "new-names":
         aim += " on names that training never held"
     if promise.promised:
@@ -40,9 +55,9 @@ def about_type(point: Point, type_: str) -> str:
 
 
 def _about_figures(promise: TypePromise, choice: Choice, point: Point) -> Iterator[str]:
-    figures = f"precision {_percent(choice.precision)} and recall {_percent(choice.recall)}"
+    figures = f"precision {percent(choice.precision)} and recall {percent(choice.recall)}"
     if promise.as_text:
-        typed = f"{_percent(promise.as_text.precision)} and {_percent(promise.as_text.recall)}"
+        typed = f"{percent(promise.as_text.precision)} and {percent(promise.as_text.recall)}"
         figures += f" ({typed} when typed as raw text)"
     yield f"On the tuning text that gave {figures}."
     if promise.rests_on:
@@ -52,7 +67,7 @@ def _about_figures(promise: TypePromise, choice: Choice, point: Point) -> Iterat
     if point.on == "new-names":
         yield "The tagger also finds names that it was trained on, with no promise."
     elif new and new.precision is not None:
-        scored = f"{_percent(new.precision)} precision ({_mentions_and_names(new)})"
+        scored = f"{percent(new.precision)} precision ({_mentions_and_names(new)})"
         yield f"Names that training never held had {scored}."
     elif new:
         yield "Training held every one of those names, so this says nothing of new ones."
@@ -70,16 +85,16 @@ def _about_failure(promise: TypePromise, type_: str, point: Point) -> Iterator[s
         yield f"{needed}, and these are in {documents}."
         yield from _about_few_documents(evidence)
     elif promise.highest and promise.highest >= _LOWEST_OFFER:
-        yield f"About {_percent(promise.highest)} could be promised."
+        yield f"About {percent(promise.highest)} could be promised."
     else:
         yield "Its mentions are too few, too often wrong, or mostly in one document."
     if promise.data_needed:
         more = f"{promise.data_needed:.3g} times as much labelled text"
         count = f"{round(promise.data_needed * evidence.documents):,} documents"
-        wanted = _percent(promise.wanted)
+        wanted = percent(promise.wanted)
         yield f"If this text's figures held, {wanted} would take about {more}, {count}."
     else:
-        yield "More labelled text is unlikely to help; try a better model, or higher costs."
+        yield "More labelled text is unlikely to help."
 
 
 def _about_few_documents(evidence: Evidence) -> Iterator[str]:
@@ -96,22 +111,24 @@ def _mentions_and_names(kept: Kept) -> str:
     return f"{counted(kept.mentions, 'mention')} of {counted(kept.names, 'distinct name')}"
 
 
-def about_others(point: Point, types: Iterable[str]) -> str | None:
+def about_others(point: AnyPoint, types: Iterable[str]) -> str | None:
     """Say which of the model's `types` it tags with no promise."""
     others = [t for t in types if t not in (*point.promises, *point.settings.left_out)]
     return f"It also tags {in_words(others)}, with no promise." if others else None
 
 
-def about_cover(point: Point) -> str:
+def about_cover(point: AnyPoint) -> str:
+    if isinstance(point, VerifiedPoint):
+        return verified_text.about_cover(point)
     evidence = point.evidence
-    sure = f"{_percent(point.confidence)} confidence"
+    sure = f"{percent(point.confidence)} confidence"
     if len(point.promises) > 1:
         sure += " for all the types together"
     size = f"{counted(evidence.documents, 'document')}, {counted(evidence.sentences, 'sentence')}"
     parts = [
         f"A promise holds with {sure}, on text like {evidence.name}",
         f"({size}) that is labelled as it is.",
-        "It says nothing of text from another source, time or subject; an audit does.",
+        "It says nothing of text from another source, time or subject; a review of that text does.",
     ]
     if evidence.forms == ("tokens",):
         parts.append("This model cannot tag raw text, so it was measured on the tokens alone.")
@@ -133,7 +150,9 @@ def about_cover(point: Point) -> str:
     return " ".join(parts)
 
 
-def warning(point: Point) -> str | None:
+def warning(point: AnyPoint) -> str | None:
+    if isinstance(point, VerifiedPoint):
+        return verified_text.warning(point)
     if not point.evidence.is_dev:
         return None
     return (
@@ -142,7 +161,7 @@ def warning(point: Point) -> str | None:
     )
 
 
-def card(point: Point, usage: str) -> str:
+def card(point: AnyPoint, usage: str) -> str:
     """Write an export's card, in plain text so that no type's or file's name is read as markup."""
     settings = point.settings
     lines = [f"{point.model}, exported by hpner", "", *about_types(point)]
@@ -158,7 +177,3 @@ def card(point: Point, usage: str) -> str:
     lines += ["Nothing is promised of any other type.", "", about_cover(point)]
     lines += filter(None, [warning(point)])
     return "\n".join([*map(printable, lines), "", usage, ""])
-
-
-def _percent(fraction: float) -> str:
-    return f"{100 * fraction:.4g}%"

@@ -104,6 +104,6 @@ def test_a_later_format_asks_for_an_upgrade_and_never_for_a_deletion(home, file)
     path = min(home.rglob(f"{file}.json"))
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
     [fault] = catalog.at_hand().faults
-    version = 2 if file in ("point", "model", "ensemble", "predictions") else 1
+    version = {"point": 3, "model": 2, "ensemble": 2, "predictions": 2}.get(file, 1)
     cause = f"format version 99, and this hpner reads up to version {version}; upgrade hpner"
     assert str(fault).endswith(cause)
