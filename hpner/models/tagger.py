@@ -1,9 +1,11 @@
 """A splitter, a model and an operating point: what is measured, and what is deployed."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from hpner.decoding.costs import Costs
 from hpner.models import exports, folders
@@ -12,14 +14,19 @@ from hpner.models.point import Point
 from hpner.models.settings import Settings, applicable, checked_settings, costs_for
 from hpner.system import locations
 from hpner.system.errors import InputError
+from hpner.text.documents import Document, GivenText, GivenTexts, as_sentence, documents_of
 from hpner.text.passages import alone, chunks
 from hpner.text.records import as_record
-from hpner.text.sentences import HALF_A_CHARACTER, Sentence, unsplit
+from hpner.text.rows import Row, as_frame, row_of
+from hpner.text.seen import hashes
+from hpner.text.sentences import Sentence
 from hpner.text.splitting.raw import raw_texts, whole_text
 from hpner.text.splitting.regrouping import regrouped
 from hpner.text.splitting.splitter import Splitter
 
-GivenText = str | Sequence[str] | Sentence
+if TYPE_CHECKING:
+    import pandas as pd
+
 CANNOT_TAG = "it holds predictions, so it has mentions only for the text that they are for"
 
 
@@ -111,6 +118,61 @@ class Tagger:
                 records += (as_record(sentence) for _, sentence in placed)
         return records
 
+    def mentions(
+        self,
+        texts: GivenTexts,
+        *,
+        threshold: float | Mapping[str, float] | None = None,
+        cost: Mapping[str, float] | None = None,
+        other_cost: float = 1.0,
+        missed_cost: float = 0.0,
+        o_bias: float = 0.0,
+    ) -> "pd.DataFrame":
+        """Give a row for each mention. Its `document` is its text's key, or else its position."""
+        settings = self.settings_for(threshold, costs_for(cost, other_cost, missed_cost), o_bias)
+        return as_frame(self.rows(documents_of(texts), settings))
+
+    def rows(self, documents: Iterable[Document], settings: Settings) -> Iterator[Row]:
+        """Give the documents' mentions in order, as soon as each chunk is tagged."""
+        promised: WeakKeyDictionary[Document, Sequence[str]] = WeakKeyDictionary()
+        unpromised_names = self._unpromised_names()
+
+        def noted(document: Document) -> Document:
+            promised[document] = self.point.promised_types if self.point else ()
+            return document
+
+        for document, sentence in self.tag_documents(map(noted, documents), settings):
+            for mention in sentence.mentions:
+                is_promised = mention.type in promised[document]
+                if is_promised and unpromised_names:
+                    is_promised = hashes([sentence.name_of(mention)])[0] not in unpromised_names
+                yield row_of(document.name, sentence, mention, promised=is_promised)
+
+    def _unpromised_names(self) -> set[int]:
+        """Give the hashes of the names in training, if the promise is only for other names."""
+        is_on_new_names = self.point and self.point.on == "new-names"
+        names = self.model.training_names if is_on_new_names else None
+        return set() if names is None else set(names.tolist())
+
+    def tag_documents(
+        self, documents: Iterable[Document], settings: Settings
+    ) -> Iterator[tuple[Document, Sentence]]:
+        """Give each tagged sentence with its document. No document is context for another."""
+        waiting: deque[tuple[Document, int | None]] = deque()
+
+        def numbered_apart() -> Iterator[Sentence]:
+            number = 0
+            for document in documents:
+                number += not document.continues
+                split = document.record if document.has_tokens else document.split(self.splitter)
+                for sentence in split:
+                    waiting.append((document, sentence.document))
+                    yield replace(sentence, document=number)
+
+        for sentence in self.tag_sentences(numbered_apart(), settings):
+            document, number_in_its_file = waiting.popleft()
+            yield document, replace(sentence, document=number_in_its_file)
+
     def tag_sentences(
         self, sentences: Iterable[Sentence], settings: Settings
     ) -> Iterator[Sentence]:
@@ -143,17 +205,4 @@ def _grouped(texts: str | Iterable[GivenText]) -> Iterator[list[Sentence]]:
     if is_table or isinstance(texts, Mapping | bytes) or not isinstance(texts, Iterable):
         advice = "give a string or a list of texts, such as a dict's values or a table's column"
         raise InputError(f"tag() takes no {type(texts).__name__}; {advice}")
-    return raw_texts(_as_sentence(text, -1 - index) for index, text in enumerate(texts))
-
-
-def _as_sentence(text: GivenText, document: int) -> Sentence:
-    """Wrap a text. A string is a document of its own, under a number that no read sentence has."""
-    if isinstance(text, str):
-        if HALF_A_CHARACTER.search(text):
-            raise InputError("a text holds half of a UTF-16 pair, which is not a character")
-        return unsplit(text, document)
-    tokens = text.tokens if isinstance(text, Sentence) else text
-    is_list = isinstance(tokens, list | tuple) and len(tokens) > 0
-    if is_list and all(isinstance(token, str) and token for token in tokens):
-        return text if isinstance(text, Sentence) else Sentence(tuple(tokens))
-    raise InputError("a text is a string, a list of one or more tokens, or a sentence from read()")
+    return raw_texts(as_sentence(text, -1 - index) for index, text in enumerate(texts))

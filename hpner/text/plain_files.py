@@ -2,14 +2,18 @@
 
 import codecs
 import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, cast
 
 from hpner.system.errors import InputError, naming
 
+STANDARD_INPUT = Path("<standard input>")
 _BYTES_CHECKED = 8192
+_CHARACTERS_READ = 100_000
 _MARKS = {
     codecs.BOM_UTF8: "UTF-8",
     codecs.BOM_UTF32_LE: "UTF-32-LE",  # before UTF-16's, with which it starts
@@ -40,6 +44,26 @@ def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
         yield from (line.removeprefix("\ufeff") for line in file)
 
 
+def read_parts(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """Give a text in parts of a bounded size, with its own line ends and no byte order mark."""
+    with opened(path, encoding, newline="") as text:
+        yield text.read(1).removeprefix("\ufeff")
+        yield from iter(partial(text.read, _CHARACTERS_READ), "")
+
+
+def start_of_input() -> bytes:
+    """Give the first bytes of standard input, and leave them to be read."""
+    return _bytes_of(STANDARD_INPUT).peek()
+
+
+def _bytes_of(path: Path) -> io.BufferedReader:
+    if path != STANDARD_INPUT:
+        return io.BufferedReader(io.FileIO(path), _BYTES_CHECKED)
+    if sys.stdin is None:
+        raise InputError.at(path, None, "it is closed")
+    return cast(io.BufferedReader, sys.stdin.buffer)
+
+
 @contextmanager
 def opened(path: Path, encoding: str | None, newline: str | None = None) -> Iterator[TextIO]:
     """Open a file or a pipe as text. A byte order mark outranks `encoding`, and stays in the text.
@@ -47,7 +71,7 @@ def opened(path: Path, encoding: str | None, newline: str | None = None) -> Iter
     Messages advise --encoding only if `encoding` is None, so a reader that has no such option
     passes "UTF-8".
     """
-    with naming(path), io.BufferedReader(io.FileIO(path), _BYTES_CHECKED) as file:
+    with naming(path), _bytes_of(path) as file:
         start = file.peek()  # it consumes nothing, and a pipe can be read only once
         encoding = next((_MARKS[mark] for mark in _MARKS if start.startswith(mark)), encoding)
         try:

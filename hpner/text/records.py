@@ -21,7 +21,9 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
         spans.append({"start": start, "end": end, **by_token, **_label_and_score(mention)})
         if mention.is_ragged:  # or a wrong span would read back as the right one
             spans[-1]["ragged"] = True
-    record = {"text": source.text, "tokens": tokens, "spans": spans}
+    record: dict[str, Any] = {"text": source.text, "tokens": tokens, "spans": spans}
+    if sentence.id is not None:
+        record = {"id": sentence.id, **record}
     if sentence.invented:
         record["invented"] = [{"text": i.text, **_label_and_score(i)} for i in sentence.invented]
     places = {"document": sentence.document, "start": source.start}

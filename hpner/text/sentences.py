@@ -66,6 +66,7 @@ class Sentence:
     pos: tuple[str, ...] | None = None  # each token's part of speech, if the file has it
     chunk: tuple[str, ...] | None = None  # and its chunk tag
     invented: tuple[Invented, ...] = ()  # on the first sentence of the record that lists them
+    id: str | int | None = field(default=None, repr=False)  # of a record that is to be tagged
 
     @property
     def is_raw(self) -> bool:

@@ -3,33 +3,30 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import groupby, pairwise
 from pathlib import Path
 
 from hpner.system.errors import InputError
 from hpner.text.alignment import Characters
 from hpner.text.mention_table import MentionTable
-from hpner.text.plain_files import opened
+from hpner.text.plain_files import read_parts
 from hpner.text.sentences import Sentence, Source, Span
 from hpner.text.splitting.splitter import Splitter
-
-_CHARACTERS_READ = 100_000
 
 
 def read_raw_text(
     file: Path, splitter: Splitter, encoding: str | None = None
 ) -> Iterator[Sentence]:
     """Read a file as one document. A sentence's start counts the file's own line ends."""
-    for start, sentence in splitter.split_parts(_parts(file, encoding)):
+    return split_raw_text(read_parts(file, encoding), splitter)
+
+
+def split_raw_text(parts: Iterable[str], splitter: Splitter) -> Iterator[Sentence]:
+    """Split one document that arrives in parts. Each sentence says where in it it starts."""
+    for start, sentence in splitter.split_parts(parts):
         source = replace(sentence.text_and_offsets(), start=start)
         yield Sentence(sentence.tokens, document=0, source=source)
-
-
-def _parts(file: Path, encoding: str | None) -> Iterator[str]:
-    with opened(file, encoding, newline="") as text:
-        yield text.read(1).removeprefix("\ufeff")
-        yield from iter(partial(text.read, _CHARACTERS_READ), "")
 
 
 def raw_texts(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
