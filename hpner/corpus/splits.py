@@ -4,10 +4,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from hpner.corpus.corrections.anchors import Anchors
+from hpner.corpus.corrections.correction import Correction
+from hpner.corpus.corrections.layer import lay_over
 from hpner.corpus.documents import hold_out
 from hpner.corpus.files import read_file
 from hpner.corpus.formats.brat import holds_brat
-from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.options import Note, ReadOptions
 from hpner.corpus.reading.shards import joined, shards_of
 from hpner.system.errors import InputError
 from hpner.text.sentences import Sentence
@@ -23,11 +26,15 @@ _BACKUP_ENDINGS = ("~", ".bak", ".orig")
 
 @dataclass(frozen=True)
 class Corpus:
-    """A corpus's splits, each a file, a brat folder or shards. A lone one is the split `all`."""
+    """A corpus's splits, each a file, a brat folder or shards. A lone one is the split `all`.
+
+    Any `corrections` are laid over what the files say.
+    """
 
     path: Path
     files: dict[str, Path]
     options: ReadOptions | None = None
+    corrections: tuple[Correction, ...] = ()
 
     @classmethod
     def open(cls, path: Path, options: ReadOptions | None = None) -> "Corpus":
@@ -52,7 +59,18 @@ class Corpus:
     def split(self, name: str) -> list[Sentence]:
         if name == "dev" and self.holds_dev_out:
             return self.train_and_dev()[1]
-        return read_file(self.files[name], self.options)
+        return self.corrected(name, read_file(self.files[name], self.options))
+
+    def corrected(self, name: str, sentences: list[Sentence]) -> list[Sentence]:
+        """Lay a file's corrections over its sentences. The options hear of any that do not fit."""
+        corrections = [each for each in self.corrections if each.file == name]
+        if not corrections:
+            return sentences
+        layered = lay_over(Anchors(sentences), corrections)
+        if layered.set_aside and self.options:
+            what = "corrections that no longer fit the file, left out"
+            self.options.hear(Note(self.files[name], None, what, len(layered.set_aside)))
+        return layered.sentences
 
     def test(self) -> list[Sentence]:
         if "test" not in self.files:

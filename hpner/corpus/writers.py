@@ -1,18 +1,59 @@
-"""Writing sentences as columns."""
+"""Writing sentences as columns, or as JSON Lines where columns would lose something."""
 
 import io
+import json
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from hpner.corpus.files import read_any_format
 from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.system.errors import InputError, shorten
 from hpner.text.plain_files import refuse_binary
+from hpner.text.records import as_record
 from hpner.text.schemes import iob2_tags
-from hpner.text.sentences import Sentence, tokens_and_mentions
+from hpner.text.sentences import NEW_TEXT, Sentence, tokens_and_mentions
+from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
+
+
+class Written(NamedTuple):
+    """A file's text, the ending of its name, and the sentences that reading it gives."""
+
+    text: str
+    suffix: str
+    read_back: list[Sentence]
+
+
+def as_whole_file(sentences: Sequence[Sentence], options: ReadOptions) -> Written:
+    """Write a split as columns if those hold all of it, and otherwise as JSON Lines."""
+    if all(sentence.source is None and _is_flat(sentence) for sentence in sentences):
+        text = "".join(f"{line}\n" for line in _lines(sentences, with_all_columns=True))
+        with suppress(InputError):
+            read_back = _read(text, options)
+            if _whole_content(read_back) == _whole_content(sentences):
+                return Written(text, ".conll", read_back)
+    text = "".join(as_json_lines(sentences))
+    return Written(text, ".jsonl", _read(text, options))
+
+
+def as_json_lines(sentences: Sequence[Sentence]) -> Iterator[str]:
+    """Write a line for each sentence of tokens, and for each raw text, which must stay raw text."""
+    for group in raw_texts(sentences):
+        first = group[0]
+        if first.is_raw:
+            whole, _ = whole_text(group)
+            text = whole.removeprefix(NEW_TEXT)  # which reading put before it
+            shift = len(whole) - len(text)
+            spans = [[s.start - shift, s.end - shift, s.type] for s in spans_in_whole(group)]
+            record = {"text": text, "spans": spans, "meta": {"document": first.document}}
+        else:
+            columns = {"pos": first.pos, "chunk": first.chunk}
+            record = as_record(first) | {name: each for name, each in columns.items() if each}
+        yield f"{json.dumps(record)}\n"
 
 
 def as_columns(path: Path, sentences: Sequence[Sentence]) -> str:
@@ -42,21 +83,38 @@ def _check_mentions(path: Path, sentence: Sentence) -> None:
             raise InputError.at(path, sentence.line, f"{cause}; {advice}")
 
 
-def _lines(sentences: Sequence[Sentence]) -> Iterator[str]:
+def _is_flat(sentence: Sentence) -> bool:
+    pairs = pairwise(sentence.mentions)
+    return not sentence.invented and all(left.last < right.first for left, right in pairs)
+
+
+def _lines(sentences: Sequence[Sentence], *, with_all_columns: bool = False) -> Iterator[str]:
     document = None
     for sentence in sentences:
+        more = list(filter(None, [sentence.pos, sentence.chunk])) if with_all_columns else []
         if sentence.document != document:
             document = sentence.document
-            yield from ("-DOCSTART-\tO", "")
-        yield from map("\t".join, zip(sentence.tokens, iob2_tags(sentence), strict=True))
+            yield from ("\t".join(["-DOCSTART-", *["-X-"] * len(more), "O"]), "")
+        yield from map("\t".join, zip(sentence.tokens, *more, iob2_tags(sentence), strict=True))
         yield ""
 
 
 def _reads_back(text: str, sentences: Sequence[Sentence]) -> bool:
-    file = SourceFile(Path(os.devnull), ReadOptions(), "gold")
-    lines = (line.removeprefix("\ufeff") for line in io.StringIO(text, newline=None))
     try:
-        refuse_binary(file.path, text.encode(), "UTF-8")
-        return tokens_and_mentions(read_any_format(file, lines)) == tokens_and_mentions(sentences)
+        return tokens_and_mentions(_read(text, ReadOptions())) == tokens_and_mentions(sentences)
     except InputError:
         return False
+
+
+def _read(text: str, options: ReadOptions) -> list[Sentence]:
+    file = SourceFile(Path(os.devnull), options, "gold")
+    refuse_binary(file.path, text.encode(), "UTF-8")
+    lines = (line.removeprefix("\ufeff") for line in io.StringIO(text, newline=None))
+    return list(read_any_format(file, lines))
+
+
+def _whole_content(sentences: Sequence[Sentence]) -> list[object]:
+    """Give all that a model or a measure takes from sentences of tokens."""
+    columns = [(sentence.pos, sentence.chunk) for sentence in sentences]
+    new_documents = [left.document != right.document for left, right in pairwise(sentences)]
+    return [tokens_and_mentions(sentences), columns, new_documents]

@@ -38,8 +38,7 @@ class Split:
     def __init__(self, corpus: Corpus, name: str) -> None:
         self.corpus = corpus
         self.name = name
-        file = corpus.files.get(name) or corpus.files[corpus.training_split]  # dev may be held out
-        self.digest = content_digest(file)
+        self.digest = content_digest(corpus.files[self.file])
         self._as_read: dict[tuple[Splitter | None, bool], SplitAsRead] = {}
         self._seen_by_content: dict[str, Seen] = {}
 
@@ -51,8 +50,25 @@ class Split:
     def __hash__(self) -> int:
         return hash((self.name, self.digest))
 
+    @property
+    def original(self) -> "Split":
+        """The split as its file labels it, with no corrections."""
+        return self
+
+    @property
+    def file(self) -> str:
+        """The name of the split whose file holds this one, since dev may be held out."""
+        return self.name if self.name in self.corpus.files else self.corpus.training_split
+
+    @property
+    def is_part_of_a_file(self) -> bool:
+        """Whether it is a dev split that is held out, or the train split that this leaves."""
+        return self.corpus.holds_dev_out and self.name in ("train", "dev")
+
     @cached_property
     def sentences(self) -> list[Sentence]:
+        if self.is_part_of_a_file and self.name == "train":
+            return self.corpus.train_and_dev()[0]
         sentences = self.corpus.split(self.name)
         if not sentences:
             raise InputError.at(self.corpus.path, None, "too few sentences to hold a dev split out")

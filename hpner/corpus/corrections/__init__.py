@@ -1,0 +1,1 @@
+"""Corrections of the gold: a layer over a corpus, whose files never change."""
