@@ -1,6 +1,6 @@
 """Sentences as HTML, with their mentions marked in the text or set in rows under it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from html import escape
 from itertools import pairwise
 from typing import NamedTuple
@@ -29,14 +29,20 @@ class _Row(NamedTuple):
     marks: list[_Mark]
 
 
-def marked(sentences: Sequence[Sentence], palette: Palette, most_tokens: int | None = None) -> str:
+def marked(
+    sentences: Sequence[Sentence],
+    palette: Palette,
+    most_tokens: int | None = None,
+    unpromised: Container[str] = (),
+) -> str:
     """Mark the mentions in the text. Each token is set apart, to show how the text was split.
 
     A mention that crosses another's edge follows the sentence, as does an invented string.
+    Mentions of the `unpromised` types are marked as such.
     """
 
     def apart(text: str, type_: str, score: float | None, why: str) -> str:
-        opening, closing = mark_tags(type_, score, palette)
+        opening, closing = mark_tags(type_, score, palette, is_unpromised=type_ in unpromised)
         return f"<br><small>{why}:</small> {opening}{escape(text)}{closing}"
 
     paragraphs = []
@@ -44,7 +50,10 @@ def marked(sentences: Sequence[Sentence], palette: Palette, most_tokens: int | N
         words = [f"<span>{escape(token)}</span>" for token in sentence.tokens[:most_tokens]]
         nested, crossing = _nested(m for m in sentence.mentions if m.last < len(words))
         for mention in reversed(nested):  # from the inside out
-            opening, closing = mark_tags(mention.type, mention.score, palette)
+            is_unpromised = mention.type in unpromised
+            opening, closing = mark_tags(
+                mention.type, mention.score, palette, is_unpromised=is_unpromised
+            )
             words[mention.first] = opening + words[mention.first]
             words[mention.last] += closing
         more = " …" if len(sentence.tokens) > len(words) else ""
@@ -73,10 +82,17 @@ def _nested(mentions: Iterable[Mention]) -> tuple[list[Mention], list[Mention]]:
     return nested, crossing
 
 
-def mark_tags(type_: str, score: float | None, palette: Palette) -> tuple[str, str]:
+def mark_tags(
+    type_: str, score: float | None, palette: Palette, *, is_unpromised: bool = False
+) -> tuple[str, str]:
     """Give the HTML that goes before and after a mention's words."""
     label = escape(type_) if score is None else f"{escape(type_)} {score:.2f}"
-    opening = f'<mark class="hpner-type" style="--type:{palette.of_type(type_)}">'
+    look = (
+        'class="hpner-type unpromised" title="No promise"'
+        if is_unpromised
+        else 'class="hpner-type"'
+    )
+    opening = f'<mark {look} style="--type:{palette.of_type(type_)}">'
     return opening, f" <small>{label}</small></mark>"
 
 
