@@ -87,9 +87,14 @@ def read_file(
     return list(_read(file))
 
 
-def stream_file(path: Path, options: ReadOptions | None = None) -> Iterator[Sentence]:
-    """Give a file's sentences one by one, unlabelled. One that is read by line has no limit."""
-    return _read(_source_file(path, options, "text"))
+def stream_file(
+    path: Path, options: ReadOptions | None = None, lines: Iterator[str] | None = None
+) -> Iterator[Sentence]:
+    """Give a file's sentences one by one, unlabelled. One that is read by line has no limit.
+
+    A caller that has opened the file gives its `lines`, since a pipe can be read only once.
+    """
+    return _read(_source_file(path, options, "text"), lines)
 
 
 def read_any_format(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
@@ -194,11 +199,12 @@ def _source_file(path: Path, options: ReadOptions | None, role: Role) -> SourceF
     return SourceFile(path, (options or ReadOptions()).over(stored), role)
 
 
-def _read(file: SourceFile) -> Iterator[Sentence]:
+def _read(file: SourceFile, lines: Iterator[str] | None = None) -> Iterator[Sentence]:
     """Give the sentences, and then tell the user the notes on the whole file."""
     is_empty = True
+    lines = lines or read_lines(file.path, file.options.encoding)
     with naming(file.path):
-        for sentence in read_any_format(file, read_lines(file.path, file.options.encoding)):
+        for sentence in read_any_format(file, lines):
             is_empty = False
             yield sentence
     if is_empty:

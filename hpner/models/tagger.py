@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from hpner.decoding.costs import Costs
 from hpner.models import exports, folders
 from hpner.models.model import Abilities, Loading, Model
-from hpner.models.point import Point
+from hpner.models.point import AnyPoint, Point
 from hpner.models.settings import Settings, applicable, checked_settings, costs_for
 from hpner.system import locations
 from hpner.system.errors import InputError
@@ -36,7 +36,7 @@ class Tagger:
 
     name: str = field(compare=False)
     model: Model
-    point: Point | None = field(default=None, hash=False)
+    point: AnyPoint | None = field(default=None, hash=False)
 
     @property
     def abilities(self) -> Abilities:
@@ -138,7 +138,7 @@ class Tagger:
         unpromised_names = self._unpromised_names()
 
         def noted(document: Document) -> Document:
-            promised[document] = self.point.promised_types if self.point else ()
+            promised[document] = self.point.types_promised_in(document.digest) if self.point else ()
             return document
 
         for document, sentence in self.tag_documents(map(noted, documents), settings):
@@ -150,7 +150,7 @@ class Tagger:
 
     def _unpromised_names(self) -> set[int]:
         """Give the hashes of the names in training, if the promise is only for other names."""
-        is_on_new_names = self.point and self.point.on == "new-names"
+        is_on_new_names = isinstance(self.point, Point) and self.point.on == "new-names"
         names = self.model.training_names if is_on_new_names else None
         return set() if names is None else set(names.tolist())
 

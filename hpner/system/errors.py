@@ -31,6 +31,11 @@ def printable_json(encoded: str) -> str:
     return _CONTROL_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", encoded)
 
 
+def encodable(text: str) -> str:
+    """Escape what UTF-8 cannot hold, such as the undecodable bytes of a file's name."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 class InputError(ValueError):
     """Something the user can put right. Commands and pages show it without a traceback."""
 

@@ -27,13 +27,13 @@ def holds_whole_sentences(file: SourceFile, heading: Row, sample: Sequence[Row])
         return column_named(file.keys["text"], heading.cells, len(heading.cells)) is not None
     column = _text_column(file, heading.cells)
     texts = [row.cells[column] for row in sample if column < len(row.cells)]
-    if file.role == "text" and 4 * sum(map(_is_prose, texts)) > len(texts):
+    if file.role == "text" and 4 * sum(map(is_prose, texts)) > len(texts):
         return True
     columns = _label_columns(file, heading.cells).values()
     return any(_is_a_list(row.cells[c]) for row in sample for c in columns if c < len(row.cells))
 
 
-def _is_prose(cell: str) -> bool:
+def is_prose(cell: str) -> bool:
     return len(cell.split()) > 2 or (len(cell) > 8 and bool(UNSPACED.search(cell)))
 
 

@@ -12,7 +12,7 @@ Fragments = Literal["whole", "parts"]
 Offsets = Literal["code-points", "utf-16", "browser", "tokens"]
 _CHOICES = {"overlaps": Overlaps, "fragments": Fragments, "offsets": Offsets}
 # What `--keys` can name: the parts of a record or a table, and then those of a span.
-_PARTS = ("text", "tokens", "tags", "spans", "nested", "predictions", "sentence", "document")
+_PARTS = ("text", "tokens", "tags", "spans", "nested", "predictions", "sentence", "document", "id")
 _SPAN_PARTS = ("start", "end", "last", "length", "type", "score", "name")
 _SINGULARS = {"token": "tokens", "tag": "tags", "prediction": "predictions"}
 

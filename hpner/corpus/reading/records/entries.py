@@ -52,6 +52,7 @@ class Entry:
     invented: list[Invented] = field(default_factory=list)  # as `convert` wrote them
     has_failed: bool = False
     id: str = ""  # of an answer that lacks its text
+    record_id: str | int | None = None  # of a text that is only to be tagged
 
 
 @contextmanager

@@ -21,6 +21,7 @@ from hpner.corpus.reading.records.entries import (
     lowered,
     value_at,
 )
+from hpner.corpus.reading.records.ids import id_of
 from hpner.corpus.reading.records.items import Item, spans_in, strings_in
 from hpner.corpus.reading.records.label_keys import NO_LABELS, Labels, is_prodigys_answer, labels_of
 from hpner.corpus.reading.records.rivals import note_rivals
@@ -49,6 +50,8 @@ def entries_of(
         annotator = first_of(record, ("annotator", "_annotator_id", "_session_id"))
         entry.annotator = "" if annotator is None else str(annotator)
         entry.invented = _invented(file, record.pop("invented", None), at.line)
+        if file.role == "text":
+            entry.record_id = id_of(file, record, at.line)
         _fill(file, tags, record, unit, entry)
         if entry.sentence or entry.text.strip() or entry.strings:
             yield entry
@@ -254,4 +257,6 @@ def _document(file: SourceFile, record: Record) -> int | None:
         return file.document_number(str(name))
     meta = record.get("meta")
     value = meta.get("document") if isinstance(meta, dict) else record.get("document_id")
+    if isinstance(meta, dict) and "file" in meta and type(value) is int:  # each counts its own
+        return file.document_number((str(meta["file"]), value))
     return integer(value, "document") if type(value) in (int, float) else None

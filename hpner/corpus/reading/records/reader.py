@@ -42,10 +42,12 @@ def read_records(
         document = index if entry.document is None else entry.document
         if entry.sentence and entry.invented:
             yield replace(entry.sentence, invented=tuple(entry.invented))
+        elif entry.sentence and entry.record_id is not None:
+            yield replace(entry.sentence, id=entry.record_id)
         elif entry.sentence:
             yield entry.sentence
         elif file.role == "text" and not entry.tokens:
-            yield replace(unsplit(entry.text, document), line=entry.line)
+            yield replace(unsplit(entry.text, document), line=entry.line, id=entry.record_id)
         else:
             with about_record(file, entry.line, entry.number):
                 invented = _place_strings(file, entry, gold_tokens()) if entry.strings else []
@@ -56,7 +58,18 @@ def read_records(
                 sentences[0] = replace(sentences[0], invented=tuple(invented))
             if entry.tokens:  # raw text is split afresh for a model
                 file.check_length(entry.line, max(len(sentence.tokens) for sentence in sentences))
-            yield from (replace(sentence, line=entry.line) for sentence in sentences)
+            if file.role == "text":
+                sentences = _with_starts(sentences, entry)
+            yield from (replace(s, line=entry.line, id=entry.record_id) for s in sentences)
+
+
+def _with_starts(sentences: Sequence[Sentence], entry: Entry) -> list[Sentence]:
+    """Say where in its record's text each of the sentences that came with tokens starts."""
+    starts = [tokens[0][0] for tokens in entry.tokens or () if tokens]
+    return [
+        replace(sentence, source=replace(sentence.text_and_offsets(), start=start))
+        for sentence, start in zip(sentences, starts, strict=True)
+    ]
 
 
 def _place_strings(file: SourceFile, entry: Entry, gold_tokens: GoldTokens) -> list[Invented]:

@@ -1,0 +1,143 @@
+"""CSV with a text to tag on each row. A cell is kept to the character, since offsets count it."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from hpner.corpus.formats.records import read_any_records
+from hpner.corpus.formats.sentence_csv import is_prose
+from hpner.corpus.reading.headings import column_named, named
+from hpner.corpus.reading.records.ids import id_key
+from hpner.corpus.reading.records.plain import TEXT_KEYS
+from hpner.corpus.reading.records.reader import NumberedValue
+from hpner.corpus.reading.source_file import MOST_BYTES, SourceFile
+from hpner.text.sentences import Sentence
+
+SUFFIXES = (".csv", ".tsv")
+_SEPARATORS = ",;\t|"
+_LINES_ABOVE_A_HEADING = 20
+_ROWS_SAMPLED = 100
+_OF_A_TOKEN = ("tag", "gold", "predicted", "pos")
+
+
+class Heading(NamedTuple):
+    line: int
+    separator: str
+    names: list[str]
+    text_column: int
+
+
+def heading_of(file: SourceFile, head: Sequence[str]) -> Heading | None:
+    """Find the heading of a table of texts. A table of tokens has none that counts here."""
+    csv.field_size_limit(MOST_BYTES)
+    is_table = file.path.suffix.lower() in SUFFIXES or "text" in file.keys
+    lines = head[: _LINES_ABOVE_A_HEADING if is_table else 1]
+    for number, line in enumerate(lines, start=1):
+        by_separator = {each: _names(line, each) for each in _SEPARATORS}
+        separator = max(by_separator, key=lambda each: len(by_separator[each]))
+        names = by_separator[separator]
+        column = _text_column(file, names)
+        if column is None or not (is_table or id_key(names) or "id" in file.keys):
+            continue
+        heading = Heading(number, separator, names, column)
+        sample = islice(csv.reader(head[number:], delimiter=separator), _ROWS_SAMPLED)
+        if _holds_texts(file, heading, [row for row in sample if len(row) > column]):
+            return heading
+    return None
+
+
+def _names(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
+    return [cell.strip().lower() for cell in cells]
+
+
+def _text_column(file: SourceFile, names: list[str]) -> int | None:
+    if not any(names):
+        return None
+    if "text" in file.keys:
+        return column_named(file.keys["text"], names, len(names))
+    return next((names.index(key) for key in TEXT_KEYS if key in names), None)
+
+
+def _holds_texts(file: SourceFile, heading: Heading, rows: list[list[str]]) -> bool:
+    """Tell whole texts from tokens, from lists of tokens, and from Label Studio's annotations."""
+    texts = [row[heading.text_column] for row in rows]
+    token_columns = set(named("token", heading.names)) - {heading.text_column}
+    if "annotation_id" in heading.names or "tokens" in file.keys:
+        return False
+    if "text" in file.keys:
+        return True
+    if token_columns or (texts and all(text.startswith(("['", '["')) for text in texts)):
+        return False
+    if 4 * sum(map(is_prose, texts)) > len(texts):
+        return True
+    if any(named(kind, heading.names) for kind in _OF_A_TOKEN):
+        return False
+    key = file.keys.get("id", "").lower() or id_key(heading.names)
+    if key not in heading.names:
+        return not texts or any(" " in text for text in texts)
+    column = heading.names.index(key)
+    ids = [row[column] for row in rows if len(row) > column]
+    return len(set(ids)) == len(ids)  # tokens share their sentence's or their document's id
+
+
+def read_texts(file: SourceFile, heading: Heading, lines: Iterable[str]) -> Iterator[Sentence]:
+    """Read a record from each row. The lines must have their own ends."""
+    remaining = iter(lines)
+    titles = [line for line in islice(remaining, heading.line) if line.strip(" \r\n" + _SEPARATORS)]
+    file.note("lines above the heading, left out", None, len(titles) - 1)
+    yield from read_any_records(file, _records(file, heading, remaining))
+    for note in file.notes.values():
+        file.options.hear(note)
+
+
+def _records(file: SourceFile, heading: Heading, lines: Iterator[str]) -> Iterator[NumberedValue]:
+    names = heading.names
+    for line, cells in _rows(file, heading, lines):
+        if any(cell.strip() for cell in cells[len(names) :]):
+            cause = f"too many columns: {len(cells)} under {len(names)} headings"
+            raise file.fault(line, f"{cause}; put a text that has the separator in quotation marks")
+        cells += [""] * (len(names) - len(cells))
+        record = {name: cell.strip() for name, cell in zip(names, cells, strict=False)}
+        is_heading_again = [cell.strip("\ufeff ").lower() for cell in cells] == names
+        if any(record.values()) and not is_heading_again:
+            text = cells[heading.text_column]
+            text_key = file.keys.get("text", "text").lower()
+            yield line, record | {"text": text, text_key: text}
+
+
+def _rows(
+    file: SourceFile, heading: Heading, lines: Iterator[str]
+) -> Iterator[tuple[int, list[str]]]:
+    if heading.separator == "\t":
+        lines = _with_quotes_closed(lines)
+    reader = csv.reader(lines, delimiter=heading.separator, strict=True)
+    line = heading.line + 1
+    try:
+        for cells in reader:
+            yield line, cells
+            line = heading.line + reader.line_num + 1
+    except csv.Error as error:
+        advice = 'in CSV, a text with " in it stands in quotation marks, and has "" there'
+        raise file.fault(line, f"a quotation mark is not closed ({error}); {advice}") from None
+
+
+def _with_quotes_closed(lines: Iterator[str]) -> Iterator[str]:
+    """Quote the cells of a row whose text starts with a quotation. TSV often quotes nothing."""
+    is_inside_a_cell = False
+    for line in lines:
+        if '"' in line and not is_inside_a_cell and _goes_on_after_a_quotation(line):
+            cells = line.rstrip("\r\n").replace('"', '""').split("\t")
+            line = "\t".join(f'"{cell}"' for cell in cells) + "\n"
+        elif is_inside_a_cell or '\t"' in f"\t{line}":
+            is_inside_a_cell ^= line.count('"') % 2 == 1
+        yield line
+
+
+def _goes_on_after_a_quotation(line: str) -> bool:
+    try:
+        next(csv.reader([line], delimiter="\t", strict=True))
+    except csv.Error as error:
+        return "expected after" in str(error)
+    return False
