@@ -71,8 +71,10 @@ def train_best(request: Request, base: Run, out: Path, watcher: Watcher) -> Ense
 def _best_members(base: Run) -> tuple[list[Run], tuple[float, ...]]:
     """Plan several seeds and, where it is wanted, a fine-tuned member that counts as them all."""
     first = base.options.seed
-    seeds = [base.with_options(seed=first + n, fine_tune=None) for n in range(BEST_MEMBERS)]
     is_wanted = base.options.fine_tune
+    seeds = [base.with_options(seed=first + n, fine_tune=None) for n in range(BEST_MEMBERS)]
+    if is_wanted is False and seeds[0].fine_tunes:  # by default, a fine-tuned start goes on tuning
+        seeds = [seed.with_options(fine_tune=False) for seed in seeds]
     if is_wanted is None:
         is_small = token_counts(base.data.train).sum() <= MOST_TOKENS_TUNED_ON_A_CPU
         is_wanted = is_small or choose_device(base.options.device).type == "cuda"

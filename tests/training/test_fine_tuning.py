@@ -125,6 +125,13 @@ def test_the_best_recipe_adds_a_fine_tuned_member_where_that_is_quick_or_asked_f
     assert weights == ((1, 1, 1, 3) if has_member else ())
 
 
+@pytest.mark.parametrize(("fine_tune", "is_trained"), [(None, True), (False, False)])
+def test_the_best_recipe_leaves_a_students_encoder_alone_when_told_to(write, fine_tune, is_trained):
+    options = Options("semi-crf", init="distilled", fine_tune=fine_tune)
+    runs, _ = ensembles._best_members(Run.prepare(Corpus.open(write(TINY_CORPUS)), options))
+    assert [run.fine_tunes for run in runs] == [is_trained] * BEST_MEMBERS
+
+
 def test_the_time_is_said_before_the_first_epoch(backbone, write, tmp_path):
     options = ["--backbone", backbone, "--epochs", "1", "--out", tmp_path / "out"]
     said = run("train", write(TINY_CORPUS), *options).err
