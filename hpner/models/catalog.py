@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from hpner.models import registry
+from hpner.models import registry, removed_corpora
 from hpner.models.model import Model
 from hpner.models.point import POINT_NAME, read_point
 from hpner.models.renaming import Renames, renamed
@@ -111,7 +111,8 @@ def _open_tagger(name: str, folder: Path, place: str = "models") -> Tagger:
     if point and not registry.kind_in(folder):
         cause = "it holds thresholds for a system's predictions, and no model"
         raise InputError.at(folder, None, cause)
-    tagger = Tagger(name, registry.open_model(folder, place), point)
+    model = removed_corpora.detached(registry.open_model(folder, place), folder)
+    tagger = Tagger(name, model, point)
     try:
         for type_ in tagger.settings.cutoffs:  # a misspelt type would leave the real one uncut
             check_type(type_, tagger.types, "this model's")

@@ -1,11 +1,12 @@
 """Adding corpora, predictions and models to the workspace, and taking them out."""
 
-import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from hpner.corpus import writers
 from hpner.corpus.catalog import corpora
 from hpner.corpus.documents import split_three_ways
 from hpner.corpus.formats.parquet import label_names_beside
@@ -13,7 +14,7 @@ from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.reading.sidecar import SIDECAR_NAME, sidecar_content, stored_options
 from hpner.evaluation.measures.pairing import Labelled, Paired, pair
 from hpner.evaluation.splits import Split
-from hpner.models import catalog
+from hpner.models import catalog, removed_corpora
 from hpner.models.kinds.predictions import Predicted, Predictions, check_scores
 from hpner.models.model import Model
 from hpner.models.tagger import Tagger
@@ -22,10 +23,7 @@ from hpner.system.errors import InputError
 from hpner.system.files import new_folder, write_whole
 from hpner.system.files import remove as remove_path
 from hpner.text.mention_table import MentionTable
-from hpner.text.records import as_record
-from hpner.text.sentences import Sentence
-from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
-from hpner.workspace import jobs, names, uploads
+from hpner.workspace import corrections, jobs, leftovers, names, uploads
 
 _SYNONYMS = [
     {"org", "organization", "organisation", "corporation", "company"},
@@ -43,32 +41,73 @@ def corpus_folder(name: str) -> Path:
     return locations.home() / "corpora" / name
 
 
-def add_corpus(name: str, files: Mapping[str, Path], options: ReadOptions) -> None:
-    """Copy each split's file into the workspace as it is, with the options for reading it."""
+@contextmanager
+def new_corpus(name: str) -> Iterator[Path]:
+    """Fill the folder that this yields, which then becomes a corpus with nothing attached to it."""
     names.check_name(name, is_a_corpus)
-    for path in files.values():
-        uploads.read(path, options)
+    place = corpus_folder(name)
+    if leftovers.jobs_on(place):  # a corpus of this name was deleted outside the app
+        leftovers.clear(place)
+    corrections.forget(place)
+    with new_folder(place) as folder:
+        yield folder
+
+
+def add_corpus(
+    name: str,
+    files: Mapping[str, Path],
+    options: ReadOptions,
+    encodings: Mapping[str, str | None] | None = None,
+) -> None:
+    """Copy each split's file into the workspace as it is, with the options for reading it.
+
+    A split's entry in `encodings` outranks the encoding in `options`.
+    """
+    names.check_name(name, is_a_corpus)
+    encoding_of = {}
+    for split, path in files.items():
+        encoding = (encodings or {}).get(split) or options.encoding or stored_options(path).encoding
+        uploads.read(path, replace(options, encoding=encoding))
+        if encoding:
+            encoding_of[split] = encoding
     first = next(iter(files.values()))
     options = options.over(stored_options(first))
     options = replace(options, labels=options.labels or tuple(label_names_beside(first)) or None)
-    with new_folder(corpus_folder(name)) as folder:
-        uploads.copy_splits(files, folder)
-        (folder / SIDECAR_NAME).write_bytes(sidecar_content(options))
+    with new_corpus(name) as folder:
+        copies = {split: uploads.copy_split(path, split, folder) for split, path in files.items()}
+        by_name = {copies[split].name: encoding for split, encoding in encoding_of.items()}
+        write_whole(
+            folder / SIDECAR_NAME, sidecar_content(replace(options, encoding=None), by_name)
+        )
 
 
 def add_split_copy(corpus: str) -> str:
-    """Add all a corpus's text again as train, dev and test, and give the copy's name."""
+    """Add all a corpus's text again as train, dev and test, and give the copy's name.
+
+    The split is the same every time, so a copy that is already here is not made again.
+    """
     path = corpora().get(corpus)
     if not path:
         raise InputError(f"the corpus {corpus} has been removed")
     files = [read.sentences for read in uploads.read_corpus(path).values()]
-    parts = split_three_ways(files)
-    name = names.free_name(f"{corpus}-split", is_a_corpus)
-    with new_folder(corpus_folder(name)) as folder:
-        for split, sentences in parts.items():
-            write_whole(folder / f"{split}.jsonl", map(_whole_line, raw_texts(sentences)))
-        if stored_options(path).overlaps == "keep":
-            (folder / SIDECAR_NAME).write_bytes(sidecar_content(ReadOptions(overlaps="keep")))
+    contents = {
+        f"{split}.jsonl": "".join(writers.as_json_lines(sentences)).encode()
+        for split, sentences in split_three_ways(files).items()
+    }
+    if stored_options(path).overlaps == "keep":
+        contents[SIDECAR_NAME] = sidecar_content(ReadOptions(overlaps="keep"))
+
+    def is_another_corpus(name: str) -> bool:
+        copies = {corpus_folder(name) / file: content for file, content in contents.items()}
+        is_the_copy = all(p.is_file() and p.read_bytes() == each for p, each in copies.items())
+        return is_a_corpus(name) and not is_the_copy
+
+    with names.one_at_a_time():
+        name = names.free_name(f"{corpus}-split", is_another_corpus)
+        if not is_a_corpus(name):
+            with new_corpus(name) as folder:
+                for file, content in contents.items():
+                    write_whole(folder / file, content)
     return name
 
 
@@ -148,21 +187,16 @@ def removable() -> dict[str, dict[str, Path]]:
 
 
 def remove(path: Path) -> None:
-    """Delete something, and the finished job that made it, which would keep its name taken."""
-    remove_path(path)
+    """Delete something, and the finished job that made it, which would keep its name taken.
+
+    A corpus takes its jobs and its corrections with it.
+    """
+    with names.one_at_a_time():
+        if path == corpus_folder(path.name):
+            leftovers.clear(path)
+            corrections.forget(path)
+        remove_path(path)
+        removed_corpora.forget(path)
     job = jobs.listed()[0].get(path.name)
     if job and job.request.destination(job.name, locations.home()) == path:
         jobs.forget(job.name)
-
-
-def _whole_line(sentences: list[Sentence]) -> bytes:
-    """Write a sentence of tokens, or a raw text's sentences, which must stay raw text."""
-    first = sentences[0]
-    if first.is_raw:
-        spans = [[span.start, span.end, span.type] for span in spans_in_whole(sentences)]
-        text = whole_text(sentences)[0]
-        record = {"text": text, "spans": spans, "meta": {"document": first.document}}
-    else:
-        columns = {"pos": first.pos, "chunk": first.chunk}
-        record = as_record(first) | {name: values for name, values in columns.items() if values}
-    return f"{json.dumps(record)}\n".encode()

@@ -10,7 +10,7 @@ from hpner.networks.storage.card import EpochResult
 from hpner.system import versioned
 from hpner.system.files import write_whole
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 has no corrections
 REQUEST_NAME = "job.json"
 State = Literal["running", "finished", "failed", "cancelled", "interrupted"]
 _RESERVED_BYTES = 64 * 1024

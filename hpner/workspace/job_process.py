@@ -51,8 +51,7 @@ class _Reporter:
         now = time.monotonic()
         if now - self._reported_at < _REPORT_SECONDS:
             return
-        if self._folder.stop_sign.exists():
-            raise _Cancelled
+        self.stop_if_cancelled()
         self._reported_at = now
         self._first_report = self._first_report or (now, share)
         first_time, first_share = self._first_report
@@ -60,6 +59,10 @@ class _Reporter:
         left = round((now - first_time) / gained * (1 - share)) if gained > 0 else None
         self._status = replace(self._status, share_done=share, seconds_left=left)
         self._folder.write_status(self._status)
+
+    def stop_if_cancelled(self, *_heard: object) -> None:
+        if self._folder.stop_sign.exists():
+            raise _Cancelled
 
     def ended(self, state: State, cause: str = "") -> None:
         last = replace(self._status, state=state, cause=cause, seconds_left=None)
@@ -72,8 +75,10 @@ def _work(job: jobs.Request, out: Path, reporter: _Reporter) -> None:
 
     from hpner.training.train import train
 
+    reporter.stop_if_cancelled()
     torch.set_num_threads(1)  # a second thread gains little, and the app needs a core
     corpus = Corpus.open(Path(job.corpus), ReadOptions(hear=lambda note: reporter.noted(str(note))))
+    corpus = replace(corpus, corrections=job.corrections)
     if job.task in jobs.PAPER_TASKS:
         paper = jobs.PAPER_TASKS[job.task]
         with open_workers(None, None, job.options.training_device) as workers:
@@ -82,7 +87,7 @@ def _work(job: jobs.Request, out: Path, reporter: _Reporter) -> None:
     goal, members = _GOALS[job.task], job.scale.members
     request = Request(goal, corpus, job.options, out, keeps_finished=True, members=members)
     hearers = (reporter.started, reporter.advanced, reporter.finished_epoch, reporter.noted)
-    train(request, Watcher(*hearers, counted=reporter.counted))
+    train(request, Watcher(*hearers, reporter.stop_if_cancelled, reporter.counted))
 
 
 def main(path: Path) -> None:

@@ -5,11 +5,13 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from hpner.corpus.corrections.correction import Correction
 from hpner.models.kinds.ensemble import RECIPE_FOLDER
 from hpner.networks.storage.card import CARD_NAME, MEMBERS_FOLDER
 from hpner.system import locations
@@ -25,7 +27,7 @@ PAPER_TASKS: dict[Task, Paper] = {
     "curves": "structure-regularization",
 }
 _PROGRAM = "hpner.workspace.job_process"
-_START_SECONDS = 30
+_START_SECONDS, _STOP_SECONDS = 30, 45
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Request:
     listed_as: str  # the corpus's name
     options: Options
     scale: Scale  # of a paper's experiments, or of an "ensemble", which is a bootstrap
+    corrections: tuple[Correction, ...] = ()  # of the gold, as they were when it started
 
     def destination(self, name: str, home: Path) -> Path:
         return home / ("papers" if self.task in PAPER_TASKS else "models") / name
@@ -47,6 +50,7 @@ class Job:
     name: str
     request: Request
     status: Status
+    is_stopping: bool = False  # it is cancelled, and has not yet reached its next step
 
 
 def listed() -> tuple[dict[str, Job], list[InputError]]:
@@ -60,7 +64,9 @@ def listed() -> tuple[dict[str, Job], list[InputError]]:
         try:
             with naming(file):
                 start_times[name] = file.stat().st_mtime
-            jobs.append(Job(name, folder.request(Request), folder.status()))
+            status = folder.status()
+            is_stopping = status.state == "running" and folder.stop_sign.exists()
+            jobs.append(Job(name, folder.request(Request), status, is_stopping))
         except InputError as fault:
             if file.exists():  # or another tab has just discarded it
                 faults.append(fault)
@@ -68,12 +74,22 @@ def listed() -> tuple[dict[str, Job], list[InputError]]:
     return {job.name: job for job in jobs}, faults
 
 
-def start(name: str, request: Request) -> None:
-    with names.taking(name):
+def start(name: str, request: Request) -> str:
+    """Start a job, and give its name.
+
+    If a job is already doing just this, as after a double click, give that one's name instead.
+    """
+    names.check_name(name, is_taken=lambda _: False)
+    with names.one_at_a_time():
+        for job in listed()[0].values():
+            if job.request == request and job.status.state == "running" and not job.is_stopping:
+                return job.name
+        names.check_name(name)
         with new_folder(_folder(name).path) as partial:
             JobFolder(partial).write_status(Status())
             JobFolder(partial).write_request(asdict(request))
         _spawn(_folder(name))
+    return name
 
 
 def resume(name: str) -> None:
@@ -89,6 +105,16 @@ def resume(name: str) -> None:
 def cancel(name: str) -> None:
     """Stop a job at its next step. It keeps its progress."""
     _folder(name).stop_sign.touch()
+
+
+def stop(job_names: Sequence[str]) -> None:
+    """Cancel any of these jobs that run, and wait until they have ended."""
+    running = [name for name in job_names if _folder(name).is_alive()]
+    for name in running:
+        cancel(name)
+    for name in running:
+        if _folder(name).is_alive(_STOP_SECONDS):
+            raise InputError(f"the job {name} is cancelled, and still ending; try again in a while")
 
 
 def forget(name: str) -> None:

@@ -4,8 +4,7 @@ import os
 from dataclasses import dataclass
 
 from hpner.system.errors import InputError
-from hpner.system.files import new_folder
-from hpner.workspace import adding, names
+from hpner.workspace import adding
 
 _HOST = "https://raw.githubusercontent.com"
 _CONLL_2002 = "teropa/nlp/f89bc5a15b516208de1cfe2abe9692b7ed9a43e2/resources/corpora/conll2002"
@@ -76,9 +75,8 @@ def download(name: str) -> None:
 
     corpus = PUBLIC_CORPORA[name]
     host = (os.environ.get("HPNER_MIRROR") or _HOST).rstrip("/")
-    names.check_name(name, adding.is_a_corpus)
     pooch.get_logger().setLevel("WARNING")
-    with new_folder(adding.corpus_folder(name)) as folder:
+    with adding.new_corpus(name) as folder:
         for file, sha256 in corpus.files.items():
             url = f"{host}/{corpus.place}/{file}"
             try:

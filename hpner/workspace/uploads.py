@@ -3,24 +3,23 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
 from hpner.corpus.files import content_digest, parts_of, read_file
 from hpner.corpus.reading.options import Note, ReadOptions
-from hpner.corpus.reading.shards import joined
 from hpner.corpus.reading.source_file import Role
-from hpner.corpus.splits import Corpus, splits_named_in
+from hpner.corpus.splits import Corpus
 from hpner.evaluation.splits import Split
-from hpner.system import locations
-from hpner.system.errors import InputError, naming, shorten
+from hpner.system.errors import InputError, printable
 from hpner.text.sentences import Sentence
+from hpner.workspace import sources, unpacking
 
-_STAGING, _BRAT_FOLDER = "hpner-upload-", "brat files"
-_NOT_SPLITS = ("dataset_info.json", "reading.json")
-_BRAT_ENDINGS = (".txt", ".ann", ".conf", *_NOT_SPLITS)
+_STAGING = "hpner-upload-"
+_BRAT_FOLDER = Path("brat files")
+_BRAT_ENDINGS = (".txt", ".ann", ".conf", *sources.ABOUT_OTHER_FILES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,55 +38,40 @@ class _Gold:
 
 
 class Staged:
-    """Uploads in a folder of their own, which goes when this does."""
+    """Uploads in a folder of their own, which goes when this does. `files` are their sources.
+
+    An upload's name may lead through folders, and a zip archive is unpacked.
+    """
 
     def __init__(self, uploads: Sequence[tuple[str, bytes]]) -> None:
-        self._folder = tempfile.TemporaryDirectory(prefix=_STAGING)
-        names = [safe_file_name(name) for name, _ in uploads]
-        is_brat = any(name.lower().endswith(".ann") for name in names)
-        for name in names:
-            if names.count(name) > 1:
-                raise InputError(f"two of the files are named {shorten(name)}; rename one")
-        folder = Path(self._folder.name, _BRAT_FOLDER if is_brat else "")
-        with naming(folder):
-            folder.mkdir(exist_ok=True)
-            for name, (_, content) in zip(names, uploads, strict=True):
-                if is_brat and not name.lower().endswith(_BRAT_ENDINGS):
-                    raise InputError(f"{name} is no brat file; add it on its own")
-                (folder / name).write_bytes(content)
-        splits = joined(folder / name for name in names if name not in _NOT_SPLITS)
-        self.files = [folder] if is_brat else splits
+        self._temporary = tempfile.TemporaryDirectory(prefix=_STAGING)
+        self.folder = Path(self._temporary.name)
+        places = _with_brat_files_together([unpacking.place_of(name) for name, _ in uploads])
+        contents = [content for _, content in uploads]
+        unpacking.write_out(list(zip(places, contents, strict=True)), self.folder)
+        tops = dict.fromkeys(place.parts[0] for place in places)
+        chosen = [self.folder / name for name in tops if name not in sources.ABOUT_OTHER_FILES]
+        self.files = sources.sources_among(chosen)
 
     def shown(self, message: object) -> str:
-        """Word a message without the folder, which means nothing to the user."""
-        return str(message).replace(f"{self._folder.name}/", "")
+        return without_staging_folders(str(message))
 
 
-def safe_file_name(name: str) -> str:
-    """Keep a name's last part, in characters that lead nowhere, since a browser can send any."""
-    plain = re.sub(r"[^\w.+ -]", "_", re.split(r"[/\\]", name)[-1])
-    return plain.encode()[-150:].decode(errors="ignore").strip(". ") or "upload"
+def _with_brat_files_together(places: list[Path]) -> list[Path]:
+    """Put the brat files that came in no folder into one, since they are read together."""
+    loose = {p for p in places if len(p.parts) == 1 and not unpacking.is_an_archive(p.name)}
+    if not any(place.suffix.lower() == ".ann" for place in loose):
+        return places
+    for place in sorted(loose):
+        if not place.name.lower().endswith(_BRAT_ENDINGS):
+            raise InputError(f"{place} is no brat file; put the brat files in a zip archive")
+    return [_BRAT_FOLDER / place if place in loose else place for place in places]
 
 
-def picked(path: str) -> list[Path]:
-    """Give a file, or the splits of a folder, on the machine that runs the app."""
-    return list(Corpus.open(locations.user_path(path.strip().strip("\"'"))).files.values())
-
-
-def likely_splits(files: Sequence[Path]) -> list[str]:
-    """Guess each file's split from its name. Failing that, test comes first: it needs no other."""
-    named = [next(iter(splits_named_in(path.name)), None) for path in files]
-    free = [split for split in ("test", "train", "dev") if split not in named]
-    return [split or (free.pop(0) if free else "test") for split in named]
-
-
-def likely_name(files: Sequence[Path]) -> str:
-    """Guess a corpus's name: its folder's, or else the first file's without its split."""
-    folder = files[0].resolve().parent.name
-    if len(files) > 1 and not folder.startswith(_STAGING):
-        return folder
-    words = re.split(r"[\W_]+", files[0].name.partition(".")[0])
-    return "-".join(word for word in words if word and not splits_named_in(word)) or "my-corpus"
+def without_staging_folders(message: str) -> str:
+    """Name each upload in a message as the user knows it."""
+    start = re.escape(printable(str(Path(tempfile.gettempdir(), _STAGING))))
+    return re.sub(rf"{start}\w+[/\\]?", "", message)
 
 
 def read(path: Path, options: ReadOptions, role: Role = "gold") -> Read:
@@ -118,14 +102,14 @@ def _read_predictions(path: Path, options: ReadOptions, gold: _Gold, _content: s
     return Read(read_file(path, options, "predictions", gold.split.sentences), tuple(notes))
 
 
-def copy_splits(files: Mapping[str, Path], folder: Path) -> None:
-    for split, path in files.items():
-        if not path.is_file():
-            for file in parts_of(path):
-                copy = folder / split / file.relative_to(path if path.is_dir() else path.parent)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, copy)
-        else:
-            suffix = path.suffix.lower()
-            is_kept = suffix in (".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv")
-            shutil.copyfile(path, folder / f"{split}{suffix if is_kept else '.txt'}")
+def copy_split(path: Path, split: str, folder: Path) -> Path:
+    """Copy a source into a corpus's folder, under a name that says its split."""
+    if path.is_file():
+        suffix = path.suffix.lower()
+        is_kept = suffix in (".csv", ".json", ".jsonl", ".ndjson", ".parquet", ".tsv")
+        return shutil.copyfile(path, folder / f"{split}{suffix if is_kept else '.txt'}")
+    for file in parts_of(path):
+        copy = folder / split / file.relative_to(path if path.is_dir() else path.parent)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(file, copy)
+    return folder / split

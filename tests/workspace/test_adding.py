@@ -24,7 +24,9 @@ def test_no_name_places_a_file_outside_the_workspace(tmp_path, monkeypatch, name
     (scratch := tmp_path / "deep/er").mkdir(parents=True)
     monkeypatch.setattr("tempfile.tempdir", str(scratch))
     staged = uploads.Staged([(name, GOLD.encode())])
-    assert staged.files[0].resolve().parent.parent == scratch
+    assert (
+        staged.files[0].resolve().is_relative_to(staged.folder) and staged.folder.parent == scratch
+    )
     with pytest.raises(InputError, match="cannot be a name"):
         adding.add_corpus(name, {"test": staged.files[0]}, ReadOptions())
     adding.add_corpus("mine", {"test": staged.files[0]}, ReadOptions())
@@ -133,3 +135,22 @@ def test_a_split_copy_keeps_parts_of_speech_and_chunks(write):
     write("Oslo NNP B-NP B-LOC\n\n" * 20, "workspace/corpora/mine")
     [sentence, *_] = hpner.read(f"{adding.add_split_copy('mine')}/test.jsonl")
     assert (sentence.pos, sentence.chunk) == (("NNP",), ("B-NP",))
+
+
+def test_a_split_copy_is_made_once_unless_its_corpus_has_changed(write):
+    write("Oslo B-LOC\n\n" * 20, "workspace/corpora/mine")
+    assert adding.add_split_copy("mine") == adding.add_split_copy("mine") == "mine-split"
+    write("Bergen B-LOC\n\n" * 20, "workspace/corpora/mine")
+    assert adding.add_split_copy("mine") == "mine-split-2"
+
+
+def test_each_split_keeps_its_own_encoding(write):
+    words = {"train": ("Malmö", "cp1252"), "dev": ("Омск", "cp1251"), "test": ("東京", "utf-8")}
+    files = {s: write(f"{word} B-LOC\n".encode(code), s) for s, (word, code) in words.items()}
+    write("Омск".encode("cp1251"), "brat/a.txt")
+    files["dev"] = write("T1\tLOC 0 4\tОмск".encode("cp1251"), "brat/a.ann").parent
+    adding.add_corpus("mine", files, ReadOptions(), {"train": "cp1252", "dev": "cp1251"})
+    read = uploads.read_corpus(adding.corpus_folder("mine"))
+    assert {s: read[s].sentences[0].tokens[0] for s in read} == {
+        s: w for s, (w, _) in words.items()
+    }
