@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from hpner.ui import frame, header, widgets
+from hpner.ui import controls, frame, header, widgets
 from hpner.ui.corpus_view import CorpusView
-from hpner.ui.data import changes, corpora, dictionary, models, systems, vote
+from hpner.ui.data import changes, corpora, dictionary, inputs, models, removal, systems, vote
 from hpner.workspace import adding, uploads
 
 UPLOAD, PUBLIC = "Add a corpus", "Download a public corpus"
@@ -16,24 +16,26 @@ SYSTEM_FORMS = {
     "Make a vote": vote.form,
     "Rename types": models.renaming_form,
 }
+FORM = controls.Choice("form", [UPLOAD, PUBLIC, *SYSTEM_FORMS])
 
 frame.enter()
+change = changes.take_latest()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     name, path = header.choose_corpus(st.container(width=280), "data")
-    changes.removal_menu()
-choices = [UPLOAD, PUBLIC, *SYSTEM_FORMS]
-choice = st.segmented_control(
-    "Add", choices, default=UPLOAD, required=True, label_visibility="collapsed"
-)
-changes.show_latest()
+    removal.menu()
+look = {"required": True, "label_visibility": "collapsed"}
+st.segmented_control("Add", FORM.options, **look, **FORM.bound(inputs.start_afresh))
+with st.container():
+    if change:
+        changes.show(change)
 
-with widgets.explained():
-    if choice == UPLOAD:
+with st.container(), widgets.explained():
+    if FORM.value == UPLOAD:
         corpora.upload_form()
-    elif choice == PUBLIC:
+    elif FORM.value == PUBLIC:
         corpora.download_list()
     else:
-        SYSTEM_FORMS[choice](name, CorpusView.open(path, adding.systems()))
+        SYSTEM_FORMS[FORM.value](name, CorpusView.open(path, adding.systems()))
 
 widgets.heading(f"In {name}")
 with widgets.waiting("Reading the corpus"):

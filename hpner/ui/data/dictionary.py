@@ -4,12 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
+from hpner.corpus.reading.options import ReadOptions
 from hpner.models.file_digests import files_digest
 from hpner.models.kinds.dictionary import Dictionary
 from hpner.models.names.listing import Listing, list_names
 from hpner.models.tagger import Tagger
 from hpner.system.errors import InputError, counted, in_words
-from hpner.ui import widgets
+from hpner.ui import fields, widgets
 from hpner.ui.corpus_view import CorpusView
 from hpner.ui.data import inputs, models, systems
 
@@ -21,26 +22,25 @@ def form(corpus: str, view: CorpusView) -> None:
         "A CSV file with the columns name and type. The longest name that fits the words is "
         "tagged. A dictionary has no scores, so it is one point, and not a curve."
     )
-    files, shown = inputs.files("File of names", "A row for each name.")
-    if not files:
+    chosen = inputs.files("File of names", "A row for each name.", takes_folders=False)
+    if not chosen:
         return
-    ignore_case = st.checkbox("Match in any case", key=inputs.key("any case"), help=_ABOUT_CASE)
-    with st.expander("Reading options"):
-        example = "UTF-8, cp1252 or shift-jis"
-        encoding = st.text_input("Encoding", key=inputs.key("code"), placeholder=example, width=300)
-    with inputs.explained(shown):
-        if len(files) > 1:
-            raise InputError("A dictionary is made of one file; add these one at a time.")
-        reading = files[0], files_digest(files), encoding.strip() or None, ignore_case
-        types = _listing(*reading, {}).types_in_file
-        renames = inputs.renames(types, view.gold_types)
-        listing = _listing(*reading, {old: new for old, new in renames.items() if old != new})
-        for note in listing.notes:
-            widgets.warning(shown(note))
-        st.markdown(widgets.literal(_summary(listing, view)))
-        name = models.confirmed_name(files[0].stem, "Add this dictionary")
-        if name:
-            models.add(name, Dictionary.of(listing, corpus), view)
+    if len(chosen) > 1:
+        raise InputError("A dictionary is made of one file; add these one at a time.")
+    [(path, file)] = chosen.items()
+    with widgets.row("bottom"):
+        encoding = inputs.with_encoding(ReadOptions(), file).encoding
+        ignore_case = fields.checkbox("Match in any case", f"{inputs.FORM}case", help=_ABOUT_CASE)
+    reading = path, files_digest([path]), encoding, ignore_case
+    types = _listing(*reading, {}).types_in_file
+    renames = inputs.renames(types, view.gold_types)
+    listing = _listing(*reading, {old: new for old, new in renames.items() if old != new})
+    for note in listing.notes:
+        widgets.warning(str(note))
+    st.markdown(widgets.literal(_summary(listing, view)))
+    name = models.confirmed_name(path.stem, "Add this dictionary")
+    if name:
+        models.add(name, Dictionary.of(listing, corpus), view)
 
 
 @st.cache_resource(max_entries=2, ttl=600, show_spinner="Reading the names")

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 import streamlit as st
 
 from hpner.corpus.files import format_names
 from hpner.corpus.reading.options import Fragments, Offsets, Overlaps, ReadOptions
-from hpner.system.errors import InputError
-from hpner.ui import widgets
-from hpner.workspace import adding, uploads
+from hpner.corpus.splits import Corpus
+from hpner.system import locations
+from hpner.system.errors import InputError, in_words, naming
+from hpner.ui import controls, fields, widgets, wording
+from hpner.workspace import adding, sources, unpacking, uploads
 
+# Every form's fields begin with the first. Those that suit only the chosen files, with the second.
+FORM, DETAIL = "add_", "add_this_"
 _ROUND, _STAGED = "upload_round", "staged_uploads"
+_ABOUT_ENCODINGS = "Such as cp1252, cp1251 or shift-jis."
 _TYPED_OPTIONS = {  # an example of each, and its help
-    "encoding": ("UTF-8", "Such as cp1252, cp1251 or shift-jis."),
+    "encoding": ("UTF-8", f"For each file that has none of its own. {_ABOUT_ENCODINGS}"),
     "labels": ("O,B-PER,I-PER", "The names of integer tags, in order."),
     "annotator": ("a name, first or last", "Whose work to keep where they disagree."),
     "keys": ("text=body,spans=found", "Which keys or columns hold what, as PART=KEY."),
@@ -30,13 +35,9 @@ _CHOSEN_OPTIONS = {
     ),
     "offsets": (get_args(Offsets), "What offsets count. A browser counts an emoji as two."),
 }
+_UNDER_READING_OPTIONS = {*_TYPED_OPTIONS, *_CHOSEN_OPTIONS, "tag-column"} - {"encoding"}
 
-
-class Chosen(NamedTuple):
-    """The files that the user chose. `shown` words a message about them for the user."""
-
-    files: list[Path]
-    shown: Callable[[object], str] = str
+Chosen = dict[Path, Path]  # each source, with its name as the user knows it
 
 
 def key(widget: str) -> str:
@@ -47,60 +48,108 @@ def key(widget: str) -> str:
 def start_afresh() -> None:
     st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
     st.session_state.pop(_STAGED, None)
+    fields.clear(FORM)
 
 
-def files(label: str, about: str) -> Chosen:
+def clear_details() -> None:
+    fields.clear(DETAIL)
+
+
+def files(label: str, about: str, *, is_corpus: bool = False, takes_folders: bool = True) -> Chosen:
     """Ask for files, as uploads or by a path. Uploads are written out once, until they change."""
     left, right = st.columns([3, 2], gap="medium")
-    sent = left.file_uploader(label, accept_multiple_files=True, key=key(label), help=about)
-    typed = right.text_input(
-        "Or a path on this machine",
-        key=key(f"{label} path"),
-        disabled=bool(sent),
-        placeholder="a file or a folder",
+    sent_place = left.container()
+    with left:
+        by_folder = takes_folders and fields.checkbox("Upload whole folders", f"{FORM}folders")
+    sent = sent_place.file_uploader(
+        label,
+        accept_multiple_files="directory" if by_folder else True,
+        key=key(f"{label} {by_folder}"),
+        help=about,
+        on_change=clear_details,
     )
-    if not sent:
-        return Chosen(uploads.picked(typed) if typed.strip() else [])
-    ids = [file.file_id for file in sent]
-    if st.session_state.get(_STAGED, ([],))[0] != ids:
-        st.session_state[_STAGED] = ids, uploads.Staged([(f.name, f.getvalue()) for f in sent])
+    with right:
+        look = {
+            "disabled": bool(sent),
+            "placeholder": "a file or a folder" if takes_folders else None,
+        }
+        typed = fields.text("Or a path on this machine", f"{FORM}path", "", clear_details, **look)
+    if sent:
+        identity = [file.file_id for file in sent]
+        return _staged(identity, lambda: [(file.name, file.getvalue()) for file in sent])
+    if not typed:
+        return {}
+    return _at_path(locations.user_path(typed.strip("\"'")), is_corpus=is_corpus)
+
+
+def _at_path(path: Path, *, is_corpus: bool) -> Chosen:
+    if path.is_file() and unpacking.is_an_archive(path.name):
+        with naming(path):
+            identity = path, path.stat().st_mtime_ns
+            return _staged(identity, lambda: [(path.name, path.read_bytes())])
+    if path.is_dir() and not is_corpus:
+        found = sources.sources_in(path)
+    else:
+        found = list(Corpus.open(path).files.values())
+    if not found:
+        raise InputError.at(path, None, "this folder holds no file to read")
+    top = Path(path.resolve().name if path.is_dir() else path.name)
+    return {source: top / source.relative_to(path) for source in found}
+
+
+def _staged(identity: object, contents: Callable[[], list[tuple[str, bytes]]]) -> Chosen:
+    """Write some uploads out, unless those with this identity already are."""
+    if st.session_state.get(_STAGED, [None])[0] != identity:
+        with widgets.waiting("Unpacking"):
+            st.session_state[_STAGED] = identity, uploads.Staged(contents())
     staged: uploads.Staged = st.session_state[_STAGED][1]
-    return Chosen(staged.files, staged.shown)
+    if not staged.files:
+        raise InputError("This upload holds no file to read.")
+    return {source: source.relative_to(staged.folder) for source in staged.files}
 
 
-def name(usual: str, label: str = "Name") -> str:
-    typed = st.text_input(widgets.literal(label), key=key(label), placeholder=usual, width=300)
-    return typed.strip() or usual
+def name(usual: str, label: str = "Name", number: int = 0) -> str:
+    look = {"placeholder": usual, "width": 300}
+    return fields.text(widgets.literal(label), f"{DETAIL}name{number}", **look) or usual
+
+
+def with_encoding(options: ReadOptions, file: Path, number: int = 0) -> ReadOptions:
+    """Ask for one file's own encoding, and give the options with which to read that file."""
+    label = widgets.literal(f"Encoding of {file}")
+    look = {"placeholder": options.encoding or "UTF-8", "help": _ABOUT_ENCODINGS, "width": 240}
+    typed = fields.text(label, f"{DETAIL}encoding{number}", **look)
+    return replace(options, encoding=typed or options.encoding)
 
 
 def read_options() -> ReadOptions:
-    """Ask how to read the files. Each box has the name of the option that a message asks for."""
+    """Ask how to read the files. Each box has the label by which a message asks for it."""
     given: dict[str, Any] = {}
-    with st.expander("Reading options"):
+    with controls.Flag(f"{FORM}options").expander("Reading options", type="compact"):
         top, bottom = st.columns(4), st.columns(5)
         for column, (option, (example, about)) in zip(top, _TYPED_OPTIONS.items(), strict=False):
-            label = option.capitalize()
-            typed = column.text_input(label, key=key(option), placeholder=example, help=about)
-            given[option] = typed.strip() or None
+            with column:
+                label = wording.CONTROLS[option].label
+                given[option] = fields.text(label, FORM + option, placeholder=example, help=about)
         for column, (option, (names, about)) in zip(bottom, _CHOSEN_OPTIONS.items(), strict=False):
-            label = option.capitalize()
-            given[option] = column.selectbox(label, names, None, key=key(option), help=about)
-        given["tag_column"] = bottom[4].number_input(
-            "Tag column", 1, 100, None, key=key("tag_column")
-        )
-    return ReadOptions(**given)
+            with column:
+                label = wording.CONTROLS[option].label
+                words = {"": "not set"} | {name: name for name in names}
+                given[option] = fields.choice(label, FORM + option, words, help=about)
+        with bottom[4]:
+            label = wording.CONTROLS["tag-column"].label
+            given["tag_column"] = fields.whole(label, f"{FORM}tag_column", (1, 100))
+    return ReadOptions(**{option: value or None for option, value in given.items()})
 
 
 @contextmanager
-def explained(shown: Callable[[object], str]) -> Iterator[None]:
-    """End the block with a message at a fault in the files, and say where an option is set."""
+def explained() -> Iterator[None]:
+    """End the block with a message at a fault in the files, and say where a control is hidden."""
     try:
         yield
     except InputError as error:
-        message = shown(error)
-        if any(f"--{option.name.replace('_', '-')}" in message for option in fields(ReadOptions)):
-            message += ". Set it under Reading options."
-        widgets.error(message)
+        flags = sorted(wording.flags_in(error) & _UNDER_READING_OPTIONS)
+        labels = in_words([wording.CONTROLS[flag].label for flag in flags])
+        widgets.error(f"{error}. You find {labels} under Reading options." if flags else str(error))
 
 
 def renames(
@@ -115,8 +164,7 @@ def renames(
     def choose(type_: str) -> str:
         words = {name: name for name in corpus_types} | {type_: f"keep {type_}", "": "leave out"}
         label = widgets.literal(f"{type_} becomes")
-        first = list(words).index(likely[type_])
-        return st.selectbox(label, list(words), first, words.__getitem__, width=200)
+        return fields.choice(label, f"{DETAIL}type_{type_}", words, likely[type_], width=200)
 
     if foreign:
         st.caption("This corpus lacks these types. A mention of one that you keep counts as false.")

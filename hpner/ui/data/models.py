@@ -14,10 +14,12 @@ from hpner.models.renaming import renamed
 from hpner.models.tagger import Tagger
 from hpner.system import locations
 from hpner.system.errors import InputError
-from hpner.ui import widgets
+from hpner.ui import fields, widgets
 from hpner.ui.corpus_view import CorpusView
 from hpner.ui.data import changes, inputs
 from hpner.workspace import adding, names
+
+_SOURCE = f"{inputs.FORM}source"
 
 
 def hugging_face_form(corpus: str, view: CorpusView) -> None:
@@ -26,7 +28,7 @@ def hugging_face_form(corpus: str, view: CorpusView) -> None:
         "No code of the model's own is run."
     )
     label, example = "Name on the hub, or a folder", "dslim/bert-base-NER"
-    source = st.text_input(label, key=inputs.key("source"), placeholder=example, width=480).strip()
+    source = fields.text(label, _SOURCE, "", inputs.clear_details, placeholder=example, width=480)
     if not source:
         return
     card = _look_up(source.removeprefix("https://huggingface.co/").rstrip("/"))
@@ -53,8 +55,8 @@ def spacy_form(corpus: str, view: CorpusView) -> None:
     else:
         st.caption(f"{about} To install one, run `python -m spacy download en_core_web_sm`.")
     label, first = "Package's name, or a folder", installed[0] if installed else ""
-    source = st.text_input(label, first, key=inputs.key("pipeline"), width=480)
-    source = source.strip().strip("\"'").removeprefix(PREFIX)
+    source = fields.text(label, _SOURCE, first, inputs.clear_details, width=480)
+    source = source.strip("\"'").removeprefix(PREFIX)
     if not source:
         return
     pipeline = _find_pipeline(source).added_for(corpus)
@@ -72,7 +74,9 @@ def renaming_form(corpus: str, view: CorpusView) -> None:
     if not foreign:
         st.info("This corpus has all the types of every model here.")
         return
-    chosen = st.selectbox("Model", foreign, key=inputs.key("model to rename"), width=480)
+    words = {name: name for name in foreign}
+    field = f"{inputs.FORM}original_{corpus}"
+    chosen = fields.choice("Model", field, words, then=inputs.clear_details, width=480)
     original = taggers[chosen].model
     model = renamed(original, inputs.renames(original.abilities.types, view.gold_types), corpus)
     name = confirmed_name(f"{chosen}-{corpus}", "Add this copy")
@@ -84,7 +88,7 @@ def confirmed_name(wanted: str, button: str) -> str | None:
     """Ask for a new model's name, and give it once the button is pressed."""
     with widgets.row("bottom"):
         name = inputs.name(names.free_name(wanted))
-        is_pressed = st.button(button, type="primary")
+        is_pressed = st.button(button, inputs.key(button), type="primary")
     if not is_pressed:
         return None
     names.check_name(name)
@@ -93,10 +97,13 @@ def confirmed_name(wanted: str, button: str) -> str | None:
 
 def add(name: str, model: Model, view: CorpusView) -> None:
     """Add a model, and select it on the first split for which it has mentions."""
-    with widgets.waiting("Saving"):
-        adding.add_model(name, model)
     split = next(split for split in view.splits.values() if model.covers(split.text))
-    changes.announce_models([name], split.name)
+
+    def save() -> changes.Change:
+        adding.add_model(name, model)
+        return changes.added_models([name], split.name)
+
+    changes.carry_out("Saving", save)
 
 
 @st.cache_data(ttl=60, show_spinner="Looking it up")

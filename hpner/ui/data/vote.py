@@ -3,7 +3,7 @@
 import streamlit as st
 
 from hpner.models.renaming import renamed_together
-from hpner.ui import state
+from hpner.ui import controls, state
 from hpner.ui.corpus_view import CorpusView
 from hpner.ui.data import inputs, models
 from hpner.workspace import voting
@@ -18,9 +18,9 @@ def form(corpus: str, view: CorpusView) -> None:
     offered = [name for name in view.usable if not view.taggers[name].point]
     native = [name for name in offered if view.taggers[name].model.corpus == corpus]
     at_first = [name for name in state.current().models or native if name in offered]
-    chosen = st.multiselect(
-        "Systems that vote", offered, at_first, key=inputs.key(f"{corpus} vote")
-    )
+    voters = controls.Names(f"{inputs.FORM}voters_{corpus}", offered, at_first)
+    chosen = list(voters.value)
+    st.multiselect("Systems that vote", offered, **state.bound(voters.name, voters.set, chosen))
     if len(chosen) < 2:
         st.info("Choose two systems or more.")
         return

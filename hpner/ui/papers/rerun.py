@@ -7,7 +7,7 @@ import streamlit as st
 from hpner.corpus.splits import Corpus
 from hpner.training.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
 from hpner.ui import header, job_list, state, widgets
-from hpner.ui.train import form
+from hpner.ui.train import more_options
 from hpner.workspace import jobs
 from hpner.workspace.jobs import PAPER_TASKS, Request
 from hpner.workspace.names import free_name
@@ -40,7 +40,7 @@ def menu(paper: Paper) -> None:
         corpus, path = header.choose_corpus(st.container())
         sizes = _SIZES[paper]
         size = sizes[st.radio("Size", sizes, captions=[size.about for size in sizes.values()])]
-        vectors = form.word_vectors() if paper == "high-precision" else None
+        vectors = more_options.word_vectors("papers_vectors") if paper == "high-precision" else None
         if not {"train", "test"} <= Corpus.open(path).files.keys():
             header.offer_to_split(corpus, "The experiments need a training and a test split.")
         elif st.button("Start the experiments", type="primary"):
