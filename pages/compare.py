@@ -1,14 +1,14 @@
 """Which model is better at the same precision, is the difference real, and why?"""
 
-import streamlit as st
-
 from hpner.evaluation.comparison import Comparison
 from hpner.figures import bars, curves, render, tables
-from hpner.ui import frame, header, state, widgets
-from hpner.ui.compare import Sections, restore
+from hpner.ui import controls, frame, header, state, widgets
+from hpner.ui.compare import Sections
+
+TABS = ["Differences", "By type", "Lengths and errors", "Slices", "Scores", "The paper's methods"]
 
 frame.enter()
-restore()
+state.widen()
 view = header.show_all("compare", with_pins=True)
 row = header.thresholds(needs_precision=True)
 outcomes = header.compared(view, least=2)
@@ -30,9 +30,7 @@ figures = [
 ]
 sections.charts("compare", figures, render.legend(outcomes, type_, palette))
 
-differences, types, errors, slices, scores, methods = st.tabs(
-    ["Differences", "By type", "Lengths and errors", "Slices", "Scores", "The paper's methods"]
-)
+differences, types, errors, slices, scores, methods = controls.Choice("compare_tab", TABS).tabs()
 with differences:
     sections.evidence(comparison)
 with types:

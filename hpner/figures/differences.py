@@ -7,7 +7,7 @@ import pandas as pd
 from hpner.evaluation.comparison import Comparison
 from hpner.evaluation.measures.counts import percent
 from hpner.evaluation.measures.intervals import Draws, Interval, interval
-from hpner.figures.tables import MODEL, Row, frame
+from hpner.figures.tables import MODEL, Estimate, Row, frame
 from hpner.models.point import FEWEST_DOCUMENTS
 
 REAL, CHANCE, TOO_FEW = "real", "could be chance", "too few documents to say"
@@ -58,9 +58,11 @@ def _cells(comparison: Comparison, draws: Draws) -> Row:
     gap = interval(100 * draws)
     if not gap:
         return _no_cells("undefined")
-    ends = {"Lead": round(gap.estimate, 2), "95% interval": f"{gap.low:.1f} to {gap.high:.1f}"}
-    return ends | {"The difference": judged(comparison, gap)}
+    lead = Estimate(
+        *(round(end, 2) for end in (gap.estimate, gap.low, gap.high)), is_difference=True
+    )
+    return {"Lead": lead, "The difference": judged(comparison, gap)}
 
 
 def _no_cells(why: str) -> Row:
-    return {"Lead": None, "95% interval": "–", "The difference": why}
+    return {"Lead": None, "The difference": why}

@@ -1,6 +1,5 @@
-"""Tables, legends and reports as HTML or CSV, in which users' text stays text."""
+"""Tables, legends and reports as HTML, in which users' text stays text."""
 
-import csv
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
@@ -13,7 +12,6 @@ from hpner.figures.layout import ALL_TYPES, Figure
 from hpner.figures.palette import Palette
 from hpner.figures.tables import GOLD_TYPE, MODEL, TYPE, Estimate
 
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _GROUPING_COLUMNS = {TYPE: 1, "Sliced by": 1, "By": 2}  # how many name a group, by the first
 _GLYPHS = {
     "circle": "●", "square": "■", "diamond": "◆", "triangle-up": "▲", "cross": "✚",
@@ -22,12 +20,6 @@ _GLYPHS = {
 _STYLE = """body { font: 15px sans-serif; color: #31333f; max-width: 80rem; margin: 2rem auto; }
 .charts { display: grid; grid-template-columns: 1fr 1fr; }
 .hpner-table { margin: 0 0 1.5rem; max-height: none; }"""
-
-
-def as_csv(table: pd.DataFrame) -> bytes:
-    """Write a table as CSV, with a byte order mark, without which Excel misreads UTF-8."""
-    safe = _with_interval_columns(table).map(_inert).rename(columns=_inert)
-    return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
 
 
 def as_html(table: pd.DataFrame, palette: Palette) -> str:
@@ -126,7 +118,8 @@ def _named(text: str, palette: Palette) -> str:
 
 def _cell(column: str, value: Any, palette: Palette) -> str:
     if isinstance(value, Estimate):
-        return f"{value.value:.2f} <small>{value.low:.1f}–{value.high:.1f}</small>"
+        figure, ends = value.written
+        return f"{figure} <small>{ends}</small>"
     if not isinstance(value, str):
         is_threshold = column.startswith("Threshold") and value is not None
         return f"{value:g}" if is_threshold else number(value)
@@ -136,21 +129,3 @@ def _cell(column: str, value: Any, palette: Palette) -> str:
     if column == "Command":
         return f"<code>{escape(value)}</code>"
     return _named(value, palette) if column in (MODEL, "Against") else escape(value)
-
-
-def _with_interval_columns(table: pd.DataFrame) -> pd.DataFrame:
-    parts = []
-    for place, name in enumerate(table.columns):
-        cells = table.iloc[:, place].tolist()
-        columns = {name: [cell.value if isinstance(cell, Estimate) else cell for cell in cells]}
-        if any(isinstance(cell, Estimate) for cell in cells):
-            for end in ("low", "high"):
-                columns[f"{name}, {end}"] = [getattr(cell, end, None) for cell in cells]
-        parts.append(pd.DataFrame(columns, dtype=object))
-    return pd.concat(parts, axis=1) if parts else table
-
-
-def _inert(value: Any) -> Any:
-    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{value}" if is_formula else value

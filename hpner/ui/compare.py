@@ -15,17 +15,10 @@ from hpner.figures.layout import ALL_TYPES, Figure
 from hpner.ui import charts, components, state, widgets
 from hpner.ui.corpus_view import CorpusView
 
-_LEFT = "left_compare"
 _ON_CHANCE = (
-    "Documents are resampled 1,000 times, alike for every model. Each pair is judged alone."
+    "The small figures are 95% intervals. Documents are resampled 1,000 times, alike for every "
+    "model. Each pair is judged alone."
 )
-
-
-def restore() -> None:
-    """Show Compare as it was left, since the verdict's buttons narrow Sentences to two models."""
-    left = st.session_state.pop(_LEFT, None)
-    if left and left.models == state.current().models:
-        state.change(hidden=left.hidden, matched=left.matched)
 
 
 class Sections:
@@ -132,7 +125,7 @@ class Sections:
         css = components.asset("pages.css")
         write = partial(render.report, about, legend, self._figures, self._tables, palette, css)
         label = "Save as an HTML report"
-        st.download_button(label, write, "hpner-comparison.html", "text/html", on_click="ignore")
+        widgets.download_file(label, "hpner-comparison.html", write, "text/html")
 
     def _show(self, title: str, name: str, table: pd.DataFrame, about: str = "") -> None:
         self._tables[title] = table
@@ -144,8 +137,7 @@ class Sections:
     def _open_sentences(self, comparison: Comparison, kind: str) -> None:
         pair = {comparison.ahead.name, comparison.behind.name}
         others = [outcome.name for outcome in self._outcomes if outcome.name not in pair]
-        st.session_state[_LEFT] = state.current()
-        state.search(
+        state.search_narrowed(
             kind=kind,
             only=comparison.behind.name,
             disagree=kind == NOT_FOUND,

@@ -1,13 +1,11 @@
 """What surrounds every page: the navigation, the styles and the handling of faults."""
 
-import logging
 from functools import cache
 from importlib.resources import files
 
 import streamlit as st
 
-from hpner.system.errors import EXPLAINED, explain
-from hpner.ui import components
+from hpner.ui import components, presses
 
 # They have no icons, because the browser would fetch those from Google.
 PAGES = {
@@ -28,16 +26,19 @@ def run() -> None:
     st.set_page_config(page_title=f"{page.title} · hpner", page_icon=icon, layout="wide")
     st.html(f"<style>{styles()}</style>")
     components.serve_plotly()
-    logging.getLogger("streamlit.runtime.backend_operation_handler").addFilter(_in_one_line)
 
     # Only now, so that the browser loads Plotly while these do.
     from hpner.evaluation import evaluator
     from hpner.ui import state, widgets
 
     evaluator.wait_for_imports()
+    with st.container():  # so that a message here does not move the page's elements
+        state.read_address()
+    state.write_address("start")
+    presses.answer()
     with widgets.explained():
         page.run()
-    state.write_address("frame")
+    state.write_address("end")
 
 
 def enter() -> None:
@@ -63,11 +64,3 @@ def _navigation() -> st.Page:
     st.session_state[_IS_FRAMED] = True
     pages = [st.Page(f"pages/{name}.py", title=title) for name, title in PAGES.items()]
     return st.navigation(pages, position="top")
-
-
-def _in_one_line(record: logging.LogRecord) -> bool:
-    """Log a failed download without a traceback. It is made outside any page, which cannot tell."""
-    error = getattr(record.exc_info[1], "__cause__", None) if record.exc_info else None
-    if isinstance(error, EXPLAINED):
-        record.msg, record.args, record.exc_info = explain(error), None, None
-    return True

@@ -16,6 +16,8 @@ from hpner.training.options import Paper
 PRECISION_RANGE = (50.0, 100.0)
 BETA_RANGE = (0.1, 10.0)
 ALL = ""  # the type that stands for all types
+USUAL_PRECISION = 95.0
+RETURN = "return"  # the parameter that marks an address to which the browser has returned
 UNREADABLE = (ArithmeticError, LookupError, TypeError, ValueError)
 
 
@@ -53,7 +55,8 @@ class Selection:
     other_cost: float = 1.0
     missed_cost: float = 0.0
     o_bias: float = 0.0
-    precision: float = 95.0
+    precision: float = USUAL_PRECISION
+    is_precision_chosen: bool = False
     pins: tuple[Pin, ...] = ()
     hidden: tuple[str, ...] = ()
     matched: bool = False
@@ -84,6 +87,8 @@ class Selection:
         pins_differ = len({pin.number for pin in self.pins}) == len(self.pins)
         if not (self.page >= 1 and is_known and self.paper in get_args(Paper) and pins_differ):
             raise ValueError("not a possible selection")
+        if self.precision != USUAL_PRECISION:
+            object.__setattr__(self, "is_precision_chosen", True)
 
     @property
     def type_in_view(self) -> str | None:
@@ -197,7 +202,7 @@ _PARAMETERS = {
 def uses_parameter(name: str) -> bool:
     """Say whether a name is taken, by a field or by streamlit, so that no control may have it."""
     fields = [parameter.field for parameter in _PARAMETERS.values()]
-    return name in (*_PARAMETERS, *fields, "embed", "embed_options")
+    return name in (*_PARAMETERS, *fields, RETURN, "embed", "embed_options")
 
 
 def impossible(name: str, values: Sequence[str]) -> str:
@@ -210,7 +215,8 @@ def to_query(selection: Selection) -> str:
     values = {}
     for name, parameter in _PARAMETERS.items():
         value = getattr(selection, parameter.field)
-        if value != getattr(default, parameter.field):
+        is_chosen = name == "precision" and selection.is_precision_chosen
+        if is_chosen or value != getattr(default, parameter.field):
             values[name] = parameter.write(value)
     return urlencode({**values, **selection.controls}, doseq=True, safe=":,/")
 
@@ -226,4 +232,7 @@ def from_query(query: Mapping[str, Sequence[str]]) -> tuple[Selection, list[str]
             selection = replace(selection, **{parameter.field: parameter.read(query[name])})
         except UNREADABLE:
             faults.append(impossible(name, query[name]))
+            continue
+        if name == "precision":
+            selection = replace(selection, is_precision_chosen=True)
     return selection, faults

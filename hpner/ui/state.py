@@ -1,26 +1,50 @@
-"""The selection of this browser tab. It is read from the address once, and then written to it."""
+"""The selection of this browser tab.
 
+It is read from the address when the tab opens and on Back or Forward, and else written to it.
+"""
+
+import time
 from collections.abc import Callable, Container
 from dataclasses import replace
 from typing import Any, NoReturn
 
 import streamlit as st
 
-from hpner.ui import components, widgets
-from hpner.ui.selection import Selection, from_query, to_query
+from hpner.ui import components, presses, widgets
+from hpner.ui.selection import RETURN, Selection, from_query, to_query
 
-_KEY = "selection"
+_KEY, _LAST_RETURN, _NARROWED = "selection", "last_return", "narrowed_selection"
 
 
 def current() -> Selection:
-    """Give this tab's selection. The first call reads it from the address."""
+    """Give this tab's selection."""
     if _KEY not in st.session_state:
-        query = {name: st.query_params.get_all(name) for name in st.query_params}
-        st.session_state[_KEY], faults = from_query(query)
-        for fault in faults:
-            widgets.warning(fault)
+        read_address()
     selection: Selection = st.session_state[_KEY]
     return selection
+
+
+def read_address() -> None:
+    """Take the selection from the address, if the tab is new or has just returned to it.
+
+    `address.js` gives each return a new mark. Streamlit goes on sending that query with later
+    runs, when it is out of date.
+    """
+    mark = st.query_params.get(RETURN)
+    is_return = mark is not None and mark != st.session_state.get(_LAST_RETURN)
+    if _KEY in st.session_state and not is_return:
+        return
+    selection, faults = from_query({key: st.query_params.get_all(key) for key in st.query_params})
+    st.session_state.update({_KEY: selection, _NARROWED: None, _LAST_RETURN: mark})
+    for fault in faults:
+        widgets.warning(fault)
+
+
+def write_address(moment: str) -> None:
+    """Write the selection to the address. `moment` tells apart the writes of one run."""
+    answers = st.session_state.get(_LAST_RETURN)
+    data = {"query": to_query(current()), "answers": answers, "order": time.monotonic()}
+    components.mount("address", f"address_{moment}", data)
 
 
 def keep(selection: Selection) -> None:
@@ -30,6 +54,8 @@ def keep(selection: Selection) -> None:
 def change(**changes: Any) -> None:
     """Change some fields. Any change but a turn of the page returns Sentences to its first page."""
     changes.setdefault("page", 1)
+    if "precision" in changes:
+        changes.setdefault("is_precision_chosen", True)
     selection = current().without_export() if changes.keys() & {"models", "type"} else current()
     keep(replace(selection, **changes))
 
@@ -44,12 +70,28 @@ def search(**filters: Any) -> NoReturn:
     st.switch_page("pages/sentences.py")
 
 
+def search_narrowed(**filters: Any) -> NoReturn:
+    """Open Sentences on fewer models or other thresholds, until `widen` is called."""
+    st.session_state[_NARROWED] = current()
+    search(**filters)
+
+
+def widen() -> None:
+    """Bring back the models and thresholds that `search_narrowed` set aside."""
+    earlier = st.session_state.pop(_NARROWED, None)
+    if earlier and earlier.models == current().models:
+        change(hidden=earlier.hidden, matched=earlier.matched)
+
+
 def forget_missing(corpora: Container[str], models: Container[str]) -> None:
     """Drop what has just been removed, so that no page warns of it."""
     now = current()
     kept = tuple(name for name in now.models or () if name in models)
     pins = tuple(pin for pin in now.pins if pin.model in models)
-    keep(replace(now, models=kept or None, pins=pins) if now.corpus in corpora else Selection())
+    if now.corpus in corpora:
+        keep(replace(now, models=kept or None, pins=pins))
+    else:
+        keep(Selection(precision=now.precision, controls=now.controls))
 
 
 def bound(
@@ -116,11 +158,6 @@ def percent_box(
         if low <= percent <= high:
             apply(percent)
         else:
-            st.toast(f"{typed:g} was not used. Give a percentage from {low:g} to {high:g}.")
+            presses.refuse(f"{typed:g} was not used. Give a percentage from {low:g} to {high:g}.")
 
     number_box(label, name, value, (0.0, high), on_typed, on_empty, **look)
-
-
-def write_address(page: str) -> None:
-    """Write the selection to the address. `st.query_params` would add to the browser's history."""
-    components.mount("address", f"address_{page}", {"query": to_query(current())})

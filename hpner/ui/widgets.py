@@ -9,9 +9,10 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from hpner.figures import render
+from hpner.figures import csv_file, render
 from hpner.figures.palette import Palette
 from hpner.system.errors import EXPLAINED, explain
+from hpner.ui.downloads import DownloadAttempt
 
 _PLAIN_WORD = re.compile(
     r"""(?!www\.)[('"]*[^\W_]+(?:[-'.,_][^\W_]+)*[)'"%]*[.,;:?]?""", re.IGNORECASE
@@ -76,11 +77,18 @@ def table(name: str, frame: pd.DataFrame, palette: Palette) -> DeltaGenerator:
 def download(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
     """Offer a table as CSV."""
     look = {"key": f"download_{name}", "type": "tertiary", "icon": ":material/download:"}
-    download_file(label, f"hpner-{name}.csv", lambda: render.as_csv(frame()), "text/csv", **look)
+    download_file(label, f"hpner-{name}.csv", lambda: csv_file.as_csv(frame()), "text/csv", **look)
 
 
 def download_file(
     label: str, file_name: str, make: Callable[[], bytes | str], mime: str, **look: Any
 ) -> None:
     """Offer a file that is made on the click. `make` runs in a thread, and cannot use streamlit."""
-    st.download_button(label, make, file_name, mime, on_click="ignore", **look)
+    attempts = st.session_state.setdefault("download_attempts", {})
+    attempt = attempts.setdefault(look.get("key", label), DownloadAttempt())
+    st.download_button(
+        label, lambda: attempt.make(make), file_name, mime, on_click="ignore", **look
+    )
+    cause = attempt.take_failure()
+    if cause:
+        error(f"{file_name} could not be made. {cause}")

@@ -21,6 +21,15 @@ PATIENCE_MS = int(os.environ.get("HPNER_TEST_PATIENCE_MS", 120_000))
 APP = Path(os.environ.get("HPNER_TEST_APP", locations.APP))
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
+# True when nothing has been running or awaited for a moment. `wait` tells one wait from the next.
+_IS_SETTLED = """wait => {
+    const isBusy = !document.querySelector('[data-test-script-state="notRunning"]')
+        || document.querySelector('[aria-busy="true"], [data-testid="stSkeleton"]')
+        || window.hpnerAddress?.awaited || window.hpnerAddress?.timer;
+    if (isBusy || window.settling?.wait !== wait) window.settling = { wait, since: Date.now() };
+    return Date.now() > window.settling.since + 400;
+}"""
+
 
 class Server(NamedTuple):
     url: str
@@ -96,6 +105,15 @@ def upload(page: Page, files: Mapping[str, bytes]) -> None:
 def wait_for_charts(page: Page) -> None:
     page.locator(".hpner-charts .bars").first.wait_for(state="attached", timeout=PATIENCE_MS)
     page.locator('[data-test-script-state="notRunning"]').wait_for(timeout=PATIENCE_MS)
+
+
+def settle(page: Page) -> None:
+    """Waits until the server has run the page for all that has been done, and it is drawn."""
+    page.wait_for_function(_IS_SETTLED, arg=time.monotonic(), timeout=PATIENCE_MS, polling=30)
+
+
+def scrolled(page: Page) -> int:
+    return round(page.get_by_test_id("stMain").evaluate("main => main.scrollTop"))
 
 
 def _listens(port: int) -> bool:

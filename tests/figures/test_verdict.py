@@ -85,7 +85,7 @@ def test_systems_without_scores_meet_as_they_are(system):
     assert leader([wary, eager], "X", 0.95) == "No model here reaches 95% precision on X."
     comparison = Comparison([eager, wary], "X", 0.95)
     assert comparison.ahead is wary and not comparison.is_matched
-    assert differences.as_set(comparison)["Lead"].tolist() == [30.0, -36.0]
+    assert [lead.value for lead in differences.as_set(comparison)["Lead"]] == [30.0, -36.0]
     assert "They differ most in “spurious” (6 against 60)" in reasons(comparison)[1]
 
 
@@ -120,7 +120,7 @@ def test_on_all_types_the_verdict_has_the_figure_of_the_matched_charts(specialis
     assert specialists[0].curve(None).at_precision(0.95).recall == 0.475
     assert count(specialists[0].matched(0.95).findings).recall == 0.625
     assert "on each type kept, long keeps the most recall: 62.5%" in conclusion(comparison)
-    assert differences.at_the_precision(comparison)["Lead"][0] == 12.5
+    assert differences.at_the_precision(comparison)["Lead"][0].value == 12.5
 
 
 def test_the_verdict_says_what_the_other_is_better_at(specialists):

@@ -1,0 +1,33 @@
+"""A page of boxes and slow buttons inside the workbench's frame, for test_presses.py."""
+
+import time
+
+import streamlit as st
+
+from hpner.system.errors import InputError
+from hpner.ui import controls, presses, widgets
+
+presses.answer()
+done = st.session_state.setdefault("done", [])
+percent = controls.Percent("percent", 95.0, (50.0, 99.0)).box("Percent")
+name = st.text_input("Name")
+note = st.text_area("Note")
+time.sleep(0.2)
+for line in note.splitlines():  # this moves the buttons
+    st.write(line)
+
+
+def make():
+    time.sleep(0.3)
+    if name == "broken":
+        raise InputError("the model has gone")
+    return f"{percent:g} {name}"
+
+
+if st.button("Act"):
+    done.append(f"{percent:g}/{name}/{len(note)}")
+    time.sleep(0.3)
+if st.button(f"Greet {name}", key="greet", disabled=not name):
+    done.append(name)
+widgets.download_file("Download", f"{percent:g}.txt", make, "text/plain")
+st.text(f"Done: {' '.join(done)}")
