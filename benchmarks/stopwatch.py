@@ -47,15 +47,15 @@ def timing_encoders() -> Iterator[Stopwatch]:
 
 def tag_on_the_clock() -> None:
     """Run a command with a student, whose encoder is its backbone."""
-    watch, plain = Stopwatch(), SmallBackbone.last_layer
+    watch, plain = Stopwatch(), SmallBackbone.states
 
-    def last_layer(*arguments: Any) -> Tensor:
+    def states(*arguments: Any) -> Tensor:
         watch.start()
         states = plain(*arguments)
         watch.stop()
         return states
 
-    SmallBackbone.last_layer = last_layer  # type: ignore[assignment, method-assign]
+    SmallBackbone.states = states  # type: ignore[assignment, method-assign]
     try:
         main.run()
     finally:

@@ -65,6 +65,8 @@ class Model(ABC):
     seen: Seen | None = None
     history: "tuple[EpochResult, ...]" = ()
     preset: str | None = None  # under which training can go on from it
+    credits: tuple[str, ...] = ()  # for a package's card: where its weights are from
+    modules: tuple[str, ...] = ()  # that it imports by name, and that a package must carry
 
     @classmethod
     @abstractmethod
@@ -101,6 +103,18 @@ class Model(ABC):
     def save_reference(self, folder: Path) -> None:
         """Save it for use on this machine, where it need not copy what is kept elsewhere."""
         self.save(folder)
+
+    def save_portable(self, folder: Path, shared: Path) -> None:
+        """Save it for a package: in a form that runs without torch, and with no record of its text.
+
+        Large files go in `shared`, which is the folder itself or, for a member, the one above.
+        """
+        raise InputError(f"this model cannot be packaged: {self.why_not_portable}")
+
+    @property
+    def why_not_portable(self) -> str | None:
+        """Why no package can hold it. It is None for a kind that writes `save_portable`."""
+        return f"it is {self.called}, which a package cannot run"
 
     def verify(self) -> None:  # noqa: B027
         """Refuse a model whose files are damaged, without loading it."""

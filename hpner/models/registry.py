@@ -14,6 +14,7 @@ KINDS = {
     "spacy.json": "hpner.models.kinds.spacy_pipeline:SpacyPipeline",
     "dictionary.json": "hpner.models.kinds.dictionary:Dictionary",
     "renamed.json": "hpner.models.renaming:Renamed",
+    "portable.json": "hpner.models.kinds.portable:Portable",
     "predictions.json": "hpner.models.kinds.predictions:Predictions",
 }
 

@@ -106,5 +106,17 @@ class Renamed(Model):
     def save(self, folder: Path) -> None:
         (folder / _MODEL_FOLDER).mkdir()
         self._model.save(folder / _MODEL_FOLDER)
+        self._write_manifest(folder)
+
+    @property
+    def why_not_portable(self) -> str | None:
+        return self._model.why_not_portable
+
+    def save_portable(self, folder: Path, shared: Path) -> None:
+        (folder / _MODEL_FOLDER).mkdir()
+        self._model.save_portable(folder / _MODEL_FOLDER, folder / _MODEL_FOLDER)
+        self._write_manifest(folder)
+
+    def _write_manifest(self, folder: Path) -> None:
         content = versioned.dumped(FORMAT_VERSION, asdict(self._card), indent=1)
         write_whole(folder / self.manifest, content)

@@ -12,6 +12,8 @@ StructureName = Literal["chain", "semi-markov"]
 ObjectiveName = Literal["likelihood", "margin", "perceptron"]
 DEFAULT_EPOCHS = 20
 DEFAULT_MEMBERS = 100
+# Adam moves a parameter little in the few steps that each target type gets.
+TRANSITION_SHIFT_GAIN = 8.0
 _LARGEST_SIZE = 4096
 _NARROW_VECTORS = 100
 
@@ -137,6 +139,12 @@ class NetworkConfig:
     def backbone(self) -> str | None:
         encoder = self.encoder
         return encoder.backbone if isinstance(encoder, TransformerConfig | TunedConfig) else None
+
+    @property
+    def reads_alone(self) -> bool:
+        """Whether its backbone reads each sentence without the others of its passage."""
+        encoder = self.encoder
+        return isinstance(encoder, TransformerConfig | TunedConfig) and encoder.reads_alone
 
     @property
     def is_slow(self) -> bool:

@@ -3,17 +3,15 @@
 import os
 import platform
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
 import torch
 
 from hpner.system.errors import InputError, shorten
 
-Result = TypeVar("Result")
 _CUDNN_FLAGS = threading.Lock()  # they are the whole process's
-_SMALLEST_BATCH = 250  # tokens or pieces
 
 
 def choose_device(name: str = "auto") -> torch.device:
@@ -50,15 +48,6 @@ def exact_lstms(device: torch.device) -> Iterator[None]:
             yield
         finally:
             flags.fp32_precision = before
-
-
-def in_batches_that_fit(work: Callable[[int], Result], batch_size: int) -> Result:
-    """Do some work at a batch size, and again at half of it while the GPU runs out of memory."""
-    while batch_size > _SMALLEST_BATCH:
-        with suppress(torch.OutOfMemoryError):
-            return work(batch_size)
-        batch_size //= 2
-    return work(batch_size)
 
 
 def fast_dtype(device: torch.device) -> torch.dtype:

@@ -10,8 +10,9 @@ from torch import Tensor, nn
 
 from hpner.decoding.decoder import Decoder, Reading
 from hpner.decoding.scoring import Scoring
-from hpner.decoding.structures import Chain, SemiMarkov, Structure, type_indices
+from hpner.decoding.structures import Structure, type_indices
 from hpner.networks.config import NetworkConfig
+from hpner.networks.decoders import structure_of
 from hpner.structs import Lattice, Packing, Segmentation
 from hpner.structs.packing import ranges
 from hpner.text.mention_table import MentionTable
@@ -28,10 +29,7 @@ class Network(nn.Module, ABC):
         super().__init__()
         self.config = config
         self.scoring = scoring or Scoring()
-        if config.structure == "chain":
-            self.structure = Chain(len(config.types))
-        else:
-            self.structure = SemiMarkov(len(config.types), config.max_width)
+        self.structure = structure_of(config)
         forbidden = torch.from_numpy(~self.structure.allowed)
         self.register_buffer("forbidden", forbidden, persistent=False)
 

@@ -7,12 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from hpner.decoding.decodes import Decodes
+from hpner.models import credits
 from hpner.models.folders import saving
+from hpner.models.kinds.portable import save_converted
 from hpner.models.model import Abilities, Loading, Model
 from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import CARD_NAME, TENSOR_FILE, Card, read_card
 from hpner.networks.storage.old_splitters import fitting_splitter
 from hpner.networks.storage.packed import Packed
+from hpner.networks.templates import missing_columns
 from hpner.system.errors import InputError
 from hpner.system.files import contents, json_digest
 from hpner.text.seen import Seen
@@ -105,6 +108,23 @@ class Checkpoint(Model):
 
     def save_as_member(self, folder: Path) -> None:
         self._write(folder, vectors_folder=folder.parent)
+
+    @property
+    def why_not_portable(self) -> str | None:
+        columns = missing_columns(self.abilities.templates, [Sentence(("plain",))])
+        if not columns:
+            return None
+        cause = f"its templates need a {' and a '.join(columns)} column, and a package reads text"
+        return f"{cause}; train it with the default templates"
+
+    def save_portable(self, folder: Path, shared: Path) -> None:
+        from hpner.networks.portable.converting import converted_checkpoint  # it loads torch
+
+        converted = converted_checkpoint(self._packed())
+        notes = credits.about_training(self.card)
+        if converted.origin:
+            notes.append(credits.about_origin(converted.origin))
+        save_converted(self, converted, notes, folder, shared)
 
     def _write(self, folder: Path, vectors_folder: Path) -> None:
         packed = self._packed()

@@ -33,6 +33,8 @@ class Dictionary(Model):
 
     manifest = "dictionary.json"
     called = "a dictionary"
+    why_not_portable = None
+    credits = ("It holds a list of names, which anyone who has the package can read.",)
 
     def __init__(
         self, card: DictionaryCard, folder: Path | None, index: NameIndex | None = None
@@ -80,6 +82,9 @@ class Dictionary(Model):
         write_whole(folder / _NAMES_FILE, _as_json(self._read_index()))
         card = versioned.dumped(FORMAT_VERSION, asdict(self.card), indent=1)
         write_whole(folder / self.manifest, card)
+
+    def save_portable(self, folder: Path, shared: Path) -> None:
+        self.save(folder)
 
     def _read_index(self) -> NameIndex:
         if self._index:

@@ -139,6 +139,22 @@ class Ensemble(Model):
         for index, member in enumerate(self._members):
             _member_folder(folder, index).mkdir(parents=True)
             member.save_as_member(_member_folder(folder, index))
+        self._write_manifest(folder, self._dev)
+
+    @property
+    def why_not_portable(self) -> str | None:
+        for number, member in enumerate(self._members, start=1):
+            if member.why_not_portable:
+                return f"its member {number} cannot be, as {member.why_not_portable}"
+        return None
+
+    def save_portable(self, folder: Path, shared: Path) -> None:
+        for index, member in enumerate(self._members):
+            _member_folder(folder, index).mkdir(parents=True)
+            member.save_portable(_member_folder(folder, index), folder / _MEMBERS_FOLDER)
+        self._write_manifest(folder, dev=[])
+
+    def _write_manifest(self, folder: Path, dev: list[int]) -> None:
         stored = {
             "size": len(self._members),
             "vote": self.by_vote,
@@ -146,7 +162,7 @@ class Ensemble(Model):
             "floor": self.pooling.least_score,
             "weights": self.pooling.weights,
             "corpus": self._made_for,
-            "dev": self._dev,
+            "dev": dev,
         }
         write_whole(folder / self.manifest, versioned.dumped(FORMAT_VERSION, stored))
 

@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Self
 
 from hpner.decoding.decodes import Decodes
 from hpner.decoding.tag_decoder import TagDecoder
+from hpner.models import credits
 from hpner.models.file_digests import files_digest
+from hpner.models.kinds.portable import save_converted
 from hpner.models.model import Abilities, Loading, Model
 from hpner.networks import hub
 from hpner.system import cache, locations, versioned
@@ -43,6 +45,7 @@ class HuggingFaceModel(Model):
     inner_folders = (_COPY_FOLDER,)
     called = "a Hugging Face model"
     is_saved_in_place = True
+    why_not_portable = None
 
     def __init__(self, card: HubCard) -> None:
         self.card = card
@@ -101,12 +104,12 @@ class HuggingFaceModel(Model):
         loaded = copy.copy(self)
         loaded._loading = loading
         if not loading.may_cache:
-            loaded._classifier = loaded._load_classifier()
+            loaded._classifier = loaded._load_classifier(loading.device)
         return loaded
 
     def read(self, sentences: Sequence[Sentence]) -> Decodes:
         def compute() -> cache.Arrays:
-            classifier = self._classifier or self._load_classifier()
+            classifier = self._classifier or self._load_classifier(self._loading.device)
             return {"logits": classifier.logits(sentences, self._loading.advance)}
 
         if self._loading.may_cache:  # they take minutes on a CPU
@@ -133,15 +136,25 @@ class HuggingFaceModel(Model):
     def save_reference(self, folder: Path) -> None:
         self._write_card(folder, self.card)
 
+    def save_portable(self, folder: Path, shared: Path) -> None:
+        from hpner.networks.portable.converting import converted_classifier  # it loads torch
+
+        classifier = self._load_classifier("cpu")
+        converted = converted_classifier(classifier, self._tags, dict(self.card.renames))
+        origin = self.card.source
+        if not self.card.revision:
+            origin = "a Hugging Face model in a local folder"
+        save_converted(self, converted, [credits.about_origin(origin)], folder, shared)
+
     def _write_card(self, folder: Path, card: HubCard) -> None:
         write_whole(
             folder / self.manifest, versioned.dumped(FORMAT_VERSION, asdict(card), indent=1)
         )
 
-    def _load_classifier(self) -> "TokenClassifier":
+    def _load_classifier(self, device: str) -> "TokenClassifier":
         from hpner.networks.neural.token_classifier import TokenClassifier  # it loads torch
 
-        classifier = TokenClassifier(self.card.source, self.card.revision, self._loading.device)
+        classifier = TokenClassifier(self.card.source, self.card.revision, device)
         if classifier.labels != self.card.labels:
             raise InputError.at(self.card.source, None, "its labels have changed; add it again")
         return classifier

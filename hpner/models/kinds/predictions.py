@@ -47,6 +47,7 @@ class Predictions(Model):
     manifest = "predictions.json"
     place = "predictions"
     called = "a file of predictions"
+    why_not_portable = "it holds predictions, and no model that could tag new text"
 
     def __init__(self, by_digest: dict[str, Predicted], more_types: Sequence[str] = ()) -> None:
         self.by_digest = by_digest

@@ -45,6 +45,7 @@ class SpacyPipeline(Model):
     manifest = "spacy.json"
     inner_folders = (_COPY_FOLDER,)
     called = "a spaCy pipeline"
+    why_not_portable = "it is a spaCy pipeline, which runs only on spaCy; use spacy package for it"
 
     def __init__(self, card: PipelineCard, folder: Path) -> None:
         self.card = card

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from typing import Any, ClassVar
 
 import torch
@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hpner.networks.devices import fast_dtype
+from hpner.networks.neural.runs import read_runs, runs_of
 from hpner.networks.neural.word_pieces import Advance, WordPieces
 from hpner.system.extras import import_transformers
-from hpner.text.passages import passages
 from hpner.text.sentences import Sentence
 
 Reader = Callable[..., Any]  # a model, in any form
@@ -39,6 +39,7 @@ class Backbone:
     """
 
     pieces_kind: ClassVar[type[WordPieces]] = WordPieces
+    reads_windows: ClassVar[bool] = False
 
     config_json: str
     size: int
@@ -50,7 +51,7 @@ class Backbone:
 
     def runs(self, sentences: Sequence[Sentence]) -> list[list[str]]:
         """Give the runs of words that are read together, which decide all of the vectors."""
-        return [[word for s in passage for word in s.tokens] for passage in passages(sentences)]
+        return runs_of(sentences, in_windows=self.reads_windows)
 
     def reader(self, device: torch.device) -> Reader:
         """Build the model in the form that reads fastest."""
@@ -82,11 +83,20 @@ class Backbone:
         device: torch.device,
         advance: Advance | None = None,
     ) -> Float[Tensor, "token size"]:
-        def forward(ids: Tensor, mask: Tensor) -> Tensor:
-            layers = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
-            return _mean_of(layers.hidden_states[1:])
+        forward = partial(self.states, model)
+        return read_runs(self.pieces, runs, forward, device, advance, in_windows=self.reads_windows)
 
-        return self.pieces.read(runs, forward, "mean", device, advance)
+    def states(self, model: Reader, ids: Tensor, mask: Tensor) -> Tensor:
+        """Give a vector for each piece."""
+        layers = model(input_ids=ids, attention_mask=mask, output_hidden_states=True)
+        return _mean_of(layers.hidden_states[1:])
+
+    def as_onnx(self) -> bytes:
+        """Give `states` as a graph for ONNX Runtime."""
+        from hpner.networks.onnx_tracing import traced  # onnx takes a while to import
+
+        model = self.build(torch.device("cpu"), torch.float32)
+        return traced(model, partial(self.states, model), self.origin)
 
     @torch.no_grad()
     def frozen(

@@ -1,4 +1,4 @@
-"""Turning words into tensors. Work on a word is done once, however often it occurs."""
+"""Turning words into arrays. Work on a word is done once, however often it occurs."""
 
 import unicodedata
 from collections.abc import Sequence
@@ -7,11 +7,10 @@ from functools import partial
 from typing import Protocol
 
 import numpy as np
-import torch
 from jaxtyping import Float, Int
-from torch import Tensor
 
 from hpner.networks.neural.vectors import WordVectors
+from hpner.structs.arrays import Array, Device, as_float32, take_rows
 from hpner.structs.packing import Ints, Packing, ranges
 from hpner.text.sentences import Sentence
 from hpner.text.tokens import numbered_words, token_counts
@@ -28,7 +27,7 @@ class Batch:
     """Some sentences, as a vector for each token."""
 
     packing: Packing
-    vectors: Float[Tensor, "token size"]
+    vectors: Float[Array, "token size"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +39,12 @@ class SpeltBatch(Batch):
     end, and `cells` is where each token lies in that grid once it is flattened.
     """
 
-    characters: Int[Tensor, "symbol 2"]
-    centres: Int[Tensor, " character"]
-    word_starts: Int[Tensor, " word"]
-    words: Int[Tensor, " token"]
-    grid: Int[Tensor, "2 position sentence"]
-    cells: Int[Tensor, "2 token"]
+    characters: Int[Array, "symbol 2"]
+    centres: Int[Array, " character"]
+    word_starts: Int[Array, " word"]
+    words: Int[Array, " token"]
+    grid: Int[Array, "2 position sentence"]
+    cells: Int[Array, "2 token"]
 
 
 class Batched(Protocol):
@@ -65,16 +64,18 @@ class Batched(Protocol):
 class IndexedText:
     """Sentences prepared once, from which any batch is a few array look-ups.
 
-    A tensor of `vectors` has a row for each token.
+    An array of `vectors` has a row for each token. With no `device`, all arrays are numpy's.
     """
 
     def __init__(
-        self, sentences: Sequence[Sentence], vectors: WordVectors | Tensor, device: torch.device
+        self, sentences: Sequence[Sentence], vectors: WordVectors | Array, device: Device
     ) -> None:
         words, self._words = numbered_words(sentences, partial(unicodedata.normalize, "NFC"))
         self.packing = Packing(token_counts(sentences), device)
         self._has_word_rows = isinstance(vectors, WordVectors)
-        self._vectors = vectors(words).to(device) if isinstance(vectors, WordVectors) else vectors
+        if isinstance(vectors, WordVectors):
+            vectors = vectors(words) if device is None else vectors(words).to(device)
+        self._vectors = vectors
         self._word_sizes = np.fromiter(map(len, words), np.int64, len(words))
         self._word_starts = _starts(self._word_sizes + 2)
         spelt = "".join(words).encode("utf-32-le", "surrogatepass")
@@ -87,7 +88,7 @@ class IndexedText:
         packing = self.packing.take(sentences)
         tokens = self.packing.tokens_of(sentences)
         rows = self._words[tokens] if self._has_word_rows else tokens
-        vectors = self._vectors.index_select(0, packing.tensor(rows)).float()
+        vectors = as_float32(take_rows(self._vectors, packing.tensor(rows)))
         distinct, words = np.unique(self._words[tokens], return_inverse=True)
         sizes = self._word_sizes[distinct]
         characters = self._characters[ranges(self._word_starts[distinct], sizes + 2)]

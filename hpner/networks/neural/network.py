@@ -10,13 +10,9 @@ from torch import Tensor, nn
 from hpner.decoding.decoder import Reading
 from hpner.decoding.scoring import Scoring
 from hpner.decoding.shifts import Shifts, cost_weights
-from hpner.networks.config import (
-    FeatureConfig,
-    NetworkConfig,
-    TransformerConfig,
-    TunedConfig,
-)
-from hpner.networks.devices import exact_lstms, in_batches_that_fit
+from hpner.networks.batch_sizes import TOKENS_PER_BATCH, TOKENS_PER_CUDA_BATCH, in_batches_that_fit
+from hpner.networks.config import TRANSITION_SHIFT_GAIN, FeatureConfig, NetworkConfig, TunedConfig
+from hpner.networks.devices import exact_lstms
 from hpner.networks.network import Network
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.batches import Batched, IndexedText
@@ -28,10 +24,6 @@ from hpner.networks.neural.vectors import WordVectors
 from hpner.text.passages import alone, chunks
 from hpner.text.sentences import Sentence
 
-_TOKENS_PER_BATCH = 4_000
-_TOKENS_PER_CUDA_BATCH = 40_000
-# Adam moves a parameter little in the few steps that each target type gets.
-_TRANSITION_SHIFT_GAIN = 8.0
 # It gives what `Backbone.frozen` would for each chunk, in order.
 VectorCache = Callable[[Backbone, list[list[Sentence]], torch.device], Iterable[Tensor]]
 
@@ -59,10 +51,10 @@ class NeuralNetwork(Network):
             self.transition_shifts = nn.Parameter(torch.zeros(targets, 3, labels + 1, labels + 1))
 
     def index(self, sentences: Sequence[Sentence]) -> Batched:
-        source, encoder = self.vectors, self.config.encoder
+        source = self.vectors
         if isinstance(source, WordVectors):
             return IndexedText(sentences, source, self.device)
-        if isinstance(encoder, TransformerConfig | TunedConfig) and encoder.reads_alone:
+        if self.config.reads_alone:
             sentences = alone(sentences)
         if not isinstance(source, TunedBackbone):
             return IndexedText(sentences, self._frozen_vectors(source, sentences), self.device)
@@ -71,7 +63,7 @@ class NeuralNetwork(Network):
         return ReadText(sentences, self._frozen_vectors(source, sentences))
 
     def read(self, text: Batched) -> Reading:
-        batch_size = _TOKENS_PER_CUDA_BATCH if self.device.type == "cuda" else _TOKENS_PER_BATCH
+        batch_size = TOKENS_PER_CUDA_BATCH if self.device.type == "cuda" else TOKENS_PER_BATCH
         with exact_lstms(self.device):
             return in_batches_that_fit(partial(self._read_in_batches, text), batch_size)
 
@@ -79,7 +71,7 @@ class NeuralNetwork(Network):
         """Give the transitions at some `Costs.values` for one target type."""
         if not self.config.shifts_transitions:
             return self.transitions
-        weights = _TRANSITION_SHIFT_GAIN * cost_weights(costs)
+        weights = TRANSITION_SHIFT_GAIN * cost_weights(costs)
         return self.transitions + (weights[:, None, None] * self.transition_shifts[target]).sum(0)
 
     def _frozen_vectors(self, backbone: Backbone, sentences: Sequence[Sentence]) -> Tensor:
@@ -119,4 +111,4 @@ class NeuralNetwork(Network):
             scores[:, tokens] = self.output.shifts(features, index).transpose(0, 1)
         if not self.config.shifts_transitions:
             return Shifts(scores, self.transitions.new_zeros(3, *self.transitions.shape))
-        return Shifts(scores, _TRANSITION_SHIFT_GAIN * self.transition_shifts[index])
+        return Shifts(scores, TRANSITION_SHIFT_GAIN * self.transition_shifts[index])

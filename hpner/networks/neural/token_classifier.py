@@ -1,6 +1,7 @@
 """Running a Hugging Face token classifier, word by word."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ class TokenClassifier:
     """A model that reads each sentence alone, and gives a word the logits of its first piece."""
 
     def __init__(self, source: str, revision: str | None, device: str) -> None:
+        self._source = source
         chosen = choose_device(device)
         transformers = import_transformers()
         with hub.loading(source):
@@ -31,7 +33,7 @@ class TokenClassifier:
                 trust_remote_code=False,
             )
             self._model = model.to(chosen).eval()
-            self._pieces = WordPieces.of(hub.tokenizer_of(source, revision), model.config)
+            self.pieces = WordPieces.of(hub.tokenizer_of(source, revision), model.config)
         hub.check_whole(source, report["missing_keys"])
         self.labels = hub.labels_of(model.config)
 
@@ -41,10 +43,15 @@ class TokenClassifier:
         self, sentences: Sequence[Sentence], advance: Advance | None = None
     ) -> NDArray[np.float32]:
         """Give each token's logit for each label. `advance` hears the share done."""
-
-        def forward(ids: Tensor, mask: Tensor) -> Any:
-            return self._model(input_ids=ids, attention_mask=mask).logits
-
         runs = [sentence.tokens for sentence in sentences]
-        logits = self._pieces.read(runs, forward, "first", self._model.device, advance)
+        logits = self.pieces.read(runs, self._forward, "first", self._model.device, advance)
         return logits.numpy(force=True)
+
+    def as_onnx(self) -> bytes:
+        """Give the graph from pieces to their logits. The model must be on the CPU."""
+        from hpner.networks.onnx_tracing import traced  # onnx takes a while to import
+
+        return traced(self._model, self._forward, Path(self._source).name)
+
+    def _forward(self, ids: Tensor, mask: Tensor) -> Any:
+        return self._model(input_ids=ids, attention_mask=mask).logits

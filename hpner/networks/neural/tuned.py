@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import takewhile
 from typing import Self
 
@@ -15,7 +14,7 @@ from torch import Tensor, nn
 from hpner.networks.devices import fast_dtype
 from hpner.networks.neural.backbone import Backbone, Reader, stored_weights
 from hpner.networks.neural.batches import Batch
-from hpner.networks.neural.word_pieces import SEPARATOR, Advance
+from hpner.networks.neural.runs import window_runs
 from hpner.structs.packing import Ints, Packing
 from hpner.text.passages import window_numbers
 from hpner.text.sentences import Sentence
@@ -28,6 +27,8 @@ _FIXED_SHARE_OF_LAYERS = 1 / 3
 
 class TunedBackbone(Backbone):
     """It reads windows of whole sentences. A word's vector is the last layer at its first piece."""
+
+    reads_windows = True
 
     @classmethod
     def of(cls, pretrained: Backbone) -> Self:
@@ -54,23 +55,9 @@ class TunedBackbone(Backbone):
     def with_weights_of(self, model: nn.Module) -> Self:
         return replace(self, weights=stored_weights(model), identity=None)
 
-    def runs(self, sentences: Sequence[Sentence]) -> list[list[str]]:
-        return _runs(sentences, window_numbers(sentences))
-
-    def last_layer(self, model: Reader, ids: Tensor, mask: Tensor) -> Tensor:
+    def states(self, model: Reader, ids: Tensor, mask: Tensor) -> Tensor:
         states: Tensor = model(input_ids=ids, attention_mask=mask)[0]
         return states
-
-    def read(
-        self,
-        model: Reader,
-        runs: Sequence[Sequence[str]],
-        device: torch.device,
-        advance: Advance | None = None,
-    ) -> Float[Tensor, "token size"]:
-        vectors = self.pieces.read(runs, partial(self.last_layer, model), "first", device, advance)
-        tokens = np.flatnonzero([word != SEPARATOR for run in runs for word in run])
-        return vectors.index_select(0, torch.from_numpy(tokens).to(device, non_blocking=True))
 
 
 class WindowedText:
@@ -100,7 +87,8 @@ class WindowedText:
 
     def batch(self, sentences: Ints) -> Batch:
         device = self.packing.device
-        runs = _runs([self._sentences[index] for index in sentences], self._windows[sentences])
+        chosen = [self._sentences[index] for index in sentences]
+        runs = window_runs(chosen, self._windows[sentences])
         dtype = fast_dtype(device)
         with torch.autocast(device.type, dtype, enabled=dtype != torch.float32):
             vectors = self._backbone.read(self._model, runs, device)
@@ -122,11 +110,3 @@ class ReadText:
     def batch(self, sentences: Ints) -> Batch:
         tokens = self.packing.tensor(self.packing.tokens_of(sentences))
         return Batch(self.packing.take(sentences), self._vectors.index_select(0, tokens).float())
-
-
-def _runs(sentences: Sequence[Sentence], windows: Ints) -> list[list[str]]:
-    """Give each window's words, with a separator between its sentences."""
-    runs: dict[int, list[str]] = {}
-    for sentence, window in zip(sentences, windows.tolist(), strict=True):
-        runs.setdefault(window, []).extend((SEPARATOR, *sentence.tokens))
-    return [words[1:] for words in runs.values()]

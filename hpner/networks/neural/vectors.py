@@ -7,10 +7,10 @@ from functools import cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
-import torch
 from jaxtyping import Float, Int8
 from tokenizers import Tokenizer
-from torch import Tensor
+
+from hpner.structs.arrays import Array, as_float32, library, mean_of_bags, take_rows
 
 _WORDS_KEPT = 2**16
 
@@ -43,10 +43,10 @@ def as_in_running_text(tokenizer_json: str) -> str:
     return json.dumps(parts | {"normalizer": {"type": "Sequence", "normalizers": normalizers}})
 
 
-def in_levels(table: Float[Tensor, "row size"], largest: int) -> tuple[Tensor, Tensor]:
+def in_levels(table: Float[Array, "row size"], largest: int) -> tuple[Array, Array]:
     """Round each row to whole numbers up to `largest`, and give those and the rows' scales."""
     scales = table.abs().amax(dim=1).clamp(min=1e-12) / largest
-    return (table / scales[:, None]).round().to(torch.int8).contiguous(), scales
+    return (table / scales[:, None]).round().to(library(table).int8).contiguous(), scales
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +54,11 @@ class PieceTable:
     """A table of whole numbers with a scale for each row, and the tokenizer that picks its rows."""
 
     tokenizer_json: str
-    levels: Int8[Tensor, "piece size"]
-    scales: Float[Tensor, " piece"]
+    levels: Int8[Array, "piece size"]
+    scales: Float[Array, " piece"]
 
     @classmethod
-    def quantized(cls, tokenizer_json: str, table: Float[Tensor, "piece size"]) -> "PieceTable":
+    def quantized(cls, tokenizer_json: str, table: Float[Array, "piece size"]) -> "PieceTable":
         return cls(tokenizer_json, *in_levels(table, 127))
 
     @cached_property
@@ -66,13 +66,14 @@ class PieceTable:
         encode = plain_tokenizer(self.tokenizer_json).encode
         return lru_cache(_WORDS_KEPT)(lambda word: encode(word, add_special_tokens=False).ids)
 
-    def __call__(self, words: Sequence[str]) -> Float[Tensor, "word size"]:
+    def __call__(self, words: Sequence[str]) -> Float[Array, "word size"]:
         pieces = [self._pieces(word) for word in words]
-        flat = torch.from_numpy(np.fromiter(chain.from_iterable(pieces), np.int64))
-        offsets = torch.from_numpy(np.cumsum([0, *map(len, pieces[:-1])]))
-        used, positions = flat.unique(return_inverse=True)
-        rows = self.levels.index_select(0, used).float().mul_(self.scales[used, None])
-        return torch.nn.functional.embedding_bag(positions, rows, offsets, mode="mean")
+        sizes = np.fromiter(map(len, pieces), np.int64, len(pieces))
+        flat = np.fromiter(chain.from_iterable(pieces), np.int64)
+        used, positions = np.unique(flat, return_inverse=True)
+        chosen = library(self.levels).asarray(used)
+        rows = as_float32(take_rows(self.levels, chosen)) * self.scales[chosen, None]
+        return mean_of_bags(rows, positions, sizes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,5 +87,7 @@ class WordVectors:
     def size(self) -> int:
         return sum(table.levels.shape[1] for table in self.tables)
 
-    def __call__(self, words: Sequence[str]) -> Float[Tensor, "word size"]:
-        return torch.cat([table(words) for table in self.tables], dim=1)
+    def __call__(self, words: Sequence[str]) -> Float[Array, "word size"]:
+        parts = [table(words) for table in self.tables]
+        joined: Array = library(parts[0]).concat(parts, 1)
+        return joined

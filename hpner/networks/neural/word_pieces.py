@@ -8,13 +8,12 @@ from itertools import chain, pairwise
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-import torch
 from jaxtyping import Float, Int
 from tokenizers import Tokenizer
-from torch import Tensor
 
-from hpner.networks.devices import in_batches_that_fit
+from hpner.networks.batch_sizes import in_batches_that_fit
 from hpner.networks.neural.vectors import plain_tokenizer
+from hpner.structs.arrays import Array, Device, add_to_rows, as_float32, library
 from hpner.structs.packing import Ints, Packing, ranges
 
 SEPARATOR = ""  # a word that stands for the end of a sentence, as no token is empty
@@ -22,7 +21,7 @@ _LONGEST_WINDOW = 512
 _WORDS_KEPT = 2**17
 _PIECES_PER_CUDA_BATCH = 16_000
 
-Forward = Callable[[Int[Tensor, "window place"], Int[Tensor, "window place"]], Tensor]
+Forward = Callable[[Int[Array, "window place"], Int[Array, "window place"]], Array]
 Advance = Callable[[float], object]  # it hears the share that is done
 
 
@@ -74,10 +73,13 @@ class WordPieces:
         runs: Sequence[Sequence[str]],
         forward: Forward,
         pooling: Literal["first", "mean"],
-        device: torch.device,
+        device: Device,
         advance: Advance | None,
-    ) -> Float[Tensor, "word output"]:
-        """Read each run of words on its own. `forward` takes pieces and their mask."""
+    ) -> Float[Array, "word output"]:
+        """Read each run of words on its own. `forward` takes pieces and their mask.
+
+        With no `device`, all arrays are numpy's.
+        """
         ids, sizes = self._pieces([word for run in runs for word in run])
         word_of = np.repeat(np.arange(len(sizes)), sizes)
         word_starts = np.append(0, sizes.cumsum())
@@ -90,9 +92,9 @@ class WordPieces:
         lengths = np.array([len(before) + w.stop - w.start + len(after) for w in windows])
         packing = Packing(lengths, device)
 
-        def read_batches(batch_size: int) -> Tensor:
+        def read_batches(batch_size: int) -> Array:
             groups = packing.groups(batch_size)
-            words: Tensor | None = None
+            words: Array | None = None
             for done, group in enumerate(groups, start=1):
                 starts, stops, firsts, beyonds = np.array([windows[index] for index in group]).T
                 mask = np.arange(lengths[group].max()) < lengths[group, None]
@@ -101,22 +103,25 @@ class WordPieces:
                 for start, stop in zip(starts, stops, strict=True):
                     framed += [before, ids[start:stop], after]
                 padded[mask] = np.concatenate(framed)
-                outputs = forward(packing.tensor(padded), packing.tensor(mask).long()).flatten(0, 1)
+                outputs = forward(packing.tensor(padded), packing.tensor(mask.astype(np.int64)))
+                outputs = outputs.reshape(mask.size, -1)
 
                 rows = np.arange(len(group)) * mask.shape[1] + len(before)
                 pieces = ranges(firsts, beyonds - firsts)
                 places = ranges(rows + firsts - starts, beyonds - firsts)
-                piece_vectors = outputs[packing.tensor(places)].float()
+                piece_vectors = as_float32(outputs[packing.tensor(places)])
                 shares = piece_vectors * packing.tensor(weights[pieces, None])
                 if words is None:
-                    words = shares.new_zeros(len(sizes), shares.shape[1])
-                words.index_add_(0, packing.tensor(word_of[pieces]), shares)
+                    shape = len(sizes), shares.shape[1]
+                    words = library(shares).zeros(shape, dtype=shares.dtype, device=shares.device)
+                add_to_rows(words, packing.tensor(word_of[pieces]), shares)
                 if advance:
                     advance(done / len(groups))
             assert words is not None
             return words
 
-        batch_size = _PIECES_PER_CUDA_BATCH if device.type == "cuda" else self.cpu_batch
+        is_gpu = device is not None and device.type == "cuda"
+        batch_size = _PIECES_PER_CUDA_BATCH if is_gpu else self.cpu_batch
         return in_batches_that_fit(read_batches, batch_size)
 
     @cached_property

@@ -101,16 +101,10 @@ def damaged(path: Path, cause: str, line: int | None = None) -> InputError:
 
 
 def _card(stored: dict[str, Any]) -> Card:
-    network = stored["network"]
-    nested = {
-        "types": tuple(network["types"]),
-        "encoder": _encoder(network["encoder"]),
-        "fixed_costs": network["fixed_costs"] and Costs(**network["fixed_costs"]),
-    }
     scoring = {**stored["scoring"]}
     scoring["equal_strings_weight"] = scoring.pop("echo", 0.0)
     card = Card(
-        NetworkConfig(**network | nested),
+        network_config(stored["network"]),
         Scoring(**scoring),
         msgspec.convert(stored["training"], Training, strict=False),
         tuple(stored["weights"]),
@@ -120,6 +114,15 @@ def _card(stored: dict[str, Any]) -> Card:
     )
     hash(card)  # cards key caches, so a list in place of a value must fail here
     return card
+
+
+def network_config(stored: dict[str, Any]) -> NetworkConfig:
+    nested = {
+        "types": tuple(stored["types"]),
+        "encoder": _encoder(stored["encoder"]),
+        "fixed_costs": stored["fixed_costs"] and Costs(**stored["fixed_costs"]),
+    }
+    return NetworkConfig(**stored | nested)
 
 
 def _encoder(stored: dict[str, Any]) -> EncoderConfig | TunedConfig | FeatureConfig:

@@ -14,8 +14,8 @@ import safetensors.torch
 import torch
 
 from hpner.decoding.decodes import Decodes
-from hpner.decoding.pool import Pool, Pooling
 from hpner.networks.config import FeatureConfig
+from hpner.networks.decoders import joint_decoder
 from hpner.networks.devices import choose_device
 from hpner.networks.features.network import LinearNetwork
 from hpner.networks.features.table import FeatureTable
@@ -60,10 +60,7 @@ class TrainedNetworks:
         """Read some sentences. Several members vote."""
         text = self.network.index(sentences)
         decoders = [member.decoder(text) for member in self.members]
-        if len(decoders) > 1:
-            return Pool.by_vote(decoders, self.network.config.types)
-        weight = self.network.scoring.equal_strings_weight
-        return Pool(decoders, sentences, Pooling(weight)) if weight else decoders[0]
+        return joint_decoder(decoders, sentences, self.network.config, self.network.scoring)
 
     def pack(self) -> Packed:
         weights = tuple(

@@ -8,7 +8,7 @@ import torch
 import hpner
 from hpner.networks.neural.pretrained import pretrained_backbone
 from hpner.networks.neural.small.backbone import SmallBackbone
-from hpner.networks.neural.small.bert import CASE_STRIDE
+from hpner.networks.neural.small.cased_pieces import CASE_STRIDE
 from hpner.networks.neural.tuned import TunedBackbone
 from hpner.networks.storage.weights import pack_backbone, unpack_backbone
 from hpner.system.errors import InputError

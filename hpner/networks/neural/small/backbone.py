@@ -8,10 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from hpner.networks.neural.backbone import Backbone, Reader
-from hpner.networks.neural.small.bert import CASE_STRIDE, CASE_TESTS, Bert, BertSizes
+from hpner.networks.neural.small.bert import Bert, BertSizes
+from hpner.networks.neural.small.cased_pieces import CASE_TESTS, CasedPieces
 from hpner.networks.neural.small.eight_bits import quantized, restored
 from hpner.networks.neural.tuned import TunedBackbone
-from hpner.networks.neural.word_pieces import WordPieces
+from hpner.networks.onnx_sessions import OnnxTransformer
 from hpner.system.errors import InputError
 
 _SIZE_NAMES = (
@@ -27,17 +28,6 @@ _LAYER_PARTS = {
     "narrow": ("output.dense",),
     "norm": ("output.LayerNorm",),
 }
-
-
-class CasedPieces(WordPieces):
-    """Pieces as `Bert` takes them, which tell their word's case though the tokenizer hides it."""
-
-    cpu_batch = 1_500
-
-    def pieces_of(self, word: str) -> list[int]:
-        passed = (index for index, test in enumerate(CASE_TESTS, start=1) if test(word))
-        shift = next(passed, 0) * CASE_STRIDE
-        return [shift + piece for piece in super().pieces_of(word)]
 
 
 class SmallBackbone(TunedBackbone):
@@ -62,9 +52,18 @@ class SmallBackbone(TunedBackbone):
     def reader(self, device: torch.device) -> Reader:
         if device.type != "cpu":
             return self.trainable(device).eval()
-        from hpner.networks.neural.small.onnx_bert import OnnxBert  # it takes a while to import
+        transformer = OnnxTransformer(self.as_onnx())
 
-        return OnnxBert(self._sizes, self.weights)
+        def read(ids: Tensor, mask: Tensor) -> Tensor:
+            states = transformer(ids.numpy(), mask.numpy(), torch.get_num_threads())
+            return torch.from_numpy(states)
+
+        return read
+
+    def as_onnx(self) -> bytes:
+        from hpner.networks.neural.small.onnx_bert import bert_graph  # it takes a while to import
+
+        return bert_graph(self._sizes, self.weights)
 
     def trainable(self, device: torch.device) -> nn.Module:
         with torch.device("meta"):
@@ -72,7 +71,7 @@ class SmallBackbone(TunedBackbone):
         model.load_state_dict(restored(self.weights), assign=True)
         return model.to(device)
 
-    def last_layer(self, model: Reader, ids: Tensor, mask: Tensor) -> Tensor:
+    def states(self, model: Reader, ids: Tensor, mask: Tensor) -> Tensor:
         states: Tensor = model(ids, mask)
         return states
 

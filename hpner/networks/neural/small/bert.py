@@ -9,9 +9,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hpner.networks.neural.encoder import dropout
+from hpner.networks.neural.small.cased_pieces import CASE_STRIDE, CASE_TESTS
 
-CASE_TESTS = (str.islower, str.isupper, str.istitle, str.isalpha)  # a word may pass none
-CASE_STRIDE = 2**32
 _DROPOUT = 0.1
 _HIDDEN_SHARE = 0.08
 

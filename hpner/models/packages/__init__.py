@@ -1,0 +1,1 @@
+"""Building a wheel that runs a tagger without hpner or torch."""

@@ -1,0 +1,1 @@
+"""What runs only inside a package, where this source lies under the package's own name."""

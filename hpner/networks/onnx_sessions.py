@@ -1,0 +1,73 @@
+"""Running graphs on ONNX Runtime. Nothing else in hpner imports it."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from hpner.structs.packing import Ints
+
+Floats = NDArray[np.float32]
+Task = TypeVar("Task")
+
+
+def open_session(model: bytes | Path) -> Any:
+    """Load a graph. It runs on its caller's thread, so the work is shared by `on_threads`."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or, from its import on, it reports to its maker
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # other code may have imported it already
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # Beyond this, it would fuse each sum with its norm into an operator several times as slow.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+
+
+def usual_threads() -> int:
+    """Count the threads to use, as numpy and torch do: OMP_NUM_THREADS, or one for each core."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked):
+        return int(asked)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def on_threads(work: Callable[[Task], Floats], tasks: Sequence[Task], threads: int) -> list[Floats]:
+    if min(threads, len(tasks)) <= 1:
+        return [work(task) for task in tasks]
+    with ThreadPoolExecutor(threads) as pool:
+        return list(pool.map(work, tasks))
+
+
+class OnnxTransformer:
+    """A graph from pieces' `ids` to their vectors. Without a `mask`, it reads each window alone."""
+
+    def __init__(self, model: bytes | Path) -> None:
+        self._session = open_session(model)
+        self._takes_mask = any(each.name == "mask" for each in self._session.get_inputs())
+
+    def __call__(self, ids: Ints, mask: Ints, threads: int | None = None) -> Floats:
+        """Give a vector for each [window, place]."""
+        threads = threads or usual_threads()
+        share_count = min(threads, len(ids)) if self._takes_mask else len(ids)
+        shares = np.array_split(np.arange(len(ids)), share_count)
+
+        def read(windows: Ints) -> Floats:
+            length = mask[windows].sum(axis=1).max()
+            inputs = {"ids": ids[windows, :length]}
+            if self._takes_mask:
+                inputs["mask"] = mask[windows, :length]
+            output: Floats = self._session.run(None, inputs)[0]
+            return output
+
+        outputs = on_threads(read, shares, threads)
+        states = np.zeros((*ids.shape, outputs[0].shape[2]), np.float32)
+        for windows, output in zip(shares, outputs, strict=True):
+            states[windows, : output.shape[1]] = output
+        return states
