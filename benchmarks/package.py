@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any
 
 import spacy
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine

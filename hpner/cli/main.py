@@ -18,7 +18,7 @@ from hpner.system.errors import EXPLAINED, explain, printable_lines
 # The files in `commands/`, in the order of `hpner --help`.
 COMMANDS = (
     "app", "train", "templates", "tag", "tune", "score", "convert", "dictionary", "ensemble",
-    "distill", "sweep", "reproduce",
+    "distill", "package", "sweep", "reproduce",
 )  # fmt: skip
 
 

@@ -94,7 +94,7 @@ def mean_of_bags(table: Any, rows: NDArray[np.int64], sizes: NDArray[np.int64]) 
     starts = sizes.cumsum() - sizes
     if xp is np:
         sums = reduce_bags(np.add, table[rows], starts, sizes)
-        return sums / sizes.clip(min=1)[:, None].astype(table.dtype)  # type: ignore[return-value]
+        return sums / sizes.clip(min=1)[:, None].astype(table.dtype)
     bags = xp.from_numpy(rows), table, xp.from_numpy(starts)
     return xp.nn.functional.embedding_bag(*bags, mode="mean")
 

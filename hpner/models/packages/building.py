@@ -14,7 +14,7 @@ from hpner.models.packages import naming, source, wheel
 from hpner.models.packages.card import model_card
 from hpner.models.packages.check_text import CheckText, usual_text
 from hpner.models.packages.checking import Agreement, check
-from hpner.models.packages.inside.loading import MODEL_FOLDER, load_from
+from hpner.models.packages.inside.loading import MODEL_FOLDER, load_from, write_unpromised_names
 from hpner.models.point import write_point
 from hpner.models.tagger import Tagger
 from hpner.system import errors, files
@@ -114,6 +114,7 @@ def _save_model(tagger: Tagger, folder: Path) -> list[Model]:
     tagger.model.save_portable(folder, folder)
     if tagger.point:
         write_point(folder, replace(tagger.point, splitter=tagger.splitter))
+    write_unpromised_names(folder, tagger)
     manifests = [path for path in wheel.files_under(folder) if path.name in registry.KINDS]
     return [registry.open_model(path.parent) for path in manifests]
 

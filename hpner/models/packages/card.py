@@ -7,6 +7,10 @@ from hpner.models.packages.checking import Agreement
 from hpner.models.tagger import Tagger
 from hpner.system.errors import printable
 
+_ABOUT_HASHES = (
+    "To tell new names from others, it holds hashes of the names in its training text. They show "
+    "whether a name that someone tries was among those."
+)
 _USAGE = """To run it:
     import {name}
     tagger = {name}.load()
@@ -19,6 +23,8 @@ In spaCy:
 def model_card(name: str, tagger: Tagger, credits: Iterable[str], agreement: Agreement) -> str:
     """Say what the package tags and promises, how it was checked, and whose work it holds."""
     facts = [f"It tags {', '.join(tagger.types)}.", str(agreement), "", *credits]
+    if tagger._unpromised_names():
+        facts.append(_ABOUT_HASHES)
     rest = "\n".join([*map(printable, facts), "", _USAGE.format(name=name)])
     if tagger.point:
         return promise_text.card(tagger.point, rest)

@@ -20,7 +20,8 @@ import importlib, json, sys
 folder, name, *absent = sys.argv[1:]
 sys.modules.update(dict.fromkeys(absent))  # a module that is None cannot be imported
 sys.path.insert(0, folder)
-records = importlib.import_module(name).load().tag(json.load(sys.stdin))
+tagger = importlib.import_module(name).load()
+records = tagger.tag(json.load(sys.stdin))
 print(json.dumps([record["spans"] for record in records]))
 """
 
@@ -43,8 +44,8 @@ class Agreement(NamedTuple):
     same: int
 
     def __str__(self) -> str:
-        passages = counted(self.documents, "passage")
-        checked = f"Checked against its model on {passages} of {self.text}"
+        texts = counted(self.documents, "text")
+        checked = f"Checked against its model on {texts} from {self.text}"
         if not self.mentions:
             return f"{checked}, in which neither found a mention."
         return f"{checked}: {self.same:,} of {counted(self.mentions, 'mention')} were the same."
@@ -52,7 +53,7 @@ class Agreement(NamedTuple):
 
 def check(package: Path, tagger: Tagger, text: CheckText) -> Agreement:
     """Tag a text with a package's folder and with its loaded tagger, and refuse a difference."""
-    documents = text.as_documents(tagger)
+    documents = text.texts
     expected = _scores(record["spans"] for record in tagger.tag(documents))
     found = _scores(_tagged_by(package, documents))
     places = expected.keys() | found.keys()

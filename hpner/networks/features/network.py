@@ -9,12 +9,10 @@ from hpner.decoding.decoder import Reading
 from hpner.decoding.scoring import Scoring
 from hpner.networks.config import NetworkConfig
 from hpner.networks.features.observations import FeatureText, Observations
-from hpner.networks.features.scorer import FeatureScorer, Parts
+from hpner.networks.features.scorer import FeatureScorer
 from hpner.networks.features.table import FeatureTable
 from hpner.networks.network import Network
 from hpner.text.sentences import Sentence
-
-__all__ = ["LinearNetwork", "Parts"]
 
 
 class LinearNetwork(Network, FeatureScorer):

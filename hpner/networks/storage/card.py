@@ -117,7 +117,7 @@ def _card(stored: dict[str, Any]) -> Card:
 
 
 def network_config(stored: dict[str, Any]) -> NetworkConfig:
-    nested = {
+    nested: dict[str, Any] = {
         "types": tuple(stored["types"]),
         "encoder": _encoder(stored["encoder"]),
         "fixed_costs": stored["fixed_costs"] and Costs(**stored["fixed_costs"]),

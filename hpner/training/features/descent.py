@@ -10,8 +10,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from hpner.networks.features.network import LinearNetwork, Parts
+from hpner.networks.features.network import LinearNetwork
 from hpner.networks.features.observations import NO_FEATURE, FeatureText
+from hpner.networks.features.scorer import Parts
 from hpner.structs import Lattice, Packing, Segmentation
 from hpner.structs.packing import Ints
 from hpner.training.features.kernel import Graph, Step, Weights, run_pieces

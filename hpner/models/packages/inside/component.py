@@ -39,7 +39,7 @@ class Component:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for batch in minibatch(docs, batch_size):  # type: ignore[no-untyped-call]
             records = _tagger().tag([doc.text for doc in batch])
             for doc, record in zip(batch, records, strict=True):
                 self._annotate(doc, record["spans"])
@@ -51,7 +51,7 @@ class Component:
         spans = [_span(doc, each["start"], each["end"], each["label"]) for each in mentions]
         doc.set_ents(spans)
         scores = [each.get("score") for each in mentions]
-        doc.spans[self.name] = SpanGroup(doc, self.name, {"scores": scores}, spans)
+        doc.spans[self.name] = SpanGroup(doc, attrs={"scores": scores}, spans=spans)
 
 
 def _span(doc: Doc, start: int, end: int, label: str, **more: Any) -> Span:
@@ -90,4 +90,4 @@ def _split_tokens(doc: Doc, edges: set[int]) -> None:
             token.is_sent_start = sentence_starts.get(token.idx)
     for key, places in groups.items():
         spans = [_span(doc, *place, kb_id=kb_id, span_id=id_) for *place, kb_id, id_ in places]
-        doc.spans[key] = SpanGroup(doc, key, doc.spans[key].attrs, spans)
+        doc.spans[key] = SpanGroup(doc, name=key, attrs=doc.spans[key].attrs, spans=spans)

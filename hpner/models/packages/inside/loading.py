@@ -9,9 +9,13 @@ from hpner.models.folders import README_NAME
 from hpner.models.model import Loading
 from hpner.models.point import read_point
 from hpner.models.tagger import Tagger
+from hpner.system import versioned
 from hpner.system.errors import InputError
+from hpner.system.files import write_whole
 
+FORMAT_VERSION = 1
 MODEL_FOLDER = "model"
+NAMES_FILE = "unpromised-names.json"
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,10 @@ class PackagedTagger(Tagger):
     """A tagger with its `card`, which gives the promise and the licences in words."""
 
     card: str = field(default="", repr=False)
+    name_hashes: frozenset[int] = field(default=frozenset(), repr=False)
+
+    def _unpromised_names(self) -> set[int]:
+        return set(self.name_hashes)
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> NoReturn:
         raise InputError("a packaged tagger cannot be saved; install its wheel where you need it")
@@ -28,4 +36,12 @@ def load_from(package: Path) -> PackagedTagger:
     folder = package / MODEL_FOLDER
     model = registry.open_model(folder).load(Loading("cpu"))
     card = (package / README_NAME).read_text("utf-8")
-    return PackagedTagger(package.name, model, read_point(folder), card)
+    with versioned.loaded(folder / NAMES_FILE, FORMAT_VERSION, "install it again") as stored:
+        name_hashes = frozenset(stored["hashes"])
+    return PackagedTagger(package.name, model, read_point(folder), card, name_hashes)
+
+
+def write_unpromised_names(folder: Path, tagger: Tagger) -> None:
+    """Keep the hashes of the names in training, only if the promise is for all other names."""
+    content = {"hashes": sorted(tagger._unpromised_names())}
+    write_whole(folder / NAMES_FILE, versioned.dumped(FORMAT_VERSION, content))
