@@ -3,7 +3,6 @@
 import streamlit as st
 
 from hpner.ui import frame, header, state, widgets
-from hpner.ui.corpus_view import EVALUATOR
 from hpner.ui.trade_off import fine_tuning, pins
 from hpner.ui.trade_off.live import Live
 
@@ -34,4 +33,4 @@ if first_view.put_off:
     st.rerun()
 fine_tuning.follow_awaited()
 pins.table(view)
-EVALUATOR.warm_up([outcome.tagger for outcome in live.neutral], live.neutral[0].split)
+view.warm_up(selection)

@@ -34,6 +34,7 @@ from hpner.text.sentences import Sentence
 from hpner.text.tokens import token_counts
 
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
+_TRIAL_COSTS = (2.0, 4.0, 8.0)  # enough for a decoder to see that they are being dragged
 _SPLITS_KEPT = 16
 _IMPORTING = threading.Lock()
 
@@ -44,6 +45,12 @@ class _Decoding(NamedTuple):
     costs: Costs | None = None
     o_bias: float = 0.0
     scored: frozenset[str] | None = None
+
+
+def import_torch() -> None:
+    """Import torch, so that `wait_for_imports` holds other threads back meanwhile."""
+    with _IMPORTING:
+        importlib.import_module("torch")
 
 
 def wait_for_imports() -> None:
@@ -67,8 +74,9 @@ class Evaluator:
         self._new_text_reader = lru_cache(2)(_load)
         self._lock_for = lru_cache(64)(lambda _model, _text: threading.Lock())
         self._decoder = lru_cache(24)(self._read)
-        self._warmed = lru_cache(16)(self._decode)
+        self._warmed = lru_cache(16)(self._warm)
         self._mentions = lru_cache(48)(self._find_mentions)
+        self._dragged_mentions = lru_cache(12)(self._decode)  # apart, or a drag would oust the rest
         self._mentions_by_bias = lru_cache(6)(self._decode_at_biases)
         self._learnt_share = lru_cache(64)(_learnt_share)
         self._decoded: set[Path] = set()  # as the cache names them, even where it cannot be written
@@ -76,10 +84,11 @@ class Evaluator:
         # These go by a split's whole content.
         self._known_split = lru_cache(_SPLITS_KEPT)(self._admit)
         self._judged = lru_cache(48)(self._judge)
+        self._judged_in_focus = lru_cache(24)(self._judge)
         self._cut = lru_cache(16)(Judged.cut_at)
         self._counts_by_bias = lru_cache(64)(self._count_at_biases)
         self._measured = lru_cache(8)(self._measure)
-        self._promised_recall = lru_cache(64)(promise_forecast.promised_recall)
+        self._promised_recall = lru_cache(24)(promise_forecast.promised_recall)
 
     def splits(self, corpus: Corpus, names: Iterable[str] = ()) -> dict[str, Split]:
         """Give a corpus's splits, by default those to evaluate on. Each is read only once."""
@@ -89,13 +98,14 @@ class Evaluator:
     def evaluate(
         self, name: str, tagger: Tagger, split: Split, settings: Settings, focus: str | None = None
     ) -> Outcome:
-        """Run a tagger on a split. With a `focus`, only that type has a curve, in half the time."""
+        """Run a tagger on a split.
+
+        A `focus` is several times as quick, and then only that type's findings and curve are right.
+        """
         settings = tagger.settings_near(settings)
-        scored = None
-        if focus and settings.moves_decoding:
-            scored = frozenset({focus, *settings.thresholds})
-        decoding = _Decoding(settings.costs, settings.o_bias, scored)
-        uncut = self._judged(tagger.model, split, split.as_read_by(tagger), decoding)
+        judged = self._judged_in_focus if focus else self._judged
+        decoding = _decoding_for(settings, focus)
+        uncut = judged(tagger.model, split, split.as_read_by(tagger), decoding, focus)
         decoded = uncut.thresholded(tagger.settings.cutoffs)
         return Outcome(name, tagger, split, settings, settings.cutoffs, decoded, uncut.mentions)
 
@@ -130,6 +140,7 @@ class Evaluator:
 
     def measure(self, tagger: Tagger, split: Split, settings: Settings, name: str) -> Measurement:
         """Measure a tagger for a promise, in which `name` stands for the split."""
+        split = split.original  # a promise never rests on corrections
         settings = tagger.settings_near(settings)
         decoding = _Decoding(settings.costs, settings.o_bias)
         found = self._measured(tagger, tagger.known_splitter, split, decoding, name)
@@ -154,22 +165,29 @@ class Evaluator:
         loaded = replace(tagger, model=self._new_text_reader(tagger.model, Loading()))
         return list(loaded.tag_sentences(sentences, settings))
 
-    def warm_up(self, taggers: Sequence[Tagger], split: Split) -> None:
-        """Load the models in the background, so that a first drag of the costs need not wait."""
+    def warm_up(
+        self, taggers: Sequence[Tagger], split: Split, settings: Settings, focus: str | None
+    ) -> None:
+        """Load the models and try some costs, in the background, so that no drag need wait."""
+        tried = [settings]
+        if focus:
+            tried = [replace(settings, costs=Costs(focus, cost)) for cost in _TRIAL_COSTS]
 
         def work() -> None:
             with suppress(*EXPLAINED):  # the drag itself will say what is wrong
                 for tagger in taggers:
                     if tagger.abilities.can_tag and not tagger.abilities.is_slow:
-                        self._warmed(tagger.model, split.as_read_by(tagger).text, _Decoding())
+                        near = (_decoding_for(tagger.settings_near(each), focus) for each in tried)
+                        text = split.as_read_by(tagger).text
+                        self._warmed(tagger.model, text, tuple(dict.fromkeys(near)))
 
         threading.Thread(target=work, daemon=True).start()
 
     def _admit(self, split: Split) -> Split:
         """Take a new split in. If an old one must go, so do the results that would keep it."""
         if self._known_split.cache_info().currsize == _SPLITS_KEPT:
-            holders = self._judged, self._cut, self._counts_by_bias, self._measured
-            for each in (*holders, self._promised_recall):
+            holders = self._judged, self._judged_in_focus, self._cut, self._counts_by_bias
+            for each in (*holders, self._measured, self._promised_recall):
                 each.cache_clear()
         return split
 
@@ -187,6 +205,10 @@ class Evaluator:
         decoder = self._read_once(model, text)
         return decoder.mentions(decoding.costs, decoding.o_bias, scored=decoding.scored)
 
+    def _warm(self, model: Model, text: Text, decodings: tuple[_Decoding, ...]) -> None:
+        for decoding in decodings:
+            self._decode(model, text, decoding)
+
     def _find_mentions(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
         """Decode a text. The neutral mentions are kept on disk, so a first chart needs no torch."""
         if decoding.costs or decoding.o_bias or not model.abilities.can_tag:
@@ -202,9 +224,19 @@ class Evaluator:
         unscored = (_Decoding(costs, bias, scored=frozenset()) for bias in _O_BIASES)
         return {each.o_bias: self._find_mentions(model, text, each) for each in unscored}
 
-    def _judge(self, model: Model, split: Split, read: SplitAsRead, decoding: _Decoding) -> Judged:
-        mentions = self._mentions(model, read.text, decoding)
-        return Judged(read.resplit.onto_gold(mentions), split, self._cut)
+    def _judge(
+        self, model: Model, split: Split, read: SplitAsRead, decoding: _Decoding, focus: str | None
+    ) -> Judged:
+        find = self._mentions if decoding.scored is None else self._dragged_mentions
+        mentions = read.resplit.onto_gold(find(model, read.text, decoding))
+        gold = split.gold
+        if focus:  # no other sentence bears on its findings
+            holds_it = np.zeros(len(split.sentences), dtype=bool)
+            for table in (mentions, gold):
+                holds_it[table.sentence[table.type == focus]] = True
+            mentions = mentions.where(holds_it[mentions.sentence])
+            gold = gold.where(holds_it[gold.sentence])
+        return Judged(mentions, gold, split.document, self._cut)
 
     def _count_at_biases(
         self, model: Model, split: Split, read: SplitAsRead, costs: Costs | None, type_: str | None
@@ -226,14 +258,20 @@ class Evaluator:
         return measure(tagger, tagger.settings, Labelled(name, split.sentences), run, likely_seen)
 
 
+def _decoding_for(settings: Settings, focus: str | None) -> _Decoding:
+    scored = None
+    if focus and settings.moves_decoding:
+        scored = frozenset({focus, *settings.thresholds})
+    return _Decoding(settings.costs, settings.o_bias, scored)
+
+
 def _cache_path(model: Model, text: Text) -> Path:
     return cache.path_for("mentions", model.identity, text.digest)
 
 
 def _load(model: Model, loading: Loading) -> Model:
     if model.abilities.can_tag:
-        with _IMPORTING:
-            importlib.import_module("torch")
+        import_torch()
     return model.load(loading)
 
 

@@ -11,32 +11,42 @@ from hpner.models.settings import UNREACHED, Settings
 from hpner.models.tagger import Tagger
 from hpner.text.mention_table import MentionTable
 from hpner.text.seen import Seen
+from hpner.text.tokens import Ints
 
 Thresholds = tuple[tuple[str, float], ...]
 
 
 class Judged:
-    """Some mentions, judged against a split's gold. `cut` is the Evaluator's cache of `cut_at`."""
+    """Some mentions, judged against some gold. `document` is each sentence's.
+
+    `cut` is the Evaluator's cache of `cut_at`.
+    """
 
     def __init__(
-        self, mentions: MentionTable, split: Split, cut: "Callable[[Judged, Thresholds], Judged]"
+        self,
+        mentions: MentionTable,
+        gold: MentionTable,
+        document: Ints,
+        cut: "Callable[[Judged, Thresholds], Judged]",
     ) -> None:
         self.mentions = mentions
-        self.findings = judge(split.gold, mentions)
-        self._split = split
+        self.findings = judge(gold, mentions)
+        self._gold = gold
+        self._document = document
         self._cut = cut
         self._curves: dict[str | None, Curve] = {}
 
     def curve(self, type_: str | None) -> Curve:
         if type_ not in self._curves:
-            self._curves[type_] = curve(self.findings.of_type(type_), self._split.document)
+            self._curves[type_] = curve(self.findings.of_type(type_), self._document)
         return self._curves[type_]
 
     def thresholded(self, thresholds: Mapping[str, float]) -> "Judged":
         return self._cut(self, tuple(thresholds.items())) if thresholds else self
 
     def cut_at(self, thresholds: Thresholds) -> "Judged":
-        return Judged(self.mentions.thresholded(dict(thresholds)), self._split, self._cut)
+        kept = self.mentions.thresholded(dict(thresholds))
+        return Judged(kept, self._gold, self._document, self._cut)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hpner.evaluation.measures.calibration import Calibration, reliability
 from hpner.evaluation.measures.counts import Counts, count, percent
+from hpner.evaluation.measures.curves import Curve
 from hpner.evaluation.measures.error_clusters import wilson
 from hpner.evaluation.outcome import Outcome
 from hpner.figures import layout
@@ -17,6 +19,7 @@ from hpner.networks.storage.card import EpochResult
 
 _HOVER = "precision %{y:.2f}%<br>recall %{x:.2f}%"
 _MOST_POINTS, _BAND_POINTS = 1_000, 80
+_CURVES_KEPT = 16  # a move of a threshold draws the same curves again
 _WIDEST_SPREAD = 10  # beyond it, a feature model would be a sliver beside a neural one
 
 
@@ -97,38 +100,51 @@ def dev_f1(histories: Mapping[str, Sequence[EpochResult]], palette: Palette) -> 
 
 
 def _line(outcome: Outcome, type_: str | None, palette: Palette, is_neutral: bool = False) -> Trace:
-    curve = outcome.curve(type_).corners()
-    step = 1 + len(curve.recall) // _MOST_POINTS
     return {
         "type": "scatter",
         "mode": "lines",
         "name": literal(outcome.name) + (", at neutral costs and no bias" if is_neutral else ""),
         "opacity": 0.3 if is_neutral else 1,
-        "x": _percents(curve.recall[::-step]),
-        "y": _percents(curve.precision[::-step]),
-        "customdata": curve.threshold[::-step].tolist(),
+        **_points_of_line(outcome.curve(type_)),
         "line": {"color": palette.of_model(outcome.name), "width": 2},
         "hovertemplate": f"threshold %{{customdata}}<br>{_HOVER}",
     }
 
 
+@lru_cache(_CURVES_KEPT)
+def _points_of_line(whole: Curve) -> Trace:
+    curve = whole.corners()
+    step = 1 + len(curve.recall) // _MOST_POINTS
+    return {
+        "x": _percents(curve.recall[::-step]),
+        "y": _percents(curve.precision[::-step]),
+        "customdata": curve.threshold[::-step].tolist(),
+    }
+
+
 def _band(outcome: Outcome, type_: str | None, palette: Palette) -> Trace:
     """Draw the 95% interval of precision at each threshold, as one outline."""
-    curve = outcome.curve(type_)
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "fill": "toself",
+        **_points_of_band(outcome.curve(type_)),
+        "line": {"width": 0},
+        "fillcolor": palette.of_model(outcome.name),
+        "opacity": 0.1,
+        "hoverinfo": "skip",
+    }
+
+
+@lru_cache(_CURVES_KEPT)
+def _points_of_band(curve: Curve) -> Trace:
     points = _BAND_POINTS if len(curve.kept) else 0
     chosen = np.unique(np.linspace(0, len(curve.kept) - 1, points, dtype=int))
     recall = curve.recall[chosen]
     low, high = wilson(curve.precision[chosen], curve.effective[chosen])
     return {
-        "type": "scatter",
-        "mode": "lines",
-        "fill": "toself",
         "x": _percents(np.concatenate([recall, recall[::-1]])),
         "y": _percents(np.concatenate([high, low[::-1]])),
-        "line": {"width": 0},
-        "fillcolor": palette.of_model(outcome.name),
-        "opacity": 0.1,
-        "hoverinfo": "skip",
     }
 
 

@@ -41,6 +41,11 @@ class CorpusView:
         return next(iter(self.splits.values())).corpus
 
     @cached_property
+    def original(self) -> "CorpusView":
+        """The same view with the labels of the corpus's files, and no corrections."""
+        return replace(self, splits={name: split.original for name, split in self.splits.items()})
+
+    @cached_property
     def gold_types(self) -> tuple[str, ...]:
         return tuple(sorted({type_ for split in self.splits.values() for type_ in split.types}))
 
@@ -112,12 +117,18 @@ class CorpusView:
         unset = replace(selection.with_costs(None), thresholds={}, o_bias=0)
         return self.live(unset, selection.type)
 
+    def warm_up(self, selection: Selection) -> None:
+        """Get the selected models ready for a drag, in the background."""
+        taggers = [self.taggers[n] for n in self.covering(selection.models or (), selection.split)]
+        split = self.splits[str(selection.split)]
+        EVALUATOR.warm_up(taggers, split, selection.settings, selection.type_in_view)
+
     def promised_recalls(self, selection: Selection) -> dict[str, float]:
         """Estimate what each model's promise would keep. It takes a dev and a test split."""
         if not {"dev", "test"} <= self.splits.keys():
             return {}
-        type_, test = selection.type_in_view, self.splits["test"]
-        on_dev = self.live(replace(selection, split="dev"), focus=type_)
+        type_, test = selection.type_in_view, self.original.splits["test"]
+        on_dev = self.original.live(replace(selection, split="dev"), focus=type_)
         return {o.name: EVALUATOR.promised_recall(o, test, type_, selection.wanted) for o in on_dev}
 
     def pinned(self, split_name: str | None) -> list[Outcome]:

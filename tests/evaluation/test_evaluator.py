@@ -34,7 +34,7 @@ from hpner.ui.trade_off import fine_tuning, live, pins
 dev = EVALUATOR.splits(Corpus.open(locations.SAMPLE_CORPUS))["dev"]
 tagger = catalog.at_hand().taggers["distilled"]
 found = EVALUATOR.evaluate("", tagger, dev, Settings({"ORG": 0.5}), "ORG").decoded.mentions
-print(len(found), {"torch", "numba"} & set(sys.modules))
+print((found.type == "ORG").sum(), {"torch", "numba"} & set(sys.modules))
 """
 COLUMNS = "Anna B-PER\nBerg I-PER\nflew O\nto O\nOslo B-LOC\n. O\n"
 RAW_TEXT = '{"text": "Anna Berg flew to Oslo.", "spans": [[0, 9, "PER"], [18, 22, "LOC"]]}\n'
@@ -48,7 +48,7 @@ def neutral(name, corpus, split="dev"):
 
 
 def test_the_first_view_of_a_later_launch_loads_no_torch():
-    count = len(neutral("distilled", locations.SAMPLE_CORPUS))
+    count = (neutral("distilled", locations.SAMPLE_CORPUS).type == "ORG").sum()
     printed = subprocess.check_output([sys.executable, "-c", FIRST_VIEW], text=True)
     assert printed == f"{count} set()\n"
 

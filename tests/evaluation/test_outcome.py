@@ -35,7 +35,9 @@ def test_a_points_command_tags_as_the_app_showed(model):
 
 def test_a_focus_changes_nothing_about_its_type():
     whole, focused = (on_sample("semi-ssvm", SETTINGS, focus) for focus in (None, "LOC"))
-    assert focused.findings.kind.tolist() == whole.findings.kind.tolist()
+    ours, theirs = (outcome.findings.of_type("LOC") for outcome in (focused, whole))
+    assert ours.mention_keys() == theirs.mention_keys()
+    assert ours.kind.tolist() == theirs.kind.tolist()
     assert focused.curve("LOC").threshold == pytest.approx(whole.curve("LOC").threshold, abs=2e-6)
 
 

@@ -32,7 +32,7 @@ def drawn(monkeypatch):
 
     def spy(name, key, data, **callbacks):
         if name == "sliders":
-            by_grid["trade-off"] = json.loads(data)["view"]["figures"]
+            by_grid["trade-off"] = json.loads(data)["frame"]["figures"]
         elif data and "figures" in data:
             by_grid[data["grid"]] = data["figures"]
         return mount(name, key, data, **callbacks)
@@ -404,7 +404,7 @@ def test_a_first_chart_does_not_wait_for_the_student_and_names_no_leader(monkeyp
 
     def spy(name, key, data, **callbacks):
         if name == "sliders":
-            legends.append(json.loads(data)["view"]["legend"])
+            legends.append(json.loads(data)["frame"]["legend"])
         return mount(name, key, data, **callbacks)
 
     monkeypatch.setattr(components, "mount", spy)

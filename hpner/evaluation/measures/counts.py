@@ -71,7 +71,7 @@ def length_class(lengths: NDArray[np.int64]) -> NDArray[np.int64]:
 
 def recall_by_length(findings: Findings) -> list[LengthRecall]:
     def by_length(kinds: tuple[Kind, ...]) -> list[int]:
-        classes = length_class(findings.length[np.isin(findings.kind, kinds)])
+        classes = length_class(findings.length[findings.is_of(kinds)])
         return list(map(int, np.bincount(classes, minlength=LONGEST_LENGTH)))
 
     found = by_length((Kind.CORRECT,))

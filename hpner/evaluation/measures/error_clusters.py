@@ -20,10 +20,15 @@ def effective_sizes(is_hit: NDArray[np.bool_], document: NDArray[np.int64]) -> F
     h, n = _earlier_in_document(np.stack([hits, np.ones(len(hits))]), document)
     hh, hn, nn = (np.cumsum(s) for s in (hits * (2 * h + 1), h + hits * (n + 1), 2 * n + 1))
     share = np.cumsum(hits) / size
-    documents = np.cumsum(n == 0)
-    spread = (hh - 2 * share * hn + share**2 * nn) * documents / np.maximum(documents - 1, 1)
+    documents = np.cumsum(n == 0, dtype=np.float64)
+    return _effective(size, share, hh - 2 * share * hn + share**2 * nn, documents)
+
+
+def _effective(size: Floats, share: Floats, squares: Floats, documents: Floats) -> Floats:
+    """Give effective sizes. `squares` sums the documents' squared surpluses of hits."""
+    spread = squares * documents / np.maximum(documents - 1, 1)
     binomial = size * share * (1 - share)
-    effect = np.divide(spread, binomial, out=np.ones(len(hits)), where=binomial > 0)
+    effect = np.divide(spread, binomial, out=np.ones(len(size)), where=binomial > 0)
     return np.asarray(size / np.maximum(effect, 1))
 
 
@@ -58,10 +63,14 @@ def share_interval(
     """Give a share's 95% interval, which few documents widen further (Korn and Graubard 1998)."""
     if not len(is_hit):
         return None
+    trials = np.bincount(document)
+    documents = np.count_nonzero(trials)
+    share = np.count_nonzero(is_hit) / len(is_hit)
     size = np.ones(1)  # one document counts as one trial
-    freedom = len(np.unique(document)) - 1
-    if freedom:
-        discount = (_Z_95 / special.stdtrit(freedom, 0.975)) ** 2
-        size = np.maximum(1, effective_sizes(is_hit, document)[-1:] * discount)
-    low, high = wilson(np.array([is_hit.mean()]), size)
+    if documents > 1:
+        surplus = np.bincount(document, is_hit) - share * trials
+        totals = np.array([[len(is_hit)], [share], [np.square(surplus).sum()], [documents]])
+        discount = (_Z_95 / special.stdtrit(documents - 1, 0.975)) ** 2
+        size = np.maximum(1, _effective(*totals) * discount)
+    low, high = wilson(np.array([share]), size)
     return float(low[0]), float(high[0])

@@ -107,7 +107,12 @@ class Findings:
         return self.kind <= Kind.INVENTED
 
     def of_kinds(self, kinds: tuple[Kind, ...]) -> "Findings":
-        return self.where(np.isin(self.kind, kinds))
+        return self.where(self.is_of(kinds))
+
+    def is_of(self, kinds: tuple[Kind, ...]) -> Mask:
+        is_wanted = np.zeros(len(Kind), dtype=bool)  # as a table, since `np.isin` is slow to start
+        is_wanted[list(kinds)] = True
+        return is_wanted.take(self.kind)
 
     def mention_keys(self) -> list[MentionKey]:
         columns = self.sentence, self.first, self.length, self.type

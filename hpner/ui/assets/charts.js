@@ -3,6 +3,7 @@
 
 const PLOTLY = "component/hpner.ui.components.plotly/plotly.min.js"; // see serve_plotly()
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
+const WHOLE_NUMBER = new Intl.NumberFormat("en");
 
 export default function ({ data, parentElement, setTriggerValue }) {
   if (!data) return void loadPlotly();
@@ -13,8 +14,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
     loadPlotly().then((Plotly) => draw(Plotly, board));
   };
   if (!data.channel) return show(data);
-  // The view comes from sliders.js. One on another channel is of an earlier run of the page.
-  window.hpnerFollow = () => window.hpnerView?.channel === data.channel && show(window.hpnerView);
+  // The frame comes from sliders.js. One on another channel is of an earlier run of the page.
+  window.hpnerFollow = () => {
+    if (window.hpnerView?.channel === data.channel) show(window.hpnerView.frame);
+  };
   window.hpnerFollow();
 }
 
@@ -34,6 +37,7 @@ function newBoard(parent, grid, view) {
   const board = { legend, root, table, charts, drawn: [], html: {} };
   const observer = new ResizeObserver(async () => {
     const Plotly = await loadPlotly();
+    board.look = null;
     if (root.isConnected) return draw(Plotly, board);
     observer.disconnect();
     charts.forEach((chart) => Plotly.purge(chart));
@@ -44,8 +48,10 @@ function newBoard(parent, grid, view) {
 
 function draw(Plotly, board) {
   if (!board.root.isConnected) return;
-  const family = getComputedStyle(board.root).fontFamily;
-  const sizes = board.charts.map((c) => ({ width: c.clientWidth, height: c.clientHeight }));
+  const { family, sizes } = (board.look ??= {
+    family: getComputedStyle(board.root).fontFamily,
+    sizes: board.charts.map((chart) => ({ width: chart.clientWidth, height: chart.clientHeight })),
+  });
   for (const part of ["legend", "table"]) {
     const html = board.data[part] ?? ""; // Python has escaped the names in it
     if (board.html[part] !== html) board[part].innerHTML = board.html[part] = html;
@@ -54,10 +60,9 @@ function draw(Plotly, board) {
     const { data, layout } = board.data.figures[index];
     const figure = { data, layout: { ...layout, ...sizes[index], font: { family } } };
     const last = board.drawn[index];
-    const next = { json: JSON.stringify(figure), frame: frameOf(figure), isMoved: false };
-    if (next.json === last?.json) return;
+    const next = { figure, fixed: fixedPartOf(figure), isMoved: false };
     board.drawn[index] = next;
-    if (next.frame === last?.frame) moveShapes(chart, next);
+    if (next.fixed === last?.fixed) moveShapes(chart, next, last.figure);
     else redraw(Plotly, chart, next);
     if (!last) listen(Plotly, chart, board, index);
   });
@@ -65,7 +70,7 @@ function draw(Plotly, board) {
 
 // All of a figure that moveShapes cannot change. It can rescale the bars of an axis that lists
 // its ticks, since those keep their places and change only their labels.
-function frameOf({ data, layout }) {
+function fixedPartOf({ data, layout }) {
   const traces = data.map(({ x, y, customdata, ...rest }) => {
     if (rest.type === "bar") return [rest, x, y.map((value) => value === null)];
     if (rest.mode === "lines+markers") return [rest, x, y, customdata];
@@ -77,19 +82,20 @@ function frameOf({ data, layout }) {
 
 function redraw(Plotly, chart, drawn) {
   drawn.isMoved = false;
-  Plotly.react(chart, { ...JSON.parse(drawn.json), config: CONFIG }); // Plotly writes into it
+  Plotly.react(chart, { ...structuredClone(drawn.figure), config: CONFIG }); // Plotly writes into it
 }
 
 // This reads Plotly's internals. A browser test holds its result to that of a full redraw.
-function moveShapes(chart, drawn) {
+function moveShapes(chart, drawn, before) {
   drawn.isMoved = true;
-  const { data, layout } = JSON.parse(drawn.json);
-  chart.data = data;
+  const { data, layout } = drawn.figure;
+  chart.data = data.map((trace) => ({ ...trace }));
   for (const group of chart.querySelectorAll(".cartesianlayer .trace")) {
     const { index, xaxis, yaxis } = group.__data__[0].trace;
     const [across, up] = [xaxis, yaxis].map((id) => chart._fullLayout[id.replace(/^./, "$&axis")]);
     const { x, y } = data[index];
-    if (data[index].mode === "lines+markers") continue; // part of the frame, so unchanged
+    if (data[index].mode === "lines+markers") continue; // it is in the fixed part
+    if (data[index] === before.data[index] && data[index].type !== "bar") continue;
     const at = (i) => `${across.c2p(x[i])},${up.c2p(y[i])}`;
     const outline = `M${x.map((_, i) => at(i)).join("L")}`;
     group.querySelector(".js-line")?.setAttribute("d", outline);
@@ -97,12 +103,13 @@ function moveShapes(chart, drawn) {
     group.querySelectorAll("path.point").forEach((marker) => {
       const isInView = across.isPtWithinRange({ x: x[0] }) && up.isPtWithinRange({ y: y[0] });
       marker.setAttribute("transform", `translate(${at(0)})`);
-      marker.style.display = isInView ? "" : "none";
+      if (isInView) marker.removeAttribute("display"); // as Plotly hides one that a zoom leaves out
+      else marker.setAttribute("display", "none");
     });
     const { tickvals, range } = layout[up._name];
     const top = (value) => up.c2p(tickvals ? (value * up.range[1]) / range[1] : value);
     chart.querySelectorAll(`.${yaxis}tick text`).forEach((label, i) => {
-      if (tickvals) label.textContent = tickvals[i].toLocaleString("en");
+      if (tickvals) label.textContent = WHOLE_NUMBER.format(tickvals[i]);
     });
     group.querySelectorAll(".point > path").forEach((bar, i) => {
       if (y[i] === null) return;

@@ -1,45 +1,82 @@
-// Range inputs that report during a drag. One report is in flight at a time, and the newest
-// values go when it is answered, so the server never falls behind the pointer.
+// Range inputs whose charts follow while they move, by way of frames.js. The page itself hears of
+// the moves when a slider is let go, or has rested.
 
-const PATIENCE_MS = 5000; // after which an unanswered report is taken for lost
+const REST_MS = 500;
 
 export default function ({ data: bytes, parentElement, setStateValue }) {
   const data = JSON.parse(new TextDecoder().decode(bytes));
   const panel = (parentElement.hpnerPanel ??= newPanel(parentElement));
-  panel.report = (report) => setStateValue("report", report);
-  if (panel.inFlight?.id === data.answers) {
-    clearTimeout(panel.inFlight.timer);
-    panel.inFlight = null;
+  panel.send = (report) => setStateValue("report", report);
+  const isAnswered = !panel.isUnreported && [undefined, data.answers].includes(panel.reportId);
+  if (data.channel !== panel.channel) {
+    if (isAnswered) panel.moves = {};
+    follow(panel, data.channel);
   }
-  send(panel);
   for (const slider of data.sliders) {
     const row = (panel.rows[slider.field] ??= newRow(panel, slider));
     describe(row, slider);
-    const isAhead = slider.field in panel.waiting || slider.field in (panel.inFlight?.moves ?? {});
-    if (!isAhead) showValue(row, slider.value);
+    if (isAnswered || !(slider.field in panel.moves)) showValue(row, slider.value);
   }
-  window.hpnerView = data.view; // for charts that mount later
-  window.hpnerFollow?.();
-  window.hpnerAddress?.set(data.query);
+  if (isAnswered) {
+    panel.reportId = undefined;
+    panel.frames.forget();
+    showFrame(panel, data.frame, {});
+    window.hpnerAddress?.set(data.query);
+  } else if (!panel.frames.isClosed) {
+    panel.frames.want(panel.moves);
+  } else if (data.answers === panel.reportId) {
+    showFrame(panel, data.frame, panel.reported);
+    report(panel);
+  }
 }
 
 function newPanel(parent) {
   const root = parent.appendChild(document.createElement("div"));
   root.className = "hpner-sliders";
-  return { root, rows: {}, waiting: {}, inFlight: null };
+  const panel = { root, rows: {}, moves: {}, isUnreported: false };
+  const removal = new ResizeObserver(() => {
+    if (root.isConnected) return;
+    removal.disconnect();
+    panel.frames.socket.close();
+  });
+  removal.observe(root);
+  return panel;
 }
 
-function send(panel) {
-  if (panel.inFlight || !Object.keys(panel.waiting).length) return;
-  const report = { id: `${Date.now()} ${Math.random()}`, moves: panel.waiting };
-  const timer = setTimeout(() => {
-    panel.waiting = { ...report.moves, ...panel.waiting };
-    panel.inFlight = null;
-    if (panel.root.isConnected) send(panel);
-  }, PATIENCE_MS);
-  panel.waiting = {};
-  panel.inFlight = { ...report, timer };
-  panel.report(report);
+function follow(panel, channel) {
+  const show = (frame, moves) => showFrame(panel, frame, moves);
+  if (!panel.frames || panel.frames.isClosed) panel.frames = new Frames(show, () => report(panel));
+  panel.channel = channel;
+  panel.frames.follow(channel);
+}
+
+// A box shows the value of the frame, which a slow one may leave behind the slider's knob.
+function showFrame(panel, frame, moves) {
+  for (const [field, value] of Object.entries(moves)) {
+    const row = panel.rows[field];
+    if (row.boxed !== value) row.box.value = row.boxed = value;
+  }
+  panel.root.ariaBusy = Boolean(panel.frames.wanted);
+  window.hpnerView = { channel: panel.channel, frame }; // for charts that mount later
+  window.hpnerFollow?.();
+}
+
+function move(panel, field, value) {
+  panel.moves[field] = value;
+  panel.isUnreported = true;
+  panel.root.ariaBusy = true;
+  clearTimeout(panel.timer);
+  panel.timer = setTimeout(() => report(panel), REST_MS);
+  if (!panel.frames.isClosed) panel.frames.want(panel.moves);
+  else if (!panel.reportId) report(panel); // with no socket, one report at a time brings the frames
+}
+
+function report(panel) {
+  if (!panel.isUnreported || !panel.root.isConnected) return;
+  panel.isUnreported = false;
+  panel.reportId = `${Date.now()} ${Math.random()}`;
+  panel.reported = { ...panel.moves };
+  panel.send({ id: panel.reportId, moves: panel.reported });
 }
 
 function newRow(panel, slider) {
@@ -48,36 +85,76 @@ function newRow(panel, slider) {
   const [label, box, range, note] = root.children;
   const toPosition = slider.logarithmic ? Math.log10 : Number;
   const toValue = slider.logarithmic ? (at) => Number((10 ** at).toPrecision(2)) : Number;
-  const row = { label, box, range, note, toPosition };
+  const row = { label, box, range, note, toPosition, toValue };
   const [low, high] = slider.limits;
   label.htmlFor = range.id = `hpner-${slider.field}`;
   range.setAttribute("aria-describedby", (note.id = `${range.id}-note`));
   Object.assign(range, { min: toPosition(low), max: toPosition(high), step: slider.step });
-  Object.assign(box, { min: low, max: high, ariaLabel: slider.box });
-
-  const move = (value) => {
-    box.value = value;
-    showValue(row, value);
-    panel.waiting[slider.field] = value;
-    send(panel);
-  };
-  range.oninput = () => move(toValue(range.value));
-  box.onchange = () => {
-    const typed = box.valueAsNumber;
-    move(Number.isNaN(typed) ? row.value : Math.min(Math.max(typed, low), high));
-  };
+  box.ariaLabel = slider.box;
+  listenToRange(panel, row, slider.field);
+  listenToBox(panel, row, slider);
   return row;
 }
 
-function describe({ label, box, range, note }, slider) {
+function listenToRange(panel, row, field) {
+  const { range } = row;
+  const lookAhead = () => {
+    if (!range.disabled) panel.frames.lookAhead(panel.moves, field, nearestSteps(row));
+  };
+  range.onpointerenter = range.onfocus = lookAhead;
+  range.onpointerleave = () => panel.frames.stopLookingAhead();
+  range.oninput = () => {
+    row.value = range.ariaValueText = row.toValue(range.value);
+    move(panel, field, row.value);
+    lookAhead();
+  };
+
+  let isKeyDown = false; // a key that is held makes a change at each repeat
+  range.onkeydown = () => (isKeyDown = true);
+  range.onchange = () => isKeyDown || report(panel);
+  range.onkeyup = range.onblur = (event) => {
+    isKeyDown = false;
+    if (event.type === "blur") panel.frames.stopLookingAhead();
+    report(panel);
+  };
+}
+
+function listenToBox(panel, row, { field, limits: [low, high], percent }) {
+  const { box } = row;
+  box.oninput = () => (row.note.textContent = row.about);
+  box.onchange = () => {
+    let typed = box.valueAsNumber;
+    if (percent && typed <= 1) typed = Number((100 * typed).toFixed(10)); // 0.95 is 95%
+    if (low <= typed && typed <= high) {
+      row.value = row.boxed = null;
+      showValue(row, typed);
+      move(panel, field, typed);
+      report(panel);
+    } else {
+      row.note.textContent = `${box.value || "That"} was not used. Give ${low} to ${high}.`;
+      box.value = row.value;
+    }
+  };
+}
+
+function nearestSteps({ range, toValue }) {
+  const [low, high, step, now] = [range.min, range.max, range.step, range.value].map(Number);
+  const count = Math.round((high - low) / step) + 1;
+  const places = Array.from({ length: count }, (_, i) => Number((low + i * step).toFixed(6)));
+  return places.sort((a, b) => Math.abs(a - now) - Math.abs(b - now)).map((at) => toValue(at));
+}
+
+function describe(row, slider) {
+  const { label, box, range, note } = row;
   if (label.textContent !== slider.label) label.textContent = range.ariaLabel = slider.label;
-  if (note.textContent !== slider.note) note.textContent = slider.note;
+  if (row.about !== slider.note) note.textContent = row.about = slider.note;
   label.title = slider.help;
   box.disabled = range.disabled = slider.disabled;
 }
 
 function showValue(row, value) {
-  if (row.value === value) return; // leaves a number that is being typed alone
-  row.value = row.box.value = row.range.ariaValueText = value;
+  if (row.boxed !== value) row.box.value = row.boxed = value; // else one being typed is left alone
+  if (row.value === value) return;
+  row.value = row.range.ariaValueText = value;
   row.range.value = row.toPosition(value);
 }

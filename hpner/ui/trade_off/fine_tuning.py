@@ -70,4 +70,4 @@ def _follow() -> None:
             job_list.progress(job)
         else:
             cause = job.status.cause or "its process was ended"
-            widgets.error(f"The fine-tune {name} stopped: {cause}. Resume or discard it on Train.")
+            widgets.error(f"Training {name} stopped: {cause}. Resume or discard it on Train.")

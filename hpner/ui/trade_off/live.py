@@ -1,20 +1,22 @@
 """What follows a drag.
 
-Streamlit takes milliseconds over each element of a fragment, in the server and in the browser. So
-the sliders are this one's only element, and their script hands the rest to the charts' script.
+While a slider moves, its script asks `server.py` for frames. When it is let go, the script reports
+to a fragment whose only element is the sliders, and that changes the selection.
 """
 
-import uuid
-from typing import Any
+import secrets
 
+import pandas as pd
 import streamlit as st
 
 from hpner.evaluation.outcome import Outcome
 from hpner.figures import bars, curves, render, tables
 from hpner.figures.verdict import leader, promise_ahead
 from hpner.system.errors import EXPLAINED, explain
-from hpner.ui import charts, state, widgets
+from hpner.ui import charts, server, state, widgets
 from hpner.ui.corpus_view import CorpusView
+from hpner.ui.selection import Selection
+from hpner.ui.server import Frame, Moves
 from hpner.ui.trade_off import sliders
 
 
@@ -26,19 +28,22 @@ class Live:
         selection = state.current()
         self._view = view
         self._type = selection.type_in_view
+        self._before_moves = selection
+        self._drawn: Selection | None = None
         self.neutral = view.neutral(selection)
         view.promised_recalls(selection)  # it may have to read dev, which needs the page's spinner
         self._pinned = view.pinned(selection.split)
-        self._channel = uuid.uuid4().hex
-        self._outcomes: list[Outcome] = []
+        self._channel = secrets.token_hex()
+        server.CHANNELS[self._channel] = self
 
     def sliders(self) -> None:
         @st.fragment
         def follow() -> None:
             try:
-                sliders.show(self._view, self._chart_data())
+                sliders.show(self._view, self._channel, self._frame_at(state.current()))
+                self._drawn = state.current()
             except EXPLAINED as error:
-                if self._outcomes:  # a file has gone since the page was drawn
+                if self._drawn:  # a file has gone since the page was drawn
                     st.rerun()
                 widgets.error(explain(error))
 
@@ -46,22 +51,22 @@ class Live:
 
     def results(self) -> None:
         """Show the charts and the table. The downloads are of the sliders' place at the click."""
-        if not self._outcomes:
+        if not self._drawn:
             return
         charts.follow("trade-off", self._channel)
         with widgets.row():
-            widgets.download("Download CSV", "operating-points", lambda: self._table)
-            label = "Download the curves"
-            widgets.download(label, "curves", lambda: tables.curves(self._outcomes, self._type))
+            widgets.download("Download CSV", "operating-points", self._table_as_drawn)
+            widgets.download("Download the curves", "curves", self._curves_as_drawn)
             st.caption("Bands and small figures are 95% intervals. Click a bar for its sentences.")
 
-    def _chart_data(self) -> dict[str, Any]:
-        """Make all that one move of a slider redraws."""
-        selection = state.current()
+    def frame(self, moves: Moves) -> Frame:
+        """Make the frame after some moves. It runs outside any page, and changes nothing."""
+        return self._frame_at(sliders.moved(self._view, self._before_moves, moves))
+
+    def _frame_at(self, selection: Selection) -> Frame:
         type_, wanted, palette = self._type, selection.wanted, self._view.palette
-        self._outcomes = outcomes = self._view.live(selection, focus=type_)
+        outcomes = self._outcomes(selection)
         promised = self._view.promised_recalls(selection)
-        self._table = tables.operating_points(outcomes, type_, wanted, promised)
         figures = [
             curves.precision_recall(
                 outcomes, type_, wanted, palette, neutral=self.neutral, pins=self._pinned
@@ -75,5 +80,17 @@ class Live:
             aside = promise_ahead(promised, selection.split)
             legend = render.answer(leader(outcomes, type_, wanted), aside)
         legend += render.legend([*outcomes, *self._pinned], type_, palette)
-        table = render.as_html(self._table, palette)
-        return {"channel": self._channel, "figures": figures, "legend": legend, "table": table}
+        table = tables.operating_points(outcomes, type_, wanted, promised)
+        return {"figures": figures, "legend": legend, "table": render.as_html(table, palette)}
+
+    def _outcomes(self, selection: Selection) -> list[Outcome]:
+        return self._view.live(selection, focus=self._type)
+
+    def _table_as_drawn(self) -> pd.DataFrame:
+        assert self._drawn
+        outcomes, promised = self._outcomes(self._drawn), self._view.promised_recalls(self._drawn)
+        return tables.operating_points(outcomes, self._type, self._drawn.wanted, promised)
+
+    def _curves_as_drawn(self) -> pd.DataFrame:
+        assert self._drawn
+        return tables.curves(self._outcomes(self._drawn), self._type)

@@ -1,11 +1,9 @@
 """Sliders that report while the pointer is down, as `st.slider` does not."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import msgspec
-import numpy as np
 import streamlit as st
 
 from hpner.decoding.costs import MISSED_COST_RANGE, OTHER_COST_RANGE, TARGET_COST_RANGE, Costs
@@ -14,6 +12,7 @@ from hpner.system.errors import in_words
 from hpner.ui import components, state
 from hpner.ui.corpus_view import CorpusView
 from hpner.ui.selection import PRECISION_RANGE, Selection, to_query
+from hpner.ui.server import Frame, Moves, encoded
 
 _KEY = "sliders"
 _COST_FIELDS = ("cost", "other_cost", "missed_cost")
@@ -48,24 +47,44 @@ class Slider:
     limits: tuple[float, float]
     step: float
     logarithmic: bool = False
+    percent: bool = False
     disabled: bool = False
     note: str = ""
 
 
-def show(view: CorpusView, chart_data: dict[str, Any]) -> None:
-    """Draw the sliders, and pass on the charts' data and the address. The next move may then go."""
+def show(view: CorpusView, channel: str, frame: Frame) -> None:
+    """Draw the sliders, and pass on the charts' frame and the address."""
     selection = state.current()
     report = (st.session_state.get(_KEY) or {}).get("report") or {}
     data = {"sliders": sliders(view, selection), "answers": report.get("id")}
-    data |= {"view": chart_data, "query": to_query(selection)}
+    data |= {"channel": channel, "frame": frame, "query": to_query(selection)}
+
+    def apply() -> None:
+        state.keep(moved(view, state.current(), st.session_state[_KEY]["report"]["moves"]))
+
     # As bytes, which streamlit neither searches for tables nor encodes again.
-    encoded = msgspec.json.encode(data, enc_hook=np.generic.item)
-    components.mount("sliders", _KEY, encoded, on_report_change=lambda: _apply(view))
+    components.mount("sliders", _KEY, encoded(data), uses=["frames"], on_report_change=apply)
+
+
+def moved(view: CorpusView, selection: Selection, moves: Moves) -> Selection:
+    """Give the selection after some moves of the sliders."""
+    values = {field: float(moves[field]) for field in _BOXES if field in moves}
+    if "threshold" in values:
+        types = view.types_in_view(selection)
+        thresholds = {**selection.thresholds, **dict.fromkeys(types, values.pop("threshold"))}
+        selection = replace(selection, thresholds={t: v for t, v in thresholds.items() if v})
+    if values.keys() & set(_COST_FIELDS):
+        in_view = _costs_in_view(selection)
+        costs = (values.pop(*pair) for pair in zip(_COST_FIELDS, in_view.values, strict=True))
+        selection = selection.with_costs(Costs(in_view.target, *costs))
+    precision = values.get("precision", selection.precision)
+    o_bias = values.get("o_bias", selection.o_bias)
+    return replace(selection, precision=precision, o_bias=o_bias, page=1)
 
 
 def sliders(view: CorpusView, selection: Selection) -> list[Slider]:
     return [
-        _slider("precision", "Precision wanted (%)", selection.precision),
+        _slider("precision", "Precision wanted (%)", selection.precision, percent=True),
         _threshold_slider(view, selection),
         *_cost_sliders(view, selection),
         _o_bias_slider(view, selection),
@@ -133,18 +152,3 @@ def _about_costs(view: CorpusView, selection: Selection) -> tuple[bool, str]:
         if alike:
             notes.append(f"The same goes for {in_words(alike)}.")
     return sum(map(len, unmoved.values())) == len(selection.models or ()), " ".join(notes)
-
-
-def _apply(view: CorpusView) -> None:
-    """Put the moves that the sliders report into the selection."""
-    selection = state.current()
-    moves = {field: float(to) for field, to in st.session_state[_KEY]["report"]["moves"].items()}
-    if "threshold" in moves:
-        types = view.types_in_view(selection)
-        thresholds = {**selection.thresholds, **dict.fromkeys(types, moves.pop("threshold"))}
-        state.change(thresholds={type_: value for type_, value in thresholds.items() if value})
-    if moves.keys() & set(_COST_FIELDS):
-        in_view = _costs_in_view(selection)
-        values = (moves.pop(*pair) for pair in zip(_COST_FIELDS, in_view.values, strict=True))
-        state.keep(state.current().with_costs(Costs(in_view.target, *values)))
-    state.change(**moves)
