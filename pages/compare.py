@@ -4,12 +4,14 @@ from hpner.evaluation.comparison import Comparison
 from hpner.figures import bars, curves, render, tables
 from hpner.ui import controls, frame, header, state, widgets
 from hpner.ui.compare import Sections
+from hpner.ui.trade_off import fine_tuning
 
 TABS = ["Differences", "By type", "Lengths and errors", "Slices", "Scores", "The paper's methods"]
 
 frame.enter()
 state.widen()
 view = header.show_all("compare", with_pins=True)
+fine_tuning.follow_awaited()
 row = header.thresholds(needs_precision=True)
 outcomes = header.compared(view, least=2)
 selection = state.current()
@@ -46,4 +48,4 @@ with scores:
 with methods:
     sections.papers_methods()
 with row:
-    sections.report_button()
+    sections.report_button(comparison)

@@ -57,6 +57,10 @@ def answer(conclusion: str, aside: str = "", reasons: Sequence[str] = ()) -> str
     return f'<div class="hpner-answer">{words}</div>'
 
 
+def note(text: str) -> str:
+    return f'<p class="hpner-note">{escape(text)}</p>'
+
+
 def legend(outcomes: Sequence[Outcome], type_: str | None, palette: Palette) -> str:
     """Make a legend with each marked point's figures, so that they stay in sight during a drag."""
     entries = []

@@ -150,16 +150,21 @@ def _widest(ours: Counter[str], theirs: Counter[str]) -> str | None:
 
 
 def _strengths(comparison: Comparison) -> str:
-    """Name the slice on which each gains most, if that is beyond chance."""
-    parts = (group for group in comparison.groups if group.gold < len(comparison.lead.gold.kind))
-    notable = [group for group in parts if _is_notable(group.only_ahead, group.only_behind)]
+    """Name the slice on which each has its widest lead that is beyond chance."""
+    parts = [group for group in comparison.groups if group.gold < len(comparison.lead.gold.kind)]
     said = []
     for name, sign in ((comparison.ahead.name, 1), (comparison.behind.name, -1)):
-        gains = [group for group in notable if sign * group.lead > 0]
-        if gains:
-            best = max(gains, key=lambda group: abs(group.lead))
-            where = _GROUPS[best.by].format(best.name)
-            said.append(f"{name} gains most on {where}: {abs(best.lead):.1f} points of recall.")
+        gains = [group for group in parts if sign * group.lead > 0]
+        notable = [group for group in gains if _is_notable(group.only_ahead, group.only_behind)]
+        if not notable:
+            continue
+        best = max(notable, key=lambda group: abs(group.lead))
+        where = _GROUPS[best.by].format(best.name)
+        size = f"{abs(best.lead):.1f} points of recall"
+        if any(abs(group.lead) > abs(best.lead) for group in gains):
+            said.append(f"{name} gains {size} on {where}. Its wider leads could be chance.")
+        else:
+            said.append(f"{name} gains most on {where}: {size}.")
     return " ".join(said)
 
 

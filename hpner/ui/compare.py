@@ -1,6 +1,7 @@
 """The parts of the Compare page, each of which also goes into its report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
@@ -10,9 +11,9 @@ from hpner.evaluation.comparison import Comparison
 from hpner.evaluation.measures.counts import count
 from hpner.evaluation.measures.search import FALSE_MENTION, NOT_FOUND
 from hpner.evaluation.outcome import Outcome
-from hpner.figures import curves, differences, render, tables, verdict
+from hpner.figures import curves, differences, in_force, render, tables, verdict
 from hpner.figures.layout import ALL_TYPES, Figure
-from hpner.ui import charts, components, state, widgets
+from hpner.ui import charts, frame, gold_labels, state, widgets
 from hpner.ui.corpus_view import CorpusView
 
 _ON_CHANCE = (
@@ -48,16 +49,20 @@ class Sections:
         """Show the verdict, with buttons that open the errors of the model that is behind."""
         conclusion = verdict.conclusion(comparison)
         reasons = verdict.reasons(comparison)
-        self._lines += [conclusion, *reasons]
-        words, buttons = st.container(border=True).columns([5, 1.2], vertical_alignment="center")
-        words.html(render.answer(conclusion, _about_the_charts(comparison), reasons))
+        aside = _about_the_charts(comparison)
+        self._lines += [f"{conclusion} {aside}", *reasons]
+        box = st.container(border=True, key="verdict")
+        words, buttons = box.columns([5, 1.2], vertical_alignment="center")
+        words.html(render.answer(conclusion, aside, reasons))
+        with box:
+            self._name_the_sliders(comparison)
         missed = len(comparison.lead.only_ahead.kind)
         false = count(comparison.rows(comparison.behind)).fp
         if missed or false:
             buttons.caption(widgets.literal(f"Errors of {comparison.behind.name}"))
-        if missed and buttons.button(f"Read the {missed:,} missed", width="stretch"):
+        if missed and buttons.button(f"Read the {missed:,} missed", "read_missed", width="stretch"):
             self._open_sentences(comparison, NOT_FOUND)
-        if false and buttons.button(f"Read the {false:,} false", width="stretch"):
+        if false and buttons.button(f"Read the {false:,} false", "read_false", width="stretch"):
             self._open_sentences(comparison, FALSE_MENTION)
 
     def evidence(self, comparison: Comparison | None) -> None:
@@ -111,21 +116,30 @@ class Sections:
             about = "For each level, the threshold with the best dev F1 of those that reach it."
             self.table("The paper's rule", "papers-rule", table, about)
 
-    def report_button(self) -> None:
+    def report_button(self, comparison: Comparison | None) -> None:
         selection, palette = state.current(), self._view.palette
         about = [f"{selection.corpus}, {selection.split}: {self._type or ALL_TYPES.lower()}"]
-        about += self._lines
-        for outcome in self._outcomes:
-            options = " ".join(outcome.settings.tag_options)
-            about.append(f"{outcome.name}: {options or 'neutral settings'}")
+        about += [*gold_labels.for_a_report(), *self._lines]
         if selection.matched:
             level = f"{selection.precision:g}% precision"
             about.append(f"Thresholds are matched at {level} on this split.")
+        about += in_force.for_a_report(self._outcomes, comparison)
         legend = render.legend(self._outcomes, self._type, palette)
-        css = components.asset("pages.css")
+        css = frame.styles()
         write = partial(render.report, about, legend, self._figures, self._tables, palette, css)
         label = "Save as an HTML report"
         widgets.download_file(label, "hpner-comparison.html", write, "text/html")
+
+    def _name_the_sliders(self, comparison: Comparison) -> None:
+        """Say what was left set on Trade-off and acts here, with a button that clears it."""
+        selection = state.current()
+        models = [outcome for outcome in comparison.ranked if outcome.name in self._view.shown]
+        with_thresholds = not selection.matched or comparison.counts_as_set
+        said = in_force.from_sliders(selection.settings, models, with_thresholds=with_thresholds)
+        if said:
+            with widgets.row():
+                st.html(render.note(said))
+                st.button("Clear these settings", on_click=_clear_the_sliders)
 
     def _show(self, title: str, name: str, table: pd.DataFrame, about: str = "") -> None:
         self._tables[title] = table
@@ -144,6 +158,10 @@ class Sections:
             hidden=(*state.current().hidden, *others),
             matched=comparison.is_matched,
         )
+
+
+def _clear_the_sliders() -> None:
+    state.keep(replace(state.current().with_costs(None), thresholds={}, o_bias=0.0))
 
 
 def _about_the_charts(comparison: Comparison) -> str:

@@ -29,13 +29,14 @@ def run() -> None:
 
     # Only now, so that the browser loads Plotly while these do.
     from hpner.evaluation import evaluator
-    from hpner.ui import state, widgets
+    from hpner.ui import gold_labels, state, widgets
 
     evaluator.wait_for_imports()
     with st.container():  # so that a message here does not move the page's elements
         state.read_address()
     state.write_address("start")
     presses.answer()
+    gold_labels.announce(None)
     with widgets.explained():
         page.run()
     state.write_address("end")

@@ -11,7 +11,7 @@ from hpner.corpus import catalog as corpus_catalog
 from hpner.evaluation.outcome import Outcome
 from hpner.figures.layout import ALL_TYPES
 from hpner.models import catalog
-from hpner.ui import notes, resolving, state, widgets
+from hpner.ui import corrections, notes, resolving, state, widgets
 from hpner.ui.corpus_view import MOST_MODELS, CorpusView
 from hpner.ui.selection import ALL, PRECISION_RANGE
 from hpner.workspace import adding
@@ -22,10 +22,12 @@ _ABOUT_MODELS = (
     "Four come with hpner, for English news: **distilled** is the most accurate, and **crf**, "
     "**ssvm** and **semi-ssvm** are those of the high-precision paper. Add yours on Train or Data."
 )
+_ABOUT_MATCHED = "Each type's threshold is read off this split, which flatters all models alike."
+_ABOUT_AS_SET = "Each model is at Trade-off's sliders, or as pinned."
 _MODES = {False: "As set", True: "Matched at a precision"}
 
 
-def show_all(page: str, *, with_pins: bool = False) -> CorpusView:
+def show_all(page: str, *, with_pins: bool = False, with_train: bool = False) -> CorpusView:
     """Choose the corpus, split, type and models. It ends the page if no model suits the corpus."""
     row = st.columns([2, 1.4, 1.6, 5])
     messages = st.container()
@@ -34,12 +36,17 @@ def show_all(page: str, *, with_pins: bool = False) -> CorpusView:
         _, path = choose_corpus(row[0])
     try:
         with messages, widgets.waiting("Reading the corpus"):
-            view, selection, unknown = resolving.resolve(state.current(), path, taggers)
+            view, selection, unknown = resolving.resolve(
+                state.current(), path, taggers, with_train=with_train
+            )
         state.keep(selection)
     finally:
         state.write_address(page)
 
-    row[1].selectbox("Split", list(view.splits), help=_ABOUT_SPLITS, **state.bound("split"))
+    splits = list(view.splits)
+    if with_train and "train" in view.corpus.files and "train" not in splits:
+        splits.append("train")
+    row[1].selectbox("Split", splits, help=_ABOUT_SPLITS, **state.bound("split"))
     row[2].selectbox(
         "Type",
         [*view.types(selection), ALL],
@@ -57,8 +64,10 @@ def show_all(page: str, *, with_pins: bool = False) -> CorpusView:
             widgets.error(str(error))
         for fault in unknown:
             widgets.warning(fault)
-        notes.show_all(view)
-    if selection.models is None and not view.pins:
+        if selection.split != "train":  # there, Sentences has notes of its own
+            notes.show_all(view)
+        view = corrections.laid_over(view)
+    if selection.models is None and not view.pins and not with_train:
         st.stop()
     return view
 
@@ -102,11 +111,7 @@ def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
             st.markdown("Precision wanted (%)", width="content")
             look = {"step": 0.5, "width": 160, "label_visibility": "collapsed"}
             state.number("Precision (%)", "precision", PRECISION_RANGE, **look)
-        st.caption(
-            "Each type's threshold is read off this split, which is fair but flatters them all."
-            if is_matched
-            else "Charts and sentences take each model at Trade-off's sliders, or as pinned."
-        )
+        st.caption(_ABOUT_MATCHED if is_matched else _ABOUT_AS_SET)
     return row
 
 

@@ -26,32 +26,47 @@ def choose_corpus(selection: Selection, corpora: dict[str, Path]) -> tuple[Selec
 
 
 def on_corpus(selection: Selection, corpus: str) -> Selection:
-    """Move to another corpus. The type and the models stay only if they suit it."""
-    selection = replace(selection.without_export(), corpus=corpus, split=None, page=1)
+    """Move to another corpus, and keep each choice that still applies there."""
+    moved = replace(selection.without_export(), corpus=corpus, split=None, page=1)
     taggers, _ = catalog.at_hand()
     try:
         view = CorpusView.open(corpus_catalog.corpora()[corpus], taggers)
-        types = view.gold_types
+        gold_types = view.gold_types
     except (*EXPLAINED, KeyError):  # the page will say why
-        return selection
-    names = tuple(name for name in selection.models or () if name in view.usable)
-    return replace(
-        selection.with_costs(selection.costs if selection.target in types else None),
-        pins=tuple(pin for pin in selection.pins if pin.model in view.usable),
-        models=names if any(view.tags_any(name, types) for name in names) else None,
-        type=selection.type if selection.type in (ALL, *types) else None,
+        return moved
+    models = tuple(name for name in selection.models or () if name in view.usable)
+    pins = tuple(pin for pin in selection.pins if pin.model in view.usable)
+    do_models_suit = any(view.tags_any(name, gold_types) for name in models)
+    moved = replace(moved, models=models if do_models_suit else None, pins=pins)
+    # A setting for a type that only the models know still changes what they find.
+    types = view.types(moved)
+    costs = selection.costs
+    moved = replace(
+        moved.with_costs(costs if costs and costs.target in types else None),
+        type=selection.type if selection.type in (ALL, *gold_types) else None,
         thresholds={t: value for t, value in selection.thresholds.items() if t in types},
     )
+    if selection.split in view.splits and selection.split != WHOLE:
+        moved = replace(moved, split=selection.split)
+    if selection.exported in (*(moved.models or ()), *(pin.name for pin in pins)):
+        promised = tuple(type_ for type_ in selection.promised or () if type_ in gold_types)
+        moved = replace(moved, exported=selection.exported, promised=promised or None)
+    return moved
 
 
 def resolve(
-    selection: Selection, corpus: Path, taggers: dict[str, Tagger]
+    selection: Selection, corpus: Path, taggers: dict[str, Tagger], *, with_train: bool = False
 ) -> tuple[CorpusView, Selection, list[str]]:
     """Fill in what is not chosen, and replace what does not exist, with a message for each."""
     view = CorpusView.open(corpus, taggers)
     # A lone file is evaluated whole, but a model that learnt from it needs its held-out part.
     if WHOLE in view.splits and view.has_trained_any(taggers):
         view = CorpusView(EVALUATOR.splits(view.corpus, [WHOLE, "dev"]), taggers)
+    if selection.split == "train" and "train" in view.corpus.files:
+        if with_train:
+            view = replace(view, splits=view.splits | EVALUATOR.splits(view.corpus, ["train"]))
+        else:  # only Sentences shows it, to correct its labels
+            selection = replace(selection, split=None)
     faults: list[str] = []
     selection = _with_models(selection, view, faults)
     view = replace(view, pins=selection.pins, shown=selection.models or ())

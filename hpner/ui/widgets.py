@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from hpner.figures import csv_file, render
 from hpner.figures.palette import Palette
 from hpner.system.errors import EXPLAINED, explain
+from hpner.ui import gold_labels, wording
 from hpner.ui.downloads import DownloadAttempt
 
 _PLAIN_WORD = re.compile(
@@ -32,11 +33,11 @@ def literal(text: str) -> str:
 
 
 def error(text: str) -> None:
-    st.error(literal(text))
+    st.error(literal(wording.for_the_app(text)))
 
 
 def warning(text: str) -> None:
-    st.warning(literal(text))
+    st.warning(literal(wording.for_the_app(text)))
 
 
 @contextmanager
@@ -77,7 +78,12 @@ def table(name: str, frame: pd.DataFrame, palette: Palette) -> DeltaGenerator:
 def download(label: str, name: str, frame: Callable[[], pd.DataFrame]) -> None:
     """Offer a table as CSV."""
     look = {"key": f"download_{name}", "type": "tertiary", "icon": ":material/download:"}
-    download_file(label, f"hpner-{name}.csv", lambda: csv_file.as_csv(frame()), "text/csv", **look)
+    labels = gold_labels.announced()
+
+    def make() -> bytes:
+        return csv_file.as_csv(gold_labels.stamped(frame(), labels))
+
+    download_file(label, f"hpner-{name}.csv", make, "text/csv", **look)
 
 
 def download_file(

@@ -186,3 +186,20 @@ def test_of_two_kinds_of_error_that_tie_the_verdict_names_the_first_in_the_text(
         noisy = system(name.replace(" ", "-"), (range(20), *first), (range(20, 40), *second))
         said = " ".join(reasons(Comparison([clean, noisy], "X", 0.95)))
         assert f"differ most in “{name}” (0 against 20)" in said
+
+
+def test_the_verdict_never_says_gains_most_of_a_slice_that_the_table_outdoes(write):
+    documents = ["B I-X\nc O"] * 60 + ["b O\nc O"] * 38 + ["B I-X\nC I-X"] * 2
+    corpus = "".join(f"-DOCSTART- O\n\nA{n} B-X\n{rest}\n\n" for n, rest in enumerate(documents))
+    split = splits(write(corpus))["all"]
+    gold = split.gold
+    outcomes = []
+    for name, first, stop in (("wide", 0, 100), ("narrow", 30, 98)):
+        found = (column[first:stop] for column in (gold.sentence, gold.first, gold.last, gold.type))
+        adding.add_predictions(name, "corpus", split, MentionTable(*found, np.ones(stop - first)))
+        outcomes.append(evaluate(name, catalog.at_hand().taggers[name], split, Settings()))
+    comparison = Comparison(outcomes, "X", 0.9)
+    assert differences.by_slice(comparison)["Lead in recall"].max() == 100  # on two mentions
+    said = " ".join(reasons(comparison))
+    assert "gains most" not in said
+    assert "wide gains 50.0 points of recall on mentions of length 2. Its wider leads" in said

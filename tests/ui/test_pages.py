@@ -294,10 +294,10 @@ def test_export_names_the_types_that_it_tags_with_no_promise():
     assert any("also tags LOC, MISC and ORG, with no promise" in c.value for c in captions)
 
 
-def test_data_says_where_to_set_the_option_that_a_message_names(tmp_path):
-    (file := tmp_path / "old.conll").write_bytes("Malmö B-LOC\n".encode("latin-1"))
+def test_data_says_where_to_set_the_option_that_a_message_names(write):
+    file = write("Oslo B-LOC B-ORG\n")
     [error] = opened("data").text_input[0].set_value(str(file)).run().error
-    assert "--encoding" in error.value and "under Reading options" in error.value
+    assert "--" not in error.value and "Tag column under Reading options" in error.value
 
 
 def test_two_added_systems_meet_without_the_shipped_models(write):
