@@ -1,6 +1,7 @@
 """Turning one of transformers' models into a graph for ONNX Runtime, by tracing a call."""
 
 import io
+import threading
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -15,6 +16,7 @@ from hpner.system.errors import InputError, shorten
 
 MOST_WEIGHTS = 500_000_000  # in 32 bits, they fill the 2 GB that one ONNX file can hold
 _FEWEST_HALVED = 1_000
+_TRACING = threading.Lock()  # the exporter keeps its state in globals
 
 
 class _Call(nn.Module):
@@ -41,7 +43,7 @@ def traced(model: Any, call: Callable[[Tensor, Tensor], Tensor], name: str) -> b
     file: Any = io.BytesIO()
     try:
         # The warnings are about sizes that tracing may fix, which a package's check would find.
-        with torch.no_grad(), warnings.catch_warnings(action="ignore"):
+        with _TRACING, torch.no_grad(), warnings.catch_warnings(action="ignore"):
             torch.onnx.export(
                 _Call(model, call).eval(),
                 (ids, mask),

@@ -35,7 +35,7 @@ def package(
 
     tagger = catalog.locate(model, options.parsed_renames(map_))
     tagger = replace(tagger, name=catalog.without_path(model))  # a package holds no path
-    building.check_request(tagger, name, version)
+    building.check_request(tagger, name, out, version, overwrite=overwrite)
     text = check_text.given_text(check, tagger, output.say) if check else None
     output.say(f"Converting {tagger.name}, and checking the package against it")
     built = building.build(tagger, name, out, version=version, text=text, overwrite=overwrite)

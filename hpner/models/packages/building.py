@@ -50,14 +50,22 @@ class Built(NamedTuple):
     agreement: Agreement
 
 
-def check_request(tagger: Tagger, name: str, version: str | None = None) -> None:
-    """Refuse what cannot be packaged, before any long work."""
+def check_request(
+    tagger: Tagger, name: str, out: Path, version: str | None, *, overwrite: bool
+) -> None:
+    """Refuse what cannot be packaged or written. Call it before long work."""
     naming.check_name(name)
     if version is not None:
         naming.check_version(version)
     if tagger.model.why_not_portable:
-        cause = f"this model cannot be packaged: {tagger.model.why_not_portable}"
-        raise InputError.at(tagger.name, None, cause)
+        raise InputError(refusal(tagger))
+    files.check_writable(out)
+    _earlier_wheels(out, name, version, overwrite=overwrite)
+
+
+def refusal(tagger: Tagger) -> str:
+    """Say why a tagger whose model is not portable cannot be packaged."""
+    return f"{tagger.name} cannot be packaged: {tagger.model.why_not_portable}"
 
 
 def build(
@@ -70,9 +78,7 @@ def build(
     overwrite: bool = False,
 ) -> Built:
     """Write a tagger's wheel into `out`, if it tags `text` as the tagger does."""
-    check_request(tagger, name, version)
-    files.check_writable(out)
-    _earlier_wheels(out, name, version, overwrite=overwrite)
+    check_request(tagger, name, out, version, overwrite=overwrite)
     loaded = tagger.loaded("cpu")
     with tempfile.TemporaryDirectory() as scratch:
         package = Path(scratch) / name

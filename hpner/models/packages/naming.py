@@ -7,25 +7,27 @@ from contextlib import suppress
 from functools import cache
 from importlib import metadata
 
+from packaging.requirements import Requirement
 from packaging.version import InvalidVersion, Version
 
 from hpner.models.packages.source import LIBRARIES
-from hpner.models.packages.wheel import GENERATOR
 from hpner.system.errors import InputError, shorten
 
 LONGEST_NAME = 40
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
+# hpner's extras and Python's tools, and what Windows allows no folder to be named.
 _RESERVED = {
-    "hpner", "pip", "setuptools", "wheel", "torch", "numba", "test", "sitecustomize",
-    "usercustomize", "con", "prn", "aux", "nul",
+    "pip", "wheel", "transformers", "distributed", "dask", "test", "sitecustomize", "usercustomize",
+    "con", "prn", "aux", "nul",
 }  # fmt: skip
 # A second factory under one of these names would stop every spaCy pipeline beside it.
 SPACY_FACTORIES = {
     "attribute_ruler", "beam_ner", "beam_parser", "curated_transformer", "doc_cleaner",
     "entity_linker", "entity_ruler", "future_entity_ruler", "lemmatizer", "llm", "merge_entities",
-    "merge_noun_chunks", "merge_subtokens", "morphologizer", "ner", "parser", "sentencizer",
-    "senter", "span_finder", "span_ruler", "spancat", "spancat_singlelabel", "tagger", "textcat",
-    "textcat_multilabel", "tok2vec", "token_splitter", "trainable_lemmatizer", "transformer",
+    "merge_noun_chunks", "merge_subtokens", "morphologizer", "ner", "nn_labeller", "parser",
+    "sentencizer", "senter", "span_finder", "span_ruler", "spancat", "spancat_singlelabel",
+    "tagger", "textcat", "textcat_multilabel", "tok2vec", "token_splitter", "trainable_lemmatizer",
+    "transformer",
 }  # fmt: skip
 
 
@@ -61,21 +63,26 @@ def _why_taken(name: str) -> str:
         return "Python has a module of that name"
     if name in SPACY_FACTORIES:
         return "spaCy has a component of that name"
-    if name in LIBRARIES or name in _RESERVED or name in _installed_names():
+    if name in _RESERVED or name in _needed_names():
         return "it would take the place of a library or module of that name"
     return ""
 
 
 @cache
-def _installed_names() -> set[str]:
-    """Name the libraries here and their modules, among which are all that a package needs.
-
-    An earlier package does not count, as a new one is meant to replace it.
-    """
-    names = set()
-    for library in metadata.distributions():
-        if f"Generator: {GENERATOR}\n" in (library.read_text("WHEEL") or ""):
+def _needed_names() -> set[str]:
+    """Name every library that a package or hpner needs, however indirectly, and its modules."""
+    libraries = set()
+    modules = set()
+    waiting = ["hpner", *LIBRARIES]
+    while waiting:
+        name = re.sub(r"[-_.]+", "_", waiting.pop()).lower()
+        if name in libraries:
             continue
-        names.add(re.sub(r"[-_.]+", "_", library.metadata["Name"] or ""))
-        names.update(re.findall(r"^(\w+)[/.]", library.read_text("RECORD") or "", re.MULTILINE))
-    return {name.lower() for name in names}
+        libraries.add(name)
+        for library in metadata.distributions(name=name):
+            files = library.read_text("RECORD") or ""
+            modules.update(re.findall(r"^(\w+)[/.]", files.lower(), re.MULTILINE))
+            for needed in map(Requirement, library.requires or ()):
+                if not needed.marker or needed.marker.evaluate({"extra": ""}):
+                    waiting.append(needed.name)
+    return libraries | modules

@@ -9,10 +9,9 @@ from pathlib import Path
 
 from hpner.models.packages.source import LIBRARIES
 
-GENERATOR = "hpner"
 PYTHON = ">=3.11"
 _TAG = "py3-none-any"
-_LAYOUT = f"Wheel-Version: 1.0\nGenerator: {GENERATOR}\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
+_LAYOUT = f"Wheel-Version: 1.0\nGenerator: hpner\nRoot-Is-Purelib: true\nTag: {_TAG}\n"
 _OPTIONAL = "spacy"
 _LARGEST_DEFLATED = 64 * 10**6  # larger files are floats, which take long and hardly shrink
 _READABLE_FILE = 0o100644 << 16

@@ -124,5 +124,6 @@ def stored_weights(model: nn.Module) -> dict[str, Tensor]:
 
 def _mean_of(layers: Sequence[Tensor]) -> Tensor:
     """Average the layers once each is normalized, as in some models the last dwarf the rest."""
-    normal = (functional.layer_norm(layer, layer.shape[-1:]).float() for layer in layers)
+    size = int(layers[0].shape[-1])  # a plain number, even while it is traced
+    normal = (functional.layer_norm(layer, [size]).float() for layer in layers)
     return reduce(torch.add, normal) / len(layers)
