@@ -71,7 +71,7 @@ def _options(
 
 def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # results are files that hpner reads back
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are files, read back later
     try:
         try:
             commands(prog_name="hpner")

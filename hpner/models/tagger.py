@@ -134,11 +134,16 @@ class Tagger:
 
     def rows(self, documents: Iterable[Document], settings: Settings) -> Iterator[Row]:
         """Give the documents' mentions in order, as soon as each chunk is tagged."""
+        return (row for _, row in self.rows_by_document(documents, settings))
+
+    def rows_by_document(
+        self, documents: Iterable[Document], settings: Settings
+    ) -> Iterator[tuple[Document, Row]]:
         promised: WeakKeyDictionary[Document, Sequence[str]] = WeakKeyDictionary()
         unpromised_names = self._unpromised_names()
 
         def noted(document: Document) -> Document:
-            promised[document] = self.point.types_promised_in(document.digest) if self.point else ()
+            promised[document] = self.types_promised_in(document)
             return document
 
         for document, sentence in self.tag_documents(map(noted, documents), settings):
@@ -146,7 +151,11 @@ class Tagger:
                 is_promised = mention.type in promised[document]
                 if is_promised and unpromised_names:
                     is_promised = hashes([sentence.name_of(mention)])[0] not in unpromised_names
-                yield row_of(document.name, sentence, mention, promised=is_promised)
+                yield document, row_of(document.name, sentence, mention, promised=is_promised)
+
+    def types_promised_in(self, document: Document) -> Sequence[str]:
+        """List the types that are promised there. It may read the text, so ask before splitting."""
+        return self.point.types_promised_in(document.digest) if self.point else ()
 
     def _unpromised_names(self) -> set[int]:
         """Give the hashes of the names in training, if the promise is only for other names."""
@@ -164,14 +173,17 @@ class Tagger:
             number = 0
             for document in documents:
                 number += not document.continues
-                split = document.record if document.has_tokens else document.split(self.splitter)
-                for sentence in split:
+                for sentence in self.sentences_of(document):
                     waiting.append((document, sentence.document))
                     yield replace(sentence, document=number)
 
         for sentence in self.tag_sentences(numbered_apart(), settings):
             document, number_in_its_file = waiting.popleft()
             yield document, replace(sentence, document=number_in_its_file)
+
+    def sentences_of(self, document: Document) -> Iterable[Sentence]:
+        # An older checkpoint's splitter takes a while to find, so it is asked for only if needed.
+        return document.record if document.has_tokens else document.split(self.splitter)
 
     def tag_sentences(
         self, sentences: Iterable[Sentence], settings: Settings

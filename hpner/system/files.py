@@ -62,7 +62,7 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
 def remove_partials(folder: Path, names: Container[str] | None = None) -> None:
     """Remove what a killed process had written in a folder, of these files or of anything."""
     if names is None:
-        shutil.rmtree(folder / _scratch_name(folder.resolve()), ignore_errors=True)
+        shutil.rmtree(folder / partial_name(folder.resolve().name), ignore_errors=True)
     for partial in folder.glob(f".*.*-*{_PARTIAL}"):
         if partial.is_file() and (names is None or partial.stem[1:].rpartition(".")[0] in names):
             partial.unlink(missing_ok=True)
@@ -135,7 +135,7 @@ def new_folder(
         is_empty = exists and contents(place) <= set(beside)
         if not (is_empty or replacing) and place.exists():
             raise InputError.at(folder, None, "something is already here")
-        scratch = (place if is_empty else place.parent) / _scratch_name(place)
+        scratch = (place if is_empty else place.parent) / partial_name(place.name)
         claims.callback(_remove_if_empty, scratch)
         claims.enter_context(claimed(scratch, called=folder))
         partial = scratch / "new"
@@ -169,8 +169,14 @@ def remove(path: Path) -> None:
         shutil.rmtree(path.rename(path.with_name(f".{os.urandom(6).hex()}{_PARTIAL}")))
 
 
-def _scratch_name(place: Path) -> str:
-    return f".{digest(os.fsencode(place.name))[:12]}{_PARTIAL}"
+def partial_name(name: str) -> str:
+    """Name the hidden folder for the unfinished work on a file or a folder."""
+    return f".{digest(os.fsencode(name))[:12]}{_PARTIAL}"
+
+
+def make_private_folder(folder: Path) -> None:
+    prepare_workspace_for(folder)
+    folder.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
 
 
 def _swap(new: Path, place: Path) -> None:

@@ -1,8 +1,10 @@
-"""Where a sweep's runs are done: in local processes, or on a dask.distributed cluster."""
+"""Where a sweep's runs or shares of tagging are done: in local processes, or on a dask cluster."""
 
+import ctypes
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent import futures
@@ -101,13 +103,12 @@ def _end_with(lifeline: Connection) -> None:
 @contextmanager
 def open_workers(count: int | None, scheduler: str | None, device: str) -> Iterator[Workers]:
     """Open the workers: by default a process for each core, or as many as fit a GPU's memory."""
-    if count is not None and (scheduler or count < 1):
-        raise InputError("--workers counts local processes: give 1 or more, and no --scheduler")
+    check_count(count, scheduler)
     if scheduler:
         with _cluster(scheduler) as workers:
             yield workers
         return
-    processes = count or _default_count(device)
+    processes = count or default_count(device)
     executor = LocalExecutor(processes)
     try:
         yield Workers(executor, lambda: processes)
@@ -115,15 +116,31 @@ def open_workers(count: int | None, scheduler: str | None, device: str) -> Itera
         executor.shutdown(cancel_futures=True)
 
 
-def _default_count(device: str) -> int:
+def check_count(count: int | None, scheduler: str | None) -> None:
+    if count is not None and (scheduler or count < 1):
+        raise InputError("--workers counts local processes: give 1 or more, and no --scheduler")
+
+
+def default_count(device: str) -> int:
     """Count the workers. One run's small batches leave a GPU mostly idle, so several share it."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    if device == "cpu" or not ("torch" in sys.modules or _has_a_gpu_driver()):
+        return cores or 1
     import torch
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if device == "cpu" or not torch.cuda.is_available():
+    if not torch.cuda.is_available():
         return cores or 1
     fitting: int = torch.cuda.get_device_properties(0).total_memory // _GPU_BYTES_PER_RUN
     return max(1, min(cores or 1, fitting, _MOST_RUNS_ON_A_GPU))
+
+
+def _has_a_gpu_driver() -> bool:
+    """Look for CUDA's driver, without which it is not worth the second that torch takes to load."""
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True
 
 
 @contextmanager

@@ -26,6 +26,7 @@ class Document:
     parts: Iterable[str] = ()
     record: Sequence[Sentence] = ()
     continues: bool = False
+    known_digest: str | None = None  # a piece of a document has that of the whole
 
     @property
     def has_tokens(self) -> bool:
@@ -45,7 +46,8 @@ class Document:
         return whole
 
     def digest(self) -> str:
-        return hashlib.sha256(self.text().encode()).hexdigest()
+        self.known_digest = self.known_digest or hashlib.sha256(self.text().encode()).hexdigest()
+        return self.known_digest
 
     def split(self, splitter: Splitter) -> Iterator[Sentence]:
         """Give its sentences, each of which says where in the text it starts."""

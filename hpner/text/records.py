@@ -8,7 +8,7 @@ from hpner.system.errors import printable_json
 from hpner.text.sentences import Invented, Mention, Sentence
 
 
-def as_record(sentence: Sentence) -> dict[str, Any]:
+def as_record(sentence: Sentence, file: str | None = None) -> dict[str, Any]:
     source = sentence.text_and_offsets()
     tokens = [
         {"text": source.text[start:end], "start": start, "end": end, "id": index}
@@ -26,7 +26,7 @@ def as_record(sentence: Sentence) -> dict[str, Any]:
         record = {"id": sentence.id, **record}
     if sentence.invented:
         record["invented"] = [{"text": i.text, **_label_and_score(i)} for i in sentence.invented]
-    places = {"document": sentence.document, "start": source.start}
+    places = {"file": file, "document": sentence.document, "start": source.start}
     meta = {name: place for name, place in places.items() if place is not None}
     return {**record, "meta": meta} if meta else record
 
@@ -36,6 +36,6 @@ def _label_and_score(mention: Mention | Invented) -> dict[str, Any]:
     return {"label": mention.type, **score}
 
 
-def as_line(sentence: Sentence) -> str:
+def as_line(sentence: Sentence, file: str | None = None) -> str:
     """Encode a sentence as JSON, with nothing in it that breaks a line or that a terminal obeys."""
-    return printable_json(msgspec.json.encode(as_record(sentence)).decode())
+    return printable_json(msgspec.json.encode(as_record(sentence, file)).decode())

@@ -1,6 +1,7 @@
 """`hpner tag`."""
 
 import sys
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -8,66 +9,96 @@ import typer
 
 from hpner.cli.shared import option_groups, options, output
 from hpner.cli.shared.options import listed_path, named, option
+from hpner.corpus.inputs.finding import find_inputs
+from hpner.corpus.reading.options import ReadOptions
 from hpner.models.catalog import locate
-from hpner.models.tag_files import Tagging, results_for, tag_files
+from hpner.models.tag_files import folders, tables
+from hpner.models.tag_files.job import Form, Job
+from hpner.models.tag_files.run import Run
+from hpner.models.tag_files.running import Crew
+from hpner.models.tagger import CANNOT_TAG
 from hpner.system.errors import InputError
-from hpner.system.files import prepare_workspace_for, remove_partials
-from hpner.system.workers import open_workers
+
+_ABOUT_PATHS = "Files of text or records, folders of them, or - for standard input."
+_ABOUT_TO = "jsonl has a line for each sentence; csv and parquet are one table of mentions."
+_ABOUT_OUT = "The table's file, or a folder for each file's JSON Lines. A killed run then goes on."
+_FORMS_BY_SUFFIX: dict[str, Form] = {".csv": "csv", ".parquet": "parquet"}
 
 
 def tag(
     model: Annotated[str, typer.Argument(help="Any model or export, or spacy:NAME.")],
-    files: Annotated[list[Path], listed_path("Corpus files; labels are ignored.", "FILE...")],
+    paths: Annotated[list[Path], listed_path(_ABOUT_PATHS, "PATH...")],
     *,
+    to: Annotated[Form | None, option(_ABOUT_TO)] = None,
+    out: Annotated[Path | None, option(_ABOUT_OUT, "FILE|DIR")] = None,
+    overwrite: Annotated[bool, named("--overwrite", "Replace results that are in --out.")] = False,
     threshold: Annotated[
         list[str] | None, option("Drop mentions scored under this. Repeatable.", "[TYPE=]SCORE")
     ] = None,
     costs: option_groups.GivenCosts,
     o_bias: options.OBias = 0.0,
     map_: options.Renames = None,
-    text: Annotated[bool, named("--text", "FILE is raw text.")] = False,
+    text: Annotated[
+        bool, named("--text", "Each file is raw text, whatever it looks like.")
+    ] = False,
     device: options.Device = "auto",
-    out: Annotated[Path | None, option("Write each FILE's result there.", "DIR")] = None,
-    overwrite: Annotated[bool, named("--overwrite", "Replace results in DIR.")] = False,
     workers: options.WorkerCount = None,
     scheduler: options.Scheduler = None,
     reading: option_groups.Reading,
 ) -> None:
-    """Print each sentence of FILE with its scored mentions, as JSON Lines."""
+    """Find the mentions in texts, and give them as JSON Lines or as one table."""
+    crew = Crew(workers, scheduler)
+    form = to or _form_of(out)
     tagger = locate(model, options.parsed_renames(map_))
     thresholds = options.by_type("--threshold", threshold)
     if "" in thresholds:
         thresholds = dict.fromkeys(tagger.types, thresholds.pop("")) | thresholds
     settings = tagger.settings_for(thresholds, costs, o_bias)
-    task = Tagging(tagger, settings, reading, text, device)
-    if not out:
-        if len(files) > 1 or workers or scheduler:
-            cause = "several files, --workers and --scheduler need --out DIR for the results"
-            raise InputError(cause)
-        _onto_standard_output(task, files[0])
-        return
+    if form != "jsonl" and not tagger.abilities.can_tag:
+        raise InputError.at(tagger.name, None, f"{CANNOT_TAG}, and gives them only as JSON Lines")
+    if form == "parquet" and not out and sys.stdout.isatty():
+        raise InputError("Parquet is not for a terminal; give --out FILE, or redirect the output")
 
-    results = results_for(files, out, overwrite=overwrite)
-    prepare_workspace_for(out)  # a cluster's workers do not know that it is the workspace
-    try:
-        with (
-            open_workers(workers, scheduler, device) as pool,
-            output.counting_runs("Tagging", "files") as listener,
-        ):
-            failed = tag_files(task, results, pool, listener, output.say)
-    finally:
-        remove_partials(out, {result.name for result in results.values()})
-    if failed:
-        raise InputError(f"{failed:,} of {len(results):,} files could not be tagged")
+    keeps_brat_whole = form == "jsonl" and not text
+    inputs = find_inputs(paths, output.say, output.own_files(), keeps_brat_whole=keeps_brat_whole)
+    results = {}
+    if out and form == "jsonl":
+        results = folders.results_for(inputs, out, output.say)
+        inputs = list(results)
+    elif out:
+        out = tables.table_path(out, form)
+        tables.check_table(out, inputs, overwrite=overwrite)
+
+    names_files = any(source.folder for source in inputs) or (len(inputs) > 1 and not out)
+    job = Job(tagger, settings, ReadOptions(**reading.given), text, form, device, names_files)
+    size = sum(source.size for source in inputs)
+    with output.counting_files(len(inputs), size, is_printing=not out) as listener:
+        run = Run(job, inputs, crew, output.say, listener)
+        if not out:
+            _print(run)
+        elif form == "jsonl":
+            folders.write_results(run, list(results.values()), out, overwrite=overwrite)
+        else:
+            tables.write_table(run, out)
+            output.say(f"Saved to {out}")
+    run.conclude()
 
 
-def _onto_standard_output(task: Tagging, file: Path) -> None:
-    done = 0
-    with output.progress_bar(hidden=sys.stdout.isatty()) as bar:
-        shown = bar.add_task("Tagging", total=None)
-        for lines in task.lines(file):
-            sys.stdout.write("".join(lines))
-            done += len(lines)
-            bar.update(shown, description=f"Tagged {done:,} sentences")
-    if not done:
-        output.say(f"{file} holds no text")
+def _form_of(out: Path | None) -> Form:
+    if out is None or out.is_dir():
+        return "jsonl"
+    return _FORMS_BY_SUFFIX.get(out.suffix.lower(), "jsonl")
+
+
+def _print(run: Run) -> None:
+    is_empty = True
+    with closing(tables.as_stream(run)) as contents:
+        for content in contents:
+            is_empty = is_empty and not content
+            if run.job.form == "parquet":
+                sys.stdout.buffer.write(content)
+            else:
+                output.print_data(content.decode())
+            sys.stdout.flush()
+    if is_empty and len(run.inputs) == 1:
+        output.say(f"{run.inputs[0].name} holds no text")

@@ -1,19 +1,23 @@
 """What commands print: results on standard output, and messages and bars on standard error."""
 
 import json
+import os
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from rich import progress
 from rich.console import Console
 from rich.text import Text
 
+from hpner.corpus.inputs.finding import Identity, identity
 from hpner.networks.storage.card import EpochResult
 from hpner.system.errors import printable, printable_json, printable_lines
 from hpner.training.request import Listener, Watcher
 
+_SECONDS_BETWEEN_LINES = 5
 _messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
@@ -30,6 +34,15 @@ def print_json(value: object) -> None:
 def print_data(text: str) -> None:
     """Print text that has no escapes of its own: exact in a file or pipe, escaped on a terminal."""
     print(printable_lines(text) if sys.stdout.isatty() else text, end="")
+
+
+def own_files() -> set[Identity]:
+    """Identify the files into which the user has redirected the output and the messages."""
+    found = set()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError, ValueError):
+            found.add(identity(os.fstat(stream.fileno())))
+    return found
 
 
 class _DescriptionColumn(progress.ProgressColumn):
@@ -50,15 +63,37 @@ def progress_bar(*, hidden: bool = False) -> progress.Progress:
 
 
 @contextmanager
-def counting_runs(doing: str = "Training", what: str = "runs") -> Iterator[Listener]:
+def counting_runs() -> Iterator[Listener]:
     """Show a bar for a sweep, and a line whenever the number of finished runs changes."""
     say_once = cache(say)
     with progress_bar() as bar:
-        task = bar.add_task(doing, total=None)
+        task = bar.add_task("Training", total=None)
 
         def listener(finished: int, total: int) -> None:
             bar.update(task, completed=finished, total=total)
-            say_once(f"{finished} of {total} {what} are finished")
+            say_once(f"{finished} of {total} runs are finished")
+
+        yield listener
+
+
+@contextmanager
+def counting_files(files: int, size: int, *, is_printing: bool) -> Iterator[Listener]:
+    """Show how many files and bytes are tagged: as a bar on a terminal, and else now and then."""
+    is_hidden = is_printing and sys.stdout.isatty()  # the results themselves show progress
+    last_said = time.monotonic()
+    with progress_bar(hidden=is_hidden) as bar:
+        task = bar.add_task("Tagging", total=size or None)
+
+        def listener(files_done: int, bytes_done: int) -> None:
+            nonlocal last_said
+            said = f"{files_done:,} of {files:,} files are finished"
+            if files == 1:
+                said = f"{bytes_done / 10**6:,.1f} MB are tagged"
+            bar.update(task, completed=bytes_done, description=said)
+            is_due = time.monotonic() - last_said > _SECONDS_BETWEEN_LINES
+            if not _messages.is_terminal and (is_due or files_done == files > 1):
+                last_said = time.monotonic()
+                say(said)
 
         yield listener
 

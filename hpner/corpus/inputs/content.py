@@ -1,14 +1,21 @@
-"""Telling a corpus from raw text, in a file whose name does not say."""
+"""Telling by a file's content whether it is a corpus, raw text, or a result of hpner's."""
 
+import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from hpner.corpus.files import TEXT_FORMATS
+from hpner.text.row_files import CSV_HEADING
+from hpner.text.rows import COLUMNS
 
 _TAG = r"(?:O|[BIESLUM][-_][A-Za-z][\w-]*|[A-Z]+-[BIES])"
 _PARTING = r'[\s,;|/"]+'
 _ENDS_IN_A_TAG = re.compile(rf"\S{_PARTING}{_TAG}(?:{_PARTING}[\d._-]+)*[\s,;\"]*$")
 _STARTS_WITH_A_TAG = re.compile(rf"{_TAG}\s+\S+\s*$")
+_KEYS = {"id", "text", "tokens", "spans", "invented", "meta"}  # of a tagged sentence
+_LONGEST_LINE = 200_000
 _LONGEST_ROW = 2_000
 _MOST_COLUMNS = 3  # a token, its part of speech and its chunk
 
@@ -29,6 +36,31 @@ def may_be_columns(head: Sequence[str]) -> bool:
     widths = {row.count("\t") + 1 if "\t" in row else len(row.split()) for row in rows}
     has_tabs = all("\t" in row for row in rows)
     return len(rows) > 1 and len(widths) == 1 and (has_tabs or max(widths) <= _MOST_COLUMNS)
+
+
+def is_own_result(path: Path) -> bool:
+    """Say whether a file is a table of mentions, or the JSON Lines of tagged files or raw text."""
+    suffix = path.suffix.lower()
+    with suppress(OSError, RecursionError, ValueError):  # reading it will say what is wrong
+        if suffix == ".parquet":
+            from pyarrow import parquet
+
+            return tuple(parquet.read_schema(path).names) == COLUMNS
+        if suffix in (".csv", ".jsonl"):
+            with path.open("rb") as file:
+                line = file.readline(_LONGEST_LINE)
+            heading = line.decode("utf-8-sig", "replace").rstrip("\r\n") + "\n"
+            return heading == CSV_HEADING or _is_tagged(line)
+    return False
+
+
+def _is_tagged(line: bytes) -> bool:
+    record = json.loads(line) if b'"meta"' in line else None
+    if not (isinstance(record, dict) and {"tokens", "spans"} <= record.keys() <= _KEYS):
+        return False
+    meta = record.get("meta")
+    places = meta.keys() if isinstance(meta, dict) else set()
+    return places <= {"file", "document", "start"} and bool(places - {"document"})
 
 
 def _rows(head: Sequence[str]) -> list[str]:

@@ -6,16 +6,29 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from hpner.corpus.inputs.content import is_own_result
 from hpner.corpus.reading.shards import shards_of
 from hpner.corpus.reading.sidecar import SIDECAR_NAME
 from hpner.system.errors import encodable, in_words
 from hpner.text.plain_files import STANDARD_INPUT
 
-RESULTS_MARK = ".hpner-results"  # in a folder that holds nothing but results of `hpner tag`
+OWN_RESULTS = "hpner's own results"
+_BRAT_LABELS = "brat's labels and settings"
 _SETTINGS_FILES = (SIDECAR_NAME, "dataset_info.json")
+_OPEN_FILES = ("/dev/stdin", "/dev/fd/", "/proc/self/")  # in a worker, they lead elsewhere
 
 Identity = tuple[int, int]  # a file's device and inode, which are the same by any path
+
+
+class Stamp(NamedTuple):
+    """What any write to a file changes. The last time cannot be set back, as the first can."""
+
+    identity: Identity
+    size: int
+    modified: int
+    changed: int
 
 
 @dataclass(frozen=True)
@@ -23,29 +36,40 @@ class Input:
     """A file to tag. One that lies in a `folder` was not named by the user.
 
     Its `name` stays as the user wrote it, wherever `path` is read from. One with a `fault` cannot
-    be read.
+    be read, and one that `is_stream` can be read only once.
     """
 
     path: Path
     name: str
     folder: Path | None = None
     size: int = 0
+    stamp: Stamp | None = None
     fault: str | None = None
+    is_stream: bool = False
 
 
 def find_inputs(
-    paths: Sequence[Path], say: Callable[[str], object], own_output: Collection[Identity] = ()
+    paths: Sequence[Path],
+    say: Callable[[str], object],
+    own_output: Collection[Identity] = (),
+    *,
+    keeps_brat_whole: bool = False,
 ) -> list[Input]:
     """List each file once, and those of a folder in order of name. `-` is standard input.
 
-    What lies in a folder and is among `own_output` is left out.
+    What lies in a folder and is among `own_output` is left out. With `keeps_brat_whole`, a folder
+    of nothing but brat's files is one input.
     """
-    search = _Search(own_output)
+    search = _Search(own_output, keeps_brat_whole)
     inputs = [each for path in paths for each in search.under(path)]
-    for what, left_out in search.left_out.items():
-        names = in_words([str(path) for path in left_out], most=4)
-        say(f"{what}, left out: {len(left_out):,} ({names})")
+    for what, paths_left_out in search.left_out.items():
+        if paths_left_out:
+            say(left_out(what, paths_left_out))
     return inputs
+
+
+def left_out(what: str, paths: Sequence[Path]) -> str:
+    return f"{what}, left out: {len(paths):,} ({in_words([str(p) for p in paths], most=4)})"
 
 
 def identity(status: os.stat_result) -> Identity:
@@ -53,18 +77,17 @@ def identity(status: os.stat_result) -> Identity:
 
 
 class _Search:
-    def __init__(self, own_output: Collection[Identity]) -> None:
+    def __init__(self, own_output: Collection[Identity], keeps_brat_whole: bool) -> None:
         self._own_output = own_output
+        self._keeps_brat_whole = keeps_brat_whole
         self._found: set[str] = set()
         self.left_out: dict[str, list[Path]] = defaultdict(list)
 
     def under(self, path: Path) -> Iterator[Input]:
         if str(path) == "-":
-            inputs = [Input(STANDARD_INPUT, "-")]
-        elif path.is_dir():
-            inputs = list(self._in_folder(path, path, ()))
-            if not inputs:
-                inputs = [Input(path, _name(path), fault="this folder holds no files to tag")]
+            inputs = [Input(STANDARD_INPUT, "-", is_stream=True)]
+        elif os.path.isdir(path):  # noqa: PTH112, since it never raises
+            inputs = self._in_named_folder(path)
         else:
             inputs = [_named_file(each) for each in shards_of(path) or [path]]
         for each in inputs:
@@ -75,16 +98,33 @@ class _Search:
                 self._found.add(place)
                 yield each
 
+    def _in_named_folder(self, folder: Path) -> list[Input]:
+        labels = self.left_out[_BRAT_LABELS]
+        labels_before = len(labels)
+        inputs = list(self._in_folder(folder, folder, ()))
+        if not inputs:
+            return [Input(folder, _name(folder), fault="this folder holds no files to tag")]
+        if self._keeps_brat_whole and len(labels) > labels_before:
+            labelled = {path.with_suffix("") for path in labels[labels_before:]}
+            texts = [
+                each.path for each in inputs if not each.path.name.lower().startswith("readme")
+            ]
+            if all(path.with_suffix("") in labelled for path in texts):
+                del labels[labels_before:]
+                return [Input(folder, _name(folder), size=sum(each.size for each in inputs))]
+        return inputs
+
     def _in_folder(self, folder: Path, top: Path, above: tuple[Identity, ...]) -> Iterator[Input]:
         try:
             above = (*above, identity(folder.stat()))
-            names = sorted(os.listdir(folder))  # noqa: PTH208, since strings sort faster
+            names = set(os.listdir(folder))  # noqa: PTH208, since strings sort faster
         except OSError as error:
             yield Input(folder, _name(folder), top, fault=error.strerror)
             return
-        for name in names:
+        holds_brat = any(name.endswith(".ann") for name in names)
+        for name in sorted(names):
             path = folder / name
-            reason = _why_no_text(name, names if name.endswith(".ann") else ())
+            reason = _why_no_text(name, names if holds_brat else ())
             if reason:
                 self.left_out[reason].append(path)
             else:
@@ -96,35 +136,39 @@ class _Search:
         except OSError as error:
             yield Input(path, _name(path), top, fault=error.strerror)
             return
-        is_folder = stat.S_ISDIR(status.st_mode)
-        holds_results = is_folder and os.path.lexists(path / RESULTS_MARK)
-        if identity(status) in self._own_output or holds_results:
-            self.left_out["hpner's own results"].append(path)
-        elif identity(status) in above:
+        if identity(status) in above:
             self.left_out["links to a folder above them"].append(path)
-        elif is_folder:
+        elif stat.S_ISDIR(status.st_mode):
             yield from self._in_folder(path, top, above)
-        elif stat.S_ISREG(status.st_mode):
-            yield Input(path, _name(path), top, status.st_size)
-        else:
+        elif not stat.S_ISREG(status.st_mode):
             yield Input(path, _name(path), top, fault="it is a pipe or a device, and not a file")
+        elif identity(status) in self._own_output or is_own_result(path):
+            self.left_out[OWN_RESULTS].append(path)
+        else:
+            yield Input(path, _name(path), top, status.st_size, _stamp(status))
 
 
-def _why_no_text(name: str, neighbours: Collection[str]) -> str | None:
+def _why_no_text(name: str, brat_files: Collection[str]) -> str | None:
     if name.startswith("."):
         return "hidden files and folders"
     if name in _SETTINGS_FILES:
         return "files that say how to read the others"
-    if name.removesuffix(".ann") + ".txt" in neighbours:
-        return "brat's labels of a text"
-    return None
+    is_label = name.endswith(".ann") and f"{name.removesuffix('.ann')}.txt" in brat_files
+    return _BRAT_LABELS if is_label or (brat_files and name.endswith(".conf")) else None
 
 
 def _named_file(path: Path) -> Input:
     try:
-        return Input(path, _name(path), size=path.stat().st_size)
+        status = path.stat()
     except OSError as error:
         return Input(path, _name(path), fault=error.strerror)
+    if not stat.S_ISREG(status.st_mode) or path.as_posix().startswith(_OPEN_FILES):
+        return Input(path, _name(path), is_stream=True)
+    return Input(path, _name(path), None, status.st_size, _stamp(status))
+
+
+def _stamp(status: os.stat_result) -> Stamp:
+    return Stamp(identity(status), status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
 def _name(path: Path) -> str:

@@ -74,8 +74,8 @@ def test_many_files_get_what_each_gets_alone_and_a_bad_one_stops_no_other(write,
 
 def test_no_result_takes_the_place_of_another_or_of_a_file_to_tag(write, tmp_path):
     one, twin, result = (write(COLUMNS, name) for name in ("x/a", "y/A", "x/a.jsonl"))
-    assert "need --out" in run("tag", "crf", one, twin).err
-    assert "would share" in run("tag", "crf", one, twin, "--out", tmp_path / "out").err
+    assert run("tag", "crf", one, twin, "--out", tmp_path / "out").status == 0
+    assert {*tmp_path.glob("out/*/*")} == {tmp_path / "out/x/a.jsonl", tmp_path / "out/y/A.jsonl"}
     assert (
         "both a file" in run("tag", "crf", one, result, "--out", result.parent, "--overwrite").err
     )

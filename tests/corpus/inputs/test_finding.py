@@ -1,13 +1,14 @@
 import os
 
-from hpner.corpus.inputs.finding import RESULTS_MARK, find_inputs, identity
+from hpner.corpus.inputs.finding import find_inputs, identity
 
 
 def test_all_that_is_in_a_folder_is_listed_or_told_of(write, tmp_path):
     top = tmp_path / "in"
     texts = [write("Oslo", f"in/{name}") for name in ("a/x.txt", "b/x.txt", "c.txt")]
-    for name in (".git/config", "c.ann", "reading.json", f"old/{RESULTS_MARK}", "old/x.jsonl"):
+    for name in (".git/config", "c.ann", "reading.json"):
         write("", f"in/{name}")
+    write("document,start,end,text,type,score,promised\r\n", "in/old.csv")
     output = write("", "in/table.csv")
     (top / "a" / "up").symlink_to(top)
     (top / "gone").symlink_to(top / "nowhere")
@@ -17,7 +18,7 @@ def test_all_that_is_in_a_folder_is_listed_or_told_of(write, tmp_path):
     inputs = find_inputs([top, texts[0]], said.append, [identity(output.stat())])
     assert [each.path for each in inputs if not each.fault] == texts
     assert [each.path.name for each in inputs if each.fault] == ["gone", "pipe"]
-    for name in (".git", "c.ann", "reading.json", "old", "table.csv", "a/up", "a/x.txt"):
+    for name in (".git", "c.ann", "reading.json", "old.csv", "table.csv", "a/up", "a/x.txt"):
         assert str(top / name) in "\n".join(said)
 
 
