@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
-from weakref import WeakKeyDictionary
 
 from hpner.decoding.costs import Costs
 from hpner.models import exports, folders
@@ -20,7 +19,7 @@ from hpner.text.records import as_record
 from hpner.text.rows import Row, as_frame, row_of
 from hpner.text.seen import hashes
 from hpner.text.sentences import Sentence
-from hpner.text.splitting.raw import raw_texts, whole_text
+from hpner.text.splitting.raw import raw_texts, resplit, split_raw_text, whole_text
 from hpner.text.splitting.regrouping import regrouped
 from hpner.text.splitting.splitter import Splitter
 
@@ -134,30 +133,29 @@ class Tagger:
 
     def rows(self, documents: Iterable[Document], settings: Settings) -> Iterator[Row]:
         """Give the documents' mentions in order, as soon as each chunk is tagged."""
-        return (row for _, row in self.rows_by_document(documents, settings))
-
-    def rows_by_document(
-        self, documents: Iterable[Document], settings: Settings
-    ) -> Iterator[tuple[Document, Row]]:
-        promised: WeakKeyDictionary[Document, Sequence[str]] = WeakKeyDictionary()
-        unpromised_names = self._unpromised_names()
 
         def noted(document: Document) -> Document:
-            promised[document] = self.types_promised_in(document)
+            self.types_promised_in(document)  # it keeps the digest, if the promise needs one
             return document
 
-        for document, sentence in self.tag_documents(map(noted, documents), settings):
+        return self.rows_of(self.tag_documents(map(noted, documents), settings))
+
+    def rows_of(self, tagged: Iterable[tuple[Document, Sentence]]) -> Iterator[Row]:
+        """Give the mentions of tagged sentences, and say of each whether it is promised."""
+        unpromised_names = self.unpromised_names()
+        for document, sentence in tagged:
+            promised_types = self.types_promised_in(document)
             for mention in sentence.mentions:
-                is_promised = mention.type in promised[document]
+                is_promised = mention.type in promised_types
                 if is_promised and unpromised_names:
                     is_promised = hashes([sentence.name_of(mention)])[0] not in unpromised_names
-                yield document, row_of(document.name, sentence, mention, promised=is_promised)
+                yield row_of(document.name, sentence, mention, promised=is_promised)
 
     def types_promised_in(self, document: Document) -> Sequence[str]:
         """List the types that are promised there. It may read the text, so ask before splitting."""
         return self.point.types_promised_in(document.digest) if self.point else ()
 
-    def _unpromised_names(self) -> set[int]:
+    def unpromised_names(self) -> set[int]:
         """Give the hashes of the names in training, if the promise is only for other names."""
         is_on_new_names = isinstance(self.point, Point) and self.point.on == "new-names"
         names = self.model.training_names if is_on_new_names else None
@@ -182,8 +180,13 @@ class Tagger:
             yield document, replace(sentence, document=number_in_its_file)
 
     def sentences_of(self, document: Document) -> Iterable[Sentence]:
-        # An older checkpoint's splitter takes a while to find, so it is asked for only if needed.
-        return document.record if document.has_tokens else document.split(self.splitter)
+        """Give a document's sentences, each of which says where in the text it starts."""
+        if not document.record:
+            return split_raw_text(document.parts, self.splitter)
+        first = document.record[0]
+        if not first.is_raw:
+            return document.record
+        return (replace(each, id=first.id) for each in resplit(document.record, self.splitter))
 
     def tag_sentences(
         self, sentences: Iterable[Sentence], settings: Settings

@@ -7,8 +7,6 @@ from typing import Any
 
 from hpner.system.errors import InputError, shorten
 from hpner.text.sentences import HALF_A_CHARACTER, Sentence, unsplit
-from hpner.text.splitting.raw import resplit, split_raw_text
-from hpner.text.splitting.splitter import Splitter
 
 GivenText = str | Sequence[str] | Sentence
 GivenTexts = str | Iterable[GivenText] | Mapping[Any, GivenText]
@@ -28,13 +26,8 @@ class Document:
     continues: bool = False
     known_digest: str | None = None  # a piece of a document has that of the whole
 
-    @property
-    def has_tokens(self) -> bool:
-        """Whether it came as tokens, which no splitter changes."""
-        return bool(self.record) and not self.record[0].is_raw
-
     def text(self) -> str:
-        """Give the whole text that its offsets count. A long file's is gone after `split`."""
+        """Give the whole text that its offsets count. A long file's is gone once it is split."""
         if not self.record:
             whole = "".join(self.parts)
             self.parts = [whole]
@@ -48,13 +41,6 @@ class Document:
     def digest(self) -> str:
         self.known_digest = self.known_digest or hashlib.sha256(self.text().encode()).hexdigest()
         return self.known_digest
-
-    def split(self, splitter: Splitter) -> Iterator[Sentence]:
-        """Give its sentences, each of which says where in the text it starts."""
-        if not self.record:
-            return split_raw_text(self.parts, splitter)
-        record_id = self.record[0].id
-        return (replace(sentence, id=record_id) for sentence in resplit(self.record, splitter))
 
 
 def documents_of(texts: GivenTexts) -> Iterator[Document]:

@@ -36,7 +36,8 @@ def read_parquet(file: SourceFile) -> Iterator[Sentence]:
         if names_by_shard[-1] != names_by_shard[0]:
             cause = f"its integer tags have other names than those of {paths[0].name}"
             raise InputError.at(path, None, f"{cause}; convert each shard on its own")
-    file.check_size(size)
+    if file.role != "text":  # which is tagged a batch at a time
+        file.check_size(size)
     names = names_by_shard[0]
     if names and file.role == "predictions":  # the user's names are for the gold
         file.options = replace(file.options, labels=None)

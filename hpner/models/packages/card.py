@@ -23,7 +23,7 @@ In spaCy:
 def model_card(name: str, tagger: Tagger, credits: Iterable[str], agreement: Agreement) -> str:
     """Say what the package tags and promises, how it was checked, and whose work it holds."""
     facts = [f"It tags {', '.join(tagger.types)}.", str(agreement), "", *credits]
-    if tagger._unpromised_names():
+    if tagger.unpromised_names():
         facts.append(_ABOUT_HASHES)
     rest = "\n".join([*map(printable, facts), "", _USAGE.format(name=name)])
     if tagger.point:

@@ -5,7 +5,7 @@ import hashlib
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -21,7 +21,7 @@ from hpner.text.digests import Text
 from hpner.text.documents import Document
 from hpner.text.records import as_line
 from hpner.text.row_files import csv_line
-from hpner.text.rows import Row
+from hpner.text.sentences import Sentence
 
 _LOADING = threading.Lock()  # a cluster's worker may have several threads
 
@@ -100,27 +100,26 @@ def hashed_ids(documents: Sequence[Document]) -> bytes:
 
 def _fill(job: Job, pieces: Sequence[Piece]) -> None:
     """Tag the pieces together, which is far quicker for small files, and give each its content."""
-    owners = {document: piece for piece in pieces for document in piece.documents}
-    if job.form == "jsonl":
-        lines = defaultdict(list)
-        for document, sentence in job.tagger.tag_documents(owners, job.settings):
-            piece = owners[document]
-            file = piece.source.name if job.names_files else None
-            lines[piece.part.source].append(f"{as_line(sentence, file)}\n")
-        for piece in pieces:
-            piece.part.content = "".join(lines[piece.part.source]).encode()
-        return
-    rows = defaultdict(list)
-    for document, row in job.tagger.rows_by_document(owners, job.settings):
-        rows[owners[document].part.source].append(row)
+    places = {document: piece.part.source for piece in pieces for document in piece.documents}
+    tagged = defaultdict(list)
+    for document, sentence in job.tagger.tag_documents(places, job.settings):
+        tagged[places[document]].append((document, sentence))
     for piece in pieces:
-        piece.part.content = _encoded(job, rows[piece.part.source])
+        piece.part.content = _encoded(job, piece.source, tagged[piece.part.source])
 
 
-def _encoded(job: Job, rows: Sequence[Row]) -> bytes:
+def _encoded(job: Job, source: Input, tagged: Sequence[tuple[Document, Sentence]]) -> bytes:
+    if job.form == "jsonl":
+        return _lines(job, source, (sentence for _, sentence in tagged))
+    rows = job.tagger.rows_of(tagged)
     if job.form == "csv":
         return "".join(map(csv_line, rows)).encode()
     return msgspec.msgpack.encode([(str(row.document), *row[1:]) for row in rows])
+
+
+def _lines(job: Job, source: Input, sentences: Iterable[Sentence]) -> bytes:
+    file = source.name if job.names_files else None
+    return "".join(f"{as_line(sentence, file)}\n" for sentence in sentences).encode()
 
 
 def _stored_mentions(job: Job, source: Input, notes: list[str]) -> bytes:
@@ -130,9 +129,7 @@ def _stored_mentions(job: Job, source: Input, notes: list[str]) -> bytes:
     if not job.tagger.model.covers(Text(sentences)):
         raise InputError.at(job.tagger.name, None, f"{CANNOT_TAG}, and not for {source.path}")
     mentions = job.tagger.loaded(job.device).model.read(sentences).mentions()
-    tagged = mentions.thresholded(job.settings.cutoffs).onto(sentences)
-    file = source.name if job.names_files else None
-    return "".join(f"{as_line(sentence, file)}\n" for sentence in tagged).encode()
+    return _lines(job, source, mentions.thresholded(job.settings.cutoffs).onto(sentences))
 
 
 @lru_cache(maxsize=1)

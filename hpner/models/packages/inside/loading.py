@@ -25,7 +25,7 @@ class PackagedTagger(Tagger):
     card: str = field(default="", repr=False)
     name_hashes: frozenset[int] = field(default=frozenset(), repr=False)
 
-    def _unpromised_names(self) -> set[int]:
+    def unpromised_names(self) -> set[int]:
         return set(self.name_hashes)
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> NoReturn:
@@ -43,5 +43,5 @@ def load_from(package: Path) -> PackagedTagger:
 
 def write_unpromised_names(folder: Path, tagger: Tagger) -> None:
     """Keep the hashes of the names in training, only if the promise is for all other names."""
-    content = {"hashes": sorted(tagger._unpromised_names())}
+    content = {"hashes": sorted(tagger.unpromised_names())}
     write_whole(folder / NAMES_FILE, versioned.dumped(FORMAT_VERSION, content))
