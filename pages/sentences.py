@@ -1,35 +1,22 @@
-"""What exactly went wrong, and where do the models disagree?"""
+"""What exactly went wrong, where do the models disagree, and where is the gold at fault?"""
 
-import streamlit as st
-
-from hpner.evaluation.measures.search import search
-from hpner.figures.sentences import in_rows
-from hpner.ui import frame, header, sentences, state, widgets
+from hpner.ui import corrections, frame, header, widgets
+from hpner.ui.sentences import corrected, doubts, editing, lists, search
 
 frame.enter()
-view = header.show_all("sentences", with_pins=True)
-selection = state.current()
-row = header.thresholds()
-outcomes = header.compared(view, least=2 if selection.disagree else 1)
-if row.toggle("Rank doubtful gold labels", **sentences.DOUBTS.bound(then=state.change)):
-    sentences.show_doubts(view, outcomes)
-    st.stop()
-names = [outcome.name for outcome in outcomes]
-sentences.filters(view, names)
-
-only = names.index(selection.only) if selection.only else None
-hits = search(outcomes[0].split.sentences, [o.findings for o in outcomes], selection.query, only)
+view = header.show_all("sentences", with_pins=True, with_train=True)
+split = editing.start(view)
+stored = corrections.stored(view.corpus.path)
+with header.thresholds():
+    lists.toggle_doubts()
 with widgets.row():
-    st.markdown(sentences.summary(hits))
-    sentences.download(view, outcomes, hits)
-    sentences.page_turner(hits, "above")
-    st.caption("Bold mentions match. ✕ is a false one, and one struck out is under its threshold.")
+    if stored:
+        lists.toggle_corrections()
+        corrected.offer_download_and_training(view, stored)
 
-shown = sentences.one_page(hits)
-if shown:
-    st.html("".join(in_rows(index, outcomes, hits, view.palette) for index in shown))
+if lists.DOUBTS.value:
+    doubts.show(view, split)
+elif lists.CORRECTIONS.value and stored:
+    corrected.show_list(view, split, stored)
 else:
-    st.info("No sentence matches all of these filters.")
-with widgets.row():
-    sentences.page_turner(hits, "below")
-sentences.show_top_after_a_turn()
+    search.show(view, split)

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from hpner.corpus.corrections.anchors import Anchors
 from hpner.corpus.corrections.correction import Correction, Edit
 from hpner.corpus.corrections.layer import Layered, lay_over
-from hpner.corpus.documents import hold_out
 from hpner.corpus.reading.sidecar import stored_options
 from hpner.evaluation.splits import Split, SplitAsRead
 from hpner.models.tagger import Tagger
@@ -19,15 +18,9 @@ class _File:
     """The file of a split. `rows` are the split's sentences in it: all, unless dev is held out."""
 
     def __init__(self, split: Split) -> None:
-        if split.is_part_of_a_file:
-            sentences = split.corpus.split(split.file)
-            train, dev = hold_out(sentences)
-            row_of = {id(sentence): row for row, sentence in enumerate(sentences)}
-            self.rows = [row_of[id(each)] for each in (dev if split.name == "dev" else train)]
-        else:
-            sentences = split.sentences
-            self.rows = list(range(len(sentences)))
-        self.anchors = Anchors(sentences)
+        row_of = {id(sentence): row for row, sentence in enumerate(split.file_sentences)}
+        self.rows = [row_of[id(sentence)] for sentence in split.sentences]
+        self.anchors = Anchors(split.file_sentences)
 
 
 _file_of = lru_cache(8)(_File)

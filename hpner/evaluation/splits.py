@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from hpner.corpus.documents import document_numbers
+from hpner.corpus.documents import document_numbers, hold_out
 from hpner.corpus.files import content_digest
 from hpner.corpus.splits import Corpus
 from hpner.evaluation.promises.evidence import Sample, sample_of
@@ -60,16 +60,17 @@ class Split:
         """The name of the split whose file holds this one, since dev may be held out."""
         return self.name if self.name in self.corpus.files else self.corpus.training_split
 
-    @property
-    def is_part_of_a_file(self) -> bool:
-        """Whether it is a dev split that is held out, or the train split that this leaves."""
-        return self.corpus.holds_dev_out and self.name in ("train", "dev")
+    @cached_property
+    def file_sentences(self) -> list[Sentence]:
+        """All the sentences of its file. Where dev is held out, it and train are only a part."""
+        return self.corpus.split(self.file)
 
     @cached_property
     def sentences(self) -> list[Sentence]:
-        if self.is_part_of_a_file and self.name == "train":
-            return self.corpus.train_and_dev()[0]
-        sentences = self.corpus.split(self.name)
+        if not self.corpus.holds_dev_out or self.name not in ("train", "dev"):
+            return self.file_sentences
+        train, dev = hold_out(self.file_sentences)
+        sentences = dev if self.name == "dev" else train
         if not sentences:
             raise InputError.at(self.corpus.path, None, "too few sentences to hold a dev split out")
         return sentences

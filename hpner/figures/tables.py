@@ -11,7 +11,6 @@ import pandas as pd
 from hpner.evaluation.measures import counts
 from hpner.evaluation.measures.calibration import Calibration
 from hpner.evaluation.measures.counts import percent
-from hpner.evaluation.measures.doubtful_gold import doubts
 from hpner.evaluation.measures.error_clusters import share_interval
 from hpner.evaluation.measures.findings import FALSE_NEGATIVES, FALSE_POSITIVES, Findings, Kind
 from hpner.evaluation.measures.search import Hits
@@ -163,32 +162,6 @@ def slices(outcomes: Sequence[Outcome], type_: str | None) -> pd.DataFrame:
                 row = {"By": by, "Slice": name, MODEL: outcome.name, "Gold": found.tp + found.fn}
                 groups.setdefault((by, name), []).append(row | _estimates(part, outcome))
     return frame([row for group in groups.values() for row in group])
-
-
-def doubted_gold(
-    outcomes: Sequence[Outcome], type_: str | None, calibrations: Mapping[str, Calibration]
-) -> pd.DataFrame:
-    """List the mentions that models predict and the gold lacks, the best supported first."""
-    calibrated = []
-    for outcome in outcomes:
-        findings = outcome.decoded.findings
-        fit = calibrations.get(outcome.name)
-        calibrated.append(replace(findings, score=fit(findings.score)) if fit else findings)
-    rows = []
-    for doubt in doubts(calibrated):
-        if type_ not in (None, doubt.type, doubt.gold_type):
-            continue
-        sentence = outcomes[0].split.sentences[doubt.sentence]
-        stop = doubt.first + doubt.length
-        gold = [m for m in sentence.mentions if m.first < stop and m.last >= doubt.first]
-        gold_names = [" ".join(sentence.tokens[m.first : m.last + 1]) for m in gold]
-        row: Row = {"Sentence": doubt.sentence + 1, "Line": sentence.line}
-        row |= {"Models say": " ".join(sentence.tokens[doubt.first : stop]), TYPE: doubt.type}
-        row |= {"Gold says": " / ".join(gold_names), GOLD_TYPE: doubt.gold_type}
-        row["Support"] = round(100 * doubt.support, 2)
-        row["From"] = ", ".join(outcomes[index].name for index in doubt.models)
-        rows.append(row | {"Text": sentence.text_and_offsets().text})
-    return frame(rows)
 
 
 def matched_mentions(

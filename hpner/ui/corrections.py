@@ -28,7 +28,7 @@ def laid_over(view: CorpusView) -> CorpusView:
         return view
     splits = {name: corrected(split, made) for name, split in view.splits.items()}
     changed = {name: split for name, split in splits.items() if split.count}
-    counts = in_words([f"{split.count:,} in {name}" for name, split in changed.items()])
+    counts = in_words([f"{split.count or 'none'} in {name}" for name, split in splits.items()])
     with widgets.row():
         is_on = st.toggle("Use corrections", **IN_USE.bound())
         if is_on and changed:

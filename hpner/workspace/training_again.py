@@ -53,8 +53,10 @@ def start(name: str, recipe: Recipe, corpus: Corpus, listed_as: str) -> str:
     The job keeps the corrections as they are now. No corrected copy of the corpus is stored.
     """
     path = str(corpus.path.absolute())
-    request = jobs.Request(recipe.task, path, listed_as, recipe.options, recipe.scale)
-    request = replace(request, corrections=corrections_to_learn(corpus.path))
+    to_learn = corrections_to_learn(corpus.path)
+    request = jobs.Request(
+        recipe.task, path, listed_as, recipe.options, recipe.scale, corrections=to_learn
+    )
     return jobs.start(free_name(f"{name.removesuffix('-corrected')}-corrected"), request)
 
 
@@ -87,7 +89,8 @@ def _options_in(card: Card, cards: dict[str, Card]) -> Options | None:
     if isinstance(encoder, TunedConfig) and encoder.is_small:  # a student learnt from a teacher
         return None
     if training.init:
-        init = next((name for name, c in cards.items() if c.weights[0] == training.init), None)
+        others = {other.weights[0]: name for name, other in cards.items() if other is not card}
+        init = others.get(training.init)
         return replace(options, init=init, fine_tune=is_tuned or None) if init else None
     if isinstance(encoder, FeatureConfig):
         return replace(options, templates=encoder.templates, rich_edges=encoder.rich_edges)

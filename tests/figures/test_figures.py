@@ -3,8 +3,9 @@ import pytest
 
 from hpner.evaluation.measures.counts import recall_by_length
 from hpner.evaluation.measures.search import Query, search
-from hpner.figures import bars, curves, sentences, tables
+from hpner.figures import bars, curves, tables
 from hpner.figures.palette import Palette
+from hpner.figures.sentence_cards import Cards
 from hpner.models import catalog
 from hpner.models.settings import Settings
 from hpner.system import locations
@@ -65,7 +66,7 @@ def test_a_long_sentence_is_shown_whole_and_as_typed(write):
     hits = search(
         split.sentences, [outcome.findings for outcome in outcomes], Query(words="no"), None
     )
-    html = sentences.in_rows(0, outcomes, hits, PALETTE)
+    html = Cards(split, outcomes, PALETTE).of_hit(0, hits)
     assert [html.count(text) for text in ("&lt;img&gt;", "&amp;amp;", "&lt;b&gt;")] == [200] * 3
     assert "<i>" not in html
 

@@ -8,9 +8,11 @@ import pytest
 from hpner.evaluation.comparison import Comparison
 from hpner.evaluation.evaluator import Evaluator
 from hpner.evaluation.measures.search import Query, search
-from hpner.figures import bars, tables, verdict
+from hpner.evaluation.ranked_doubts import RankedDoubts
+from hpner.figures import bars, doubts, tables, verdict
 from hpner.figures.palette import Palette
-from hpner.figures.sentences import in_rows, marked
+from hpner.figures.sentence_cards import Cards
+from hpner.figures.sentences import marked
 from hpner.models.kinds.predictions import Predicted, Predictions
 from hpner.models.settings import Settings
 from hpner.models.tagger import Tagger
@@ -35,13 +37,17 @@ def outcomes(write):
     return [outcome("bold", (OUTER, INNER, CROSSING), (STRING,)), outcome("plain", (OUTER,), ())]
 
 
+def first_card(outcomes, hits):
+    return Cards(outcomes[0].split, outcomes, PALETTE).of_hit(0, hits)
+
+
 def invented_hits(outcomes):
     findings = [outcome.findings for outcome in outcomes]
     return search(outcomes[0].split.sentences, findings, Query(kind="invented"), None)
 
 
 def test_each_overlapping_mention_lies_under_its_own_tokens(outcomes):
-    table = in_rows(0, outcomes, invented_hits(outcomes), PALETTE).partition("</table>")[0]
+    table = first_card(outcomes, invented_hits(outcomes)).partition("</table>")[0]
     rows = []
     for row in table.split("<tr")[1:]:
         cells = re.findall(r'<td(?: colspan="(\d)")?>(.*?)</td>', row)
@@ -59,7 +65,7 @@ def test_each_overlapping_mention_lies_under_its_own_tokens(outcomes):
 
 def test_an_invented_string_is_shown_as_typed_and_downloaded(outcomes):
     hits = invented_hits(outcomes)
-    html = in_rows(0, outcomes, hits, PALETTE)
+    html = first_card(outcomes, hits)
     assert "“&lt;i&gt;Zed&lt;/i&gt;” ORG 0.400" in html and "<i>" not in html and "<b>" not in html
     [row] = tables.matched_mentions(outcomes, hits, {}).to_dict("records")
     assert (row["Model"], row["Mention"], row["Kind"]) == ("bold", STRING.text, "invented")
@@ -74,7 +80,8 @@ def test_invented_strings_have_a_bar_only_where_a_system_has_any(outcomes):
 
 
 def test_an_invented_string_casts_no_doubt_on_the_gold(outcomes):
-    assert sorted(tables.doubted_gold(outcomes, None, {})["Models say"]) == ["Oslo", "Oslo fell"]
+    table = doubts.table(RankedDoubts.of_models(outcomes, {}))
+    assert sorted(table["Models say"]) == ["Oslo", "Oslo fell"]
 
 
 def test_the_verdict_counts_invented_strings_that_the_threshold_keeps(outcomes):

@@ -20,7 +20,7 @@ from tests.evaluating import splits
 from tests.store.make_examples import TEXT, in_32_bits, narrow_encoders
 
 
-@pytest.fixture(params=sorted(Path(__file__).parent.glob("examples/[!.]*")), ids=lambda p: p.name)
+@pytest.fixture(params=sorted(Path(__file__).parent.glob("examples/[0-9]*")), ids=lambda p: p.name)
 def home(request, monkeypatch):
     monkeypatch.chdir(shutil.copytree(request.param, locations.home()))
     return locations.home()

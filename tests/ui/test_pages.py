@@ -315,9 +315,8 @@ def test_sentences_ranks_first_the_label_that_was_taken_out_of_the_gold(add_corp
     add_corpus(sentence.format("B-LOC") + sentence.format("O") + sentence.format("B-LOC"))
     app = opened("sentences", corpus="mine", type="LOC")
     next(toggle for toggle in app.toggle if "gold labels" in toggle.label).set_value(True).run()
-    assert not app.exception and "Gold says" in app.get("html")[-1].proto.body
-    [row] = shown_table(app, "Gold says")
-    assert (row["Sentence"], row["Models say"], row["Gold says"]) == ("2", "Germany", "")
+    [card] = re.findall("<article.*?</article>", html_of(app))
+    assert "Sentence 2," in card and "“Germany” is LOC" in card
 
 
 @pytest.fixture

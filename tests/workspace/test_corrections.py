@@ -112,6 +112,17 @@ def test_a_held_out_dev_split_and_its_train_split_take_their_own_corrections(wri
     assert shown(path, "train").count == shown(path, "dev").count == 1
 
 
+def test_a_correction_made_as_the_file_changes_goes_to_the_sentence_that_was_shown(write):
+    text = "".join(f"word{n} O\n\n" for n in range(40))
+    file = write(text, "mine/train.conll")
+    dev = shown(file.parent, "dev")
+    tokens = dev.sentences[1].tokens
+    file.write_text(f"new O\n\n{text}")
+    correct(dev, 1, None, (0, 0, "X"))
+    now = replace(Corpus.open(file.parent), corrections=corrections.of(file.parent)).split("train")
+    assert [sentence.tokens for sentence in now if sentence.mentions] == [tokens]
+
+
 def test_a_damaged_file_of_corrections_is_refused_and_never_overwritten(path):
     correct(shown(path), 0, OSLO, None)
     before = shown(path)
