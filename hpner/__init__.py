@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from hpner.system.errors import InputError
 
-__all__ = ["InputError", "load", "read", "score", "train", "tune"]
+__all__ = ["InputError", "load", "read", "score", "train", "tune", "verify"]
 
 if TYPE_CHECKING:
-    from hpner.api import load, read, score, train, tune
+    from hpner.api import load, read, score, train, tune, verify
 else:
 
     def __getattr__(name: str) -> object:

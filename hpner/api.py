@@ -1,7 +1,7 @@
 """The functions of `import hpner`. Each loads torch or scipy only if it needs them."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,12 +10,14 @@ from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import OPTION_NAMES, ReadOptions
 from hpner.corpus.splits import Corpus
 from hpner.evaluation import score as scoring
-from hpner.models import catalog, promise_text
+from hpner.models import catalog, folders, promise_text
 from hpner.models.point import Subject
 from hpner.models.settings import costs_for
 from hpner.models.tagger import Tagger
-from hpner.system.errors import printable
+from hpner.models.verified_point import Unit
+from hpner.system.errors import InputError, printable
 from hpner.system.locations import user_path
+from hpner.text.documents import GivenTexts, documents_of
 from hpner.text.sentences import Sentence
 from hpner.training.options import DEFAULT_FOR_PYTHON_AND_PAGE, options_for, read_templates
 from hpner.training.request import Request, goal_for
@@ -94,6 +96,55 @@ def tune(
     point, _ = tune_files.tune(request, _reading(**options), folder, overwrite=overwrite)
     _warn(promise_text.warning(point), stacklevel=2)
     return tune_files.as_json(point)
+
+
+def verify(
+    model: str | Path | Tagger,
+    texts: GivenTexts,
+    precision: float | Mapping[str, float],
+    judge: Callable[[dict[str, Any]], bool],
+    marks: int = 400,
+    confidence: float = 0.9,
+    per: Unit = "mention",
+    seed: int | None = None,
+    out: str | Path | None = None,
+    *,
+    overwrite: bool = False,
+    review: str | None = None,
+    type: str | Sequence[str] = (),
+    cost: Mapping[str, float] | None = None,
+    other_cost: float = 1.0,
+    missed_cost: float = 0.0,
+    o_bias: float = 0.0,
+    types: Mapping[str, str | None] | None = None,
+    device: str = "auto",
+) -> dict[str, Any]:
+    """Give what `hpner verify` prints, from `judge`'s marks on a sample of the texts' mentions.
+
+    With `out`, export a tagger, or fail if none is promised. With a name as `review`, each mark is
+    saved in the workspace, and the same call goes on from there.
+    """
+    from hpner.evaluation.verifying import results
+    from hpner.evaluation.verifying.review import aim_for
+    from hpner.evaluation.verifying.texts import Texts
+    from hpner.workspace import review_judging, review_starts
+
+    if isinstance(model, Tagger) and types:
+        raise InputError("a loaded tagger keeps its types; give `types` to hpner.load")
+    tagger = model if isinstance(model, Tagger) else catalog.locate(model, types)
+    only = [type] if isinstance(type, str) else list(type or ())
+    aim = aim_for(tagger, precision, only, marks, confidence, per)
+    settings = tagger.settings_for(None, costs_for(cost, other_cost, missed_cost), o_bias)
+    folder = None if out is None else user_path(out)
+    if folder:
+        folders.check_destination(folder, folders.Export, overwrite=overwrite)
+    collection = Texts.of(review or "the texts given in Python", documents_of(texts))
+    request = review_starts.Request(tagger, settings, collection, aim, device, seed)
+    finished = review_judging.judged(request, judge, review, lambda said: _warn(said, stacklevel=5))
+    if folder:
+        results.save(finished, folder, overwrite=overwrite)
+    _warn(promise_text.warning(finished.point), stacklevel=2)
+    return results.as_json(finished.point)
 
 
 def score(

@@ -17,8 +17,8 @@ from hpner.system.errors import EXPLAINED, explain, printable_lines
 
 # The files in `commands/`, in the order of `hpner --help`.
 COMMANDS = (
-    "app", "train", "templates", "tag", "tune", "score", "convert", "dictionary", "ensemble",
-    "distill", "package", "sweep", "reproduce",
+    "app", "train", "templates", "tag", "tune", "verify", "score", "convert", "dictionary",
+    "ensemble", "distill", "package", "sweep", "reproduce",
 )  # fmt: skip
 
 

@@ -3,12 +3,14 @@
 import io
 import tempfile
 import zipfile
+from collections.abc import Mapping
 from pathlib import Path
 
 from hpner.models import promise_text
 from hpner.models.folders import README_NAME, Export, saving
 from hpner.models.model import Model
 from hpner.models.point import POINT_NAME, AnyPoint, write_point
+from hpner.system.files import write_whole
 
 _HOW_TO_RUN = """To run it:
     hpner tag THIS_FOLDER notes.txt --text
@@ -17,11 +19,23 @@ _HOW_TO_APPLY = f"""hpner cannot run this system. Keep each mention whose score 
 its type's threshold in {POINT_NAME}, and none of a type under "left_out"."""
 
 
-def export(model: Model, point: AnyPoint, folder: Path, *, overwrite: bool = False) -> None:
-    """Save an export. Of a model that cannot tag new text, it holds the thresholds alone."""
+def export(
+    model: Model,
+    point: AnyPoint,
+    folder: Path,
+    *,
+    overwrite: bool = False,
+    tables: Mapping[str, bytes] | None = None,
+) -> None:
+    """Save an export. Of a model that cannot tag new text, it holds the thresholds alone.
+
+    `tables` are files of a review's results, which go beside it.
+    """
     with saving(folder, Export, overwrite=overwrite) as staged:
         if model.abilities.can_tag:
             model.save(staged)
+        for name, content in (tables or {}).items():
+            write_whole(staged / name, content)
         write_point(staged, point)
         usage = _HOW_TO_RUN if model.abilities.can_tag else _HOW_TO_APPLY
         (staged / README_NAME).write_text(promise_text.card(point, usage), "utf-8")

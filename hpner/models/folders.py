@@ -23,10 +23,16 @@ class Export:
 
     @staticmethod
     def files_in(folder: Path) -> set[str]:
-        if not read_point(folder.resolve()):
+        point = read_point(folder.resolve())
+        if not point:
             return set()
         kind = registry.kind_in(folder)
-        return {POINT_NAME, README_NAME, *(kind.files_in(folder) if kind else ())}
+        return {
+            POINT_NAME,
+            README_NAME,
+            *point.files_beside,
+            *(kind.files_in(folder) if kind else ()),
+        }
 
 
 Content = type[Model] | type[Export]

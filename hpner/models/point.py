@@ -106,6 +106,11 @@ class Point:
         """List the types that are promised in a document. This promise is for a kind of text."""
         return self.promised_types
 
+    @property
+    def files_beside(self) -> tuple[str, ...]:
+        """The tables that are part of its export."""
+        return ()
+
 
 AnyPoint = Point | VerifiedPoint
 

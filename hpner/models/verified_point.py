@@ -10,6 +10,7 @@ from hpner.text.splitting.splitter import Splitter
 
 Unit = Literal["mention", "name"]
 DIGEST_DIGITS = 16  # that are kept of each document's SHA-256
+MENTIONS_NAME, NAMES_NAME, MARKS_NAME = "mentions.csv", "names.csv", "marks.csv"
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,11 @@ class VerifiedPoint:
     def overall_confidence(self) -> float:
         """The confidence that is left to one who takes the best of all the reviews."""
         return max(0.0, round(self.confidence - sum(self.other_risks), 6))
+
+    @property
+    def files_beside(self) -> tuple[str, ...]:
+        """The tables that are part of its export."""
+        return MENTIONS_NAME, NAMES_NAME, MARKS_NAME
 
     def types_promised_in(self, text_digest: Callable[[], str]) -> list[str]:
         """List the types whose mentions are promised in the document that has this SHA-256.

@@ -33,8 +33,8 @@ def about_type(point: VerifiedPoint, type_: str) -> str:
 def _about_marks(part: Marked, which: str) -> str:
     share = percent(round(part.right / part.marked, 3))
     if part.marked == part.total:
-        return f"All {which} were marked, and {part.right:,} of them right ({share})."
-    return f"Of {which}, {part.marked:,} were marked, and {part.right:,} of them right ({share})."
+        return f"All {which} were marked, and {part.right:,} were right ({share})."
+    return f"Of {which}, {part.marked:,} were marked, and {part.right:,} were right ({share})."
 
 
 def _about_failure(verdict: Verdict, type_: str, per: Unit) -> Iterator[str]:

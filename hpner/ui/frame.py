@@ -15,6 +15,7 @@ PAGES = {
     "train": "Train",
     "data": "Data",
     "export": "Export",
+    "review": "Review",
     "papers": "Papers",
 }
 _IS_FRAMED = "is_framed"

@@ -10,7 +10,6 @@ from hpner.cli.shared.options import listed_path, named, option
 from hpner.cli.shared.output import print_json, say
 from hpner.models import promise_text
 from hpner.models.point import Subject
-from hpner.system.errors import InputError
 
 
 def tune(
@@ -37,12 +36,7 @@ def tune(
     from hpner.evaluation import tune_files
 
     types = type_ or []
-    wanted = options.by_type("--precision", precision)
-    if "" in wanted and len(wanted) > 1:
-        if not types:
-            raise InputError("name the types that the general --precision is for, with --type")
-        wanted = dict.fromkeys(types, wanted.pop("")) | wanted
-    aim = wanted.get("", wanted)
+    aim = options.precisions(precision, types)
     renames = options.parsed_renames(map_)
     request = tune_files.Request(
         model, labelled, aim, types, confidence, costs, o_bias, renames, device, on

@@ -65,6 +65,16 @@ def by_type(name: str, values: list[str] | None) -> dict[str, float]:
     return numbers
 
 
+def precisions(values: list[str], types: list[str]) -> float | dict[str, float]:
+    """Parse --precision: one number, or one for each type. `types` are those of --type."""
+    wanted = by_type("--precision", values)
+    if "" in wanted and len(wanted) > 1:
+        if not types:
+            raise InputError("name the types that the general --precision is for, with --type")
+        wanted = dict.fromkeys(types, wanted.pop("")) | wanted
+    return wanted.get("", wanted)
+
+
 def parsed_renames(values: list[str] | None) -> dict[str, str]:
     pairs = [pair.partition("=") for value in values or [] for pair in value.split(",")]
     odd = next((old for old, equals, _ in pairs if not equals), None)

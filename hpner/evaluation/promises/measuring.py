@@ -6,6 +6,7 @@ from itertools import compress
 
 import numpy as np
 
+from hpner.corpus.corrections.copies import refuse_corrected
 from hpner.corpus.seen_in_training import recognized
 from hpner.evaluation.measures.findings import Findings, judge
 from hpner.evaluation.measures.pairing import Labelled
@@ -63,6 +64,7 @@ def measure(
 
     `likely_seen` stands in for the training text of a model that keeps no record of it.
     """
+    refuse_corrected(gold.name, gold.sentences)
     model = tagger.model
     splitter, texts = _forms(tagger, gold.sentences)
     recognizing = splitter or Splitter()

@@ -1,0 +1,1 @@
+"""Promising a precision on unlabelled text, from marks on a sample of its mentions."""

@@ -1,0 +1,67 @@
+"""The collection that a review is of. It is read once, so later changes to it alter nothing."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from hpner.corpus.inputs.finding import Input, find_inputs, identity
+from hpner.corpus.inputs.reading import InputReader
+from hpner.models.verified_point import DIGEST_DIGITS, Collection
+from hpner.system import locations
+from hpner.system.errors import InputError, encodable, in_words
+from hpner.system.files import json_digest
+from hpner.text.documents import Document
+
+_MOST_PATHS_NAMED = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Some documents, and the whole text of each."""
+
+    name: str
+    documents: Sequence[Document]
+    contents: Sequence[str]
+
+    @classmethod
+    def of(cls, name: str, documents: Iterable[Document]) -> "Texts":
+        held, contents = [], []
+        for document in documents:
+            held.append(document)
+            contents.append(document.text())
+        if not any(content.strip() for content in contents):
+            raise InputError.at(name, None, "there is no text here to review")
+        return cls(name, held, contents)
+
+    @classmethod
+    def read(cls, name: str, inputs: Iterable[Input], reader: InputReader) -> "Texts":
+        """Read files. A bad one stops it, since a promise must say just which text it covers."""
+        return cls.of(name, (each for source in inputs for each in reader.documents(source)))
+
+    @cached_property
+    def digests(self) -> list[str]:
+        hashes = (hashlib.sha256(content.encode()) for content in self.contents)
+        return [each.hexdigest()[:DIGEST_DIGITS] for each in hashes]
+
+    @cached_property
+    def collection(self) -> Collection:
+        """What a promise says of it. That is the same for any names and order of the documents."""
+        digests = sorted(self.digests)
+        distinct = " ".join(dict.fromkeys(digests))
+        return Collection(self.name, json_digest(digests), len(digests), distinct)
+
+
+def inputs_under(
+    paths: Sequence[Path], say: Callable[[str], object], own_output: Iterable[Path] = ()
+) -> list[Input]:
+    """List files and folders. The workspace and `own_output` are no part of a folder's text."""
+    own = [identity(path.stat()) for path in (locations.home(), *own_output) if path.exists()]
+    return find_inputs(paths, say, own)
+
+
+def called(paths: Sequence[Path]) -> str:
+    """Name a collection for its promise, with no more of a path than its last part."""
+    names = ["standard input" if str(path) == "-" else path.resolve().name for path in paths]
+    return encodable(in_words(names, _MOST_PATHS_NAMED))

@@ -1,0 +1,1 @@
+"""The Review page: starting a review, marking its mentions, and its results."""
