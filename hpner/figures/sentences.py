@@ -11,16 +11,16 @@ def marked(
     sentences: Sequence[Sentence],
     palette: Palette,
     most_tokens: int | None = None,
-    unpromised: Container[str] = (),
+    unpromised: Container[Mention] = (),
 ) -> str:
     """Mark the mentions in the text. Each token is set apart, to show how the text was split.
 
     A mention that crosses another's edge follows the sentence, as does an invented string.
-    Mentions of the `unpromised` types are marked as such.
+    The `unpromised` mentions are marked as such.
     """
 
-    def apart(text: str, type_: str, score: float | None, why: str) -> str:
-        opening, closing = mark_tags(type_, score, palette, is_unpromised=type_ in unpromised)
+    def apart(text: str, type_: str, score: float | None, why: str, is_unpromised: bool) -> str:
+        opening, closing = mark_tags(type_, score, palette, is_unpromised=is_unpromised)
         return f"<br><small>{why}:</small> {opening}{escape(text)}{closing}"
 
     paragraphs = []
@@ -28,7 +28,7 @@ def marked(
         words = [f"<span>{escape(token)}</span>" for token in sentence.tokens[:most_tokens]]
         nested, crossing = _nested(m for m in sentence.mentions if m.last < len(words))
         for mention in reversed(nested):  # from the inside out
-            is_unpromised = mention.type in unpromised
+            is_unpromised = mention in unpromised
             opening, closing = mark_tags(
                 mention.type, mention.score, palette, is_unpromised=is_unpromised
             )
@@ -37,9 +37,9 @@ def marked(
         more = " …" if len(sentence.tokens) > len(words) else ""
         for mention in crossing:
             name = " ".join(sentence.name_of(mention))
-            more += apart(name, mention.type, mention.score, "overlapping")
+            more += apart(name, mention.type, mention.score, "overlapping", mention in unpromised)
         for invented in sentence.invented:
-            more += apart(*invented, "not in the text")
+            more += apart(*invented, "not in the text", is_unpromised=False)
         line = f"<small>line {sentence.line:,}</small> " if sentence.line else ""
         paragraphs.append(f"<p>{line}{' '.join(words)}{more}</p>")
     return f'<div class="hpner-preview">{"".join(paragraphs)}</div>'
