@@ -10,7 +10,7 @@ tuned = tuning.choose_and_tune()
 if tuned:
     promise.show_all(tuned)
 left, right = st.columns(2, gap="large")
-if tuned and tuned.tagger.abilities.can_tag:
+if tuned and tuned.tags_raw_text:
     with left:
         texts.try_it(tuned)
     with right:

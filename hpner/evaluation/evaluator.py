@@ -158,12 +158,9 @@ class Evaluator:
         """Give the share of a split's tokens that lie in the model's training sentences."""
         return self._learnt_share(tagger.model, split.as_read_by(tagger).text)
 
-    def tag(
-        self, tagger: Tagger, sentences: Iterable[Sentence], settings: Settings
-    ) -> list[Sentence]:
-        """Tag new text, of which nothing is kept."""
-        loaded = replace(tagger, model=self._new_text_reader(tagger.model, Loading()))
-        return list(loaded.tag_sentences(sentences, settings))
+    def loaded(self, tagger: Tagger) -> Tagger:
+        """Give a tagger whose model holds its weights, for new text, of which nothing is kept."""
+        return replace(tagger, model=self._new_text_reader(tagger.model, Loading()))
 
     def warm_up(
         self, taggers: Sequence[Tagger], split: Split, settings: Settings, focus: str | None

@@ -30,27 +30,27 @@ _SIDES = {"above": "above", "below": "below", "around": "within chance of"}
 
 
 def main_sentence(results: Results) -> str:
-    outcome = _outcome(verdicts.MAIN, results)
-    return f"The paper's main claim, that {_says(verdicts.MAIN, results)}, {outcome}."
+    return f"The paper's main claim {_outcome(verdicts.MAIN, results)}."
 
 
 def main_finding(results: Results) -> str:
-    """Say what was measured of the two methods that the main claim is about."""
+    """State the main claim, and what was measured of its two methods."""
+    claimed = f"It says that {_says(verdicts.MAIN, results)}."
     types_by_side = defaultdict(list)
     for row in _rows_of(verdicts.MAIN, results):
         estimate = _estimate(row)
         if estimate:
             types_by_side[_SIDES[estimate.side_of(0)]].append(row["type"])
     if not types_by_side:
-        return "Here the two never meet at a precision of 90 or more."
+        return f"{claimed} Here the two never meet at a precision of 90 or more."
     parts = (f"{side} the CRF's on {in_words(types)}" for side, types in types_by_side.items())
-    return f"Here its recall is {'; '.join(parts)}."
+    return f"{claimed} Here its recall is {'; '.join(parts)}."
 
 
 def other_sentences(results: Results) -> list[str]:
     """Give a sentence for each of the other claims that this corpus's types allow."""
     return [
-        f"The claim that {_says(claim, results)} {_outcome(claim, results)}."
+        f"It says that {_says(claim, results)}; this {_outcome(claim, results)}."
         for claim in verdicts.CLAIMS
         if claim is not verdicts.MAIN and _rows_of(claim, results)
     ]

@@ -1,19 +1,26 @@
 """A table as a CSV file that a spreadsheet opens safely, with each interval as two numbers."""
 
+import codecs
 import csv
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
 
 from hpner.figures.tables import Estimate
-
-_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+from hpner.text.row_files import csv_parts, inert
+from hpner.text.rows import Row
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
     """Write a table as CSV, with a byte order mark, without which Excel misreads UTF-8."""
     safe = _with_interval_columns(table).map(_inert).rename(columns=_inert)
     return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+
+
+def mentions_as_csv(rows: Iterable[Row]) -> bytes:
+    """Write mentions as `hpner tag` does, after a byte order mark."""
+    return codecs.BOM_UTF8 + b"".join(csv_parts(rows))
 
 
 def _with_interval_columns(table: pd.DataFrame) -> pd.DataFrame:
@@ -30,6 +37,4 @@ def _with_interval_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _inert(value: Any) -> Any:
-    """Put an apostrophe before a cell that a spreadsheet would run as a formula."""
-    is_formula = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{value}" if is_formula else value
+    return inert(value) if isinstance(value, str) else value

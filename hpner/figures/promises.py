@@ -1,6 +1,6 @@
 """What is promised, and what an audit found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from html import escape
 
 import pandas as pd
@@ -11,8 +11,7 @@ from hpner.figures.palette import Palette
 from hpner.figures.sentences import mark_tags
 from hpner.figures.tables import TYPE, frame
 from hpner.models.point import Point
-from hpner.text.records import as_record
-from hpner.text.sentences import Sentence
+from hpner.system.errors import in_words
 from hpner.workspace.audits import Audit, Item
 
 AUDIT_CONFIDENCE = 0.95
@@ -31,17 +30,14 @@ def thresholds(point: Point) -> pd.DataFrame:
     return frame(rows, [TYPE, "Wanted", "Rule", "Threshold", "Precision here", "Recall here"])
 
 
-def mentions_in(texts: Mapping[str, Sequence[Sentence]]) -> pd.DataFrame:
-    """List the mentions in tagged files of raw text. Offsets count each file's own characters."""
-    rows = []
-    for file, sentences in texts.items():
-        for record in (as_record(sentence) for sentence in sentences if sentence.mentions):
-            text, shift = record["text"], record["meta"]["start"]
-            for span in record["spans"]:
-                start, end = span["start"], span["end"]
-                found = [text[start:end], span["label"], span["score"]]
-                rows.append([file, shift + start, shift + end, *found, text])
-    return frame(rows, ["File", "Start", "End", "Mention", TYPE, "Score", "Text"])
+def about_lowering(lowered: Mapping[str, float], default: float) -> str:
+    """Say that some types' precisions are not the default, and why."""
+    types = in_words(list(lowered))
+    taken = f"{min(lowered.values()):.0%}, the highest" if len(lowered) == 1 else "the highest"
+    return (
+        f"The default of {default:.0%} cannot be promised for {types} here. Until you choose a "
+        f"precision, this page takes {taken} that is safe to offer."
+    )
 
 
 def audit_result(audit: Audit) -> str:

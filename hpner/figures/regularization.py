@@ -148,7 +148,7 @@ def _trace(row: Row, by: str, palette: Palette) -> Trace:
 
 def _estimate(effect: Sequence[float], *, is_difference: bool = False) -> Estimate:
     mean, low, high = effect
-    return Estimate(mean, low, high, is_difference, decimals=2)
+    return Estimate(mean, low, high, is_difference=is_difference, decimals=2)
 
 
 def _on_f1(effect: Row) -> str:

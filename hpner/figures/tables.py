@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -32,6 +32,7 @@ class Estimate:
     value: float
     low: float
     high: float
+    _: KW_ONLY
     is_difference: bool = False
     decimals: int = 1  # with which a page shows the interval
 

@@ -36,7 +36,7 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
     )
     with page.expect_download() as download:
         page.get_by_role("button", name=MENTIONS).click()
-    found = pd.read_csv(download.value.path())[["Start", "End", "Type"]].to_numpy().tolist()
+    found = pd.read_csv(download.value.path())[["start", "end", "type"]].to_numpy().tolist()
     [record] = hpner.load(tmp_path / "crf-tagger").tag(text.decode())
     assert found == [[span["start"], span["end"], span["label"]] for span in record["spans"]]
 

@@ -24,7 +24,7 @@ def test_a_claim_is_judged_on_each_type_of_any_corpus():
     intervals = {"DRUG": (1, 3), "GENE": (-3, -1), "CELL": (-1, 1), "DOSE": None, "SIGN": (2, 4)}
     said = claims.main_sentence(with_main_claim(intervals, is_the_papers_corpus=False))
     assert said.endswith(
-        "a threshold, held on DRUG and SIGN, and did not hold on GENE, and was not confirmed on "
+        "main claim held on DRUG and SIGN, and did not hold on GENE, and was not confirmed on "
         "CELL, and could not be measured on DOSE."
     )
 
@@ -34,7 +34,7 @@ def test_a_claim_is_judged_on_each_type_of_any_corpus():
 )
 def test_keeping_up_is_enough_only_where_the_paper_claims_no_more(is_its_corpus, outcome):
     results = with_main_claim({"LOC": (-0.5, 0.5)}, is_the_papers_corpus=is_its_corpus)
-    assert claims.main_sentence(results).endswith(f", {outcome} on LOC.")
+    assert claims.main_sentence(results).endswith(f"claim {outcome} on LOC.")
     assert claims.table(results)["Verdict"].tolist() == [outcome]
 
 

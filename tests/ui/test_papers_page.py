@@ -15,8 +15,8 @@ FILES = {
 
 def test_a_sentence_says_whether_each_claim_held():
     first = html_of(opened("papers"))
-    assert "keeps up with it on PER and LOC, was not confirmed on ORG, PER and LOC." in first
-    assert "an O bias keeps less recall than a threshold held on ORG, PER and LOC." in first
+    assert "main claim was not confirmed on ORG, PER and LOC." in first
+    assert "an O bias keeps less recall than a threshold; this held on ORG, PER and LOC." in first
     second = html_of(opened("papers", paper="structure-regularization"))
     assert "is more accurate did not hold." in second and "is faster did not hold." in second
 

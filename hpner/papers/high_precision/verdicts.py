@@ -24,7 +24,7 @@ class Claim:
     what: str
     says: str
     expected: Expected
-    exceptions: Mapping[str, Expected] = field(default_factory=dict)
+    exceptions: Mapping[str | None, Expected] = field(default_factory=dict)
     qualifier: str = ""
 
     def expected_of(self, type_: str | None, *, is_the_papers_corpus: bool) -> Expected:

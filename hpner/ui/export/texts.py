@@ -1,29 +1,23 @@
 """The tuned tagger at work on the user's own text."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Hashable, Mapping
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from hpner.figures import promises
+from hpner.figures.csv_file import mentions_as_csv
 from hpner.figures.sentences import marked
-from hpner.models.settings import Settings
+from hpner.models.tagged_texts import TaggedTexts, unthresholded
 from hpner.system.errors import InputError, counted, in_words
-from hpner.text.mention_table import MentionTable
-from hpner.text.sentences import Sentence
-from hpner.text.splitting.raw import read_raw_text
-from hpner.text.splitting.splitter import Splitter
 from hpner.ui import widgets
 from hpner.ui.corpus_view import EVALUATOR
 from hpner.ui.export import audit
 from hpner.ui.export.tuning import Tuned
-from hpner.workspace import uploads
+from hpner.workspace import uploaded_texts
 
 _MOST_TRIED_SENTENCES, _MOST_MEGABYTES, _SENTENCES_SHOWN = 200, 20, 3
-_UPLOADER, _SENT, _TAGGED = "text_uploader", "sent_texts", "tagged_texts"
-
-Texts = dict[str, list[Sentence]]
+_UPLOADER, _SENT = "text_uploader", "sent_texts"
+_PASTED = "pasted text"
+_ABOUT_UNPROMISED = "A dashed mention has no promise. The download says so in its last column."
 
 
 def try_it(tuned: Tuned) -> None:
@@ -37,14 +31,10 @@ def try_it(tuned: Tuned) -> None:
     )
     if not text.strip():
         return
-    with widgets.explained(), widgets.waiting("Tagging your text"):
-        split = _splitter(tuned).split(text)
-        sentences = [replace(sentence, document=0) for _, sentence in split]
-        if len(sentences) > _MOST_TRIED_SENTENCES:
-            cause = f"This box takes {_MOST_TRIED_SENTENCES} sentences; upload a longer text."
-            raise InputError(cause)
-        tagged = EVALUATOR.tag(tuned.tagger, sentences, tuned.point.settings)
-        st.html(marked(tagged, tuned.palette))
+    with widgets.explained():
+        tagged = _tagged_once("pasted", tuned, text, lambda: _pasted(tuned, text))
+        _download("pasted", tagged)
+        _preview(tagged, tuned)
 
 
 def tag_files(tuned: Tuned) -> None:
@@ -53,60 +43,91 @@ def tag_files(tuned: Tuned) -> None:
         "Raw text, with no labels",
         accept_multiple_files=True,
         max_upload_size=_MOST_MEGABYTES,
-        help="`hpner tag` takes files of any size.",
         key=_UPLOADER,
         on_change=_keep_uploads,
     )
     sent = st.session_state.get(_SENT)
     if not sent:
         return
+    names = [file.name for file in sent]
     if not in_the_box:
         with widgets.row():
-            names = in_words([file.name for file in sent])
-            st.caption(widgets.literal(f"Your last upload: {names}"))
+            st.caption(widgets.literal(f"Your last upload: {in_words(names)}"))
             st.button("Remove it", on_click=_keep_uploads, type="tertiary")
+    numbered = [name for name in uploaded_texts.told_apart(names) if name not in names]
+    if numbered:
+        st.caption(widgets.literal(f"A repeated name gets a number: {in_words(numbered)}"))
+
+    def read() -> dict[str, str]:
+        return uploaded_texts.read_texts([(file.name, file.getvalue()) for file in sent])
+
     with widgets.explained():
-        texts = {
-            name: MentionTable.of(tagged).thresholded(tuned.point.settings.cutoffs).onto(tagged)
-            for name, tagged in _tagged_once(tuned, sent).items()
-        }
-        found = [s for sentences in texts.values() for s in sentences if s.mentions]
-        st.html(marked(found[:_SENTENCES_SHOWN], tuned.palette))
-        label = f"Download {counted(sum(len(sentence.mentions) for sentence in found), 'mention')}"
-        widgets.download(label, "tagged", lambda: promises.mentions_in(texts))
+        tagged = _tagged_once("tagged", tuned, tuple(file.file_id for file in sent), read)
+        _download("tagged", tagged)
+        _preview(tagged.first_with_mentions(_SENTENCES_SHOWN), tuned)
         name = sent[0].name.rpartition(".")[0] if len(sent) == 1 else f"{len(sent)}-files"
-        audit.show_form(tuned, name or sent[0].name, found)
+        audit.show_form(tuned, name or sent[0].name, tagged.with_mentions())
+
+
+def _pasted(tuned: Tuned, text: str) -> dict[str, str]:
+    sentences = list(tuned.deployed.splitter.split(text))
+    if len(sentences) > _MOST_TRIED_SENTENCES:
+        raise InputError(f"This box takes {_MOST_TRIED_SENTENCES} sentences; upload a longer text.")
+    return {_PASTED: text}
 
 
 def _keep_uploads() -> None:
     """Keep the uploads, which the box forgets at a visit to another page."""
     st.session_state[_SENT] = st.session_state[_UPLOADER]
-    st.session_state.pop(_TAGGED, None)
+    st.session_state.pop(_slot("tagged"), None)
 
 
-def _tagged_once(tuned: Tuned, sent: Sequence[UploadedFile]) -> Texts:
-    """Tag the files with no threshold, so that another precision need not tag them again."""
-    settings = replace(tuned.point.settings, thresholds={}, left_out=())
-    key = tuned.tagger.model, settings, _splitter(tuned)
-    if st.session_state.get(_TAGGED, [None])[0] != key:
-        with widgets.waiting("Tagging your files"):
-            st.session_state[_TAGGED] = key, _tag(tuned, sent, settings)
-    texts: Texts = st.session_state[_TAGGED][1]
-    return texts
+def _tagged_once(
+    name: str, tuned: Tuned, given: Hashable, read: Callable[[], Mapping[str, str]]
+) -> TaggedTexts:
+    """Tag some texts, unless only the thresholds have changed. `given` tells them from others."""
+    tagger = tuned.deployed
+    key = given, tagger.model, unthresholded(tagger.settings), tagger.splitter
+    if st.session_state.get(_slot(name), [None])[0] != key:
+        st.session_state[_slot(name)] = key, _tag(tuned, read())
+    tagged: TaggedTexts = st.session_state[_slot(name)][1]
+    return tagged.kept_by(tagger)
 
 
-def _splitter(tuned: Tuned) -> Splitter:
-    assert tuned.point.splitter  # only predictions have none
-    return tuned.point.splitter
+def _tag(tuned: Tuned, texts: Mapping[str, str]) -> TaggedTexts:
+    """Tag with a progress bar. Each step of the bar also lets a click end the work."""
+    bar = st.progress(0, "Tagging your text")
+    shown = 0
 
+    def show(share: float) -> None:
+        nonlocal shown
+        if int(100 * share) > shown:
+            shown = int(100 * share)
+            bar.progress(shown, f"Tagging your text: {shown}%")
 
-def _tag(tuned: Tuned, sent: Sequence[UploadedFile], settings: Settings) -> Texts:
-    staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
-    texts = {}
     try:
-        for path in staged.files:
-            sentences = read_raw_text(path, _splitter(tuned), "UTF-8")
-            texts[path.name] = EVALUATOR.tag(tuned.tagger, sentences, settings)
-    except InputError as error:
-        raise InputError(staged.shown(error)) from None
-    return texts
+        return TaggedTexts.of(EVALUATOR.loaded(tuned.deployed), texts, show)
+    finally:
+        bar.empty()
+
+
+def _slot(name: str) -> str:
+    return f"mentions_of_{name}"
+
+
+def _download(name: str, tagged: TaggedTexts) -> None:
+    widgets.download_file(
+        f"Download {counted(len(tagged.mentions), 'mention')}",
+        f"hpner-{name}.csv",
+        lambda: mentions_as_csv(tagged.rows()),
+        "text/csv",
+        key=f"download_{name}",
+        icon=":material/download:",
+    )
+
+
+def _preview(tagged: TaggedTexts, tuned: Tuned) -> None:
+    unpromised = {mention.type for mention in tagged.unpromised()}
+    st.html(marked(tagged.with_mentions(), tuned.palette, unpromised=unpromised))
+    if unpromised:
+        st.caption(_ABOUT_UNPROMISED)

@@ -55,7 +55,7 @@ def _forget(name: str) -> None:
 def _tables(results: Results, palette: Palette) -> None:
     each_claim, untuned, lengths, costs = _TABS.tabs()
     with each_claim:
-        st.html(render.answer(claims.main_sentence(results), "", claims.other_sentences(results)))
+        st.html(render.answer("The paper's other claims", "", claims.other_sentences(results)))
         st.caption(claims.RULE)
         widgets.table("claims", claims.table(results), palette)
     with untuned:
