@@ -24,7 +24,7 @@ from hpner.text.splitting.conventions import convention_of
 from hpner.text.splitting.raw import spans_in_whole, whole_text
 from hpner.text.splitting.typed import typed
 
-DRAWS, FLAT_DRAWS, RISK = 200, 2000, 0.1
+DRAWS, FLAT_DRAWS, RISK = 200, 1000, 0.1
 CONLL_AIMS = (("LOC", 0.95), ("PER", 0.97), ("ORG", 0.9), ("ORG", 0.95))
 LEAST_RECALL = {("LOC", 0.95): 0.8, ("PER", 0.97): 0.75}
 WNUT_TYPES = {"person": "PER", "location": "LOC", "corporation": "ORG", "group": "ORG"}

@@ -138,7 +138,7 @@ def verify(
     folder = None if out is None else user_path(out)
     if folder:
         folders.check_destination(folder, folders.Export, overwrite=overwrite)
-    collection = Texts.of(review or "the texts given in Python", documents_of(texts))
+    collection = Texts.of("the texts given in Python", documents_of(texts))
     request = review_starts.Request(tagger, settings, collection, aim, device, seed)
     finished = review_judging.judged(request, judge, review, lambda said: _warn(said, stacklevel=5))
     if folder:

@@ -18,11 +18,12 @@ import torch
 import hpner
 from hpner.corpus.reading.options import ReadOptions
 from hpner.networks.config import PRESETS
+from hpner.system.errors import InputError
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Invented
 from hpner.training.options import Options, Scale
 from hpner.training.runs import Run
-from hpner.workspace import adding, audits, job_process, jobs
+from hpner.workspace import adding, job_process, jobs, reviews
 from hpner.workspace.job_folder import JobFolder
 from tests.classifiers import save_classifier
 from tests.cli.runner import run
@@ -113,14 +114,26 @@ def add_nested_mentions(scratch):
     adding.add_predictions("answers", "nested", test, MentionTable.of(answers))
 
 
-def add_predictions_and_an_audit():
+def add_predictions():
     test = splits(CORPUS)["test"]
     scored = [
         replace(s, mentions=tuple(replace(m, score=0.75) for m in s.mentions[:1]))
         for s in test.sentences
     ]
     adding.add_predictions("theirs", "tiny", test, MentionTable.of(scored))
-    audits.mark(audits.start("theirs", "notes", scored, ["FIRM"], 3), 0, False)
+
+
+def add_reviews():
+    """One per name that is finished and exported, and one per mention that has a single mark."""
+    notes = {
+        f"note {n}": f"Zoë left Zorblat Works on day {n}. Quenby hired Zoë." for n in range(30)
+    }
+    given = {"model": "my-perceptron", "texts": notes, "precision": {"FIRM": 0.7}, "marks": 12}
+    hpner.verify(**given, judge=bool, per="name", review="finished", out=MODELS / "verified")
+    answers = iter([False])
+    with suppress(InputError):
+        hpner.verify(**given, judge=lambda _: next(answers, None), review="begun")
+    assert reviews.read("begun").marked == 1
 
 
 def add_an_interrupted_job(vectors):
@@ -161,7 +174,8 @@ def main(home):
             for path in sorted(MODELS.iterdir())
         }
         Path("expected.json").write_text(json.dumps(expected) + "\n")
-        add_predictions_and_an_audit()
+        add_predictions()
+        add_reviews()
         add_an_interrupted_job(vectors)
         add_results(vectors)
         shutil.rmtree("cache")

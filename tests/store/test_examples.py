@@ -14,7 +14,7 @@ from hpner.figures import papers, regularization
 from hpner.models import catalog
 from hpner.papers.storage import results
 from hpner.system import locations
-from hpner.workspace import audits, job_process, jobs
+from hpner.workspace import job_process, jobs
 from hpner.workspace.job_folder import JobFolder
 from tests.evaluating import splits
 from tests.store.make_examples import TEXT, in_32_bits, narrow_encoders
@@ -74,12 +74,6 @@ def test_a_stored_hipe_corpus_keeps_the_sentences_that_its_predictions_count(
     write(json.dumps({"format": version}), "hipe/reading.json")
     rows = "TOKEN\tNE-COARSE-LIT\tMISC\nIlse\tB-pers\tEndOfSentence\nOslo\tB-loc\t_\n"
     assert [len(s.tokens) for s in hpner.read(write(rows, "hipe/test.tsv"))] == lengths
-
-
-def test_an_audit_keeps_its_sample_and_its_marks(home):
-    audit = audits.read_audit("theirs-on-notes")
-    assert (audit.total, audit.marks) == (12, (False,))
-    assert [item.mention for item in audit.items] == ["Zorblat Works"] * 3
 
 
 def test_an_interrupted_job_goes_on_from_its_progress(home, monkeypatch):

@@ -14,6 +14,7 @@ import pytest
 
 from hpner.corpus import catalog as corpus_catalog
 from hpner.corpus.reading.options import ReadOptions
+from hpner.evaluation.verifying.sampling import Found
 from hpner.models import catalog, exports
 from hpner.models.kinds.checkpoint import Checkpoint
 from hpner.models.kinds.ensemble import Ensemble
@@ -22,7 +23,7 @@ from hpner.models.tagger import Tagger
 from hpner.system import files, locations
 from hpner.system.errors import EXPLAINED
 from hpner.training.options import Options, Scale
-from hpner.workspace import adding, audits, jobs
+from hpner.workspace import adding, jobs, reviews
 from tests.evaluating import splits
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
@@ -49,6 +50,14 @@ def export(folder):
     exports.export(CRF, read_point(EXAMPLE / "models/exported"), folder, overwrite=True)
 
 
+def mark(folder):
+    reviews.change_marks(folder.name, [reviews.Change(1, None, True)])
+
+
+def store_a_review(folder):
+    reviews.store("copy", reviews.read(folder.name), Found([], {}), CRF)
+
+
 def start_job(_):
     jobs.start("mine", jobs.Request("model", "tiny", "tiny", Options("crf"), Scale()))
 
@@ -68,7 +77,8 @@ WRITES = {
         lambda at: adding.add_corpus("mine", {"dev": at / "dev.txt"}, ReadOptions()),
     ),
     "predictions for another split": Write("predictions/theirs", add_dev_predictions),
-    "a mark": Write("audits/theirs-on-notes", lambda at: audits.mark(at.name, 1, True)),
+    "a mark": Write("audits/theirs-on-notes", mark),
+    "a review": Write("audits/theirs-on-notes", store_a_review),
     "a job": Write("jobs/unfinished", start_job),
     "a removal": Write("corpora/tiny", files.remove),
 }
@@ -82,7 +92,7 @@ def stored():
     if not found:  # a folder that is being replaced is beside its place for an instant
         found = {name.partition(".old-")[0]: (own, own.point) for name, own in models.items()}
     corpora = {name: sorted(path.iterdir()) for name, path in corpus_catalog.corpora().items()}
-    return found, corpora, listed.keys(), [*map(audits.read_audit, audits.listed())]
+    return found, corpora, listed.keys(), [*map(reviews.read, reviews.listed())]
 
 
 def kill():

@@ -17,8 +17,7 @@ from hpner.text.tokens import Ints
 # The part of the risk that the flat curve may use. The rest is a margin for other curves, and was
 # set by simulation: see benchmarks/verify.py.
 RISK_SHARE = 0.75
-_HALVINGS = 12
-_LEAST_LEVEL = 1e-4  # as a part of the risk
+_HALVINGS = 7
 _ROUNDING = 1e-6  # so that 19 right of 20 is a precision of 0.95
 
 
@@ -43,7 +42,7 @@ def most_wrong(kept: Ints, marked: Ints, wanted: float, risk: float) -> Ints:
         pairs = zip(tails, level * weights, strict=True)
         return np.array([tail.searchsorted(most, side="right") - 1 for tail, most in pairs])
 
-    safe, unsafe = _LEAST_LEVEL * budget, budget
+    safe, unsafe = budget / weights.sum(), budget  # the first is Bonferroni's
     for _ in range(_HALVINGS):
         level = np.sqrt(safe * unsafe)
         if _chance_of_a_pass(steps, limits(level)) <= budget:
