@@ -79,7 +79,9 @@ class Decoder:
     def __init__(
         self, reading: Reading, structure: Structure, types: Sequence[str], scoring: Scoring
     ) -> None:
-        self._reading = reading
+        # It keeps the latest target's shifts, so that a drag of its costs is a weighted sum.
+        self._shifts = reading.shifts and lru_cache(maxsize=1)(reading.shifts)
+        self._reading = reading = reading._replace(shifts=self._shifts)
         self._structure = structure
         self._types = list(types)
         self._scoring = scoring
@@ -177,6 +179,9 @@ class Decoder:
             return None
         sentences = np.flatnonzero(can_change)
         reading = self._reading.of_sentences(sentences, drag.target)
+        if drag.scored and self._shifts:  # with none, a pool will soon ask for the whole's scores
+            self._shifts.cache_clear()
+            self.lattice.cache_clear()
         decoder = Decoder(reading, self._structure, self._types, self._scoring)
         return _Narrowed(decoder, sentences, neutral.where(~can_change[neutral.sentence]))
 

@@ -41,6 +41,10 @@ class Network(nn.Module, ABC):
     def index(self, sentences: Sequence[Sentence]) -> Any:
         """Prepare some sentences for `read`, in a form that training does not change."""
 
+    def index_once(self, sentences: Sequence[Sentence]) -> Any:
+        """Prepare some sentences for a single `read`, for which less of them need be held."""
+        return self.index(sentences)
+
     @abstractmethod
     def read(self, text: Any) -> Reading: ...
 

@@ -70,7 +70,7 @@ def _frame_for(text: str) -> Frame | None:
     """Make the frame that is asked for, or give None if its page has run again since."""
     request = msgspec.json.decode(text, type=_Request)
     drawing = CHANNELS.get(request.channel)
-    return drawing and drawing.frame(request.moves)
+    return drawing.frame(request.moves) if drawing else None
 
 
 @asynccontextmanager

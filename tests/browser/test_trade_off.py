@@ -44,6 +44,10 @@ def test_a_share_typed_as_the_precision_is_a_percentage_and_a_stray_number_is_re
     expect(page.get_by_text("9.5 was not used. Give 50 to 100.")).to_be_visible()
     expect(slider(page, "Precision wanted")).to_have_value("97.5")
 
+    box.fill("0.8")  # and no Enter
+    page.get_by_role("button", name="Export a tagger at this precision").click()
+    expect(page).to_have_url(re.compile(r"/export\?.*precision=80"))
+
 
 def test_a_marker_that_a_zoom_left_out_shows_when_it_moves_into_view(page, server):
     visit(page, f"{server.url}/?model=crf&threshold=ORG:0.01")

@@ -111,6 +111,15 @@ def test_costs_act_alike_on_a_long_text_whose_features_lie_in_a_file(sample_dev,
         assert decoder.mentions(Costs(type_, 6)).score.tolist() == in_memory.score.tolist()
 
 
+def test_a_text_read_chunk_by_chunk_decodes_as_one_that_is_held_whole(sample_dev, monkeypatch):
+    monkeypatch.setattr(passages, "_CHUNK_TOKENS", 1_000)
+    network, costs = hpner.load("distilled").model.trained.network, Costs("ORG", 3)
+    whole = decode(network, sample_dev, costs)
+    chunked = network.decoder(network.index_once(sample_dev)).mentions(costs)
+    assert chunked.rows_among(whole).tolist() == list(range(len(whole)))
+    np.testing.assert_allclose(chunked.score, whole.score, atol=1e-5)
+
+
 def test_a_mention_over_the_cap_scores_0_and_one_of_another_type_has_no_score():
     reading = Reading(Packing(np.array([3])), np.zeros((3, 2)), np.zeros((3, 3)))
     decoder = Decoder(reading, SemiMarkov(1, 2), ["ORG"], Scoring())

@@ -1,7 +1,7 @@
 """The neural models: an encoder and an output layer."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 import torch
 from jaxtyping import Float
@@ -19,7 +19,7 @@ from hpner.networks.neural.batches import Batched, IndexedText
 from hpner.networks.neural.encoder import BareEncoder, BiLstmEncoder
 from hpner.networks.neural.kept_features import Batch, place_for_features
 from hpner.networks.neural.output import OutputLayer
-from hpner.networks.neural.tuned import ReadText, TunedBackbone, WindowedText
+from hpner.networks.neural.tuned import ChunkedText, ReadText, TunedBackbone, WindowedText
 from hpner.networks.neural.vectors import WordVectors
 from hpner.text.passages import alone, chunks
 from hpner.text.sentences import Sentence
@@ -62,6 +62,13 @@ class NeuralNetwork(Network):
             return WindowedText(sentences, source, self.tuned, self.device)
         return ReadText(sentences, self._frozen_vectors(source, sentences))
 
+    def index_once(self, sentences: Sequence[Sentence]) -> Batched:
+        if self.tuned or not isinstance(self.vectors, TunedBackbone):
+            return self.index(sentences)
+        if self.config.reads_alone:
+            sentences = alone(sentences)
+        return ChunkedText(sentences, partial(self._frozen_vectors, self.vectors), self.device)
+
     def read(self, text: Batched) -> Reading:
         batch_size = TOKENS_PER_CUDA_BATCH if self.device.type == "cuda" else TOKENS_PER_BATCH
         with exact_lstms(self.device):
@@ -100,8 +107,7 @@ class NeuralNetwork(Network):
         reading = Reading(packing, scores, self.transitions.detach())
         if kept is None:
             return reading
-        # It keeps the latest target's, so that a drag of its costs is a weighted sum.
-        return reading._replace(shifts=lru_cache(1)(partial(self._shifts, kept, scores.shape)))
+        return reading._replace(shifts=partial(self._shifts, kept, scores.shape))
 
     @torch.no_grad()
     def _shifts(self, kept: Iterable[Batch], shape: torch.Size, target: str) -> Shifts:

@@ -1,9 +1,9 @@
 """A backbone that is fine-tuned to be a network's whole encoder, and the text that it reads."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, pairwise, takewhile
 from typing import Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from hpner.networks.neural.backbone import Backbone, Reader, stored_weights
 from hpner.networks.neural.batches import Batch
 from hpner.networks.neural.runs import window_runs
 from hpner.structs.packing import Ints, Packing
-from hpner.text.passages import window_numbers
+from hpner.text.passages import chunks, window_numbers
 from hpner.text.sentences import Sentence
 from hpner.text.tokens import token_counts
 
@@ -110,3 +110,27 @@ class ReadText:
     def batch(self, sentences: Ints) -> Batch:
         tokens = self.packing.tensor(self.packing.tokens_of(sentences))
         return Batch(self.packing.take(sentences), self._vectors.index_select(0, tokens).float())
+
+
+class ChunkedText:
+    """Sentences that a backbone reads when their batch is asked for. Each batch is a chunk."""
+
+    def __init__(
+        self,
+        sentences: Sequence[Sentence],
+        read: Callable[[Sequence[Sentence]], Float[Tensor, "token size"]],
+        device: torch.device,
+    ) -> None:
+        self.packing = Packing(token_counts(sentences), device)
+        self._sentences = sentences
+        self._read = read
+
+    def groups(
+        self, tokens_per_batch: int, generator: np.random.Generator | None = None
+    ) -> list[Ints]:
+        ends = accumulate(map(len, chunks(self._sentences)), initial=0)
+        return [np.arange(start, stop) for start, stop in pairwise(ends)]
+
+    def batch(self, sentences: Ints) -> Batch:
+        vectors = self._read([self._sentences[index] for index in sentences])
+        return Batch(self.packing.take(sentences), vectors.float())

@@ -58,7 +58,8 @@ class TrainedNetworks:
     @on_a_gpu()
     def decoder(self, sentences: Sequence[Sentence]) -> Decodes:
         """Read some sentences. Several members vote."""
-        text = self.network.index(sentences)
+        index = self.network.index if len(self.members) > 1 else self.network.index_once
+        text = index(sentences)
         decoders = [member.decoder(text) for member in self.members]
         return joint_decoder(decoders, sentences, self.network.config, self.network.scoring)
 

@@ -10,6 +10,7 @@ export default function ({ data: bytes, parentElement, setStateValue }) {
   const isAnswered = !panel.isUnreported && [undefined, data.answers].includes(panel.reportId);
   if (data.channel !== panel.channel) {
     if (isAnswered) panel.moves = {};
+    else reportSoon(panel); // a server that has restarted never heard of them
     follow(panel, data.channel);
   }
   for (const slider of data.sliders) {
@@ -63,12 +64,16 @@ function showFrame(panel, frame, moves) {
 
 function move(panel, field, value) {
   panel.moves[field] = value;
-  panel.isUnreported = true;
   panel.root.ariaBusy = true;
-  clearTimeout(panel.timer);
-  panel.timer = setTimeout(() => report(panel), REST_MS);
+  reportSoon(panel);
   if (!panel.frames.isClosed) panel.frames.want(panel.moves);
   else if (!panel.reportId) report(panel); // with no socket, one report at a time brings the frames
+}
+
+function reportSoon(panel) {
+  panel.isUnreported = true;
+  clearTimeout(panel.timer);
+  panel.timer = setTimeout(() => report(panel), REST_MS);
 }
 
 function report(panel) {

@@ -77,9 +77,9 @@ def moved(view: CorpusView, selection: Selection, moves: Moves) -> Selection:
         in_view = _costs_in_view(selection)
         costs = (values.pop(*pair) for pair in zip(_COST_FIELDS, in_view.values, strict=True))
         selection = selection.with_costs(Costs(in_view.target, *costs))
-    precision = values.get("precision", selection.precision)
-    o_bias = values.get("o_bias", selection.o_bias)
-    return replace(selection, precision=precision, o_bias=o_bias, page=1)
+    if "precision" in values:
+        selection = replace(selection, precision=values["precision"], is_precision_chosen=True)
+    return replace(selection, o_bias=values.get("o_bias", selection.o_bias), page=1)
 
 
 def sliders(view: CorpusView, selection: Selection) -> list[Slider]:
