@@ -3,6 +3,7 @@
 import io
 import pkgutil
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib import metadata
@@ -11,14 +12,15 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from hpner.cli.shared import statuses
 from hpner.cli.shared.option_groups import with_groups
 from hpner.cli.shared.output import say
 from hpner.system.errors import EXPLAINED, explain, printable_lines
 
 # The files in `commands/`, in the order of `hpner --help`.
 COMMANDS = (
-    "app", "train", "templates", "tag", "tune", "verify", "score", "convert", "dictionary",
-    "ensemble", "distill", "package", "sweep", "reproduce",
+    "app", "train", "templates", "tag", "tune", "verify", "score", "compare", "convert",
+    "dictionary", "ensemble", "distill", "package", "sweep", "reproduce",
 )  # fmt: skip
 
 
@@ -72,16 +74,27 @@ def _options(
 def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are files, read back later
+    command = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
+    failure = statuses.FAILURE_OF_A_CHECK if command in statuses.CHECKS else statuses.FAILURE
     try:
         try:
             commands(prog_name="hpner")
         finally:
             _flush()
+    except statuses.FailedCheck:
+        sys.exit(statuses.FAILED_CHECK)
     except BrokenPipeError:  # as under `head`
-        sys.exit(1)
+        sys.exit(failure)
     except EXPLAINED as error:
         say(f"hpner: {explain(error)}")
-        sys.exit(1)
+        sys.exit(failure)
+    except SystemExit as ending:  # typer has its own, as for a broken pipe
+        sys.exit(failure if ending.code == statuses.FAILURE else ending.code)
+    except Exception:
+        if failure == statuses.FAILURE:
+            raise
+        traceback.print_exc()
+        sys.exit(failure)
 
 
 def _flush() -> None:

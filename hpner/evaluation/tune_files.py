@@ -2,27 +2,24 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import ReadOptions
 from hpner.decoding.costs import Costs
-from hpner.evaluation.measures.pairing import Labelled, pair
+from hpner.evaluation.measures.pairing import Labelled
 from hpner.evaluation.measures.type_names import about_unused_renames
+from hpner.evaluation.prediction_files import as_tagger, read_predictions, unfiltered_mentions
 from hpner.evaluation.promises import tuning
 from hpner.evaluation.promises.measuring import measure
 from hpner.evaluation.promises.thresholds import DEFAULT_CONFIDENCE
 from hpner.models import catalog, exports, folders, promise_text
-from hpner.models.kinds.predictions import Predicted, Predictions, check_scores
 from hpner.models.point import Choice, Point, Subject
-from hpner.models.settings import Settings
 from hpner.models.tagger import Tagger
 from hpner.system import locations
 from hpner.system.errors import InputError
-from hpner.text.digests import Text
-from hpner.text.mention_table import MentionTable
-from hpner.text.sentences import Sentence, types_of
 
 
 @dataclass(frozen=True)
@@ -51,14 +48,7 @@ def tune(
         request.precision, request.types, tagger.types, request.confidence, request.on
     )
     settings = tagger.settings_for(None, request.costs, request.o_bias)
-    loaded = tagger.loaded(request.device)
-
-    def run(sentences: Sequence[Sentence]) -> MentionTable:
-        if not loaded.abilities.can_tag:  # its mentions are for the whole file, and no chunk of it
-            return loaded.model.read(sentences).mentions()
-        unfiltered = Settings(costs=settings.costs, o_bias=settings.o_bias)
-        return MentionTable.of(list(loaded.tag_sentences(sentences, unfiltered)))
-
+    run = partial(unfiltered_mentions, tagger.loaded(request.device), settings)
     point = tuning.tune(measure(tagger, settings, gold, run), aim)
     if out and not point.promised_types:
         reasons = " ".join(promise_text.about_types(point))
@@ -94,12 +84,8 @@ def _tagger_for(request: Request, reading: ReadOptions, gold: Labelled) -> Tagge
 
     if request.o_bias:
         raise InputError("a file of predictions takes no O bias")
-    predicted = read_file(path, replace(reading, tag_column=None), "predictions", gold.sentences)
-    paired = pair(gold._replace(name=str(request.labelled)), Labelled(str(path), predicted))
+    paired = read_predictions(path, reading, gold._replace(name=str(request.labelled)))
     unused = about_unused_renames(paired.mentions, request.renames)
     if unused:  # a misspelt type would leave the real one with no promise, and no cause given
         raise InputError.at(path, None, unused)
-    mentions = paired.mentions.renamed(request.renames)
-    check_scores(path, mentions)
-    by_digest = {Text(gold.sentences).tokens_digest: Predicted(gold.name, "", mentions)}
-    return Tagger(name, Predictions(by_digest, more_types=types_of(gold.sentences)))
+    return as_tagger(name, path, paired.mentions.renamed(request.renames), gold)

@@ -27,7 +27,7 @@ from hpner.text.plain_files import STANDARD_INPUT, NotTextError, opened, read_pa
 from hpner.text.sentences import Sentence
 
 _BINARY_SUFFIXES = (".parquet", ".spacy")
-_CORPUS_SUFFIXES = (*json_lines.SUFFIXES, *text_tables.SUFFIXES, ".conll", ".conllu", ".ann")
+CORPUS_SUFFIXES = (*json_lines.SUFFIXES, *text_tables.SUFFIXES, ".conll", ".conllu", ".ann")
 _CORPUS_OPTIONS = {"format", "keys", "labels", "tag_column"}
 _CHARACTERS_AT_ONCE = 65_536
 _LINES_OF_A_HEAD = 100
@@ -95,7 +95,7 @@ class InputReader:
         is_named = source.folder is None and source.path != STANDARD_INPUT
         if not (is_named or any(line.strip() for line in head)):
             return False
-        if source.path.suffix.lower() in _CORPUS_SUFFIXES or options.format:
+        if source.path.suffix.lower() in CORPUS_SUFFIXES or options.format:
             return True
         if source.folder is None and _CORPUS_OPTIONS & options.given.keys():
             return True

@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterable, Iterator
 from concurrent import futures
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 
 import psutil
@@ -102,7 +103,7 @@ def _in_order(job: Job, steps: Iterator[Step], workers: Workers) -> Iterator[lis
                 future.set_result([step])
             else:
                 size = step.size
-                future = workers.executor.submit(tag_share, job, step, on_one_thread=True)
+                future = workers.executor.submit(partial(tag_share, job, step, on_one_thread=True))
                 running.add(future)
             queue.append((size, future))
             ahead += size
