@@ -11,7 +11,7 @@ from tests.browser.driver import wait_for_charts
 MENTIONS = re.compile(r"Download \d+ mentions")
 
 
-def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path):
+def test_from_a_wanted_precision_to_a_tagger_and_its_mentions(page, server, tmp_path):
     page.goto(f"{server.url}/?corpus=sample&model=crf&type=PER&precision=99.9")
     expect(page.get_by_role("columnheader", name="Promised, about")).to_be_visible()
     expect(page.get_by_text("this much test text cannot promise that")).to_be_visible()
@@ -35,28 +35,20 @@ def test_from_a_wanted_precision_to_a_tagger_and_an_audit(page, server, tmp_path
         {"name": "notes.txt", "mimeType": "text/plain", "buffer": text}
     )
     with page.expect_download() as download:
-        page.get_by_role("button", name=MENTIONS).click()
+        page.locator(".st-key-download_tagged").get_by_role("button", name=MENTIONS).click()
     found = pd.read_csv(download.value.path())[["start", "end", "type"]].to_numpy().tolist()
     [record] = hpner.load(tmp_path / "crf-tagger").tag(text.decode())
     assert found == [[span["start"], span["end"], span["label"]] for span in record["spans"]]
 
     for name, there in {"Train": "Start training", "Export": MENTIONS}.items():
         page.get_by_role("link", name=name).click()
-        expect(page.get_by_role("button", name=there)).to_be_visible()
+        expect(page.get_by_role("button", name=there).last).to_be_visible()
     expect(page.get_by_text("Your last upload: notes.txt")).to_be_visible()
     expect(page.get_by_label("Your text")).to_have_value(re.compile("Rain fell"))
 
-    page.get_by_label("Mentions to mark", exact=True).fill("10")
-    page.keyboard.press("Enter")
-    page.get_by_role("button", name="Start the audit").click()
-    for number in range(1, 11):
-        expect(page.get_by_text(f"Mention {number} of 10")).to_be_visible()
-        if number == 5:
-            page.reload()
-            expect(page.get_by_text("Mention 5 of 10")).to_be_visible()
-        page.locator('[data-test-script-state="notRunning"]').wait_for()
-        page.keyboard.press("n" if number <= 2 else "y")
-    expect(page.get_by_text(re.compile("8 of 10 are right.*precision is from"))).to_be_visible()
+    page.get_by_role("button", name="Verify it on your own text").click()
+    expect(page).to_have_url(re.compile("/review"))
+    expect(page.get_by_text("notes.txt")).to_be_visible()
 
 
 def test_a_report_draws_its_charts_with_no_network(page, server, browser, tmp_path):

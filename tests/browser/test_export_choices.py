@@ -2,15 +2,30 @@
 
 import json
 import re
+import shutil
 import zipfile
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import hpner
+from tests.browser import driver
 
 MENTIONS = re.compile(r"Download \d+ mentions")
 TEXT = "Peter Smith left Oslo.\r\nThen Maria Garcia visited Germany with Microsoft."
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("export")
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    (folder / "scratch").mkdir()
+    with driver.serve(folder, {"TMPDIR": str(folder / "scratch")}) as running:
+        yield running
 
 
 def downloaded(page, label):
@@ -91,3 +106,27 @@ def test_uploads_keep_their_names_and_give_the_downloaded_taggers_mentions(page,
     found = pd.read_csv(downloaded(page, f"Download {len(expected)} mentions"))
     pd.testing.assert_frame_equal(found, expected, check_dtype=False, atol=1e-4)
     assert set(found["promised"]) == {True, False}
+
+
+def test_a_download_that_cannot_be_made_says_why_and_gives_nothing_else(page, server, folder):
+    model = folder / "hpner-workspace/models/mine"
+    model.mkdir(parents=True)
+    hpner.load("crf").model.save(model)
+    downloads = []
+    page.on("download", lambda download: downloads.append(download))
+    page.goto(f"{server.url}/export?corpus=sample&model=mine&type=PER&precision=70")
+    button = page.get_by_role("button", name="Download the tagger")
+    downloaded_point(page)
+    downloads.clear()
+
+    (folder / "scratch").rename(folder / "gone")
+    button.click()
+    expect(page.get_by_role("alert").filter(has_text="could not be made")).to_be_visible()
+    (folder / "gone").rename(folder / "scratch")
+
+    driver.settle(page)
+    shutil.rmtree(model)
+    button.click()
+    expect(page.get_by_text("There is no model 'mine' here")).to_be_visible()
+    driver.settle(page)
+    assert not downloads

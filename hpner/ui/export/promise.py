@@ -8,7 +8,7 @@ from hpner.figures import promises
 from hpner.models import exports, promise_text
 from hpner.models.point import Point
 from hpner.ui import controls, state, widgets
-from hpner.ui.export import advice, aim, wheel
+from hpner.ui.export import advice, aim, texts, wheel
 from hpner.ui.export.tuning import Tuned
 from hpner.workspace import names
 
@@ -27,6 +27,8 @@ def show_all(tuned: Tuned) -> None:
         advice.on_the_tuning_text(tuned)
     with buttons:
         _downloads(tuned)
+        if tuned.tags_raw_text:
+            texts.offer_to_verify(tuned)
     if point.promised_types:
         st.caption(widgets.literal(_small_print(point, tuned.tagger.types)))
     with _THRESHOLDS.expander("Thresholds", type="compact"):

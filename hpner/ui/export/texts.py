@@ -10,13 +10,14 @@ from hpner.models.tagged_texts import TaggedTexts, unthresholded
 from hpner.system.errors import InputError, counted, in_words
 from hpner.ui import widgets
 from hpner.ui.corpus_view import EVALUATOR
-from hpner.ui.export import audit
 from hpner.ui.export.tuning import Tuned
+from hpner.ui.review import form
 from hpner.workspace import uploaded_texts
 
 _MOST_TRIED_SENTENCES, _MOST_MEGABYTES, _SENTENCES_SHOWN = 200, 20, 3
 _UPLOADER, _SENT = "text_uploader", "sent_texts"
 _PASTED = "pasted text"
+_ABOUT_REVIEW = "You mark a sample of its mentions there, and need no labelled corpus."
 _ABOUT_UNPROMISED = "A dashed mention has no promise. The download says so in its last column."
 
 
@@ -38,7 +39,7 @@ def try_it(tuned: Tuned) -> None:
 
 
 def tag_files(tuned: Tuned) -> None:
-    widgets.heading("Tag your files, and audit the result")
+    widgets.heading("Tag your files")
     in_the_box = st.file_uploader(
         "Raw text, with no labels",
         accept_multiple_files=True,
@@ -65,8 +66,13 @@ def tag_files(tuned: Tuned) -> None:
         tagged = _tagged_once("tagged", tuned, tuple(file.file_id for file in sent), read)
         _download("tagged", tagged)
         _preview(tagged.first_with_mentions(_SENTENCES_SHOWN), tuned)
-        name = sent[0].name.rpartition(".")[0] if len(sent) == 1 else f"{len(sent)}-files"
-        audit.show_form(tuned, name or sent[0].name, tagged.with_mentions())
+
+
+def offer_to_verify(tuned: Tuned) -> None:
+    """Offer to go to Review, with this model, its precisions and any uploads."""
+    if st.button("Verify it on your own text", help=_ABOUT_REVIEW, width="stretch"):
+        precisions = {type_: promise.wanted for type_, promise in tuned.point.promises.items()}
+        form.hand_over(tuned.name, precisions, st.session_state.get(_SENT) or [])
 
 
 def _pasted(tuned: Tuned, text: str) -> dict[str, str]:
@@ -127,7 +133,7 @@ def _download(name: str, tagged: TaggedTexts) -> None:
 
 
 def _preview(tagged: TaggedTexts, tuned: Tuned) -> None:
-    unpromised = {mention.type for mention in tagged.unpromised()}
+    unpromised = tagged.unpromised()
     st.html(marked(tagged.with_mentions(), tuned.palette, unpromised=unpromised))
     if unpromised:
         st.caption(_ABOUT_UNPROMISED)

@@ -22,6 +22,7 @@ class Tuned(NamedTuple):
     `lowered` has the precision of each type for which the default could not be promised.
     """
 
+    name: str  # of the model or the pin
     tagger: Tagger
     point: Point
     palette: Palette
@@ -55,6 +56,7 @@ def choose_and_tune() -> Tuned | None:
     split = next((split for split in view.splits.values() if split.name != "dev"), None)
     if not split:
         header.offer_to_split(corpus, "A promise needs a test split, and this corpus has none.")
+        widgets.page_button("review", "Verify a model on your own text instead")
         return None
     if selection.models is None and not view.pins:
         notes.no_model()
@@ -86,4 +88,4 @@ def choose_and_tune() -> Tuned | None:
             aim.precision_box(types, lowered)
         with below_row:
             aim.further_controls(tagger, types, lowered)
-    return Tuned(tagger, point, view.palette, split.name, lowered)
+    return Tuned(name, tagger, point, view.palette, split.name, lowered)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from hpner.corpus.splits import Corpus
 from hpner.training.options import CURVE_SEEDS, PAPERS_FIRST_MODELS, Options, Paper, Scale
-from hpner.ui import header, job_list, state, widgets
+from hpner.ui import controls, header, job_list, state, widgets
 from hpner.ui.train import more_options
 from hpner.workspace import jobs
 from hpner.workspace.jobs import PAPER_TASKS, Request
@@ -39,7 +39,9 @@ def menu(paper: Paper) -> None:
     with st.popover("Run it on a corpus", key=key), st.container(width=420), widgets.explained():
         corpus, path = header.choose_corpus(st.container())
         sizes = _SIZES[paper]
-        size = sizes[st.radio("Size", sizes, captions=[size.about for size in sizes.values()])]
+        chosen = controls.Choice(f"{task}_size", sizes)
+        st.radio("Size", sizes, captions=[size.about for size in sizes.values()], **chosen.bound())
+        size = sizes[chosen.value]
         vectors = more_options.word_vectors("papers_vectors") if paper == "high-precision" else None
         if not {"train", "test"} <= Corpus.open(path).files.keys():
             header.offer_to_split(corpus, "The experiments need a training and a test split.")

@@ -54,7 +54,8 @@ def show() -> None:
 def _in_view(chosen: controls.Names) -> tuple[str, ...]:
     """Give the results to show. Those that a finished job or a link asks for are shown alone."""
     asked = state.current().results
-    state.change(results=None)
+    if asked:
+        state.change(results=None)
     if asked in chosen.options:
         chosen.set([asked])
     elif asked:
