@@ -63,6 +63,11 @@ def test_a_label_is_corrected_with_no_decoding_undone_and_trained_on(page, addre
     with downloaded(page, "Download CSV").open(encoding="utf-8-sig") as file:
         [row] = csv.DictReader(file)
     assert row["Gold labels"] == "corrected (1 in dev and none in test)"
+    page.get_by_text("Use corrections", exact=True).click()
+    expect(page).to_have_url(re.compile("corrected=0"))
+    expect(page.get_by_text("2 mentions in 2 sentences")).to_be_visible()
+    page.get_by_text("Use corrections", exact=True).first.click()
+    expect(page.get_by_text("1 mention in 1 sentence")).to_be_visible()
     button(page, "Undo: changed “Paris” PER to “Paris” LOC").click()
     expect(page.get_by_text("2 mentions in 2 sentences")).to_be_visible()
     assert not decoded.exists()
@@ -95,9 +100,10 @@ def test_two_tabs_correct_by_keyboard_and_lose_nothing(page, browser, address):
     button(page, "Change Ada Varga PER").first.press("Enter")
     for key in ("Shift+Tab", "ArrowDown", "Enter"):  # from the type to the last word
         page.keyboard.press(key)
-    expect(button(page, "Change Ada Varga flew PER")).to_be_focused()
-    for key in ("ArrowDown", "a"):
-        page.keyboard.press(key)
+    page.keyboard.press("ArrowDown")  # to the next sentence, before the cards are drawn again
+    expect(button(page, "Change Ada Varga flew PER")).to_be_visible()
+    expect(button(page, "Accept Paris LOC").last).to_be_focused()
+    page.keyboard.press("a")
     expect(button(page, "Undo: added “Paris” LOC")).to_be_visible()
 
     button(other, "Change Ada Varga PER").first.press("Delete")  # which this tab still shows

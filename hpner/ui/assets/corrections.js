@@ -26,6 +26,7 @@ function listen(state) {
     else openDialog(button);
   });
   document.addEventListener("keydown", onKey);
+  document.addEventListener("focusin", noteFocus);
   new MutationObserver(restoreFocus).observe(document.body, { childList: true, subtree: true });
   setInterval(() => {
     if (state.pending.length && document.querySelector(CARD)) state.report();
@@ -68,23 +69,26 @@ function send(button, request) {
   const { text, sentence } = button.closest(CARD).dataset;
   const id = `${Date.now()}-${Math.random()}`;
   editor.pending = [...editor.pending, { id, text, sentence: Number(sentence), ...request }];
-  editor.place = { sentence, first: request.new?.first ?? button.dataset.first };
+  if (request.new && editor.place?.button === button) editor.place.first = request.new.first;
   editor.report();
 }
 
-// The cards are drawn anew after a correction, which drops the keyboard's focus.
+function noteFocus({ target }) {
+  if (target.closest("dialog")) return;
+  const card = target.closest(CARD);
+  editor.place = card && { button: target, sentence: card.dataset.sentence, ...target.dataset };
+}
+
+// The cards are drawn anew after a correction, which drops the keyboard's focus. It goes back to
+// the same label, or else to the gold one that starts there, or else stays in the sentence.
 function restoreFocus() {
-  if (!editor.place) return;
-  const { sentence, first } = editor.place;
-  const focused = document.activeElement;
+  const { button, sentence, action, first, last, type } = editor.place ?? {};
+  if (!button || button.isConnected || document.activeElement !== document.body) return;
   const card = document.querySelector(`${CARD}[data-sentence="${sentence}"]`);
-  if (focused === document.body) {
-    const button = card?.querySelector(`[data-first="${first}"]`) ?? (card && firstButton(card));
-    (button ?? document.querySelector(`${CARD} button`))?.focus({ preventScroll: true });
-    if (!editor.pending.length) editor.place = null;
-  } else if (focused.closest(CARD)) {
-    editor.place = { sentence: focused.closest(CARD).dataset.sentence, first: focused.dataset.first ?? first };
-  } else if (!focused.closest("dialog")) editor.place = null;
+  if (!card) return;
+  const alike = [...card.querySelectorAll(`[data-first="${first}"]`)];
+  const isSame = ({ dataset }) => dataset.action === action && dataset.last === last && dataset.type === type;
+  (alike.find(isSame) ?? alike[0] ?? firstButton(card)).focus({ preventScroll: true });
 }
 
 function openDialog(button) {
