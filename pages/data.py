@@ -21,7 +21,7 @@ FORM = controls.Choice("form", [UPLOAD, PUBLIC, *SYSTEM_FORMS])
 frame.enter()
 change = changes.take_latest()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
-    name, path = header.choose_corpus(st.container(width=280), "data")
+    name, path = header.choose_corpus(st.container(width=280))
     removal.menu()
 look = {"required": True, "label_visibility": "collapsed"}
 st.segmented_control("Add", FORM.options, **look, **FORM.bound(inputs.start_afresh))

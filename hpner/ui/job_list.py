@@ -111,7 +111,7 @@ def _summary(job: Job) -> str:
         on += f" with {counted(len(request.corrections), 'correction')}"
     start = f", from {request.options.init}" if request.options.init else ""
     f1 = history[-1].dev_f1 if history else None
-    score = "" if f1 is None else f", dev F1 {100 * f1:.2f} after pass {len(history)}"
+    score = "" if f1 is None else f", dev F1 {100 * f1:.2f} after epoch {len(history)}"
     doing = "cancelling" if job.is_stopping else job.status.state
     return f"{what} on {on}{start}: {doing}{score}"
 
@@ -137,6 +137,6 @@ def _open_buttons(job: Job) -> None:
 
 
 def _open_model(job: Job, page: str) -> None:
-    selection = replace(state.current(), models=(job.name,), hidden=())
+    selection = replace(state.current().without_export(), models=(job.name,), hidden=())
     state.keep(resolving.on_corpus(selection, job.request.listed_as))
     st.switch_page(f"pages/{page}.py")

@@ -32,6 +32,7 @@ def test_a_failed_job_shows_its_cause(page, server):
     page.get_by_role("button", name="Start training").click()
     expect(page.get_by_text(re.compile("Failed:.*absent.txt.*No such file"))).to_be_visible()
     page.get_by_role("button", name="Discard").click()
+    page.get_by_role("button", name="Yes, delete it").click()
     expect(page.get_by_text("Failed:")).to_have_count(0)
 
 

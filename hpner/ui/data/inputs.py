@@ -58,21 +58,19 @@ def clear_details() -> None:
 def files(label: str, about: str, *, is_corpus: bool = False, takes_folders: bool = True) -> Chosen:
     """Ask for files, as uploads or by a path. Uploads are written out once, until they change."""
     left, right = st.columns([3, 2], gap="medium")
-    sent_place = left.container()
-    with left:
+    path_place = right.container()
+    with right:
         by_folder = takes_folders and fields.checkbox("Upload whole folders", f"{FORM}folders")
-    sent = sent_place.file_uploader(
+    sent = left.file_uploader(
         label,
         accept_multiple_files="directory" if by_folder else True,
         key=key(f"{label} {by_folder}"),
         help=about,
         on_change=clear_details,
     )
-    with right:
-        look = {
-            "disabled": bool(sent),
-            "placeholder": "a file or a folder" if takes_folders else None,
-        }
+    with path_place:
+        example = "a file or a folder" if takes_folders else "a file"
+        look = {"disabled": bool(sent), "placeholder": example}
         typed = fields.text("Or a path on this machine", f"{FORM}path", "", clear_details, **look)
     if sent:
         identity = [file.file_id for file in sent]

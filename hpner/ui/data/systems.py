@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from hpner.corpus.files import content_digest
 from hpner.corpus.reading.options import ReadOptions
 from hpner.evaluation.measures.findings import judge
 from hpner.evaluation.splits import Split
@@ -75,12 +76,22 @@ def figures_of(split: Split, mentions: MentionTable) -> str:
 
 def _read(path: Path, options: ReadOptions, view: CorpusView) -> tuple[Split, MentionTable]:
     """Find a file's split and mentions, and show the notes on it."""
-    with widgets.waiting("Reading"):
-        split, paired = adding.paired(path, options, view.splits)
-    for note in (*uploads.read_predictions(path, options, split).notes, paired.warning):
-        if note:
-            widgets.warning(str(note))
-    return split, paired.mentions
+    digests = {name: split.digest for name, split in view.splits.items()}
+    key = repr((content_digest(path), options.given, digests))
+    split, mentions, notes = _paired(path, key, options, view)
+    for note in notes:
+        widgets.warning(note)
+    return view.splits[split], mentions
+
+
+@st.cache_resource(max_entries=_MOST_FILES, ttl=600, show_spinner="Reading")
+def _paired(
+    path: Path, key: str, _options: ReadOptions, _view: CorpusView
+) -> tuple[str, MentionTable, list[str]]:
+    """Pair a file with its split. `key` stands for its content and the last two arguments."""
+    split, paired = adding.paired(path, _options, _view.splits)
+    notes = [*uploads.read_predictions(path, _options, split).notes, paired.warning]
+    return split.name, paired.mentions, [str(note) for note in notes if note]
 
 
 def _summary(system: _System) -> str:

@@ -15,13 +15,13 @@ from hpner.workspace.jobs import Request, Task
 from hpner.workspace.names import free_name
 
 _MODELS = {
-    DEFAULT_FOR_PYTHON_AND_PAGE: "neural, takes costs; minutes, and no download",
+    DEFAULT_FOR_PYTHON_AND_PAGE: "neural, takes costs; minutes, no download",
     BEST: "the most accurate; up to an hour without a GPU",
     "feature-crf": "any language; seconds",
-    "perceptron": "feature-crf's features, a simpler learner; seconds",
+    "perceptron": "like feature-crf, but simpler; seconds",
     "crf": "neural, tags word by word, takes no costs",
-    "ssvm": "neural, trained by margin, with costs on words",
-    "semi-ssvm": "neural, trained by margin, with costs on mentions",
+    "ssvm": "neural, trained by margin; costs on words",
+    "semi-ssvm": "neural, trained by margin; costs on mentions",
 }
 _ABOUT_BEST = (
     f"The best recipe is {BEST_MEMBERS} models on a frozen transformer, and may add a fine-tuned "
@@ -33,8 +33,8 @@ _MORE = controls.Flag("train_more")
 
 
 def show_form() -> None:
-    row = st.columns([2, 4, 2.3, 1.5, 1.4, 1.6], vertical_alignment="bottom")
-    corpus, path = header.choose_corpus(row[0], "train")
+    row = st.columns([1.9, 4.5, 2.1, 1.5, 1.4, 1.5], vertical_alignment="bottom")
+    corpus, path = header.choose_corpus(row[0])
     with row[1]:
         choice = _choose_model()
     with row[2]:
@@ -92,9 +92,10 @@ def _choose_device() -> str:
 
 def _ask_epochs(options: Options, choice: str) -> int | None:
     """Ask for the epochs. None leaves each model its own default, as the best recipe's differ."""
-    usual = replace(options, fine_tune=None) if choice == BEST else options
-    look = {"placeholder": str(usual.epoch_count), "help": "Passes over the training text."}
-    return fields.whole("Epochs", "train_epochs", (1, 1000), **look)
+    frozen = replace(options, fine_tune=None) if choice == BEST else options
+    control = controls.Whole("train_epochs", frozen.epoch_count, (1, 1000))
+    epochs = control.box("Epochs", help="Passes over the training text.")
+    return None if epochs == control.default else epochs
 
 
 def _check_splits(name: str, corpus: Corpus) -> bool:

@@ -17,10 +17,11 @@ from hpner.training.options import (
     PIECE_LENGTH_RANGE,
     Options,
 )
-from hpner.ui import fields
+from hpner.ui import controls, fields
 from hpner.ui.train import features
 
 _INIT, _BACKBONE = "train_init", "train_backbone"
+_SEED = controls.Whole("train_seed", 0, (0, 2**31))
 _FINE_TUNING = {"auto": "where it is quick", "yes": "yes", "no": "no"}
 _ABOUT_FINE_TUNING = (
     "A member whose backbone is trained too makes the recipe more accurate. It is quick on a GPU, "
@@ -39,7 +40,7 @@ def ask(choice: str) -> tuple[Options, int | None]:
     encoder = PRESETS[model].encoder
     row = st.columns(4)
     with row[0]:
-        seed = fields.whole("Seed", "train_seed", (0, 2**31), placeholder="0") or 0
+        seed = _SEED.box("Seed")
     with row[1]:
         look = {"step": 1.0, "placeholder": "whole sentences", "help": _ABOUT_PIECES}
         piece_length = fields.number("Piece length", "train_pieces", PIECE_LENGTH_RANGE, **look)
