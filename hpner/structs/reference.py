@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from jaxtyping import Float, Int
@@ -21,6 +21,8 @@ from hpner.structs.backend import Expectations, Margin, Potentials, Queries
 from hpner.structs.packing import Packing, Segmentation
 
 _FORWARD, _BACKWARD = 1, -1
+_FARTHEST_LOG = 300.0
+_LOWEST = -1e300  # it stands for -inf where that would be taken from itself
 
 
 class Sweep(NamedTuple):
@@ -117,7 +119,7 @@ def _sweep(
         opening, closing = potentials.bounds.swapaxes(0, 1)
     if direction == _BACKWARD:
         opening, closing = closing, opening
-    transitions_into = _transitions_into(potentials)
+    enter = _entering(potentials, direction, origins)
     earned = _earned(potentials, margin, direction)
 
     sweep = Sweep(xp.empty_like(scores), xp.empty_like(scores))
@@ -125,17 +127,55 @@ def _sweep(
     entering = _ends(potentials, direction)[packing.sentence[steps[0]]]
     shape = len(entering), *too_wide.shape
     running = xp.full(shape, -math.inf, dtype=xp.float64, device=scores.device)
+    is_plain_chain = len(widths) == 1 and margin is None and potentials.bounds is None
+    closed = entering
     for position, rows in enumerate(steps):
         if position:
-            joins = transitions_into(rows) if direction > 0 else transitions_into(rows + 1).mT
-            entering = _merged(sweep.closed[rows - direction, :, None] + joins, 1, origins, rows)
-        # Start a segment for each label, and grow every unfinished one by a token.
-        started = (entering + opening[rows])[:, :, None]
-        running = xp.concat([started, running[: len(rows), :, :-1]], 2) + scores[rows, :, None]
-        running = xp.where(too_wide, -math.inf, running)
+            entering = enter(closed[: len(rows)], rows)
+        if is_plain_chain:
+            closed = entering + scores[rows]
+        else:  # start a segment for each label, and grow every unfinished one by a token
+            started = (entering + opening[rows])[:, :, None]
+            running = xp.concat([started, running[: len(rows), :, :-1]], 2) + scores[rows, :, None]
+            running = xp.where(too_wide, -math.inf, running)
+            closed = _merged(running + earned(rows), 2, extra_widths, rows) + closing[rows]
         sweep.entering[rows] = entering
-        sweep.closed[rows] = _merged(running + earned(rows), 2, extra_widths, rows) + closing[rows]
+        sweep.closed[rows] = closed
     return sweep
+
+
+def _entering(
+    potentials: Potentials, direction: int, origins: Array | None
+) -> Callable[[Array, Array], Array]:
+    """Give a function from the mass that closes beside some tokens to that which enters them."""
+    transitions_into = _transitions_into(potentials)
+
+    def joins_at(rows: Any) -> Array:
+        return transitions_into(rows) if direction == _FORWARD else transitions_into(rows + 1).mT
+
+    def in_logs(closed: Array, rows: Array) -> Array:
+        return _merged(closed[:, :, None] + joins_at(rows), 1, origins, rows)
+
+    is_shared_sum = origins is None and potentials.edges is None
+    if not is_shared_sum or library(potentials.scores) is not np or _is_far(joins_at(0)):
+        return in_logs
+    weights = np.exp(joins_at(0)[0])
+
+    def as_a_product(closed: Any, rows: Array) -> Any:
+        """Sum by a product of matrices, which on numpy is many times as fast."""
+        largest = closed.max(axis=1, keepdims=True, initial=_LOWEST)
+        relative = closed - largest
+        if _is_far(relative):
+            return in_logs(closed, rows)
+        with np.errstate(divide="ignore"):  # a label that nothing leads to has no mass
+            return np.log(np.exp(relative) @ weights) + largest
+
+    return as_a_product
+
+
+def _is_far(logs: Any) -> bool:
+    """Say whether a product of two such masses could leave the range of a float64."""
+    return bool(np.abs(logs).max(initial=0, where=logs > -math.inf) > _FARTHEST_LOG)
 
 
 def _merged(options: Array, axis: int, choices: Array | None, rows: Array) -> Array:

@@ -12,8 +12,10 @@ from hpner.models.packages.check_text import CheckText
 from hpner.models.tagger import Tagger
 from hpner.system.errors import InputError, counted, shorten
 
-SCORE_TOLERANCE = 0.05  # a backbone that runs in 16 bits rounds this much itself
-MOST_DIFFERING = 0.005  # as a share of all mentions, and of each promised type's
+# The limits leave room for a backbone that hpner runs in 16 bits, whose rounding breaks near ties.
+SCORE_TOLERANCE = 0.05
+MOST_DIFFERING = 0.02  # as a share of all mentions, and of each promised type's
+MOST_ADDED = 0.01  # to a promised type, as these lower its precision most
 _ABSENT = ("hpner", "torch", "numba", "transformers", "onnx", "scipy", "pyarrow", "spacy")
 _SCRIPT = """
 import importlib, json, sys
@@ -58,16 +60,17 @@ def check(package: Path, tagger: Tagger, text: CheckText) -> Agreement:
     found = _scores(_tagged_by(package, documents))
     places = expected.keys() | found.keys()
     cutoffs = tagger.settings.cutoffs
-    differing = [
+    differing = {
         place
         for place in places
         if _differ(expected.get(place), found.get(place), cutoffs.get(place.type))
-    ]
-    _refuse_if_many(len(differing), len(places), "mentions", text)
+    }
+    _refuse_over(MOST_DIFFERING, differing, places, f"mentions in {text.name}")
     for type_ in tagger.point.promised_types if tagger.point else ():
-        count = sum(place.type == type_ for place in differing)
-        total = sum(place.type == type_ for place in places)
-        _refuse_if_many(count, total, f"mentions of {type_}", text)
+        of_type = {place for place in places if place.type == type_}
+        what = f"mentions of {type_} in {text.name}"
+        _refuse_over(MOST_DIFFERING, differing & of_type, of_type, what)
+        _refuse_over(MOST_ADDED, (differing & of_type) - expected.keys(), of_type, what)
     return Agreement(text.name, len(documents), len(places), len(expected.keys() & found.keys()))
 
 
@@ -80,11 +83,12 @@ def _differ(expected: float | None, found: float | None, threshold: float | None
     return expected is None or found is None or not abs(expected - found) <= SCORE_TOLERANCE
 
 
-def _refuse_if_many(differing: int, total: int, what: str, text: CheckText) -> None:
-    if differing > math.ceil(MOST_DIFFERING * total) or differing == total > 0:
-        cause = f"the package differs from its model on {differing:,} of {total:,} {what}"
-        result = "what was measured would not hold for it, so nothing is written"
-        raise InputError(f"{cause} in {text.name}; {result}")
+def _refuse_over(share: float, differing: set[Place], places: set[Place], what: str) -> None:
+    """Refuse if more than a share of some mentions differ. It is rounded up, but never to all."""
+    if len(differing) > math.ceil(share * len(places)) or len(differing) == len(places) > 0:
+        count = f"{len(differing):,} of {len(places):,}"
+        cause = f"the package differs from its model on {count} {what}"
+        raise InputError(f"{cause}; what was measured would not hold for it, so nothing is written")
 
 
 def _scores(documents: Iterable[Spans]) -> dict[Place, float]:

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from hpner.networks.batch_sizes import TOKENS_PER_BATCH
 from hpner.networks.neural.batches import IndexedText
 from hpner.networks.onnx_sessions import Floats, on_threads, open_session, usual_threads
 from hpner.networks.portable.reader import Arrays
 from hpner.structs.arrays import reduce_bags
 from hpner.structs.packing import Ints
+
+_TOKENS_PER_BATCH = 1_000  # a larger batch has more padding, and is slower
 
 
 class PortableLstm:
@@ -28,7 +29,7 @@ class PortableLstm:
         def encode(group: Ints) -> Floats:
             return self._encode(text.batch(group))
 
-        groups = text.groups(TOKENS_PER_BATCH)
+        groups = text.groups(_TOKENS_PER_BATCH)
         outputs = on_threads(encode, groups, usual_threads())
         features = np.empty((text.packing.offsets[-1], outputs[0].shape[1]), np.float32)
         for group, output in zip(groups, outputs, strict=True):

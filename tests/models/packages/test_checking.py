@@ -58,8 +58,10 @@ def test_rounding_passes_but_a_few_wrong_mentions_of_a_promised_type_do_not(monk
 
     assert same_with(expected + spans("FIRM", [threshold + 1e-4] * 5, 100)) == 2050
     assert same_with(expected[5:]) == 2045
-    with pytest.raises(InputError, match="on 5 of 55 mentions of FIRM"):
-        same_with(expected + spans("FIRM", [threshold + 0.2] * 5, 100))
+    with pytest.raises(InputError, match="on 2 of 52 mentions of FIRM"):
+        same_with(expected + spans("FIRM", [threshold + 0.2] * 2, 100))
+    with pytest.raises(InputError, match="on 5 of 50 mentions of FIRM"):
+        same_with(expected[:-5])
     with pytest.raises(InputError, match="on 2,000 of 2,050 mentions in"):
         same_with(spans("PER", [0.7] * 2000) + expected[2000:])
 
