@@ -19,6 +19,10 @@ _DISTILLED = (
     "Ltd. and Carnegie Group; for research use), and English Wikipedia from WikiNEuRal "
     "(Tedeschi et al. 2021; CC BY-NC-SA 4.0)."
 )
+_ABOUT_FEATURES = (
+    "Its features are hashes of the words and word pairs that recur in that text, and those can be "
+    "found again by guessing."
+)
 
 
 def about_origin(origin: str) -> str:
@@ -40,4 +44,6 @@ def about_training(card: Card) -> list[str]:
             notes.append(f"{note} {_DISTILLED}" if name == "distilled" else note)
     if not is_shipped:
         notes.append(f"It was trained on {card.training.corpus}, whose terms may apply to it.")
+    if card.network.templates:
+        notes.append(_ABOUT_FEATURES)
     return notes

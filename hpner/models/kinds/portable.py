@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from hpner.decoding.decodes import Decodes
+from hpner.models.file_digests import content_digest, files_digest
 from hpner.models.model import Abilities, Loading, Model
 from hpner.networks.portable.reader import Converted, Reader, ReaderName
 from hpner.system import versioned
 from hpner.system.errors import InputError, naming
-from hpner.system.files import contents, digest, json_digest, write_whole
+from hpner.system.files import contents, json_digest, write_whole
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
@@ -69,6 +70,8 @@ class Portable(Model):
         for path in self._paths():
             if not path.is_file():
                 raise InputError.at(path, None, f"this file is missing; {_ADVICE}")
+            if not path.stem.endswith(_mark(files_digest([path]))):
+                raise InputError.at(path, None, f"this file has changed; {_ADVICE}")
 
     def load(self, loading: Loading) -> Self:
         """Load its weights. It runs on the CPU, whatever the device."""
@@ -108,7 +111,7 @@ def save_converted(
     names = []
     for name, content in converted.files.items():
         role, suffix = name.split(".")
-        path = shared / f"{role}-{digest(content)[:12]}.{suffix}"
+        path = shared / f"{role}-{_mark(content_digest(content))}.{suffix}"
         if not path.exists():
             write_whole(path, content)
         names.append(path.name)
@@ -121,6 +124,11 @@ def save_converted(
         tuple(credits),
     )
     _write_card(folder, card)
+
+
+def _mark(digest: str) -> str:
+    """Give the part of a digest that stands in a file's name."""
+    return digest[:12]
 
 
 def _write_card(folder: Path, card: PortableCard) -> None:
