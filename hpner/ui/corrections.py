@@ -1,15 +1,18 @@
 """Laying a corpus's corrections over a page's figures, and saying whether they are in use."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
 from hpner.corpus.corrections.correction import Correction
-from hpner.evaluation.corrected_splits import CorrectedSplit, corrected
+from hpner.corpus.corrections.layer import SetAside
+from hpner.corpus.splits import Corpus
+from hpner.evaluation.corrected_splits import corrected
 from hpner.system.errors import EXPLAINED, counted, explain, in_words
 from hpner.ui import controls, gold_labels, widgets
-from hpner.ui.corpus_view import CorpusView
+from hpner.ui.corpus_view import EVALUATOR, CorpusView
 from hpner.workspace import corrections, training_again
 
 IN_USE = controls.Flag("corrected", default=True)
@@ -38,7 +41,8 @@ def laid_over(view: CorpusView) -> CorpusView:
             gold_labels.announce(gold_labels.ORIGINAL)
             why = f", as no correction is in {' or '.join(splits)}" if is_on else ""
             st.caption(f"These figures use the original labels{why}.")
-    _warn_of_changed_files(splits)
+    with widgets.explained():  # a split out of view may not be readable
+        _warn_of_changed_files(view.corpus, made)
     return replace(view, splits=view.splits | changed) if is_on else view
 
 
@@ -67,10 +71,21 @@ def stored(corpus: Path) -> tuple[Correction, ...]:
         return ()
 
 
-def _warn_of_changed_files(splits: dict[str, CorrectedSplit]) -> None:
-    ids = {each.correction.id for split in splits.values() for each in split.layered.set_aside}
-    if ids:
+def set_aside_in(corpus: Corpus, made: Sequence[Correction]) -> list[SetAside]:
+    """Find the corrections that no longer fit their files, in the splits out of view too."""
+    found = [SetAside(each, "its split is gone") for each in made if each.file not in corpus.files]
+    for name in corpus.files:
+        if any(each.file == name for each in made):
+            split = EVALUATOR.splits(corpus, [name])[name]
+            found += corrected(split, made).layered.set_aside
+    return found
+
+
+def _warn_of_changed_files(corpus: Corpus, made: Sequence[Correction]) -> None:
+    with widgets.waiting("Reading the corpus"):
+        count = len(set_aside_in(corpus, made))
+    if count:
         st.warning(
-            f"The corpus's files have changed, so {counted(len(ids), 'correction')} cannot be "
+            f"The corpus's files have changed, so {counted(count, 'correction')} cannot be "
             "applied. On Sentences, **List the corrections** shows why."
         )

@@ -68,9 +68,10 @@ def test_figures_follow_corrections_and_say_so_but_a_promise_does_not(files):
 
 
 def test_corrections_that_no_longer_fit_are_listed_until_they_are_deleted(write):
-    path = write(TEXT, "workspace/corpora/mine")
-    correct(shown(path), 0, (2, 2, "LOC"), (2, 2, "ORG"))
-    path.write_text(TEXT.replace("Oslo", "Bergen"))
+    write(TEXT, "workspace/corpora/mine/dev")
+    path = write(TEXT, "workspace/corpora/mine/train").parent
+    correct(shown(path, "train"), 0, (2, 2, "LOC"), (2, 2, "ORG"))
+    (path / "train").write_text(TEXT.replace("Oslo", "Bergen"))
     app = opened("sentences", corpus="mine", model="crf", list_corrections="1")
     assert "1 correction cannot be applied" in app.warning[0].value
     [row] = shown_table(app, "Why it is not applied")

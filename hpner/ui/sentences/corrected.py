@@ -6,7 +6,6 @@ from functools import partial
 import streamlit as st
 
 from hpner.corpus.corrections.correction import Correction
-from hpner.corpus.corrections.layer import SetAside
 from hpner.corpus.splits import WHOLE, Corpus
 from hpner.evaluation.corrected_splits import corrected
 from hpner.evaluation.splits import Split
@@ -14,7 +13,8 @@ from hpner.figures import tables
 from hpner.figures.sentence_cards import Cards
 from hpner.system.errors import counted
 from hpner.ui import state, widgets
-from hpner.ui.corpus_view import EVALUATOR, CorpusView
+from hpner.ui.corpus_view import CorpusView
+from hpner.ui.corrections import set_aside_in
 from hpner.ui.sentences import editing, pager
 from hpner.workspace import corrected_copy, corrections, training_again
 from hpner.workspace.training_again import Recipe
@@ -89,8 +89,7 @@ def _train_again(corpus: Corpus, name: str, recipe: Recipe) -> None:
 
 
 def _show_set_aside(view: CorpusView, stored: Sequence[Correction]) -> None:
-    with widgets.waiting("Reading the corpus"):
-        set_aside = _set_aside(view.corpus, stored)
+    set_aside = set_aside_in(view.corpus, stored)
     if not set_aside:
         return
     rows = []
@@ -107,11 +106,3 @@ def _show_set_aside(view: CorpusView, stored: Sequence[Correction]) -> None:
         if st.button(f"Delete {counted(len(rows), 'correction')}"):
             corrections.discard(view.corpus.path, {each.correction.id for each in set_aside})
             st.rerun()
-
-
-def _set_aside(corpus: Corpus, stored: Sequence[Correction]) -> list[SetAside]:
-    found = [SetAside(c, "its split is gone") for c in stored if c.file not in corpus.files]
-    files = [name for name in corpus.files if any(each.file == name for each in stored)]
-    for name in files:
-        found += corrected(EVALUATOR.splits(corpus, [name])[name], stored).layered.set_aside
-    return found
