@@ -82,17 +82,19 @@ def reliability_diagrams(
 
 
 def dev_f1(histories: Mapping[str, Sequence[EpochResult]], palette: Palette) -> list[Figure]:
-    """Chart each training run's dev F1, by pass and by seconds."""
+    """Chart each training run's dev F1, by epoch and by seconds."""
     figures = []
-    for by, field, tick_format in (("pass", "epoch", "d"), ("seconds", "seconds", "~g")):
+    for by, tick_format in (("epoch", "d"), ("seconds", "~g")):
         hover = f"{by} %{{x}}<br>dev F1 %{{y:.2f}}%"
         traces = []
         for name, history in histories.items():
-            times = [getattr(entry, field) for entry in history]
+            times = [getattr(entry, by) for entry in history]
             f1s = [percent(entry.dev_f1) for entry in history]
             traces.append(marked_line(name, times, f1s, palette, hover))
         xaxis = axis(by.capitalize(), rangemode="tozero", tickformat=tick_format, nticks=6)
         ends = [max(trace["x"]) for trace in traces]
+        if by == "epoch" and max(ends) < xaxis["nticks"]:
+            xaxis["dtick"] = 1  # or the ticks between epochs would repeat their numbers
         if max(ends) > _WIDEST_SPREAD * min(ends):
             xaxis = axis(by.capitalize(), **layout.LOG_SCALE)
         figures.append(figure(f"Dev F1 by {by}", traces, xaxis=xaxis, yaxis=axis("F1 (%)")))

@@ -138,6 +138,7 @@ function listenToBox(panel, row, { field, limits: [low, high], percent }) {
     } else {
       row.note.textContent = `${box.value || "That"} was not used. Give ${low} to ${high}.`;
       box.value = row.value;
+      box.dispatchEvent(new Event("invalid")); // presses.js then drops a press that waits on it
     }
   };
 }
