@@ -42,9 +42,8 @@ def main() -> None:
         path = Path(folder) / "text.tsv"
         for step in (len(text), 10, 1):  # the first only fills numba's cache
             tokens = write(path, text[::step])
-            used = measured(
-                "-m", "benchmarks.stopwatch", "tag", "distilled", path, "--device", "cpu"
-            )
+            options = "--device", "cpu", "--workers", "1"
+            used = measured("-m", "benchmarks.stopwatch", "tag", "distilled", path, *options)
             share = 1 - float(used.messages.split()[-1]) / used.seconds
             figures = (
                 f"{used.seconds:.1f} s, {used.peak / 10**9:.2f} GB, {share:.1%} not the encoder"
