@@ -15,6 +15,8 @@ _PARTING = r'[\s,;|/"]+'
 _ENDS_IN_A_TAG = re.compile(rf"\S{_PARTING}{_TAG}(?:{_PARTING}[\d._-]+)*[\s,;\"]*$")
 _STARTS_WITH_A_TAG = re.compile(rf"{_TAG}\s+\S+\s*$")
 _KEYS = {"id", "text", "tokens", "spans", "invented", "meta"}  # of a tagged sentence
+_MARKED_UP = {"markdown", "muc"}  # these are raw text too, whose offsets must count the markup
+_WITH_TABS = {"conllu", "germeval", "klue", "hipe", "webanno"}  # which are slow to rule out
 _LONGEST_LINE = 200_000
 _LONGEST_ROW = 2_000
 _MOST_COLUMNS = 3  # a token, its part of speech and its chunk
@@ -22,7 +24,8 @@ _MOST_COLUMNS = 3  # a token, its part of speech and its chunk
 
 def is_a_corpus(head: Sequence[str]) -> bool:
     """Say whether a file's first lines are records, a format of corpora, or tokens with tags."""
-    if any(each.recognises(head) for each in TEXT_FORMATS.values()):
+    unlikely = _MARKED_UP if any("\t" in line for line in head) else _MARKED_UP | _WITH_TABS
+    if any(each.recognises(head) for name, each in TEXT_FORMATS.items() if name not in unlikely):
         return True
     rows = _rows(head)
     tagged = [row for row in rows if len(row) < _LONGEST_ROW and _has_a_tag(row)]
@@ -30,8 +33,13 @@ def is_a_corpus(head: Sequence[str]) -> bool:
     return bool(tagged) and 2 * len(tagged) >= len(rows) and not is_one_sentence
 
 
-def may_be_columns(head: Sequence[str]) -> bool:
-    """Say whether the lines could be tokens that have no tags. A list of names could too."""
+def may_be_a_corpus(head: Sequence[str]) -> bool:
+    """Say whether the lines could be marked-up mentions, or tokens that have no tags.
+
+    A list of links, or of names, looks the same.
+    """
+    if any(TEXT_FORMATS[name].recognises(head) for name in _MARKED_UP):
+        return True
     rows = _rows(head)
     widths = {row.count("\t") + 1 if "\t" in row else len(row.split()) for row in rows}
     has_tabs = all("\t" in row for row in rows)

@@ -38,13 +38,13 @@ _LINE_END = re.compile(r"\r\n?$")
 class InputReader:
     """How inputs are read. By default, a file's name and its first lines say what it holds.
 
-    Lines of a few words each could be a list or columns with no tags. They are raw text, unless the
-    user has named the file and the reader `prefers_columns`.
+    Some files could be either, as lines of one word each are a list or a column of tokens. They are
+    raw text, unless the user has named the file and the reader `prefers_corpora`.
     """
 
     options: ReadOptions = field(default_factory=ReadOptions)
     is_raw_text: bool = False
-    prefers_columns: bool = False
+    prefers_corpora: bool = False
 
     def documents(self, source: Input) -> Iterator[Document]:
         """Give a raw text under its file's name, and a record under its id or else as FILE:LINE."""
@@ -99,7 +99,7 @@ class InputReader:
             return True
         if source.folder is None and _CORPUS_OPTIONS & options.given.keys():
             return True
-        if self.prefers_columns and is_named and content.may_be_columns(head):
+        if self.prefers_corpora and is_named and content.may_be_a_corpus(head):
             return True
         return content.is_a_corpus(head)
 

@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from hpner.system.files import check_writable, nearest_existing, remove_partials
 from hpner.text.plain_files import STANDARD_INPUT
 
 _MOST_RUNS_IN_A_FOLDER = 1_000
+_WRITES_AT_ONCE = 8
 
 
 def results_for(
@@ -112,18 +114,22 @@ def _write_share(
     def contents(last: Part) -> Iterable[bytes]:
         return progress.contents(last.source) if last.number else [last.content]
 
+    def write(part: Part) -> None:
+        if part.is_last and not part.error:
+            try:
+                write_whole(results[part.source], contents(part))
+            except InputError as error:
+                part.error = str(error)
+
     for part in parts:
         if not part.is_last:
             progress.add(part)
         elif not part.error:
             progress.finish(part, _digest(contents(part)))
     progress.save()
+    with ThreadPoolExecutor(_WRITES_AT_ONCE) as threads:  # each write waits for the disk
+        list((threads.map if len(parts) > 1 else map)(write, parts))
     for part in parts:
-        if part.is_last and not part.error:
-            try:
-                write_whole(results[part.source], contents(part))
-            except InputError as error:
-                part.error = str(error)
         if part.is_last and part.number:
             progress.drop_contents(part.source)
             progress.save()

@@ -30,7 +30,7 @@ class Job:
     def reader(self, notes: list[str]) -> InputReader:
         """Give a reader that adds what it has to say to `notes`."""
         options = replace(self.reading, hear=lambda note: notes.append(str(note)))
-        return InputReader(options, self.is_raw_text, prefers_columns=self.form == "jsonl")
+        return InputReader(options, self.is_raw_text, prefers_corpora=self.form == "jsonl")
 
     @cached_property
     def key(self) -> str:

@@ -85,6 +85,7 @@ def test_a_record_that_marks_its_sentences_is_one_document(write):
         "The cell that makes them is the B-cell",
         "text\nOslo won at last.\n",
         "[1] Oslo won.\n",
+        "- Anna wrote [the terms](LICENSE)\n",
         "Oslo won. " * 20,
         "",
     ],
@@ -103,7 +104,7 @@ def test_tokens_with_tags_are_a_corpus_whatever_the_file_is_called(write):
         ("Oslo", True),
     ]
     [bare] = find_inputs([write("Bo\nleft\n", "b.txt")], print)
-    assert [each.text() for each in InputReader(prefers_columns=True).documents(bare)] == [
+    assert [each.text() for each in InputReader(prefers_corpora=True).documents(bare)] == [
         "Bo left"
     ]
 
