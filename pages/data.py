@@ -23,8 +23,8 @@ change = changes.take_latest()
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     name, path = header.choose_corpus(st.container(width=280))
     removal.menu()
-look = {"required": True, "label_visibility": "collapsed"}
-st.segmented_control("Add", FORM.options, **look, **FORM.bound(inputs.start_afresh))
+bound = FORM.bound(inputs.start_afresh)
+st.segmented_control("Add", FORM.options, required=True, label_visibility="collapsed", **bound)
 with st.container():
     if change:
         changes.show(change)

@@ -28,7 +28,7 @@ class _OptionalNumber(controls.Control[float | None]):
         return [f"{value:.15g}"]
 
 
-def text(label: str, name: str, default: str = "", then: Then = None, **look: Any) -> str:
+def text(label: str, name: str, default: str = "", then: Then = None, /, **look: Any) -> str:
     control = controls.Text(name, default)
     st.text_input(label, **look, **control.bound(then))
     return control.value.strip()

@@ -23,7 +23,7 @@ from hpner.system.errors import InputError
 from hpner.system.files import new_folder, write_whole
 from hpner.system.files import remove as remove_path
 from hpner.text.mention_table import MentionTable
-from hpner.workspace import corrections, jobs, leftovers, names, uploads
+from hpner.workspace import corrections, jobs, leftovers, names, reviews, uploads
 
 _SYNONYMS = [
     {"org", "organization", "organisation", "corporation", "company"},
@@ -183,7 +183,12 @@ def likely_renames(types: tuple[str, ...], corpus_types: tuple[str, ...]) -> dic
 def removable() -> dict[str, dict[str, Path]]:
     """List all that the workspace holds, by kind."""
     added = {name: path for name, path in corpora().items() if path == corpus_folder(path.name)}
-    return {"corpus": added, "predictions": catalog.predictions(), "model": catalog.users_models()}
+    return {
+        "corpus": added,
+        "predictions": catalog.predictions(),
+        "model": catalog.users_models(),
+        "review": reviews.listed(),
+    }
 
 
 def remove(path: Path) -> None:

@@ -79,7 +79,8 @@ def start(name: str, request: Request) -> str:
 
     If a job is already doing just this, as after a double click, give that one's name instead.
     """
-    names.check_name(name, is_taken=lambda _: False)
+    if name not in listed()[0]:  # before the lock, which would make the workspace
+        names.check_name(name)
     with names.one_at_a_time():
         for job in listed()[0].values():
             if job.request == request and job.status.state == "running" and not job.is_stopping:

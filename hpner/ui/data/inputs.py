@@ -136,7 +136,7 @@ def read_options() -> ReadOptions:
         with bottom[4]:
             label = wording.CONTROLS["tag-column"].label
             given["tag_column"] = fields.whole(label, f"{FORM}tag_column", (1, 100))
-    return ReadOptions(**{option: value or None for option, value in given.items()})
+    return ReadOptions(**{option: value for option, value in given.items() if value})
 
 
 @contextmanager

@@ -1,15 +1,16 @@
 """Taking things out of the workspace."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
 
 from hpner.corpus import catalog as corpus_catalog
 from hpner.models import catalog
-from hpner.system.errors import counted, in_words
+from hpner.system.errors import InputError, counted, in_words
 from hpner.ui import corrections, state, widgets
 from hpner.ui.data import changes, inputs
-from hpner.workspace import adding, leftovers
+from hpner.workspace import adding, leftovers, reviews
 
 
 def menu() -> None:
@@ -26,14 +27,17 @@ def menu() -> None:
 
 
 def _say_what_goes_with(path: Path) -> None:
-    names = [job.name for job in leftovers.jobs_on(path)]
-    is_a_corpus = path == adding.corpus_folder(path.name)
-    corrected = corrections.stored(path) if is_a_corpus else ()
-    if corrected:
-        st.caption(f"This also deletes its {counted(len(corrected), 'correction')} of the gold.")
-    if names:
-        ending = f"This also ends and discards its jobs: {in_words(names)}."
-        st.caption(widgets.literal(f"{ending} Finished models stay."))
+    if path == adding.corpus_folder(path.name):
+        made = corrections.stored(path)
+        if made:
+            st.caption(f"This also deletes its {counted(len(made), 'correction')} of the gold.")
+        names = [job.name for job in leftovers.jobs_on(path)]
+        if names:
+            ending = f"This also ends and discards its jobs: {in_words(names)}."
+            st.caption(widgets.literal(f"{ending} Finished models stay."))
+    elif path == reviews.listed().get(path.name):
+        with suppress(InputError):  # a damaged review can be removed too
+            st.caption(f"This also deletes its {counted(reviews.read(path.name).marked, 'mark')}.")
 
 
 def _remove(label: str, path: Path) -> changes.Change:

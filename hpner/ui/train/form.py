@@ -69,6 +69,7 @@ def _start(name: str, request: Request) -> None:
         st.info(widgets.literal(f"{started} is already training with these choices."))
         return
     fields.clear(_NAME)
+    _MORE.set(False)  # to make room for the chart
     st.rerun()
 
 
