@@ -25,9 +25,10 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 _IS_SETTLED = """wait => {
     const isBusy = !document.querySelector('[data-test-script-state="notRunning"]')
         || document.querySelector('[aria-busy="true"], [data-testid="stSkeleton"]')
+        || document.querySelector('.hpner-charts > div:empty')?.checkVisibility()
         || window.hpnerAddress?.awaited || window.hpnerAddress?.timer;
     if (isBusy || window.settling?.wait !== wait) window.settling = { wait, since: Date.now() };
-    return Date.now() > window.settling.since + 400;
+    return Date.now() > window.settling.since + 300;
 }"""
 
 
@@ -110,6 +111,13 @@ def wait_for_charts(page: Page) -> None:
 def settle(page: Page) -> None:
     """Waits until the server has run the page for all that has been done, and it is drawn."""
     page.wait_for_function(_IS_SETTLED, arg=time.monotonic(), timeout=PATIENCE_MS, polling=30)
+
+
+def open_page(page: Page, server: Server, name: str, query: str = "") -> None:
+    """Opens one of `frame.PAGES` by its address, and waits until it is drawn."""
+    page.goto(f"{server.url}/{'' if name == 'trade_off' else name}?{query}")
+    page.get_by_test_id("stMain").locator("button").first.wait_for(state="attached")
+    settle(page)
 
 
 def scrolled(page: Page) -> int:
