@@ -1,5 +1,6 @@
 // Lists the visible texts whose contrast is under WCAG AA's, from the computed styles.
 () => {
+  document.getAnimations().forEach((each) => each instanceof CSSTransition && each.finish());
   const pen = new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
   const parsed = new Map();
   const parse = (colour) => {

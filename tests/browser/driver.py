@@ -10,7 +10,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from playwright.sync_api import Browser, FilePayload, Locator, Page, sync_playwright
 
@@ -116,8 +116,24 @@ def settle(page: Page) -> None:
 def open_page(page: Page, server: Server, name: str, query: str = "") -> None:
     """Opens one of `frame.PAGES` by its address, and waits until it is drawn."""
     page.goto(f"{server.url}/{'' if name == 'trade_off' else name}?{query}")
+    wait_for_page(page)
+
+
+def wait_for_page(page: Page) -> None:
     page.get_by_test_id("stMain").locator("button").first.wait_for(state="attached")
     settle(page)
+
+
+def use_theme(page: Page, theme: Literal["light", "dark"]) -> None:
+    page.emulate_media(color_scheme=theme)
+    in_use = "getComputedStyle(document.querySelector('.stApp')).colorScheme"
+    page.wait_for_function(f"theme => {in_use} === theme", arg=theme)
+
+
+def faint_texts(page: Page) -> list[str]:
+    """Lists the visible texts whose contrast is under WCAG AA's."""
+    texts: list[str] = page.evaluate(Path(__file__).with_name("contrast.js").read_text())
+    return texts
 
 
 def scrolled(page: Page) -> int:

@@ -1,13 +1,10 @@
 """Every page, as a user with a small screen, a keyboard or weak sight meets it."""
 
-from pathlib import Path
-
 import pytest
 
 from hpner.ui import frame
 from tests.browser import driver
 
-FAINT_TEXTS = Path(__file__).with_name("contrast.js").read_text()
 WIDTH, HEIGHT = 1280, 720
 CUT_TABLES = """[...document.querySelectorAll('.hpner-table')]
     .filter(box => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1)
@@ -29,7 +26,7 @@ WATCH_FOCUS = f"""() => {{
     document.head.insertAdjacentHTML('beforeend', '<style>* {{transition: none !important}}</style>');
     window.unfocused = new Map({CONTROLS}.map(control => [control, look(control)]));
     window.reached = new Map();
-    addEventListener('keyup', ({{target}}) => reached.set(target, look(target)));
+    onkeyup = ({{target}}) => target.matches('body *') && reached.set(target, look(target));
 }}"""
 KEYBOARD_FAULTS = """[...unfocused].flatMap(([control, look]) => {
     const name = control.ariaLabel || control.labels?.[0]?.innerText || control.innerText;
@@ -58,18 +55,12 @@ def keyboard_faults(page):
 
 def reading_faults(page):
     """Check the text and tables of each tab in one theme."""
-    faults = page.evaluate(FAINT_TEXTS) + page.evaluate(CUT_TABLES)
+    faults = driver.faint_texts(page) + page.evaluate(CUT_TABLES)
     for tab in page.get_by_role("tab", selected=False).element_handles():
         tab.click()
         driver.settle(page)
-        faults += page.evaluate(FAINT_TEXTS) + page.evaluate(CUT_TABLES)
+        faults += driver.faint_texts(page) + page.evaluate(CUT_TABLES)
     return faults
-
-
-def use_theme(page, theme):
-    page.emulate_media(color_scheme=theme)
-    is_dark = "getComputedStyle(document.querySelector('.stApp')).colorScheme === 'dark'"
-    page.wait_for_function(f"wanted => ({is_dark}) === wanted", arg=theme == "dark")
 
 
 @pytest.mark.parametrize("name", frame.PAGES)
@@ -82,7 +73,7 @@ def test_a_page_fits_a_small_screen_and_works_by_keyboard_and_in_both_themes(pag
         driver.settle(page)
     page.mouse.move(0, HEIGHT - 1)
     for theme in ("light", "dark"):
-        use_theme(page, theme)
+        driver.use_theme(page, theme)
         faults[theme] = sorted(set(reading_faults(page)))
     listed = [f"{kind}: {fault}" for kind in faults for fault in faults[kind]]
     assert not listed, "\n".join(listed)
@@ -93,6 +84,7 @@ def test_the_check_of_contrast_finds_faint_text(page):
         '<p style="color: #767676">passes</p><p style="color: #777">just fails</p>'
         '<div style="background: #000"><p style="color: #fff; opacity: 0.4">translucent</p></div>'
         '<svg><text y="20" fill="#aaa">in a chart</text></svg><input type="text" value="dark">'
+        '<style>::placeholder { color: #ccc }</style><input type="text" placeholder="a hint">'
     )
-    found = [fault.partition(": ")[2] for fault in page.evaluate(FAINT_TEXTS)]
-    assert found == ["just fails", "translucent", "in a chart"]
+    found = [fault.partition(": ")[2] for fault in driver.faint_texts(page)]
+    assert found == ["just fails", "translucent", "in a chart", "a hint"]

@@ -1,12 +1,13 @@
-"""A page of boxes and slow buttons inside the workbench's frame, for test_presses.py."""
+"""A page with boxes, slow buttons and each kind of message, in the workbench's styles."""
 
 import time
 
 import streamlit as st
 
 from hpner.system.errors import InputError
-from hpner.ui import controls, presses, widgets
+from hpner.ui import controls, frame, presses, widgets
 
+st.html(f"<style>{frame.styles()}</style>")
 presses.answer()
 done = st.session_state.setdefault("done", [])
 percent = controls.Percent("percent", 95.0, (50.0, 99.0)).box("Percent")
@@ -31,3 +32,11 @@ if st.button(f"Greet {name}", key="greet", disabled=not name):
     done.append(name)
 widgets.download_file("Download", f"{percent:g}.txt", make, "text/plain")
 st.text(f"Done: {' '.join(done)}")
+for say in (st.error, st.warning, st.info, st.success, st.caption, st.markdown):
+    say(f"A message by {say.__name__}, `some code` and [a link](/)")
+st.code("hpner tag notes.txt", language=None)
+st.progress(0.5, "Half done")
+st.file_uploader("Files")
+st.selectbox("Choice", ["one"], index=None, placeholder="Choose one")
+st.button("Main", type="primary")
+st.button("Quiet", type="tertiary")

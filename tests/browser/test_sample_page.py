@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,10 @@ from tests.browser import driver
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
-    app = Path(__file__).with_name("presses_app.py")
-    environment = {"PYTHONPATH": str(driver.APP.parent), "STREAMLIT_SERVER_ADDRESS": "127.0.0.1"}
-    environment["STREAMLIT_BROWSER_GATHER_USAGE_STATS"] = "false"
-    with driver.serve(tmp_path_factory.mktemp("server"), environment, app) as running:
+    folder = tmp_path_factory.mktemp("server")
+    shutil.copytree(driver.APP.with_name(".streamlit"), folder / ".streamlit")
+    app = Path(__file__).with_name("sample_app.py")
+    with driver.serve(folder, {"PYTHONPATH": str(driver.APP.parent)}, app) as running:
         yield running
 
 
@@ -71,3 +72,15 @@ def test_a_download_is_of_what_was_typed_and_shows_its_progress_or_why_it_failed
     page.get_by_label("Name").fill("broken")
     button(page, "Download").click()
     expect(page.get_by_text("80.txt could not be made. the model has gone")).to_be_visible()
+
+
+def test_messages_and_buttons_under_the_pointer_have_contrast_in_both_themes(page, server):
+    page.goto(server.url)
+    page.get_by_label("Percent").fill("9")  # it then shows a hint
+    faint = set()
+    for theme in ("light", "dark"):
+        driver.use_theme(page, theme)
+        for name in ("Main", "Quiet", "Act"):
+            button(page, name).hover()
+            faint |= {f"{theme}: {text}" for text in driver.faint_texts(page)}
+    assert not faint, "\n".join(sorted(faint))
