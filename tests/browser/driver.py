@@ -21,15 +21,8 @@ PATIENCE_MS = int(os.environ.get("HPNER_TEST_PATIENCE_MS", 120_000))
 APP = Path(os.environ.get("HPNER_TEST_APP", locations.APP))
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
-# True when nothing has been running or awaited for a moment. `wait` tells one wait from the next.
-_IS_SETTLED = """wait => {
-    const isBusy = !document.querySelector('[data-test-script-state="notRunning"]')
-        || document.querySelector('[aria-busy="true"], [data-testid="stSkeleton"]')
-        || document.querySelector('.hpner-charts > div:empty')?.checkVisibility()
-        || window.hpnerAddress?.awaited || window.hpnerAddress?.timer;
-    if (isBusy || window.settling?.wait !== wait) window.settling = { wait, since: Date.now() };
-    return Date.now() > window.settling.since + 300;
-}"""
+_IS_SETTLED = Path(__file__).with_name("settled.js").read_text()
+_FAINT_TEXTS = Path(__file__).with_name("contrast.js").read_text()
 
 
 class Server(NamedTuple):
@@ -132,7 +125,7 @@ def use_theme(page: Page, theme: Literal["light", "dark"]) -> None:
 
 def faint_texts(page: Page) -> list[str]:
     """Lists the visible texts whose contrast is under WCAG AA's."""
-    texts: list[str] = page.evaluate(Path(__file__).with_name("contrast.js").read_text())
+    texts: list[str] = page.evaluate(_FAINT_TEXTS)
     return texts
 
 

@@ -23,7 +23,6 @@ WATCH_FOCUS = f"""() => {{
         .flatMap(outer => outer === control ? [outer] : [outer, ...outer.children])
         .map(part => getComputedStyle(part))
         .map(style => [style.outline, style.boxShadow, style.border, style.background]).join();
-    document.head.insertAdjacentHTML('beforeend', '<style>* {{transition: none !important}}</style>');
     window.unfocused = new Map({CONTROLS}.map(control => [control, look(control)]));
     window.reached = new Map();
     onkeyup = ({{target}}) => target.matches('body *') && reached.set(target, look(target));
@@ -45,6 +44,7 @@ def under_the_fold(page):
 
 
 def keyboard_faults(page):
+    page.add_style_tag(content="* { transition: none !important }")
     page.evaluate(WATCH_FOCUS)
     for _ in range(page.locator("a, button, input, textarea, summary, [tabindex]").count()):
         page.keyboard.press("Tab")

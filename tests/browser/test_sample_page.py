@@ -80,7 +80,7 @@ def test_messages_and_buttons_under_the_pointer_have_contrast_in_both_themes(pag
     faint = set()
     for theme in ("light", "dark"):
         driver.use_theme(page, theme)
-        for name in ("Main", "Quiet", "Act"):
+        for name in ("Chief", "Quiet", "Act"):
             button(page, name).hover()
             faint |= {f"{theme}: {text}" for text in driver.faint_texts(page)}
     assert not faint, "\n".join(sorted(faint))

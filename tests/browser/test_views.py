@@ -5,7 +5,6 @@ from playwright.sync_api import expect
 from hpner.ui import frame
 from tests.browser import driver, page_controls
 from tests.browser.driver import settle
-from tests.browser.page_controls import Control
 
 KINDS = ("expander", "number", "text", "list", "names", "switch", "option", "tab")
 # These would take the later pages to other data. They are given in the first address instead.
@@ -30,9 +29,13 @@ def view(page):
 
 
 def change_each_control(page, used):
-    """Use each control once, but only one option and one tab. Give those not in the address."""
-    missing, kinds = [], list(KINDS)
-    while unused := [c for c in page_controls.listed(page, kinds) if is_to_use(c, used)]:
+    """Use each control once, but only one option and one tab."""
+    kinds = list(KINDS)
+    while True:
+        listed = page_controls.listed(page, kinds)
+        unused = [each for each in listed if each not in used and each.name not in LEFT_ALONE]
+        if not unused:
+            return
         control, address = unused[0], page.url
         used.add(control)
         if control.kind in ("option", "tab"):
@@ -40,25 +43,19 @@ def change_each_control(page, used):
         before = page.evaluate(VIEW)
         page_controls.finish(page, control, page_controls.prepare(page, control))
         settle(page)
-        if page.url == address and page.evaluate(VIEW) != before:
-            missing.append(control)
-    return missing
-
-
-def is_to_use(control: Control, used):
-    return control not in used and control.name not in LEFT_ALONE
+        if page.evaluate(VIEW) != before:
+            expect(page, f"{control} is not in the address").not_to_have_url(address)
 
 
 def test_every_pages_view_survives_back_forward_a_reload_and_a_new_tab(page, server):
     driver.open_page(page, server, "trade_off", "model=crf&model=ssvm&type=PER")
-    views, missing, used = [], [], set()
+    views, used = [], set()
     for title in frame.PAGES.values():
         page.get_by_role("link", name=title).click()
         expect(page).to_have_title(f"{title} · hpner")
         settle(page)
-        missing += change_each_control(page, used)
+        change_each_control(page, used)
         views.append(view(page))
-    assert not missing
 
     for expected in reversed(views[:-1]):
         page.go_back()

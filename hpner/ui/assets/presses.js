@@ -1,7 +1,7 @@
 // Makes a press of a button act once, and on what the user has typed.
 //
-// Streamlit sends a box's text only when the focus leaves it, and a button acts on the page as it
-// was last drawn. So after typing, and for every download, a press is held. We ask the server a
+// Streamlit sends a box's text on Enter or when the focus leaves, and a button acts on the page as
+// it was last drawn. So after typing, and for every download, a press is held. We ask the server a
 // numbered question, which travels with the text, and press when the page has been drawn again.
 
 const BUTTON = ":is(.stButton, .stDownloadButton) button";
@@ -27,6 +27,9 @@ function start() {
     if (target.matches(BOX)) presses.typed = target;
   });
   addEventListener("focusout", ({ target }) => target === presses.typed && ask(presses));
+  onCapture("keydown", ({ key, target }) => {
+    if (key === "Enter" && target === presses.typed && target.matches("input")) ask(presses);
+  });
   // Sending the text now could move the button from under the pointer before it is released.
   onCapture("mousedown", (event) => {
     if (presses.typed && event.target.closest(`${BUTTON}, ${LINK}`)) event.preventDefault();
