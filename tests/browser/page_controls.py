@@ -6,7 +6,7 @@ from typing import NamedTuple
 from playwright.sync_api import Locator, Page
 
 SELECTORS = {
-    "number": '[type="number"]',
+    "number": ".stNumberInput input",
     "slider": '[type="range"]',
     "text": ".stTextInput input",
     "list": ".stSelectbox input",

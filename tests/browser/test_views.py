@@ -6,7 +6,7 @@ from hpner.ui import frame
 from tests.browser import driver, page_controls
 from tests.browser.driver import settle
 
-KINDS = ("expander", "number", "text", "list", "names", "switch", "option", "tab")
+KINDS = ("expander", "slider", "number", "text", "list", "names", "switch", "option", "tab")
 # These would take the later pages to other data. They are given in the first address instead.
 LEFT_ALONE = {"Corpus", "Models", "Models and pins", "Split", "Type"}
 PRIVATE = "Zanzibar"

@@ -39,6 +39,7 @@ function start() {
     const button = target.closest(BUTTON);
     if (button?.disabled && !isAnswered(presses)) hold(presses, button);
   });
+  onCapture("invalid", () => drop(presses)); // a script's own box has refused what was typed
   onCapture("click", (event) => onClick(presses, event));
 
   const onRun = () => {
