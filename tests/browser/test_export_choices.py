@@ -4,13 +4,17 @@ import json
 import re
 import shutil
 import zipfile
+from dataclasses import replace
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import hpner
+from hpner.system import locations
+from hpner.workspace import adding
 from tests.browser import driver
+from tests.evaluating import splits
 
 MENTIONS = re.compile(r"Download \d+ mentions")
 TEXT = "Peter Smith left Oslo.\r\nThen Maria Garcia visited Germany with Microsoft."
@@ -65,11 +69,11 @@ def test_a_precision_that_is_typed_without_enter_is_the_one_downloaded(page, ser
 
 def test_every_choice_survives_a_reload(page, server):
     page.goto(f"{server.url}/export?corpus=sample&model=crf&promise=PER&promise=LOC&precision=60")
-    page.get_by_text("Promise it for names that training never held").click()
-    expect(page.get_by_text(re.compile("PER: at least 60% precision on names"))).to_be_visible()
     box(page, "Confidence (%)").fill("80")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("confidence=80"))
+    page.get_by_text("Promise it for names that training never held").click()
+    expect(page.get_by_text(re.compile("PER: at least 60% precision on names"))).to_be_visible()
     box(page, "Precision on PER (%)").fill("65")
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile("PER:65"))
@@ -79,6 +83,32 @@ def test_every_choice_survives_a_reload(page, server):
     wanted = {type_: promise["wanted"] for type_, promise in point["promises"].items()}
     assert (wanted, point["confidence"]) == ({"PER": 0.65, "LOC": 0.6}, 0.8)
     assert point["on"] == "new-names"
+
+
+def test_a_types_own_precision_is_in_sight_while_it_is_in_force(page, server):
+    page.goto(f"{server.url}/export?corpus=sample&model=crf&promise=PER&promise=LOC&precision=99")
+    page.get_by_role("button", name=re.compile("Ask for .* on PER")).click()
+    expect(page.get_by_text(re.compile("PER: at least"))).to_be_visible()
+    expect(box(page, "Precision on PER (%)")).to_have_value(re.compile(r"\d+"))
+    expect(box(page, "Precision on PER (%)")).to_be_visible()
+
+
+def test_predictions_are_told_of_no_costs_and_the_best_one_opens(page, server, folder, monkeypatch):
+    monkeypatch.setenv("HPNER_HOME", str(folder / "hpner-workspace"))
+    corpus = locations.home() / "corpora/lone"
+    corpus.mkdir(parents=True)
+    shutil.copy(locations.SAMPLE_CORPUS / "test.conll", corpus)
+    test = splits(corpus)["test"]
+    longer = test.gold.where(test.gold.length > 1)
+    adding.add_predictions("wrong", "lone", test, replace(longer, first=longer.first + 1))
+    adding.add_predictions("right", "lone", test, test.gold)
+    address = f"{server.url}/export?corpus=lone&model=wrong&model=right&precision=90"
+
+    page.goto(f"{address}&export=wrong")
+    expect(page.get_by_text(re.compile("cannot be promised"))).not_to_contain_text("costs")
+    expect(page.get_by_role("button", name="Add another system")).to_be_visible()
+    page.goto(address)
+    expect(page.get_by_role("combobox", name="Model or pin")).to_have_value("right")
 
 
 def test_pasted_text_downloads_and_says_which_mentions_are_promised(page, server):

@@ -4,10 +4,14 @@ import io
 import pandas as pd
 import pytest
 
-from hpner.figures import claims, regularization
+from hpner.evaluation.comparison import Comparison
+from hpner.figures import claims, differences, regularization
 from hpner.figures.csv_file import as_csv
 from hpner.figures.tables import Estimate
 from hpner.papers.storage import results as stored
+from hpner.system import locations
+from tests.evaluating import splits
+from tests.figures.test_figures import outcomes_on
 
 
 def read_back(table):
@@ -46,3 +50,10 @@ def test_the_interval_of_an_effect_of_pieces_is_two_numbers(column, key):
     table = read_back(regularization.effects({"Dutch": results}))
     found = table[[column, f"{column}, low", f"{column}, high"]]
     assert found.to_numpy().tolist() == [row[key] for row in results.effects]
+
+
+@pytest.mark.parametrize("table_of", [differences.at_the_precision, differences.as_set])
+def test_the_interval_of_a_lead_is_two_numbers(table_of):
+    outcomes = outcomes_on(splits(locations.SAMPLE_CORPUS)["dev"])
+    table = read_back(table_of(Comparison(outcomes, "LOC", 0.9)))
+    assert len(table) and (table["Lead, low"] < table["Lead, high"]).all()
