@@ -34,6 +34,7 @@ PEER = "en_core_web_sm"
 MOST_INSTALLED, MOST_BYTES, MOST_TIMES_TORCH, LEAST_SAME = 450 * 10**6, 300 * 10**6, 1.5, 0.999
 LEAST_SPEEDS = {"crf": 3, "distilled": 0.5}  # as multiples of the peer's
 _START_ROUNDS, _SPEED_ROUNDS = 5, 3
+_PEERS_BATCH = 32  # documents; it is faster so than with 1, 8 or its own 256
 _FIRST_TEXT = "Anna Berg flew to Oslo."
 _FIRST_ANSWER = f"import exported; assert exported.load().tag([{_FIRST_TEXT!r}])[0]['spans']"
 _TAG_ALL = "import exported, json; print(json.dumps(exported.load().tag(json.loads(input()))))"
@@ -117,7 +118,7 @@ def load_peer() -> Tag:
     def tag(texts: list[str]) -> Mentions:
         return {
             (number, each.start_char, each.end_char, each.label_.replace("PERSON", "PER"))
-            for number, doc in enumerate(nlp.pipe(texts))
+            for number, doc in enumerate(nlp.pipe(texts, batch_size=_PEERS_BATCH))
             for each in doc.ents
         }
 

@@ -21,6 +21,7 @@ def test_export_builds_the_wheel_of_the_tagger_that_it_shows(page, server, tmp_p
     name.press("Enter")
     settle(page)
     page.get_by_role("button", name="Build the wheel").press("Enter")
+    expect(page.get_by_text("Building it")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the wheel").click()
     expect(page.get_by_text(re.compile("Checked against its model .* sample test"))).to_be_visible()
@@ -35,5 +36,4 @@ def test_export_builds_the_wheel_of_the_tagger_that_it_shows(page, server, tmp_p
 
     name.fill("others")
     name.press("Enter")
-    expect(page.get_by_role("button", name="Build the wheel")).to_be_visible()
     expect(page.get_by_role("button", name="Download the wheel")).to_have_count(0)

@@ -85,7 +85,7 @@ def build(
         parts = _save_model(loaded, package / MODEL_FOLDER)
         modules = _copy_source(parts, package)
         content = files_digest(wheel.files_under(package))
-        (package / README_NAME).touch()
+        (package / README_NAME).touch()  # loading reads the card, which tells of the check
         agreement = check(package, loaded, text or usual_text(tagger))
 
         credits = dict.fromkeys(note for part in parts for note in part.credits)

@@ -35,20 +35,28 @@ def offer(tagger: Tagger) -> None:
         with widgets.explained():
             name = given.strip() or usual
             naming.check_name(name)
-            _build_or_download(tagger, name)
+            _build_and_download(tagger, name)
 
 
-def _build_or_download(tagger: Tagger, name: str) -> None:
+def _build_and_download(tagger: Tagger, name: str) -> None:
     built: _Wheel | None = st.session_state.get(_BUILT)
-    if not built or (built.tagger, built.name) != (tagger, name):
-        st.session_state.pop(_BUILT, None)  # it may be large
-        place = st.empty()
-        if not place.button("Build the wheel", type="primary"):
-            return
-        with widgets.waiting("Building it, and checking it against the tagger"):
+    buttons = widgets.row()
+    if buttons.button("Build the wheel"):
+        notice = st.info("Building it, and checking it against the tagger. This takes a while.")
+        try:
             built = _build(tagger, name)
             st.session_state[_BUILT] = built
-        place.empty()
+        finally:
+            notice.empty()
+    if built and (built.tagger, built.name) == (tagger, name):
+        with buttons:
+            _download(built)
+        st.caption(widgets.literal(built.agreement))
+        usage = f'pip install {built.file_name}\n\nimport {name}\n{name}.load().tag(["Some text."])'
+        st.code(usage, language=None, wrap_lines=True)
+
+
+def _download(built: _Wheel) -> None:
     widgets.download_file(
         "Download the wheel",
         built.file_name,
@@ -57,9 +65,6 @@ def _build_or_download(tagger: Tagger, name: str) -> None:
         key="download_wheel",
         type="primary",
     )
-    st.caption(widgets.literal(built.agreement))
-    st.code(f"pip install {built.file_name}", "bash", wrap_lines=True)
-    st.code(f'import {name}\n{name}.load().tag(["Some text."])', "python", wrap_lines=True)
 
 
 def _build(tagger: Tagger, name: str) -> _Wheel:
