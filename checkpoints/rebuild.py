@@ -28,7 +28,7 @@ STUDENT_EPOCHS, STUDENT_COPIES = 8, 3
 
 def train_distilled(path: Path, text: Sequence[Path], out: Path) -> None:
     """Distil the best recipe into a student that, unlike a user's, starts from no shipped one."""
-    corpus, files = Corpus.open(path), tuple(text_files(text))
+    corpus, files = Corpus.open(path), tuple(text_files(text, print))
     teacher = locations.home() / "models" / f"{corpus.name}-fine-tuned"
     if not (teacher / Ensemble.manifest).exists():
         hpner.train(path, BEST, fine_tune=True, out=teacher)

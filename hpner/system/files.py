@@ -110,7 +110,7 @@ def claimed(folder: Path, patience: float = 0, *, called: Path | None = None) ->
                 path.unlink()
         lock.release()
         if is_new:
-            _remove_if_empty(folder)
+            remove_if_empty(folder)
 
 
 @contextmanager
@@ -136,7 +136,7 @@ def new_folder(
         if not (is_empty or replacing) and place.exists():
             raise InputError.at(folder, None, "something is already here")
         scratch = (place if is_empty else place.parent) / partial_name(place.name)
-        claims.callback(_remove_if_empty, scratch)
+        claims.callback(remove_if_empty, scratch)
         claims.enter_context(claimed(scratch, called=folder))
         partial = scratch / "new"
         shutil.rmtree(partial, ignore_errors=True)  # what a killed writer left
@@ -190,6 +190,6 @@ def _swap(new: Path, place: Path) -> None:
     old.rename(new)  # into the scratch folder, which is cleared
 
 
-def _remove_if_empty(folder: Path) -> None:
+def remove_if_empty(folder: Path) -> None:
     with suppress(OSError):
         folder.rmdir()

@@ -101,4 +101,4 @@ def _print(run: Run) -> None:
                 output.print_data(content.decode())
             sys.stdout.flush()
     if is_empty and len(run.inputs) == 1:
-        output.say(f"{run.inputs[0].name} holds no text")
+        output.say(f"{run.inputs[0].path} holds no text")

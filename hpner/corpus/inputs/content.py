@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -14,12 +15,14 @@ _TAG = r"(?:O|[BIESLUM][-_][A-Za-z][\w-]*|[A-Z]+-[BIES])"
 _PARTING = r'[\s,;|/"]+'
 _ENDS_IN_A_TAG = re.compile(rf"\S{_PARTING}{_TAG}(?:{_PARTING}[\d._-]+)*[\s,;\"]*$")
 _STARTS_WITH_A_TAG = re.compile(rf"{_TAG}\s+\S+\s*$")
+_TOKEN_AND_TAG = re.compile(r".+[|/][\w-]+")
 _KEYS = {"id", "text", "tokens", "spans", "invented", "meta"}  # of a tagged sentence
 _MARKED_UP = {"markdown", "muc"}  # these are raw text too, whose offsets must count the markup
 _WITH_TABS = {"conllu", "germeval", "klue", "hipe", "webanno"}  # which are slow to rule out
 _LONGEST_LINE = 200_000
 _LONGEST_ROW = 2_000
-_MOST_COLUMNS = 3  # a token, its part of speech and its chunk
+_MOST_COLUMNS = 4  # in a file of one row
+_EVEN_SHARE = 0.8  # of a table's rows have the same number of cells
 
 
 def is_a_corpus(head: Sequence[str]) -> bool:
@@ -29,21 +32,22 @@ def is_a_corpus(head: Sequence[str]) -> bool:
         return True
     rows = _rows(head)
     tagged = [row for row in rows if len(row) < _LONGEST_ROW and _has_a_tag(row)]
-    is_one_sentence = len(rows) == 1 and len(rows[0].split()) > _MOST_COLUMNS + 1
+    is_one_sentence = len(rows) == 1 and len(rows[0].split()) > _MOST_COLUMNS
     return bool(tagged) and 2 * len(tagged) >= len(rows) and not is_one_sentence
 
 
 def may_be_a_corpus(head: Sequence[str]) -> bool:
-    """Say whether the lines could be marked-up mentions, or tokens that have no tags.
+    """Say whether the lines could be marked-up mentions, or tokens with odd tags or none.
 
     A list of links, or of names, looks the same.
     """
     if any(TEXT_FORMATS[name].recognises(head) for name in _MARKED_UP):
         return True
     rows = _rows(head)
-    widths = {row.count("\t") + 1 if "\t" in row else len(row.split()) for row in rows}
-    has_tabs = all("\t" in row for row in rows)
-    return len(rows) > 1 and len(widths) == 1 and (has_tabs or max(widths) <= _MOST_COLUMNS)
+    widths = Counter(row.count("\t") + 1 if "\t" in row else len(row.split()) for row in rows)
+    has_even_rows = len(rows) > 1 and max(widths.values()) >= _EVEN_SHARE * len(rows)
+    items = [item for row in rows for item in row.split()]
+    return has_even_rows or (bool(items) and all(map(_TOKEN_AND_TAG.fullmatch, items)))
 
 
 def is_own_result(path: Path) -> bool:

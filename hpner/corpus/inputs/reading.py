@@ -81,6 +81,8 @@ class InputReader:
             lines = chain(io.StringIO(start + text.readline(), newline=""), text)
             yield from _records(source, text_tables.read_texts(file, heading, lines))
         elif self._is_a_corpus(source, options, list(_as_usual(head))):
+            if not (options.format or options.labels or content.is_a_corpus(head)):
+                text_tables.check_for_texts(file, head)
             lines = chain(io.StringIO(start + text.readline(), newline=""), text)
             yield from _records(source, _advising(source, self.options, _as_usual(lines)))
         elif is_whole:

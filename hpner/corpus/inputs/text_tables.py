@@ -12,6 +12,7 @@ from hpner.corpus.reading.records.ids import id_key
 from hpner.corpus.reading.records.plain import TEXT_KEYS
 from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.source_file import MOST_BYTES, SourceFile
+from hpner.system.errors import shorten
 from hpner.text.sentences import Sentence
 
 SUFFIXES = (".csv", ".tsv")
@@ -34,9 +35,7 @@ def heading_of(file: SourceFile, head: Sequence[str]) -> Heading | None:
     is_table = file.path.suffix.lower() in SUFFIXES or "text" in file.keys
     lines = head[: _LINES_ABOVE_A_HEADING if is_table else 1]
     for number, line in enumerate(lines, start=1):
-        by_separator = {each: _names(line, each) for each in _SEPARATORS}
-        separator = max(by_separator, key=lambda each: len(by_separator[each]))
-        names = by_separator[separator]
+        separator, names = _as_heading(line)
         column = _text_column(file, names)
         if column is None or not (is_table or id_key(names) or "id" in file.keys):
             continue
@@ -45,6 +44,28 @@ def heading_of(file: SourceFile, head: Sequence[str]) -> Heading | None:
         if _holds_texts(file, heading, [row for row in sample if len(row) > column]):
             return heading
     return None
+
+
+def check_for_texts(file: SourceFile, head: Sequence[str]) -> None:
+    """Refuse a table with no known column of texts, which would be read as one of tokens."""
+    lines = [line for line in head if line.strip()]
+    if file.path.suffix.lower() not in SUFFIXES or len(lines) < 2:
+        return
+    separator, names = _as_heading(lines[0])
+    if named("token", names) or named("sentence", names) or file.keys.keys() - {"id", "text"}:
+        return
+    rows = list(csv.reader(lines[1:], delimiter=separator))
+    has_prose = 4 * sum(any(map(is_prose, row)) for row in rows) > len(rows)
+    if has_prose or id_key(names):
+        wanted = shorten(file.keys.get("text", "text"))
+        cause = f"no column is called {wanted}, among {shorten(', '.join(names))}"
+        advice = "give the table a heading, and name the column with --keys text=COLUMN"
+        raise file.fault(1 + head.index(lines[0]), f"{cause}; {advice}")
+
+
+def _as_heading(line: str) -> tuple[str, list[str]]:
+    """Find the separator that parts a line into the most names, and give those too."""
+    return max(((each, _names(line, each)) for each in _SEPARATORS), key=lambda pair: len(pair[1]))
 
 
 def _names(line: str, separator: str) -> list[str]:
@@ -68,11 +89,12 @@ def _holds_texts(file: SourceFile, heading: Heading, rows: list[list[str]]) -> b
         return False
     if "text" in file.keys:
         return True
-    if token_columns or (texts and all(text.startswith(("['", '["')) for text in texts)):
+    if any(_holds_lists(rows, column) for column in (heading.text_column, *token_columns)):
         return False
     if 4 * sum(map(is_prose, texts)) > len(texts):
-        return True
-    if any(named(kind, heading.names) for kind in _OF_A_TOKEN):
+        # A table of tokens may have its whole sentence again on each row.
+        return not token_columns or 2 * len(set(texts)) > len(texts)
+    if token_columns or any(named(kind, heading.names) for kind in _OF_A_TOKEN):
         return False
     key = file.keys.get("id", "").lower() or id_key(heading.names)
     if key not in heading.names:
@@ -80,6 +102,11 @@ def _holds_texts(file: SourceFile, heading: Heading, rows: list[list[str]]) -> b
     column = heading.names.index(key)
     ids = [row[column] for row in rows if len(row) > column]
     return len(set(ids)) == len(ids)  # tokens share their sentence's or their document's id
+
+
+def _holds_lists(rows: list[list[str]], column: int) -> bool:
+    cells = [row[column] for row in rows if len(row) > column]
+    return bool(cells) and all(cell.startswith(("['", '["')) for cell in cells)
 
 
 def read_texts(file: SourceFile, heading: Heading, lines: Iterable[str]) -> Iterator[Sentence]:

@@ -19,7 +19,6 @@ _MARK_OPENERS = ' \t"-#'
 _QUOTED = re.compile('"([^"]|"")*"')
 _CSV_SEPARATORS = ",;|"
 _LABEL_STUDIO_FILLER = " -X- _ "  # between a token and a tag, either of which may hold spaces
-_TEXT_HEADINGS = {"text", "sentence", "content"}
 
 Cells = list[str]
 _Split = Callable[[str], Cells]
@@ -81,7 +80,7 @@ def _heading(file: SourceFile, lines: list[str], split: _Split) -> Row | None:
     title_lines: list[int] = []
     for number, line in enumerate(lines, start=1):
         cells = [] if KEY_VALUE_COMMENT.match(line) else split(line)
-        if is_heading(cells) or _is_named_by_user(file, cells) or _heads_texts(file, cells):
+        if is_heading(cells) or _is_named_by_user(file, cells):
             first = min(title_lines, default=None)
             file.note("lines above the heading, left out", first, len(title_lines))
             return Row(number, cells)
@@ -96,14 +95,6 @@ def _is_named_by_user(file: SourceFile, cells: Cells) -> bool:
     keys = {key.lower() for key in file.keys.values() if not key.isdecimal()}
     is_named = len(cells) > 1 and any(cell.lower() in keys for cell in cells)
     return is_named and not any(parse_tag(cell) for cell in cells if len(cell) < 3 or "-" in cell)
-
-
-def _heads_texts(file: SourceFile, cells: Cells) -> bool:
-    """Say whether a row heads a table of texts that are only to be tagged, and so have no tags."""
-    is_table = file.role == "text" and file.path.suffix.lower() in (".csv", ".tsv")
-    has_text = not _TEXT_HEADINGS.isdisjoint(cell.lower() for cell in cells)
-    is_short = all(len(cell.split()) < 3 for cell in cells)
-    return is_table and has_text and is_short and not _has_tag(cells)
 
 
 def _has_tag(cells: Sequence[str]) -> bool:

@@ -15,7 +15,13 @@ from hpner.corpus.inputs.finding import Input
 from hpner.corpus.reading.sidecar import SIDECAR_NAME
 from hpner.models.tag_files.job import Job, Part
 from hpner.system.errors import InputError, naming
-from hpner.system.files import claimed, json_digest, make_private_folder, partial_name
+from hpner.system.files import (
+    claimed,
+    json_digest,
+    make_private_folder,
+    partial_name,
+    remove_if_empty,
+)
 
 FORMAT_VERSION = 1  # progress of another version is of no use, and only costs time
 _TABLES = """
@@ -129,6 +135,8 @@ def _claim_one(stack: ExitStack, places: Iterable[Path], out: Path) -> Path:
     for place in places:
         folder = place.with_name(partial_name(place.name))
         with naming(out):
+            if not folder.parent.exists():  # a run that writes nothing leaves no folder
+                stack.callback(remove_if_empty, folder.parent)
             make_private_folder(folder)
         try:
             stack.enter_context(claimed(folder, called=out))

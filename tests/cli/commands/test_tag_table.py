@@ -139,6 +139,7 @@ def test_a_table_replaces_nothing_unasked_and_never_an_input(tree, write):
     assert "--overwrite" in run("tag", "crf", "in", "--out", old).err
     assert run("tag", "crf", "gone", "lost", "--out", old, "--overwrite").status == 1
     assert old.read_text() == "mine"
+    assert run("tag", "crf", "gone", "--out", "new").status == 1 and not Path("new").exists()
     result = run("tag", "crf", "in", "--out", "in/records.csv", "--overwrite")
     assert "both a file to tag" in result.err and len(pd.read_csv("in/records.csv")) == 2
 

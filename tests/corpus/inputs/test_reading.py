@@ -58,6 +58,21 @@ def test_a_table_of_one_word_texts_is_not_taken_for_a_table_of_tokens(write):
     assert [*texts_in(tokens).values()] == ["Oslo won"]
 
 
+def test_a_column_called_tokens_or_form_need_not_hold_the_tokens(write):
+    path = write("id,form,tokens,text\n1,10-K,4,Oslo won at last\n", "a.csv")
+    assert texts_in(path) == {"1": "Oslo won at last"}
+    rows = "".join(f"Oslo won at last,{word},O\n" for word in ("Oslo", "won", "at", "last"))
+    assert [*texts_in(write(f"sentence,word,tag\n{rows}", "b.csv")).values()] == [
+        "Oslo won at last"
+    ]
+
+
+def test_offsets_count_the_text_of_a_record_that_has_tokens_too(write):
+    record = {"id": 1, "text": " Hi,  Oslo!", "tokens": ["Hi", ",", "Oslo", "!"]}
+    [document] = documents_in([write(json.dumps(record), "a.jsonl")], ReadOptions(), print)
+    assert document.text() == record["text"] and document.record[0].source.offsets[2] == (6, 10)
+
+
 def test_a_text_in_unquoted_tsv_may_start_with_a_quotation(write):
     path = write('id\ttext\n1\t"Hi," Bo said.\n2\tHe is 6" tall now.\n', "a.tsv")
     assert texts_in(path) == {"1": '"Hi," Bo said.', "2": 'He is 6" tall now.'}
@@ -107,6 +122,12 @@ def test_tokens_with_tags_are_a_corpus_whatever_the_file_is_called(write):
     assert [each.text() for each in InputReader(prefers_corpora=True).documents(bare)] == [
         "Bo left"
     ]
+
+
+@pytest.mark.parametrize("table", ["id,body\n1,Oslo\n", "1,Oslo won at last\n2,Bo left for Rome\n"])
+def test_a_table_with_no_known_column_of_texts_is_not_read_as_tokens(write, table):
+    with pytest.raises(InputError, match=r"a\.csv:1: no column is called 'text'.*--keys text="):
+        texts_in(write(table, "a.csv"))
 
 
 def test_a_bad_row_is_refused_with_its_line(write):

@@ -28,6 +28,7 @@ from hpner.corpus.reading.records.rivals import note_rivals
 from hpner.corpus.reading.records.token_lists import Words
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import TagReader
+from hpner.corpus.reading.word_edges import located
 from hpner.system.errors import InputError, shorten
 from hpner.text.sentences import HALF_A_CHARACTER, Invented, Sentence, Source, TokenOffsets
 
@@ -36,6 +37,7 @@ TOKEN_KEYS = ("tokens", "words")
 _LISTS_OF_RECORDS = ("paragraphs", "sentences", "annotations", "data", "rows", "documents")
 _IN_CODE_POINTS = ("spans", "ents")  # Prodigy's and spaCy's, whose offsets are Python's
 _IDS = ("custom_id", "id", "index", "idx")
+_TOKENS_NOT_IN_TEXT = "records whose tokens are not their text, so offsets count the tokens"
 
 
 def entries_of(
@@ -139,6 +141,9 @@ def _fill(file: SourceFile, tags: TagReader, record: Record, unit: Unit, entry: 
     if not (words or (text or "").strip()):
         return
     is_one_sentence = bool(words) and "sents" not in record
+    if is_one_sentence and file.role == "text" and text and not offsets:
+        offsets = located(words, text)
+        file.note(_TOKENS_NOT_IN_TEXT, entry.line, int(not offsets))
     if is_one_sentence:
         file.check_length(entry.line, len(words))
     labels = _labels(file, record, entry.line, len(words))
