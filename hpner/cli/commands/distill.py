@@ -42,7 +42,7 @@ def distill(
     # An option takes one value, so the other paths after --text arrive as arguments.
     if more_text and not text:
         raise InputError(f"{more_text[0]} is one argument too many; put --text before text")
-    files = tuple(text_files([*(text or ()), *(more_text or ())], output.say))
+    files = tuple(text_files([*(text or ()), *(more_text or ())], say))
     chosen = student_options(vectors, backbone, epochs=epochs, seed=seed, device=device)
     opened = Corpus.open(corpus, reading)
     request = Request(
