@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, is_dataclass, replace
 from typing import Any
+
+import msgspec
 
 from hpner.system.errors import InputError, shorten
 from hpner.text.sentences import HALF_A_CHARACTER, Sentence, unsplit
@@ -75,6 +77,8 @@ def as_sentence(text: GivenText, document: int) -> Sentence:
         if HALF_A_CHARACTER.search(text):
             raise InputError("a text holds half of a UTF-16 pair, which is not a character")
         return unsplit(text, document)
+    if is_dataclass(text) and hasattr(text, "tokens") and not isinstance(text, Sentence):
+        text = msgspec.convert(text, Sentence, from_attributes=True)  # hpner's, given to a package
     tokens = text.tokens if isinstance(text, Sentence) else text
     is_list = isinstance(tokens, list | tuple) and len(tokens) > 0
     if is_list and all(isinstance(token, str) and token for token in tokens):

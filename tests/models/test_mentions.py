@@ -48,8 +48,9 @@ def test_what_is_no_text_is_refused_by_name(tagger):
 def test_a_document_is_no_context_for_its_neighbour(sample_dev):
     tagger = hpner.load("distilled", "cpu")
     texts = [" ".join(sentence.tokens) for sentence in sample_dev[:12]]
+    texts += ["Pakistan", "BONN 1996-12-06", "WESTERN DIVISION", "BALTIMORE AT CINCINNATI"]
     alone = pd.concat([tagger.mentions({n: text}) for n, text in enumerate(texts)])
-    assert [*tagger.mentions(texts).score] == pytest.approx([*alone.score], abs=2e-6)
+    assert [*tagger.mentions(texts).score] == [*alone.score]
     assert [*tagger.mentions(" ".join(texts)).score] != pytest.approx([*alone.score], abs=1e-3)
 
 

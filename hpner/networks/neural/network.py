@@ -6,6 +6,7 @@ from functools import partial
 import torch
 from jaxtyping import Float
 from torch import Tensor, nn
+from torch.nn import functional
 
 from hpner.decoding.decoder import Reading
 from hpner.decoding.scoring import Scoring
@@ -24,6 +25,7 @@ from hpner.networks.neural.vectors import WordVectors
 from hpner.text.passages import alone, chunks
 from hpner.text.sentences import Sentence
 
+_FEWEST_ROWS = 16  # BLAS rounds a product of fewer otherwise, so a text's neighbours would matter
 # It gives what `Backbone.frozen` would for each chunk, in order.
 VectorCache = Callable[[Backbone, list[list[Sentence]], torch.device], Iterable[Tensor]]
 
@@ -101,7 +103,8 @@ class NeuralNetwork(Network):
         for group in text.groups(batch_size):
             tokens = packing.tensor(packing.tokens_of(group))
             features = self.encoder(text.batch(group))
-            scores[tokens] = self.output.neutral(features)
+            padded = functional.pad(features, (0, 0, 0, max(0, _FEWEST_ROWS - len(features))))
+            scores[tokens] = self.output.neutral(padded)[: len(features)]
             if kept is not None:
                 kept.append((tokens, features))
         reading = Reading(packing, scores, self.transitions.detach())
