@@ -11,17 +11,16 @@ from hpner.corpus.files import TEXT_FORMATS
 from hpner.text.row_files import CSV_HEADING
 from hpner.text.rows import COLUMNS
 
-_TAG = r"(?:O|[BIESLUM][-_][A-Za-z][\w-]*|[A-Z]+-[BIES])"
+_TAG = r"(O|[BIESLUM][-_][A-Za-z][\w-]*|[A-Z]+-[BIES])"
 _PARTING = r'[\s,;|/"]+'
 _ENDS_IN_A_TAG = re.compile(rf"\S{_PARTING}{_TAG}(?:{_PARTING}[\d._-]+)*[\s,;\"]*$")
 _STARTS_WITH_A_TAG = re.compile(rf"{_TAG}\s+\S+\s*$")
-_TOKEN_AND_TAG = re.compile(r".+[|/][\w-]+")
+_TOKEN_AND_TAG = re.compile(rf".+[|/]{_TAG}")
+_TOKEN_AND_ANY_TAG = re.compile(r".+[|/][\w-]+")
 _KEYS = {"id", "text", "tokens", "spans", "invented", "meta"}  # of a tagged sentence
 _MARKED_UP = {"markdown", "muc"}  # these are raw text too, whose offsets must count the markup
 _WITH_TABS = {"conllu", "germeval", "klue", "hipe", "webanno"}  # which are slow to rule out
 _LONGEST_LINE = 200_000
-_LONGEST_ROW = 2_000
-_MOST_COLUMNS = 4  # in a file of one row
 _EVEN_SHARE = 0.8  # of a table's rows have the same number of cells
 
 
@@ -31,9 +30,11 @@ def is_a_corpus(head: Sequence[str]) -> bool:
     if any(each.recognises(head) for name, each in TEXT_FORMATS.items() if name not in unlikely):
         return True
     rows = _rows(head)
-    tagged = [row for row in rows if len(row) < _LONGEST_ROW and _has_a_tag(row)]
-    is_one_sentence = len(rows) == 1 and len(rows[0].split()) > _MOST_COLUMNS
-    return bool(tagged) and 2 * len(tagged) >= len(rows) and not is_one_sentence
+    if _is_inline(rows, _TOKEN_AND_TAG):
+        return True
+    tags = _tags(rows)  # an E-mail or an S-Class may end a line of prose
+    has_usual_tags = len(tags) > 1 and any(tag == "O" or tag[0] in "BI" for tag in tags)
+    return has_usual_tags and 2 * len(tags) >= len(rows) and _are_even(rows)
 
 
 def may_be_a_corpus(head: Sequence[str]) -> bool:
@@ -44,10 +45,8 @@ def may_be_a_corpus(head: Sequence[str]) -> bool:
     if any(TEXT_FORMATS[name].recognises(head) for name in _MARKED_UP):
         return True
     rows = _rows(head)
-    widths = Counter(row.count("\t") + 1 if "\t" in row else len(row.split()) for row in rows)
-    has_even_rows = len(rows) > 1 and max(widths.values()) >= _EVEN_SHARE * len(rows)
-    items = [item for row in rows for item in row.split()]
-    return has_even_rows or (bool(items) and all(map(_TOKEN_AND_TAG.fullmatch, items)))
+    has_tags = bool(rows) and 2 * len(_tags(rows)) >= len(rows)
+    return has_tags or _are_even(rows) or _is_inline(rows, _TOKEN_AND_ANY_TAG)
 
 
 def is_own_result(path: Path) -> bool:
@@ -80,5 +79,17 @@ def _rows(head: Sequence[str]) -> list[str]:
     return [line for line in stripped if line and not line.startswith(("# ", "-DOCSTART-", "###"))]
 
 
-def _has_a_tag(row: str) -> bool:
-    return bool(_ENDS_IN_A_TAG.search(row[-100:]) or _STARTS_WITH_A_TAG.match(row))
+def _tags(rows: Sequence[str]) -> list[str]:
+    """Give the tag of each row that ends in one, or that is a tag and a token."""
+    found = (_ENDS_IN_A_TAG.search(row[-100:]) or _STARTS_WITH_A_TAG.match(row) for row in rows)
+    return [match[1] for match in found if match]
+
+
+def _are_even(rows: Sequence[str]) -> bool:
+    widths = Counter(row.count("\t") + 1 if "\t" in row else len(row.split()) for row in rows)
+    return len(rows) > 1 and max(widths.values()) >= _EVEN_SHARE * len(rows)
+
+
+def _is_inline(rows: Sequence[str], item: re.Pattern[str]) -> bool:
+    """Say whether every word has a tag on it, as in `Oslo|B-LOC grew|O`."""
+    return bool(rows) and all(item.fullmatch(word[-100:]) for row in rows for word in row.split())

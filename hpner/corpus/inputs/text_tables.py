@@ -36,6 +36,10 @@ def heading_of(file: SourceFile, head: Sequence[str]) -> Heading | None:
     lines = head[: _LINES_ABOVE_A_HEADING if is_table else 1]
     for number, line in enumerate(lines, start=1):
         separator, names = _as_heading(line)
+        if (
+            number > 1 and "o" in names[1:]
+        ):  # it is a row of tokens and tags, and its token may be "text"
+            break
         column = _text_column(file, names)
         if column is None or not (is_table or id_key(names) or "id" in file.keys):
             continue
@@ -43,6 +47,7 @@ def heading_of(file: SourceFile, head: Sequence[str]) -> Heading | None:
         sample = islice(csv.reader(head[number:], delimiter=separator), _ROWS_SAMPLED)
         if _holds_texts(file, heading, [row for row in sample if len(row) > column]):
             return heading
+        break
     return None
 
 

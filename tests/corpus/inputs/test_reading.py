@@ -56,6 +56,7 @@ def test_a_table_of_one_word_texts_is_not_taken_for_a_table_of_tokens(write):
     assert texts_in(write("id,text\n1,Oslo\n2,Paris\n", "a.csv")) == {"1": "Oslo", "2": "Paris"}
     tokens = write("doc_id,text\n1,Oslo\n1,won\n", "b.csv")
     assert [*texts_in(tokens).values()] == ["Oslo won"]
+    assert [*texts_in(write("word,tag\nA,O\ntext,O\n", "c.csv")).values()] == ["A text"]
 
 
 def test_a_column_called_tokens_or_form_need_not_hold_the_tokens(write):
@@ -100,6 +101,8 @@ def test_a_record_that_marks_its_sentences_is_one_document(write):
         "The cell that makes them is the B-cell",
         "text\nOslo won at last.\n",
         "[1] Oslo won.\n",
+        "Mercedes S-Class\nSend E-mail\n",
+        "Vitamin B-complex\n",
         "- Anna wrote [the terms](LICENSE)\n",
         "Oslo won. " * 20,
         "",
