@@ -1,1 +1,1 @@
-"""What the user keeps and adds: corpora, systems, jobs and audits."""
+"""What the user keeps and adds: corpora, systems, jobs and reviews."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from hpner.evaluation.verifying.results import as_csv
 from hpner.evaluation.verifying.review import Item, Review
 from hpner.evaluation.verifying.sampling import one_line, spaced
+from hpner.models.names.spelling import spelt
 from hpner.system.errors import InputError, counted, printable, shorten
 from hpner.text.plain_files import NotTextError, read_text
 
@@ -91,11 +92,11 @@ def _place(review: Review, places: dict[str, int], cells: dict[str, str]) -> int
 
 def _could_be(cell: str, written: str) -> bool:
     """Compare texts, of which a spreadsheet's encoding keeps only the ASCII for sure."""
-    parts = re.split(r"[^ -~]+", written.lstrip("'"))
     cell = one_line(cell).lstrip("'")
-    if len(parts) == 1:
-        return cell == parts[0] or (written.isdigit() and cell == written.lstrip("0"))
-    if not (cell.startswith(parts[0]) and cell.endswith(parts[-1])):
+    if spelt(cell, ignore_case=True) == spelt(written, ignore_case=True):
+        return True
+    parts = re.split(r"[^ -~]+", written)
+    if len(parts) == 1 or not (cell.startswith(parts[0]) and cell.endswith(parts[-1])):
         return False
     remaining = iter(cell)
     return all(character in remaining for character in "".join(parts))

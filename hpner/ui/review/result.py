@@ -79,7 +79,7 @@ def _small_print(name: str, point: VerifiedPoint) -> None:
     with widgets.explained():
         others = promise_text.about_others(point, reviews.model_of(name).abilities.types)
         if others:
-            st.caption(widgets.literal(f"{others} The table of mentions says which are promised."))
+            st.caption(widgets.literal(others))
 
 
 def _download_marks(name: str, review: Review) -> None:
