@@ -49,7 +49,7 @@ def _about_failure(verdict: Verdict, type_: str, per: Unit) -> Iterator[str]:
         needed = f"{percent(verdict.wanted)} would take about {verdict.marks_needed:,} marks"
         yield f"If the same figures held, {needed}."
     else:
-        yield "More marks would not help; try a better model, or one trained on text like this."
+        yield "More marks are unlikely to help. Try a better model, or one trained on such text."
 
 
 def about_cover(point: VerifiedPoint) -> str:

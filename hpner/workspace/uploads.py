@@ -53,9 +53,6 @@ class Staged:
         chosen = [self.folder / name for name in tops if name not in sources.ABOUT_OTHER_FILES]
         self.files = sources.sources_among(chosen)
 
-    def shown(self, message: object) -> str:
-        return without_staging_folders(str(message))
-
 
 def _with_brat_files_together(places: list[Path]) -> list[Path]:
     """Put the brat files that came in no folder into one, since they are read together."""

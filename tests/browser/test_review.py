@@ -133,7 +133,7 @@ def test_two_tabs_and_a_sheet_finish_one_review_and_an_audit_goes_on(tab, tmp_pa
         expect(first.get_by_role("button", name="Download the tagger")).to_be_visible()
         assert reviews.read(name).marks.count(True) == 19
 
-        second.goto(f"{server.url}/review?review=theirs-on-notes")
+        second.goto(f"{server.url}/export?audit=theirs-on-notes")
         at_mention(second, 2)
         second.keyboard.type("yy")
         expect(

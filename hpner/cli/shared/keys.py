@@ -4,7 +4,8 @@ import os
 import select
 import sys
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 _REPEAT_SECONDS = 0.1  # a held key repeats faster than this, and no finger does
 _DELAY_SECONDS = 1.0  # before which a held key starts to repeat
@@ -17,36 +18,38 @@ def are_pressed() -> bool:
     return sys.stdin.isatty() and os.name == "posix"
 
 
-def answers() -> Generator[str, None, None]:
+@contextmanager
+def answers() -> Iterator[Iterator[str]]:
     """Give each key that is pressed, in lower case. From a pipe or a file, give each word."""
-    if are_pressed():
-        yield from _keys(sys.stdin.fileno())
-    else:
-        for line in sys.stdin:
-            yield from line.lower().split()
+    if not are_pressed():
+        yield (word for line in sys.stdin for word in line.lower().split())
+        return
+    import termios
+    import tty
+
+    terminal = sys.stdin.fileno()
+    mode = termios.tcgetattr(terminal)
+    tty.setcbreak(terminal, termios.TCSAFLUSH)  # what was typed earlier answers no question
+    try:
+        yield _keys(terminal)
+    finally:
+        termios.tcsetattr(terminal, termios.TCSAFLUSH, mode)
 
 
 def _keys(terminal: int) -> Iterator[str]:
     """Read keys without Enter. One that is held down counts once."""
-    import termios
-    import tty
-
-    mode = termios.tcgetattr(terminal)
-    tty.setcbreak(terminal, termios.TCSANOW)
-    try:
-        last, last_at = "", 0.0
-        while True:
-            burst, began = _burst(terminal)
-            if burst[:1] in _END_OF_INPUT:
-                return
-            key = burst[0].lower()
-            is_repeat = key == last and len(burst.strip()) > 1 and began < last_at + _DELAY_SECONDS
-            if not (key.isspace() or key == _ESCAPE):
-                last, last_at = key, time.monotonic()
-                if not is_repeat:
-                    yield key
-    finally:
-        termios.tcsetattr(terminal, termios.TCSAFLUSH, mode)
+    last, last_at = "", 0.0
+    while True:
+        burst, began = _burst(terminal)
+        if burst[:1] in _END_OF_INPUT:
+            return
+        key = burst[0].lower()
+        if key.isspace() or key == _ESCAPE:
+            continue
+        is_repeat = key == last and len(burst.strip()) > 1 and began < last_at + _DELAY_SECONDS
+        last, last_at = key, time.monotonic()
+        if not is_repeat:
+            yield key
 
 
 def _burst(terminal: int) -> tuple[str, float]:

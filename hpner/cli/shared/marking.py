@@ -1,7 +1,7 @@
 """Marking a review's mentions in the terminal."""
 
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import suppress
 
 from rich.console import Console
 from rich.text import Text
@@ -22,7 +22,7 @@ _screen = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 def mark(name: str) -> None:
     """Ask for marks until none is left, or the user stops. Each is saved at once."""
     say(f"{RULE} {_KEYS}")
-    with closing(keys.answers()) as answers, suppress(KeyboardInterrupt):
+    with keys.answers() as answers, suppress(KeyboardInterrupt):
         _ask(name, answers)
 
 

@@ -51,6 +51,8 @@ def _prospect(review: Review, type_: str) -> Prospect:
         words += f" So {percent(wanted)} is out of reach"
         words += f", and takes about {needed:,} marks or more." if needed else "."
         return Prospect(words, False)
-    allowed = max(0, int(tally.allowed(wanted)[-1]))
-    words += f" To keep every {aim.per} at {percent(wanted)}, at most {allowed:,} may be wrong."
+    allowed = int(tally.allowed(wanted)[-1])
+    if allowed >= 0:
+        most = f"at most {allowed:,}" if allowed else "none"
+        words += f" To keep every {aim.per} at {percent(wanted)}, {most} may be wrong."
     return Prospect(words, True)

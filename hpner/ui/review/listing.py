@@ -5,7 +5,7 @@ import streamlit as st
 from hpner.evaluation.verifying.review import Review
 from hpner.figures.reviews import about
 from hpner.system.errors import shorten
-from hpner.ui import controls, state, widgets
+from hpner.ui import controls, state, widgets, wording
 from hpner.workspace import reviews
 
 _OPENED = controls.Text("review", "")
@@ -43,7 +43,7 @@ def show_heading(name: str) -> Review:
         st.markdown(widgets.literal(f"Review {name}: {about(review)}"))
     with st.container():
         for note in st.session_state.get(_NOTES, ()):
-            st.info(widgets.literal(note))
+            st.info(widgets.literal(wording.for_the_app(note)))
     return review
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import msgspec
 import streamlit as st
@@ -15,6 +16,7 @@ from hpner.ui import components, widgets
 from hpner.workspace import reviews
 
 _AHEAD, _BEHIND = 30, 10  # how many mentions the script is sent, on each side of the next one
+_PROSPECTS_PIXELS = 140
 _ANSWER = "marking_answer"
 
 
@@ -37,11 +39,13 @@ class _Answer:
 
 
 def show(name: str, review: Review) -> None:
-    with st.container(gap="xsmall"):
-        if not review.is_done:
-            for prospect in prospects(review):
-                say = st.caption if prospect.is_within_reach else st.warning
-                say(widgets.literal(prospect.words))
+    said = [] if review.is_done else prospects(review)
+    # Those of many types scroll, so that the mention and its buttons stay in view.
+    height: int | Literal["content"] = _PROSPECTS_PIXELS if len(said) > 2 else "content"
+    with st.container(gap="xsmall", height=height, border=False):
+        for prospect in sorted(said, key=lambda each: each.is_within_reach):
+            say = st.caption if prospect.is_within_reach else st.warning
+            say(widgets.literal(prospect.words))
     if review.items:
         _mentions(name, review.is_done)
 

@@ -43,9 +43,8 @@ def show(name: str, review: Review) -> None:
 
 
 def _take(name: str, file_name: str, content: bytes) -> None:
-    staged = uploads.Staged([(file_name, content)])
     try:
-        for path in staged.files:
-            reviews.take_sheet(name, path)
+        staged = uploads.Staged([(file_name, content)])
+        reviews.take_sheet(name, next(staged.folder.iterdir()))
     except InputError as error:
-        raise InputError(f"No mark was taken. {staged.shown(error)}") from None
+        raise InputError(f"No mark was taken. {error}") from None

@@ -1,12 +1,14 @@
 """The text of a new review: uploads, or a file or a folder on the machine that runs the app."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from hpner.corpus.inputs.finding import Input
 from hpner.corpus.inputs.reading import InputReader
+from hpner.corpus.reading.options import ReadOptions
 from hpner.evaluation.verifying.texts import Texts, called, inputs_under
 from hpner.system import locations
 from hpner.system.errors import InputError, in_words
@@ -14,9 +16,12 @@ from hpner.ui import controls, widgets
 from hpner.workspace import uploads
 
 _PATH = controls.Text("review_path", "")
+_SHOWS_READING, _IS_RAW = controls.Flag("review_reading"), controls.Flag("review_raw")
+_ENCODING, _KEYS = controls.Text("review_encoding", ""), controls.Text("review_keys", "")
 _UPLOADER, _SENT = "review_uploader", "review_uploads"
 _MOST_MEGABYTES = 100
-_ABOUT_FILES = "Raw text in UTF-8, or records with a text each, as JSON Lines, CSV or Parquet."
+_ABOUT_FILES = "Raw text, records with a text each (JSON Lines, CSV, Parquet), or a zip of them."
+_ABOUT_KEYS = "Which key or column of a record holds its text, and which its id."
 
 
 def show() -> None:
@@ -37,7 +42,15 @@ def show() -> None:
                 st.caption(widgets.literal(f"Your last upload: {names}"))
                 st.button("Remove it", on_click=take, args=((),), type="tertiary")
     label = "Or a folder or a file on this machine"
-    right.text_input(label, placeholder="~/reports", **_PATH.bound())
+    with right:
+        st.text_input(label, placeholder="~/reports", **_PATH.bound())
+        with (
+            _SHOWS_READING.expander("How to read the files", type="compact"),
+            widgets.row("bottom"),
+        ):
+            st.text_input("Encoding", placeholder="UTF-8", **_ENCODING.bound())
+            st.text_input("Keys", placeholder="text=body,id=url", help=_ABOUT_KEYS, **_KEYS.bound())
+            st.checkbox("Every file is raw text (`--text`)", **_IS_RAW.bound())
 
 
 def take(files: Sequence[UploadedFile]) -> None:
@@ -52,12 +65,14 @@ def read(say: Callable[[str], object]) -> Texts:
     if bool(sent) == bool(typed):
         advice = "not both" if sent else "for the text to review"
         raise InputError(f"Upload files or name a folder, {advice}.")
+    options = ReadOptions(_ENCODING.value.strip() or None, keys=_KEYS.value.strip() or None)
+    reader = InputReader(replace(options, hear=lambda note: say(str(note))), _IS_RAW.value)
     if not sent:
         paths = [locations.user_path(typed).absolute()]
-        return Texts.read(called(paths), inputs_under(paths, say), InputReader())
+        return Texts.read(called(paths), inputs_under(paths, say), reader)
     staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
-    try:
-        inputs = [Input(path, path.name) for path in staged.files]
-        return Texts.read(called(staged.files), inputs, InputReader())
-    except InputError as error:
-        raise InputError(staged.shown(error)) from None
+    inputs = [
+        replace(each, name=each.path.relative_to(staged.folder).as_posix())
+        for each in inputs_under(sorted(staged.folder.iterdir()), say)
+    ]
+    return Texts.read(called([Path(file.name) for file in sent]), inputs, reader)

@@ -81,6 +81,9 @@ def test_a_held_key_counts_once(monkeypatch):
     monkeypatch.setattr(keys, "_DELAY_SECONDS", 60)
     with os.fdopen(terminal) as stdin:
         monkeypatch.setattr("sys.stdin", stdin)
-        threading.Thread(target=press).start()
-        assert list(keys.answers()) == ["y", "n", "n"]
+        os.write(keyboard, b"n")  # typed before any question
+        time.sleep(0.1)
+        with keys.answers() as answers:
+            threading.Thread(target=press).start()
+            assert list(answers) == ["y", "n", "n"]
     os.close(keyboard)
