@@ -14,6 +14,7 @@ from hpner.ui.review import form
 from hpner.workspace import names, reviews
 
 _ROWS_SHOWN = 10
+_PREVIEW = "review_preview"
 _ABOUT_AUDITS = (
     "An audit does not record its tagger, so it gives no thresholds. Start a review for those."
 )
@@ -42,10 +43,17 @@ def show(name: str, review: Review) -> None:
         st.warning(warning)
     _downloads(name, review, point)
     _small_print(name, point)
-    with widgets.waiting("Listing what is kept"):
-        kept = first_kept(reviews.found_in(name), point, _ROWS_SHOWN)
+    _preview(name, point)
+
+
+def _preview(name: str, point: VerifiedPoint) -> None:
+    """Show the start of what is kept. It is made once, since it reads all the mentions."""
+    if st.session_state.get(_PREVIEW, [None])[0] != (name, point):
+        with widgets.waiting("Listing what is kept"):
+            kept = first_kept(reviews.found_in(name), point, _ROWS_SHOWN)
+        st.session_state[_PREVIEW] = (name, point), kept
     widgets.heading("The commonest names" if point.per == "name" else "The first mentions")
-    st.html(render.as_html(kept, Palette.of(point.promises, [])))
+    st.html(render.as_html(st.session_state[_PREVIEW][1], Palette.of(point.promises, [])))
 
 
 def _downloads(name: str, review: Review, point: VerifiedPoint) -> None:
