@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 import zipfile
-from dataclasses import replace
 
 import pandas as pd
 import pytest
@@ -12,9 +11,7 @@ from playwright.sync_api import expect
 
 import hpner
 from hpner.system import locations
-from hpner.workspace import adding
 from tests.browser import driver
-from tests.evaluating import splits
 
 MENTIONS = re.compile(r"Download \d+ mentions")
 TEXT = "Peter Smith left Oslo.\r\nThen Maria Garcia visited Germany with Microsoft."
@@ -93,22 +90,19 @@ def test_a_types_own_precision_is_in_sight_while_it_is_in_force(page, server):
     expect(box(page, "Precision on PER (%)")).to_be_visible()
 
 
-def test_predictions_are_told_of_no_costs_and_the_best_one_opens(page, server, folder, monkeypatch):
-    monkeypatch.setenv("HPNER_HOME", str(folder / "hpner-workspace"))
-    corpus = locations.home() / "corpora/lone"
+def test_a_model_that_takes_no_costs_gets_advice_that_it_can_follow(page, server):
+    page.goto(f"{server.url}/export?corpus=sample&model=crf&type=ORG&precision=100")
+    expect(page.get_by_text(re.compile("cannot be promised"))).not_to_contain_text("costs")
+    page.get_by_role("button", name="Train a better model").click()
+    expect(page).to_have_url(re.compile("/train"))
+
+
+def test_with_no_dev_split_the_best_model_opens(page, server, folder):
+    corpus = folder / "hpner-workspace/corpora/lone"
     corpus.mkdir(parents=True)
     shutil.copy(locations.SAMPLE_CORPUS / "test.conll", corpus)
-    test = splits(corpus)["test"]
-    longer = test.gold.where(test.gold.length > 1)
-    adding.add_predictions("wrong", "lone", test, replace(longer, first=longer.first + 1))
-    adding.add_predictions("right", "lone", test, test.gold)
-    address = f"{server.url}/export?corpus=lone&model=wrong&model=right&precision=90"
-
-    page.goto(f"{address}&export=wrong")
-    expect(page.get_by_text(re.compile("cannot be promised"))).not_to_contain_text("costs")
-    expect(page.get_by_role("button", name="Add another system")).to_be_visible()
-    page.goto(address)
-    expect(page.get_by_role("combobox", name="Model or pin")).to_have_value("right")
+    page.goto(f"{server.url}/export?corpus=lone&model=crf&model=distilled&precision=90")
+    expect(page.get_by_role("combobox", name="Model or pin")).to_have_value("distilled")
 
 
 def test_pasted_text_downloads_and_says_which_mentions_are_promised(page, server):
