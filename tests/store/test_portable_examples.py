@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import hpner
+from hpner.models.packages.inside.loading import read_unpromised_names
 from hpner.system.errors import InputError
 from tests.store.make_examples import TEXT
 
@@ -17,6 +18,7 @@ EXAMPLES = sorted(Path(__file__).parent.glob("examples/portable/*"))
 def test_a_packages_model_tags_as_it_did_and_so_does_a_copy(example, tmp_path):
     for name, expected in json.loads((example / "expected.json").read_bytes()).items():
         hpner.load(example / name).save(tmp_path / name)
+        assert read_unpromised_names(example / name) == frozenset()
         # A processor's own rounding can move an activation of 8 bits by a level.
         error = 0.02 if name == "student" else 1e-4
         for record, spans in zip(hpner.load(tmp_path / name).tag(TEXT), expected, strict=True):

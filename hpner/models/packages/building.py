@@ -82,7 +82,7 @@ def build(
     loaded = tagger.loaded("cpu")
     with tempfile.TemporaryDirectory() as scratch:
         package = Path(scratch) / name
-        parts = _save_model(loaded, package / MODEL_FOLDER)
+        parts = _save_tagger(loaded, package)
         modules = _copy_source(parts, package)
         content = files_digest(wheel.files_under(package))
         (package / README_NAME).touch()  # loading reads the card, which tells of the check
@@ -114,13 +114,14 @@ def _earlier_wheels(out: Path, name: str, version: str | None, *, overwrite: boo
     return found
 
 
-def _save_model(tagger: Tagger, folder: Path) -> list[Model]:
+def _save_tagger(tagger: Tagger, package: Path) -> list[Model]:
     """Save a tagger in its portable form, and give the models that this consists of."""
+    folder = package / MODEL_FOLDER
     folder.mkdir(parents=True)
     tagger.model.save_portable(folder, folder)
     if tagger.point:
-        write_point(folder, replace(tagger.point, splitter=tagger.splitter))
-    write_unpromised_names(folder, tagger)
+        write_point(package, replace(tagger.point, splitter=tagger.splitter))
+    write_unpromised_names(package, tagger)
     manifests = [path for path in wheel.files_under(folder) if path.name in registry.KINDS]
     return [registry.open_model(path.parent) for path in manifests]
 

@@ -139,7 +139,7 @@ def test_a_wheel_lists_its_files_and_its_needs_and_holds_no_path_or_training_rec
         with zipfile.ZipFile(path) as archive:
             content = b"".join(map(archive.read, archive.namelist()))
         assert not [each for each in private if each in content]
-    assert json.loads(files["student/model/unpromised-names.json"])["hashes"] == []
+    assert json.loads(files["student/unpromised-names.json"])["hashes"] == []
 
 
 def test_a_package_asks_for_the_versions_that_hpner_does():

@@ -33,12 +33,15 @@ class PackagedTagger(Tagger):
 
 
 def load_from(package: Path) -> PackagedTagger:
-    folder = package / MODEL_FOLDER
-    model = registry.open_model(folder).load(Loading("cpu"))
+    model = registry.open_model(package / MODEL_FOLDER).load(Loading("cpu"))
     card = (package / README_NAME).read_text("utf-8")
+    name_hashes = read_unpromised_names(package)
+    return PackagedTagger(package.name, model, read_point(package), card, name_hashes)
+
+
+def read_unpromised_names(folder: Path) -> frozenset[int]:
     with versioned.loaded(folder / NAMES_FILE, FORMAT_VERSION, "install it again") as stored:
-        name_hashes = frozenset(stored["hashes"])
-    return PackagedTagger(package.name, model, read_point(folder), card, name_hashes)
+        return frozenset(stored["hashes"])
 
 
 def write_unpromised_names(folder: Path, tagger: Tagger) -> None:
