@@ -10,8 +10,8 @@ import torch
 
 import hpner
 from hpner.cli.shared.output import watching
+from hpner.corpus.inputs.unlabelled import text_files
 from hpner.corpus.splits import Corpus
-from hpner.corpus.unlabelled import text_files
 from hpner.models.kinds.ensemble import Ensemble
 from hpner.networks.config import PAPERS_MODELS, SHIPPED_MODELS
 from hpner.networks.storage.card import read_card

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from hpner.corpus.held_out import apart_from
+from hpner.corpus.inputs.unlabelled import read_unlabelled
 from hpner.corpus.name_swaps import varied
-from hpner.corpus.unlabelled import read_unlabelled
 from hpner.models.catalog import locate_unexported
 from hpner.models.folders import reserved
 from hpner.models.kinds.checkpoint import Checkpoint

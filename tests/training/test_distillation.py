@@ -4,7 +4,7 @@ import sys
 import pytest
 
 import hpner
-from hpner.corpus import unlabelled
+from hpner.corpus.inputs import unlabelled
 from hpner.corpus.name_swaps import varied
 from hpner.corpus.splits import Corpus
 from hpner.models import catalog

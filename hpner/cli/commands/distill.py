@@ -8,8 +8,8 @@ import typer
 from hpner.cli.shared import option_groups, options
 from hpner.cli.shared.options import option
 from hpner.cli.shared.output import say, watching
+from hpner.corpus.inputs.unlabelled import text_files
 from hpner.corpus.splits import Corpus
-from hpner.corpus.unlabelled import text_files
 from hpner.system.errors import InputError
 from hpner.training.options import DEFAULT_COPIES, student_options
 from hpner.training.request import Request

@@ -15,7 +15,7 @@ from hpner.text.sentences import Sentence
 _CHARACTERS_IN_A_SHARE = 60_000
 _COST_OF_A_DOCUMENT = 50  # in characters
 # A file is cut up if it is over this share of the run, within these limits in bytes.
-_LARGE_SHARE, _LARGE_LIMITS = 1 / 64, (250_000, 2_000_000)
+_LARGE_SHARE, _LARGE_LIMITS = 1 / 64, (250_000, 1_000_000)
 _PACKED_SUFFIXES, _PACKING = (".parquet", ".spacy"), 10  # these may hold ten times their size
 
 IsDone = Callable[[int, int], bool]  # it takes a file's place in the run, and a part's number

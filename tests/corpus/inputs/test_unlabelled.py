@@ -1,6 +1,6 @@
 import pytest
 
-from hpner.corpus.unlabelled import read_unlabelled
+from hpner.corpus.inputs.unlabelled import read_unlabelled
 from hpner.text.splitting.splitter import Splitter
 
 
