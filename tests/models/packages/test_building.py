@@ -51,6 +51,9 @@ def test_an_export_gives_the_same_table_and_keeps_its_promise(folder, firms, sam
     expected = export.mentions(texts)
     assert len(expected) > 300 and 0.1 < expected.promised.mean() < 0.9
     pd.testing.assert_frame_equal(packaged.mentions(texts), expected, atol=1e-4)
+    read = sample_dev[:30]  # hpner's sentences, and so of another class than the package's own
+    pd.testing.assert_frame_equal(packaged.mentions(read), export.mentions(read), atol=1e-4)
+    assert hpner.score(read, packaged.tag(read)) == hpner.score(read, export.tag(read))
 
     assert promise_text.about_type(export.point, "ORG") in packaged.card
     for credit in ("CoNLL-2003", "bert-base-uncased", "Apache License 2.0", "hashes of the names"):
