@@ -8,6 +8,7 @@ are the contents of menus.
 import re
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +37,7 @@ class Click(NamedTuple):
     control: Control
     ms: float
     progress_ms: float | None
+    cpu_ms: float
 
     @property
     def is_silent(self) -> bool:
@@ -44,14 +46,27 @@ class Click(NamedTuple):
 
     def __str__(self) -> str:
         progress = "" if self.progress_ms is None else f", progress at {self.progress_ms:.0f} ms"
-        return f"{self.ms:6.0f} ms  {self.page}: {self.control.kind} {self.control.name}{progress}"
+        times = f"{self.ms:6.0f} ms ({self.cpu_ms:5.0f} of CPU)"
+        return f"{times}  {self.page}: {self.control.kind} {self.control.name}{progress}"
+
+
+def cpu_seconds() -> float:
+    """The CPU time of the server and the browser so far, which a busy machine does not stretch."""
+    seconds = 0.0
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            seconds += sum(process.cpu_times()[:4])
+    return seconds
 
 
 def timed(page: Page, title: str, control: Control, act: Callable[[], None]) -> Click:
     page.evaluate(_WATCH)
+    before = cpu_seconds()
     act()
     driver.settle(page)
-    return Click(title, control, *page.evaluate("[timing.changed, timing.progress]"))
+    cpu_ms = 1000 * (cpu_seconds() - before)
+    ms, progress_ms = page.evaluate("[timing.changed, timing.progress]")
+    return Click(title, control, ms, progress_ms, cpu_ms)
 
 
 def use(page: Page, title: str, control: Control) -> Click:

@@ -41,7 +41,7 @@ def show_all(page: str, *, with_pins: bool = False, with_train: bool = False) ->
             )
         state.keep(selection)
     finally:
-        state.write_address(page)
+        state.write_address(page)  # the frame cannot, if the page ends early
 
     splits = list(view.splits)
     if with_train and "train" in view.corpus.files and "train" not in splits:
@@ -72,16 +72,14 @@ def show_all(page: str, *, with_pins: bool = False, with_train: bool = False) ->
     return view
 
 
-def choose_corpus(place: DeltaGenerator, page: str | None = None) -> tuple[str, Path]:
-    """Give the chosen corpus's name and path. With a `page`, write that page's address too."""
+def choose_corpus(place: DeltaGenerator) -> tuple[str, Path]:
+    """Give the chosen corpus's name and path."""
     corpora = corpus_catalog.corpora()
     selection, faults = resolving.choose_corpus(state.current(), corpora)
     state.keep(selection)
     place.selectbox("Corpus", list(corpora), **state.bound("corpus", change_corpus))
     for fault in faults:
         widgets.warning(fault)
-    if page:
-        state.write_address(page)
     return str(selection.corpus), corpora[str(selection.corpus)]
 
 
