@@ -1,6 +1,6 @@
 """How often an offered precision is missed: python -m benchmarks.highest_precision
 
-Export offers a lower precision when one cannot be promised, and opens on that offer in place of
+A lower precision is offered when one cannot be promised, and Export opens on that offer in place of
 its default. The tuning text then chooses the precision as well as the threshold. The draws are
 those of benchmarks.coverage.
 """
@@ -9,7 +9,6 @@ from collections import Counter
 
 from benchmarks.common import conclude
 from benchmarks.coverage import DRAWS, RISK, Pool
-from hpner.evaluation.promises.offers import SHARE_OF_RISK, rounded_down
 from hpner.evaluation.promises.thresholds import Promiser
 
 DOCUMENTS = (15, 30, 100, 223)
@@ -26,8 +25,7 @@ def misses(pool: Pool, size: int) -> Counter[tuple[str, str]]:
         for type_ in TYPES:
             of_type = [form.of_type(type_) for form in forms]
             promiser = Promiser(of_type, sample, RISK)
-            cautious = Promiser(of_type, sample, SHARE_OF_RISK * RISK)
-            offer = rounded_down(cautious.highest())
+            offer = promiser.offer() or 0
             precisions = {
                 UNGUARDED: promiser.highest() or 0,
                 "the offer": offer,

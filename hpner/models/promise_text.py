@@ -143,9 +143,9 @@ def about_cover(point: AnyPoint) -> str:
             "What this model was trained on is not known here; make sure it was other text."
         )
     if evidence.sentences_left_out:
-        left_out = f"{evidence.sentences_left_out:,} sentences"
+        left_out = counted(evidence.sentences_left_out, "sentence")
         if evidence.trained_on is not None:
-            left_out += f", with {evidence.trained_on:,} whole documents"
+            left_out += f", with {counted(evidence.trained_on, 'whole document')}"
         parts.append(f"Left out because it was trained on them: {left_out}.")
     return " ".join(parts)
 

@@ -22,6 +22,7 @@ from hpner.models.point import FEWEST_DOCUMENTS
 DEFAULT_CONFIDENCE = 0.9
 _MOST_FROM_ONE_DOCUMENT = 0.5
 _RISK_WITHOUT_MARKS = 0.5  # blocks cut through documents, and so hide some of their clustering
+_SHARE_OF_RISK_IN_AN_OFFER = 0.1  # set by simulation: see benchmarks/highest_precision.py
 _MORE_DATA = (1.5, 2, 3, 5, 10, 20, 50, 100)
 
 
@@ -65,17 +66,26 @@ class Promiser:
         """Give the highest precision that can be promised, to a tenth of a point."""
         return math.floor(1000 * self._bounds(1).max(initial=0)) / 1000 or None
 
+    def offer(self) -> float | None:
+        """Give a whole percentage to ask for, when the precision wanted cannot be promised.
+
+        The highest bound of all is also the luckiest, and a promise of just that misses more often
+        than its confidence allows. So this is the highest at a smaller risk, rounded down.
+        """
+        highest = self._bounds(1, _SHARE_OF_RISK_IN_AN_OFFER).max(initial=0)
+        return math.floor(100 * highest) / 100 or None
+
     def data_needed(self, wanted: float) -> float | None:
         """Estimate how many times as much text this precision would take."""
         return next((t for t in _MORE_DATA if self.threshold(wanted, t) is not None), None)
 
-    def _bounds(self, times: float) -> Floats:
+    def _bounds(self, times: float, share_of_risk: float = 1) -> Floats:
         """Give Clopper and Pearson's lower bound for each candidate, in its worst form."""
         bounds = np.ones(len(self._risks))
         for tally in self._tallies:
             size = times * tally.effective
             correct = tally.precision * size
-            lower = special.betaincinv(correct, size - correct + 1, self._risks)
+            lower = special.betaincinv(correct, size - correct + 1, share_of_risk * self._risks)
             is_spread = times * tally.documents >= FEWEST_DOCUMENTS
             is_spread &= tally.from_one_document <= max(times, 1) * _MOST_FROM_ONE_DOCUMENT
             bounds = np.minimum(bounds, np.where(is_spread & (correct > 0), lower, 0))

@@ -105,9 +105,7 @@ def _promise(
     kept = as_given.where(kept_by(threshold or 0, as_given.findings))
     promise = TypePromise(wanted, None, face_value, rests_on=_summary(kept, measurement))
     if threshold is None:
-        return replace(
-            promise, highest=promiser.highest(), data_needed=promiser.data_needed(wanted)
-        )
+        return replace(promise, highest=promiser.offer(), data_needed=promiser.data_needed(wanted))
     promise = replace(promise, promised=_choice(as_given, threshold))
     if len(forms) > 1:
         promise = replace(promise, as_text=_choice(forms[1], threshold))

@@ -43,5 +43,7 @@ def test_nothing_is_offered_under_the_least_precision_or_in_place_of_one_that_ho
 
 def test_an_offer_leaves_room_under_the_luckiest_bound():
     for seed in range(20):
-        luckiest = tune(flat(0.85, seed), AIM).promises["X"].highest
-        assert tune_with_offers(flat(0.85, seed), AIM, ["X"], 0.5).lowered["X"] < luckiest - 0.005
+        measurement = flat(0.85, seed)
+        offer = tune(measurement, AIM).promises["X"].highest
+        assert 0.75 < offer == tune_with_offers(measurement, AIM, ["X"], 0.5).lowered["X"]
+        assert tune(measurement, Aim({"X": offer + 0.005})).promised_types == ["X"]
