@@ -16,7 +16,7 @@ from hpner.corpus.files import read_file
 from hpner.corpus.inputs.finding import Input
 from hpner.models.tag_files.job import Job, Part
 from hpner.models.tagger import CANNOT_TAG, Tagger
-from hpner.system.errors import EXPLAINED, InputError, explain
+from hpner.system.errors import EXPLAINED, GpuMemoryError, InputError, explain
 from hpner.text.digests import Text
 from hpner.text.documents import Document
 from hpner.text.records import as_line
@@ -70,6 +70,8 @@ def blaming(source: Input, part: Part) -> Iterator[None]:
     """Turn an error in the block into the last part of a file's result."""
     try:
         yield
+    except GpuMemoryError:  # the fault of no file
+        raise
     except Exception as error:
         cause = explain(error) if isinstance(error, EXPLAINED) else f"hpner failed: {error!r}"
         if isinstance(error, MemoryError):
