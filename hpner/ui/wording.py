@@ -30,6 +30,7 @@ CONTROLS = {
     "offsets": Control("Offsets", "|".join(get_args(Offsets))),
     "overlaps": Control("Overlaps", "|".join(get_args(Overlaps))),
     "tag-column": Control("Tag column", r"\d+"),
+    "text": Control("Every file is raw text"),
     "backbone": Control("Backbone"),
     "corpus": Control("Corpus"),
     "device": Control("Device", "cpu"),
@@ -47,7 +48,7 @@ CONTROLS = {
 _FLAG = rf"(?<!\S)--(?P<flag>{'|'.join(CONTROLS)})(?![\w-]|\.\w)"
 # What `shorten` has quoted is the user's text, even where it looks like a flag.
 _QUOTED = r"""(?<!\w)(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")(?!\w)"""
-_QUOTE_OR_FLAG = re.compile(rf"{_QUOTED}|(?:\b(?P<verb>give|use) |hpner \w+ )?{_FLAG}")
+_QUOTE_OR_FLAG = re.compile(rf"{_QUOTED}|(?:\b(?P<verb>give|use|add) |hpner \w+ )?{_FLAG}")
 _ENDS_IN_AN_OPTION = re.compile(r"--[a-z-]+ [\w-]+ $")
 
 
@@ -71,6 +72,7 @@ def for_the_app(message: object) -> str:
         if _ENDS_IN_AN_OPTION.search(before) and not verb:
             label = f"with {label}"
         if not re.match(rf" (?:{values})\b", after):
+            verb = "tick" if verb == "add" else verb
             return f"{verb} {label}" if verb else label
         is_an_alternative = flag in with_values and before.endswith((", ", " or "))
         with_values.add(flag)

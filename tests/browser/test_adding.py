@@ -73,10 +73,10 @@ def test_a_message_names_a_control_and_the_form_survives_a_reload(page, server, 
 
 def test_the_chosen_form_is_in_the_address(page, server):
     page.goto(f"{server.url}/data")
-    page.get_by_text("Add a dictionary", exact=True).click()
-    expect(page).to_have_url(re.compile("dictionary"))
+    page.get_by_text("Add predictions", exact=True).click()
+    expect(page).to_have_url(re.compile("predictions"))
     page.reload()
-    expect(page.get_by_text("File of names")).to_be_visible()
+    expect(page.get_by_text("Files of predictions")).to_be_visible()
 
 
 def test_a_click_that_reaches_the_server_twice_adds_one_corpus_and_one_copy(page, server):
@@ -84,7 +84,7 @@ def test_a_click_that_reaches_the_server_twice_adds_one_corpus_and_one_copy(page
     page.goto(f"{server.url}/data")
     upload(page, {"twice.conll": TINY_CORPUS.encode() * 100})
     repeater.click(page.get_by_role("button", name="Add this corpus"))
-    expect(page.get_by_role("heading", name="In twice", exact=True)).to_be_visible()
+    expect(page.get_by_role("heading")).to_have_text("In twice")
     page.get_by_text("Rename types", exact=True).click()
     repeater.click(page.get_by_role("button", name="Add this copy"))
 

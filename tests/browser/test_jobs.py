@@ -30,13 +30,14 @@ def add_corpus(page, server, name, text):
     expect(page.get_by_role("heading", name=f"In {name}")).to_be_visible()
 
 
-def test_a_job_has_the_typed_epochs_and_a_chart_in_sight_and_goes_with_its_corpus(page, server):
+def test_a_job_has_the_typed_epochs_and_a_chart_in_sight_that_survives_a_reload(page, server):
     page.set_viewport_size({"width": 1280, "height": 720})
-    add_corpus(page, server, "news", TINY_CORPUS)
-    open_train(page, server, "news")
+    open_train(page, server, "tiny")
+    page.get_by_text("More options").click()  # they must make room for the chart
+    expect(page.get_by_text("L2 penalty")).to_be_visible()
     page.get_by_role("spinbutton", name="Epochs").fill("3")
     button(page, "Start training").click()
-    expect(page.get_by_text("on news: finished")).to_be_visible()
+    expect(page.get_by_text("on tiny: finished")).to_be_visible()
     chart = page.locator(".js-plotly-plot").first
     expect(chart.locator(".point")).to_have_count(3)
     expect(chart).to_be_in_viewport(ratio=1)
@@ -48,7 +49,14 @@ def test_a_job_has_the_typed_epochs_and_a_chart_in_sight_and_goes_with_its_corpu
     page.reload()
     expect(chart.locator(".point")).to_have_count(23)
     expect(page.get_by_role("spinbutton", name="Epochs")).to_have_value("3")
-    expect(page.get_by_placeholder("news-feature-crf-2")).to_be_visible()
+    expect(page.get_by_placeholder("tiny-feature-crf-2")).to_be_visible()
+
+
+def test_a_removed_corpuss_job_and_model_are_not_those_of_the_next_of_its_name(page, server):
+    add_corpus(page, server, "news", TINY_CORPUS)
+    open_train(page, server, "news")
+    button(page, "Start training").click()
+    expect(page.get_by_text("on news: finished")).to_be_visible()
 
     page.goto(f"{server.url}/data")
     button(page, "Remove").click()
@@ -59,8 +67,8 @@ def test_a_job_has_the_typed_epochs_and_a_chart_in_sight_and_goes_with_its_corpu
     add_corpus(page, server, "news", TINY_CORPUS.replace("left", "joined"))
     page.goto(f"{server.url}/train?corpus=news")
     page.get_by_role("combobox", name="Runs to overlay").click()
-    expect(page.get_by_role("option", name="news-feature-crf, on news (removed)")).to_be_visible()
     expect(page.get_by_text("on news: finished")).to_have_count(0)
+    expect(page.get_by_role("option", name="news-feature-crf, on news (removed)")).to_be_visible()
 
 
 def test_a_repeated_click_starts_one_job_which_says_that_it_ends_and_asks_to_go(page, server):

@@ -29,6 +29,7 @@ ONLY_IN_COMMANDS = {
         ("--keys names 'a', which", "Keys names 'a', which"),
         ("give --offsets utf-16 or --offsets tokens", "set Offsets to utf-16 or to tokens"),
         ("use --model semi-crf --fine-tune", "set Model to semi-crf with Fine-tune the backbone"),
+        ("If this is raw text, add --text", "If this is raw text, tick Every file is raw text"),
         ("see hpner ensemble --vote", "see Make a vote, on Data"),
         (
             "it's the system's --tag-column 2, isn't it",
@@ -66,8 +67,8 @@ def test_every_flag_in_a_message_about_reading_or_training_has_a_control():
 
 
 def test_every_control_that_a_message_can_name_is_on_a_page(write):
-    data = opened("data").text_input[0].set_value(str(write("Oslo B-LOC\n"))).run()
-    train = opened("train")
+    data = opened("data", model="crf").text_input[0].set_value(str(write("Oslo B-LOC\n"))).run()
+    train = opened("train", model="crf")
     labels = set()
 
     def look(app):
@@ -75,6 +76,7 @@ def test_every_control_that_a_message_can_name_is_on_a_page(write):
         labels.update(widget.label for kind in kinds for widget in app.get(kind))
 
     look(data)
+    look(opened("review", model="crf"))
     look(train)
     look(next(box for box in train.text_input if box.label == "Backbone").set_value("b").run())
     look(choice(train, "Model").select("feature-crf").run())
