@@ -36,7 +36,7 @@ def test_a_job_has_the_typed_epochs_and_a_chart_in_sight_that_survives_a_reload(
     page.get_by_text("More options").click()  # they must make room for the chart
     expect(page.get_by_text("L2 penalty")).to_be_visible()
     page.get_by_role("spinbutton", name="Epochs").fill("3")
-    button(page, "Start training").click()
+    button(page, "Start training").dispatch_event("click")  # before the box has lost the focus
     expect(page.get_by_text("on tiny: finished")).to_be_visible()
     chart = page.locator(".js-plotly-plot").first
     expect(chart.locator(".point")).to_have_count(3)
