@@ -50,7 +50,7 @@ def show() -> None:
         ):
             st.text_input("Encoding", placeholder="UTF-8", **_ENCODING.bound())
             st.text_input("Keys", placeholder="text=body,id=url", help=_ABOUT_KEYS, **_KEYS.bound())
-            st.checkbox("Every file is raw text (`--text`)", **_IS_RAW.bound())
+            st.checkbox("Every file is raw text", **_IS_RAW.bound())
 
 
 def take(files: Sequence[UploadedFile]) -> None:
