@@ -19,7 +19,7 @@ _GLYPHS = {
 }  # fmt: skip
 _STYLE = """body { font: 15px sans-serif; color: #31333f; max-width: 80rem; margin: 2rem auto; }
 .charts { display: grid; grid-template-columns: 1fr 1fr; }
-.hpner-table { margin: 0 0 1.5rem; max-height: none; }"""
+.hpner-table { margin: 0 0 1.5rem; }"""
 
 
 def as_html(table: pd.DataFrame, palette: Palette) -> str:

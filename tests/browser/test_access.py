@@ -9,8 +9,13 @@ WIDTH, HEIGHT = 1280, 720
 CUT_TABLES = """[...document.querySelectorAll('.hpner-table')]
     .filter(box => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1)
     .map(box => box.querySelector('tr').innerText)"""
-# A page's main control is its first slider, its first main button, or else its first box.
-MAIN_PARTS = ("[type=range]", "button[kind=primary]", "input", ".js-plotly-plot")
+# The first of each of these that a page has.
+MAIN_PARTS = (
+    "[aria-label^=Threshold][type=range]",
+    "button[kind=primary]",
+    "input",
+    ".js-plotly-plot",
+)
 # Of a group such as tabs, Tab reaches one and the arrow keys the rest.
 CONTROLS = """[...document.querySelectorAll(`[data-testid=stTopNavLink], [data-testid=stMain]
         :is(a[href], button, input, textarea, summary, [role=tab][aria-selected=true])`)]
@@ -38,8 +43,9 @@ KEYBOARD_FAULTS = """[...unfocused].flatMap(([control, look]) => {
 
 
 def under_the_fold(page):
-    parts = (page.get_by_test_id("stMain").locator(f"{part}:visible") for part in MAIN_PARTS)
-    boxes = {str(part): part.first.bounding_box() for part in parts if part.count()}
+    parts = {name: page.locator(f".stMain {name}:visible") for name in MAIN_PARTS}
+    boxes = {name: part.first.bounding_box() for name, part in parts.items() if part.count()}
+    assert boxes
     return [name for name, box in boxes.items() if box["y"] + box["height"] > HEIGHT]
 
 
