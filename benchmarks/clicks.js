@@ -1,5 +1,5 @@
 // Times the answer to the next click or key: when the page last changed, and when it first
-// showed progress. Streamlit's small "running" figure does not count as progress.
+// showed progress, which is a spinner, a bar or the frame's "Working…".
 () => {
   const PROGRESS = `[data-testid="stSpinner"], [data-testid="stSpinnerIcon"], .stProgress,
     button[aria-busy="true"]`;
@@ -8,6 +8,10 @@
   for (const type of ["pointerdown", "keydown"]) {
     addEventListener(type, (event) => (timing.start ??= event.timeStamp), true);
   }
+  addEventListener("animationstart", ({ animationName }) => {
+    if (animationName !== "hpner-working" || timing.start === null) return;
+    timing.progress ??= performance.now() - timing.start;
+  });
   timing.observer = new MutationObserver(() => {
     if (timing.start === null) return;
     timing.changed = performance.now() - timing.start;

@@ -23,7 +23,10 @@ if len(outcomes) > 1 and view.gold_types:
     comparison = Comparison(view.as_set(selection), type_, wanted)
     with widgets.waiting("Resampling the documents"):
         sections.answer(comparison)
-by_o_bias = view.by_o_bias(outcomes, type_) if selection.o_bias_curves else None
+by_o_bias = None
+if selection.o_bias_curves:
+    with widgets.waiting("Decoding at each O bias"):
+        by_o_bias = view.by_o_bias(outcomes, type_)
 figures = [
     curves.precision_recall(outcomes, type_, wanted, palette, by_o_bias=by_o_bias),
     bars.recall_by_length(outcomes, type_, palette),

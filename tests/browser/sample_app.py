@@ -38,5 +38,6 @@ st.code("hpner tag notes.txt", language=None)
 st.progress(0.5, "Half done")
 st.file_uploader("Files")
 st.selectbox("Choice", ["one"], index=None, placeholder="Choose one")
-st.button("Chief", type="primary")
+if st.button("Chief", type="primary"):
+    time.sleep(1.5)
 st.button("Quiet", type="tertiary")

@@ -84,3 +84,13 @@ def test_messages_and_buttons_under_the_pointer_have_contrast_in_both_themes(pag
             button(page, name).hover()
             faint |= {f"{theme}: {text}" for text in driver.faint_texts(page)}
     assert not faint, "\n".join(sorted(faint))
+
+
+def test_a_long_run_shows_that_it_is_working_until_it_ends(page, server):
+    sign = "getComputedStyle(document.querySelector('.stApp'), '::after')"
+    page.goto(server.url)
+    driver.wait_for_page(page)
+    button(page, "Chief").click()
+    page.wait_for_function(f"{sign}.content.includes('Working') && {sign}.opacity === '1'")
+    driver.settle(page)
+    assert page.evaluate(f"{sign}.content") == "none"
