@@ -41,7 +41,8 @@ class Selection:
     The costs belong to `target`, and stay with it while another type is in view. `awaited` names
     the fine-tunes that will join `models`. `hidden` names the models and pins left out of Compare
     and Sentences, `matched` holds them at `precision`, and `only` is the one whose errors
-    Sentences looks for. `exported` and `promised` are the model and the types of Export.
+    Sentences looks for. `was_hidden` and `was_matched` are what Compare gets back, after a button
+    there has narrowed Sentences. `exported` and `promised` are the model and the types of Export.
     `controls` holds the values of the pages' own controls, as the address gives them.
     """
 
@@ -60,6 +61,8 @@ class Selection:
     pins: tuple[Pin, ...] = ()
     hidden: tuple[str, ...] = ()
     matched: bool = False
+    was_hidden: tuple[str, ...] | None = None
+    was_matched: bool | None = None
     kind: str = ANY_ERROR
     length: str | None = None
     gold_type: str | None = None
@@ -192,6 +195,8 @@ _PARAMETERS = {
     "export": _single("exported"),
     "promise": _names("promised"),
     "hide": _names("hidden"),
+    "was_hidden": _names("was_hidden"),
+    "was_matched": _single("was_matched", read_flag),
     **{name: _single(name, read_flag) for name in ("matched", "disagree", "o_bias_curves", "rule")},
     **{name: _single(name) for name in ("kind", "length", "gold_type", "only", "words")},
     **{name: _single(name) for name in ("paper", "results")},

@@ -18,7 +18,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from hpner.system.errors import EXPLAINED
 
-Frame = dict[str, Any]  # all that one move redraws: figures, a legend and a table
+Frame = dict[str, Any]  # all that one move changes: figures, a legend, a table and the address
 Moves = Mapping[str, float]  # the sliders that have been moved, and their values
 
 

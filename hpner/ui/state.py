@@ -13,7 +13,7 @@ import streamlit as st
 from hpner.ui import components, presses, widgets
 from hpner.ui.selection import RETURN, Selection, from_query, to_query
 
-_KEY, _LAST_RETURN, _NARROWED = "selection", "last_return", "narrowed_selection"
+_KEY, _LAST_RETURN = "selection", "last_return"
 
 
 def current() -> Selection:
@@ -35,7 +35,7 @@ def read_address() -> None:
     if _KEY in st.session_state and not is_return:
         return
     selection, faults = from_query({key: st.query_params.get_all(key) for key in st.query_params})
-    st.session_state.update({_KEY: selection, _NARROWED: None, _LAST_RETURN: mark})
+    st.session_state.update({_KEY: selection, _LAST_RETURN: mark})
     for fault in faults:
         widgets.warning(fault)
 
@@ -54,6 +54,8 @@ def keep(selection: Selection) -> None:
 def change(**changes: Any) -> None:
     """Change some fields. Any change but a turn of the page returns Sentences to its first page."""
     changes.setdefault("page", 1)
+    if changes.keys() & {"models", "hidden", "matched"}:  # a later choice stands
+        changes = {"was_hidden": None, "was_matched": None} | changes
     if "precision" in changes:
         changes.setdefault("is_precision_chosen", True)
     selection = current().without_export() if changes.keys() & {"models", "type"} else current()
@@ -72,15 +74,14 @@ def search(**filters: Any) -> NoReturn:
 
 def search_narrowed(**filters: Any) -> NoReturn:
     """Open Sentences on fewer models or other thresholds, until `widen` is called."""
-    st.session_state[_NARROWED] = current()
-    search(**filters)
+    search(**filters, was_hidden=current().hidden, was_matched=current().matched)
 
 
 def widen() -> None:
     """Bring back the models and thresholds that `search_narrowed` set aside."""
-    earlier = st.session_state.pop(_NARROWED, None)
-    if earlier and earlier.models == current().models:
-        change(hidden=earlier.hidden, matched=earlier.matched)
+    now = current()
+    if now.was_hidden is not None:
+        change(hidden=now.was_hidden, matched=bool(now.was_matched))
 
 
 def forget_missing(corpora: Container[str], models: Container[str]) -> None:

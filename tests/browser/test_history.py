@@ -61,6 +61,28 @@ def test_going_back_to_a_list_that_the_verdict_opened_shows_that_list(page, serv
     page.go_back()
     expect(page.locator("article")).to_have_text(listed, use_inner_text=True)
 
+    page.reload()
+    settle(page)
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".hpner-answer")).to_have_text(verdict, use_inner_text=True)
+    expect(page).not_to_have_url(re.compile("matched|hide"))
+
+
+def test_a_drag_is_kept_when_back_follows_it_at_once(page, server):
+    visit(page, f"{server.url}/compare?model=crf&model=ssvm")
+    page.get_by_role("link", name="Trade-off").click()
+    driver.slider(page, "Threshold").wait_for()
+    settle(page)
+    driver.point_at(page, "Threshold", 0.5)
+    page.mouse.down()
+    expect(page.get_by_role("spinbutton", name="Lowest score kept")).not_to_have_value("0")
+    dragged = driver.slider(page, "Threshold").input_value()
+    page.evaluate("addEventListener('change', () => history.back())")
+    page.mouse.up()
+    page.get_by_role("button", name="Save as an HTML report").wait_for()
+    page.go_forward()
+    expect(driver.slider(page, "Threshold")).to_have_value(dragged)
+
 
 def test_an_open_tab_comes_back_on_its_view_after_a_restart(browser, tmp_path):
     page = browser.new_page()

@@ -56,7 +56,7 @@ function addOneEntryForEachPage(address) {
 }
 
 // Streamlit answers "popstate" by sending the address to the server. We have it send the address
-// once more with a mark, so that the server knows to prefer it to the selection that it holds.
+// with a mark, so that the server knows to prefer it to the selection that it holds.
 function returnToTheAddress(address) {
   const show = () => {
     Object.assign(address, { awaited: newName(), query: null, order: 0 });
@@ -67,7 +67,12 @@ function returnToTheAddress(address) {
     history.replaceState(history.state, "", href);
     restoreScrolling(address);
   };
-  addEventListener("popstate", (event) => event.isTrusted && show());
+  const onReturn = (event) => {
+    if (!event.isTrusted) return;
+    event.stopImmediatePropagation(); // or two runs of the page would overlap
+    show();
+  };
+  addEventListener("popstate", onReturn, { capture: true });
 
   // A server that has restarted knows nothing of this tab.
   const onConnection = () => app().dataset.testConnectionState === "CONNECTED" && show();

@@ -22,7 +22,7 @@ export default function ({ data: bytes, parentElement, setStateValue }) {
     panel.reportId = undefined;
     panel.frames.forget();
     showFrame(panel, data.frame, {});
-    window.hpnerAddress?.set(data.query);
+    window.hpnerAddress?.set(data.frame.query);
   } else if (!panel.frames.isClosed) {
     panel.frames.want(panel.moves);
   } else if (data.answers === panel.reportId) {
@@ -57,6 +57,7 @@ function showFrame(panel, frame, moves) {
     const row = panel.rows[field];
     if (row.boxed !== value) row.box.value = row.boxed = value;
   }
+  panel.query = frame.query;
   panel.root.ariaBusy = Boolean(panel.frames.wanted);
   window.hpnerView = { channel: panel.channel, frame }; // for charts that mount later
   window.hpnerFollow?.();
@@ -81,6 +82,8 @@ function report(panel) {
   panel.isUnreported = false;
   panel.reportId = `${Date.now()} ${Math.random()}`;
   panel.reported = { ...panel.moves };
+  // At once if its frame is here, since Back may come before the server's answer.
+  if (!panel.frames.wanted && !panel.frames.isClosed) window.hpnerAddress?.set(panel.query);
   panel.send({ id: panel.reportId, moves: panel.reported });
 }
 

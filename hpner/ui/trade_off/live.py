@@ -15,7 +15,7 @@ from hpner.figures.verdict import leader, promise_ahead
 from hpner.system.errors import EXPLAINED, explain
 from hpner.ui import charts, server, state, widgets
 from hpner.ui.corpus_view import CorpusView
-from hpner.ui.selection import Selection
+from hpner.ui.selection import Selection, to_query
 from hpner.ui.server import Frame, Moves
 from hpner.ui.trade_off import sliders
 
@@ -81,7 +81,8 @@ class Live:
             legend = render.answer(leader(outcomes, type_, wanted), aside)
         legend += render.legend([*outcomes, *self._pinned], type_, palette)
         table = tables.operating_points(outcomes, type_, wanted, promised)
-        return {"figures": figures, "legend": legend, "table": render.as_html(table, palette)}
+        drawn = {"figures": figures, "legend": legend, "table": render.as_html(table, palette)}
+        return drawn | {"query": to_query(selection)}
 
     def _outcomes(self, selection: Selection) -> list[Outcome]:
         return self._view.live(selection, focus=self._type)

@@ -11,7 +11,7 @@ from hpner.models.settings import O_BIAS_RANGE, THRESHOLD_RANGE
 from hpner.system.errors import in_words
 from hpner.ui import components, state
 from hpner.ui.corpus_view import CorpusView
-from hpner.ui.selection import PRECISION_RANGE, Selection, to_query
+from hpner.ui.selection import PRECISION_RANGE, Selection
 from hpner.ui.server import Frame, Moves, encoded
 
 _KEY = "sliders"
@@ -53,14 +53,13 @@ class Slider:
 
 
 def show(view: CorpusView, channel: str, frame: Frame) -> None:
-    """Draw the sliders, and pass on the charts' frame and the address."""
+    """Draw the sliders, and pass on the charts' frame."""
     selection = state.current()
-    report = (st.session_state.get(_KEY) or {}).get("report") or {}
-    data = {"sliders": sliders(view, selection), "answers": report.get("id")}
-    data |= {"channel": channel, "frame": frame, "query": to_query(selection)}
+    data = {"sliders": sliders(view, selection), "answers": _report().get("id")}
+    data |= {"channel": channel, "frame": frame}
 
     def apply() -> None:
-        state.keep(moved(view, state.current(), st.session_state[_KEY]["report"]["moves"]))
+        state.keep(moved(view, state.current(), _report().get("moves", {})))
 
     # As bytes, which streamlit neither searches for tables nor encodes again.
     components.mount("sliders", _KEY, encoded(data), uses=["frames"], on_report_change=apply)
@@ -89,6 +88,11 @@ def sliders(view: CorpusView, selection: Selection) -> list[Slider]:
         *_cost_sliders(view, selection),
         _o_bias_slider(view, selection),
     ]
+
+
+def _report() -> dict[str, Any]:
+    """Give the script's latest report. There is none once the user has left the page."""
+    return (st.session_state.get(_KEY) or {}).get("report") or {}
 
 
 def _slider(field: str, label: str, value: float, **look: Any) -> Slider:
