@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from hpner.models import registry, removed_corpora
 from hpner.models.model import Model
-from hpner.models.point import POINT_NAME, read_point
+from hpner.models.point import read_point
 from hpner.models.renaming import Renames, renamed
 from hpner.models.tagger import Tagger
 from hpner.networks.config import SHIPPED_MODELS
 from hpner.system import locations
 from hpner.system.errors import InputError, check_type
+from hpner.system.locations import POINT_NAME
 
 
 class AtHand(NamedTuple):

@@ -9,8 +9,9 @@ from pathlib import Path
 from hpner.models import promise_text
 from hpner.models.folders import README_NAME, Export, saving
 from hpner.models.model import Model
-from hpner.models.point import POINT_NAME, AnyPoint, write_point
+from hpner.models.point import AnyPoint, write_point
 from hpner.system.files import write_whole
+from hpner.system.locations import POINT_NAME
 
 _HOW_TO_RUN = """To run it:
     hpner tag THIS_FOLDER notes.txt --text

@@ -6,9 +6,10 @@ from pathlib import Path
 
 from hpner.models import registry
 from hpner.models.model import Model
-from hpner.models.point import POINT_NAME, read_point
+from hpner.models.point import read_point
 from hpner.system.errors import InputError, naming
 from hpner.system.files import check_writable, claimed, contents, new_folder, remove_partials
+from hpner.system.locations import POINT_NAME
 
 README_NAME = "README.txt"
 

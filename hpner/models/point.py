@@ -14,10 +14,10 @@ from hpner.models.verified_point import VerifiedPoint
 from hpner.system import versioned
 from hpner.system.errors import shorten
 from hpner.system.files import write_whole
+from hpner.system.locations import POINT_NAME
 from hpner.text.splitting.splitter import Splitter
 
 FORMAT_VERSION = 3
-POINT_NAME = "point.json"
 FEWEST_DOCUMENTS = 10  # on which a promise may rest, so that they show how errors cluster
 BLOCK_SENTENCES = 20  # that count as one document, in a text that marks none
 

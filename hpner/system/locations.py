@@ -12,6 +12,7 @@ SHIPPED_CHECKPOINTS = _TOP_LEVEL / "checkpoints"
 SHIPPED_RESULTS = PACKAGE / "results"
 TEMPLATES = PACKAGE / "templates"
 SAMPLE_CORPUS = PACKAGE / "sample"
+POINT_NAME = "point.json"  # the file that makes a folder an export
 
 
 def user_path(given: str | Path) -> Path:

@@ -25,6 +25,8 @@ _BINARY_STARTS = {
     b"PK\x03\x04": "a zip archive, a document or a spreadsheet; unpack it, or save as text or CSV",
     b"\x1f\x8b": "compressed; unpack it",
     b"%PDF-": "a PDF; save its text as a plain text file",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
 }
 _BINARY = "this is a binary file, not text"
 
@@ -94,8 +96,11 @@ def refuse_binary(path: Path, content: bytes, encoding: str | None) -> None:
     start = content[:_BYTES_CHECKED].decode(encoding or "UTF-8", errors="replace")
     if "\0" in start:
         line = 1 + start.partition("\0")[0].count("\n")
-        cause = f"{_BINARY}: it holds a NUL character; if it is UTF-16 text, save it as UTF-8"
-        if not encoding:
+        cause = f"{_BINARY}: it holds a NUL character"
+        may_be_utf_16 = b"\0\0\0" not in content[:_BYTES_CHECKED]
+        if may_be_utf_16:
+            cause += "; if it is UTF-16 text, save it as UTF-8"
+        if may_be_utf_16 and not encoding:
             cause += ", or give --encoding utf-16-le or utf-16-be"
         raise NotTextError.at(path, line, cause)
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from hpner.text.rows import COLUMNS, Row
 
+MARK_HEADING = "right? (y/n)"  # of the column that the user fills in, in a sheet to mark
 CSV_HEADING = ",".join(COLUMNS) + "\n"
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 _NEEDS_QUOTES = re.compile('[",;\t\r\n]')  # some spreadsheets part cells at a semicolon or a tab

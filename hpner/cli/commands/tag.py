@@ -1,5 +1,6 @@
 """`hpner tag`."""
 
+import os
 import sys
 from contextlib import closing
 from pathlib import Path
@@ -22,7 +23,7 @@ from hpner.system.errors import InputError
 _ABOUT_PATHS = "Files of text or records, folders of them, or - for standard input."
 _ABOUT_TO = "jsonl has a line for each sentence; csv and parquet are one table of mentions."
 _ABOUT_OUT = "The table's file, or a folder for each file's JSON Lines. A killed run then goes on."
-_FORMS_BY_SUFFIX: dict[str, Form] = {".csv": "csv", ".parquet": "parquet"}
+_FORMS_BY_SUFFIX: dict[str, Form] = {".csv": "csv", ".parquet": "parquet", ".jsonl": "jsonl"}
 
 
 def tag(
@@ -30,7 +31,9 @@ def tag(
     paths: Annotated[list[Path], listed_path(_ABOUT_PATHS, "PATH...")],
     *,
     to: Annotated[Form | None, option(_ABOUT_TO)] = None,
-    out: Annotated[Path | None, option(_ABOUT_OUT, "FILE|DIR")] = None,
+    given_out: Annotated[
+        str | None, typer.Option("--out", help=_ABOUT_OUT, metavar="FILE|DIR")
+    ] = None,
     overwrite: Annotated[bool, named("--overwrite", "Replace results that are in --out.")] = False,
     threshold: Annotated[
         list[str] | None, option("Drop mentions scored under this. Repeatable.", "[TYPE=]SCORE")
@@ -48,7 +51,9 @@ def tag(
 ) -> None:
     """Find the mentions in texts, and give them as JSON Lines or as one table."""
     crew = Crew(workers, scheduler)
-    form = to or _form_of(out)
+    out = None if given_out is None else Path(given_out)
+    suffix = _suffix_of_file(given_out)
+    form = _form_of(to, suffix)
     tagger = locate(model, options.parsed_renames(map_))
     thresholds = options.by_type("--threshold", threshold)
     if "" in thresholds:
@@ -65,8 +70,10 @@ def tag(
     if out and form == "jsonl":
         results = folders.results_for(inputs, out, output.say)
         inputs = list(results)
+        if suffix in (".jsonl", ".json"):
+            output.say(f"{out} will be a folder. For one file, leave out --out, and add > {out}")
     elif out:
-        out = tables.table_path(out, form)
+        out = out / f"mentions.{form}" if suffix is None else out
         tables.check_table(out, inputs, overwrite=overwrite)
 
     names_files = any(source.folder for source in inputs) or (len(inputs) > 1 and not out)
@@ -84,10 +91,20 @@ def tag(
     run.conclude()
 
 
-def _form_of(out: Path | None) -> Form:
-    if out is None or out.is_dir():
-        return "jsonl"
-    return _FORMS_BY_SUFFIX.get(out.suffix.lower(), "jsonl")
+def _suffix_of_file(out: str | None) -> str | None:
+    """Give the suffix of --out, or None if it names a folder. A `Path` would lose a last slash."""
+    if out is None or out.endswith(("/", os.sep)):
+        return None
+    path = Path(out)
+    is_folder = path.is_dir() or not (path.suffix or path.exists())
+    return None if is_folder else path.suffix.lower()
+
+
+def _form_of(to: Form | None, suffix: str | None) -> Form:
+    shown = _FORMS_BY_SUFFIX.get(suffix or "")
+    if to and shown and to != shown:
+        raise InputError(f"--out ends in {suffix}, and --to asks for {to}; change one of them")
+    return to or shown or "jsonl"
 
 
 def _print(run: Run) -> None:

@@ -1,5 +1,6 @@
 """Marking a review's mentions in the terminal."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -21,6 +22,9 @@ _screen = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 def mark(name: str) -> None:
     """Ask for marks until none is left, or the user stops. Each is saved at once."""
+    if sys.stdin is None or sys.stdin.closed:  # as it is once the text has been read from it
+        cause = "the review is saved, but standard input is used up and can give no marks"
+        raise InputError(f"{cause}. To mark, run: hpner verify --review {name}")
     say(f"{RULE} {_KEYS}")
     with keys.answers() as answers, suppress(KeyboardInterrupt):
         _ask(name, answers)

@@ -1,15 +1,10 @@
-"""Telling by a file's content whether it is a corpus, raw text, or a result of hpner's."""
+"""Telling by a file's content whether it is a corpus or raw text."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 
 from hpner.corpus.files import TEXT_FORMATS
-from hpner.text.row_files import CSV_HEADING
-from hpner.text.rows import COLUMNS
 
 _TAG = r"(O|[BIESLUM][-_][A-Za-z][\w-]*|[A-Z]+-[BIES])"
 _PARTING = r'[\s,;|/"]+'
@@ -17,10 +12,11 @@ _ENDS_IN_A_TAG = re.compile(rf"\S{_PARTING}{_TAG}(?:{_PARTING}[\d._-]+)*[\s,;\"]
 _STARTS_WITH_A_TAG = re.compile(rf"{_TAG}\s+\S+\s*$")
 _TOKEN_AND_TAG = re.compile(rf".+[|/]{_TAG}")
 _TOKEN_AND_ANY_TAG = re.compile(r".+[|/][\w-]+")
-_KEYS = {"id", "text", "tokens", "spans", "invented", "meta"}  # of a tagged sentence
+_TYPED_TAG = re.compile(r"[BI][-_][A-Za-z][\w-]*|[A-Z]+-[BI]")
+_CODE = re.compile(r"[A-Z\d\W_]+")  # such as a part of speech, a bare type or a number
+_PHRASE_AND_COMMA = re.compile(r"\w[^\s,;]* [^\t,;]*\w[,;] *\S+$")
 _MARKED_UP = {"markdown", "muc"}  # these are raw text too, whose offsets must count the markup
 _WITH_TABS = {"conllu", "germeval", "klue", "hipe", "webanno"}  # which are slow to rule out
-_LONGEST_LINE = 200_000
 _EVEN_SHARE = 0.8  # of a table's rows have the same number of cells
 
 
@@ -33,45 +29,40 @@ def is_a_corpus(head: Sequence[str]) -> bool:
     if _is_inline(rows, _TOKEN_AND_TAG):
         return True
     tags = _tags(rows)  # an E-mail or an S-Class may end a line of prose
-    has_usual_tags = len(tags) > 1 and any(tag == "O" or tag[0] in "BI" for tag in tags)
-    return has_usual_tags and 2 * len(tags) >= len(rows) and _are_even(rows)
+    if len(tags) < 2 or 2 * len(tags) < len(rows) or not _are_even(rows) or _are_phrases(rows):
+        return False
+    has_types = any(map(is_typed_tag, tags))
+    if "O" not in tags:
+        return has_types and _are_tokens_with_codes(rows)
+    are_pairs = all(len(row.split()) <= 2 for row in rows)
+    return has_types or are_pairs or _are_tokens_with_codes(rows) or _has_sentence_ends(head)
 
 
 def may_be_a_corpus(head: Sequence[str]) -> bool:
     """Say whether the lines could be marked-up mentions, or tokens with odd tags or none.
 
-    A list of links, or of names, looks the same.
+    A list of links, or of single words, looks the same.
     """
     if any(TEXT_FORMATS[name].recognises(head) for name in _MARKED_UP):
         return True
     rows = _rows(head)
-    has_tags = bool(rows) and 2 * len(_tags(rows)) >= len(rows)
-    return has_tags or _are_even(rows) or _is_inline(rows, _TOKEN_AND_ANY_TAG)
-
-
-def is_own_result(path: Path) -> bool:
-    """Say whether a file is a table of mentions, or the JSON Lines of tagged files or raw text."""
-    suffix = path.suffix.lower()
-    with suppress(OSError, RecursionError, ValueError):  # reading it will say what is wrong
-        if suffix == ".parquet":
-            from pyarrow import parquet
-
-            return tuple(parquet.read_schema(path).names) == COLUMNS
-        if suffix in (".csv", ".jsonl"):
-            with path.open("rb") as file:
-                line = file.readline(_LONGEST_LINE)
-            heading = line.decode("utf-8-sig", "replace").rstrip("\r\n") + "\n"
-            return heading == CSV_HEADING or _is_tagged(line)
-    return False
-
-
-def _is_tagged(line: bytes) -> bool:
-    record = json.loads(line) if b'"meta"' in line else None
-    if not (isinstance(record, dict) and {"tokens", "spans"} <= record.keys() <= _KEYS):
+    if not rows or _are_phrases(rows):
         return False
-    meta = record.get("meta")
-    places = meta.keys() if isinstance(meta, dict) else set()
-    return places <= {"file", "document", "start"} and bool(places - {"document"})
+    if _is_inline(rows, _TOKEN_AND_ANY_TAG):
+        return True
+    tags = _tags(rows)
+    has_tags = 2 * len(tags) >= len(rows)
+    if has_tags and "O" in tags and any(map(is_typed_tag, tags)):
+        return True
+    if _are_tokens_with_codes(rows):
+        return has_tags or _are_even(rows)
+    ends_repeat = 3 * len({row.split()[-1] for row in rows}) <= len(rows)
+    return ends_repeat and _are_even(rows) and _has_sentence_ends(head)
+
+
+def is_typed_tag(text: str) -> bool:
+    """Say whether a text is a tag such as B-LOC. The road I-95 is none."""
+    return bool(_TYPED_TAG.fullmatch(text))
 
 
 def _rows(head: Sequence[str]) -> list[str]:
@@ -88,6 +79,29 @@ def _tags(rows: Sequence[str]) -> list[str]:
 def _are_even(rows: Sequence[str]) -> bool:
     widths = Counter(row.count("\t") + 1 if "\t" in row else len(row.split()) for row in rows)
     return len(rows) > 1 and max(widths.values()) >= _EVEN_SHARE * len(rows)
+
+
+def _are_phrases(rows: Sequence[str]) -> bool:
+    """Say whether most rows have several words before a comma, as `Anna Berg, O` has."""
+    return 2 * sum(bool(_PHRASE_AND_COMMA.match(row[:200])) for row in rows) > len(rows)
+
+
+def _are_tokens_with_codes(rows: Sequence[str]) -> bool:
+    """Say whether nearly every row has one word, so that no other is lost with the columns."""
+    is_in_capitals = all(row.isupper() and _CODE.fullmatch(row) for row in rows)
+
+    def is_word(cell: str) -> bool:
+        if cell == "O" or is_typed_tag(cell):
+            return False
+        return cell.isupper() if is_in_capitals else not _CODE.fullmatch(cell)
+
+    fitting = sum(sum(map(is_word, row.split())) <= 1 for row in rows)
+    return fitting >= _EVEN_SHARE * len(rows)
+
+
+def _has_sentence_ends(head: Sequence[str]) -> bool:
+    """Say whether an empty line follows two that are filled."""
+    return "xx " in "".join("x" if line.strip() else " " for line in head)
 
 
 def _is_inline(rows: Sequence[str], item: re.Pattern[str]) -> bool:

@@ -4,13 +4,15 @@ import os
 import stat
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from hpner.corpus.inputs.content import is_own_result
+from hpner.corpus.inputs.own_results import is_an_export, is_own_result
 from hpner.corpus.reading.shards import shards_of
 from hpner.corpus.reading.sidecar import SIDECAR_NAME
+from hpner.system import locations
 from hpner.system.errors import encodable, in_words
 from hpner.text.plain_files import STANDARD_INPUT
 
@@ -57,9 +59,11 @@ def find_inputs(
 ) -> list[Input]:
     """List each file once, and those of a folder in order of name. `-` is standard input.
 
-    What lies in a folder and is among `own_output` is left out. With `keeps_brat_whole`, a folder
+    From a folder, the workspace and `own_output` are left out. With `keeps_brat_whole`, a folder
     of nothing but brat's files is one input.
     """
+    with suppress(OSError):  # there may be no workspace yet
+        own_output = [*own_output, identity(locations.home().stat())]
     search = _Search(own_output, keeps_brat_whole)
     inputs = [each for path in paths for each in search.under(path)]
     for what, paths_left_out in search.left_out.items():
@@ -138,14 +142,20 @@ class _Search:
             return
         if identity(status) in above:
             self.left_out["links to a folder above them"].append(path)
+        elif identity(status) in self._own_output or _is_own(path, status):
+            self.left_out[OWN_RESULTS].append(path)
         elif stat.S_ISDIR(status.st_mode):
             yield from self._in_folder(path, top, above)
         elif not stat.S_ISREG(status.st_mode):
             yield Input(path, _name(path), top, fault="it is a pipe or a device, and not a file")
-        elif identity(status) in self._own_output or is_own_result(path):
-            self.left_out[OWN_RESULTS].append(path)
         else:
             yield Input(path, _name(path), top, status.st_size, _stamp(status))
+
+
+def _is_own(path: Path, status: os.stat_result) -> bool:
+    if stat.S_ISDIR(status.st_mode):
+        return is_an_export(path)
+    return stat.S_ISREG(status.st_mode) and is_own_result(path)
 
 
 def _why_no_text(name: str, brat_files: Collection[str]) -> str | None:

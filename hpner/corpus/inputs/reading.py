@@ -18,7 +18,7 @@ from hpner.corpus.formats.docbin import is_docbin
 from hpner.corpus.formats.parquet import is_parquet
 from hpner.corpus.inputs import content, text_tables
 from hpner.corpus.inputs.finding import Input, find_inputs
-from hpner.corpus.reading.options import ReadOptions
+from hpner.corpus.reading.options import Note, ReadOptions
 from hpner.corpus.reading.sidecar import stored_options
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.system.errors import InputError, naming
@@ -68,7 +68,14 @@ class InputReader:
             copy = Path(folder) / "standard input.parquet"
             with copy.open("wb") as file:
                 shutil.copyfileobj(sys.stdin.buffer, file)
-            yield from self.documents(replace(source, path=copy))
+            options = replace(self.options, hear=self._hear_of_standard_input)
+            try:
+                yield from _records(source, stream_file(copy, options))
+            except InputError as error:
+                raise InputError(str(error).replace(str(copy), str(STANDARD_INPUT))) from None
+
+    def _hear_of_standard_input(self, note: Note) -> None:
+        self.options.hear(replace(note, path=STANDARD_INPUT))
 
     def _in_text(self, source: Input, options: ReadOptions, text: TextIO) -> Iterator[Document]:
         start = text.read(_CHARACTERS_AT_ONCE)

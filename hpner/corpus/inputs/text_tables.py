@@ -7,19 +7,20 @@ from typing import NamedTuple
 
 from hpner.corpus.formats.records import read_any_records
 from hpner.corpus.formats.sentence_csv import is_prose
+from hpner.corpus.inputs.table_kinds import holds_texts
 from hpner.corpus.reading.headings import column_named, named
 from hpner.corpus.reading.records.ids import id_key
 from hpner.corpus.reading.records.plain import TEXT_KEYS
 from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.source_file import MOST_BYTES, SourceFile
 from hpner.system.errors import shorten
+from hpner.text.plain_files import STANDARD_INPUT
 from hpner.text.sentences import Sentence
 
 SUFFIXES = (".csv", ".tsv")
 _SEPARATORS = ",;\t|"
 _LINES_ABOVE_A_HEADING = 20
 _ROWS_SAMPLED = 100
-_OF_A_TOKEN = ("tag", "gold", "predicted", "pos")
 
 
 class Heading(NamedTuple):
@@ -41,12 +42,13 @@ def heading_of(file: SourceFile, head: Sequence[str]) -> Heading | None:
         ):  # it is a row of tokens and tags, and its token may be "text"
             break
         column = _text_column(file, names)
-        if column is None or not (is_table or id_key(names) or "id" in file.keys):
+        has_ids = id_key(names) or "id" in file.keys
+        is_piped_table = file.path == STANDARD_INPUT and "text" in names  # which has no suffix
+        if column is None or not (is_table or has_ids or is_piped_table):
             continue
-        heading = Heading(number, separator, names, column)
-        sample = islice(csv.reader(head[number:], delimiter=separator), _ROWS_SAMPLED)
-        if _holds_texts(file, heading, [row for row in sample if len(row) > column]):
-            return heading
+        sample = list(islice(csv.reader(head[number:], delimiter=separator), _ROWS_SAMPLED))
+        if holds_texts(file, number, names, column, sample):
+            return Heading(number, separator, names, column)
         break
     return None
 
@@ -86,34 +88,6 @@ def _text_column(file: SourceFile, names: list[str]) -> int | None:
     return next((names.index(key) for key in TEXT_KEYS if key in names), None)
 
 
-def _holds_texts(file: SourceFile, heading: Heading, rows: list[list[str]]) -> bool:
-    """Tell whole texts from tokens, from lists of tokens, and from Label Studio's annotations."""
-    texts = [row[heading.text_column] for row in rows]
-    token_columns = set(named("token", heading.names)) - {heading.text_column}
-    if "annotation_id" in heading.names or "tokens" in file.keys:
-        return False
-    if "text" in file.keys:
-        return True
-    if any(_holds_lists(rows, column) for column in (heading.text_column, *token_columns)):
-        return False
-    if 4 * sum(map(is_prose, texts)) > len(texts):
-        # A table of tokens may have its whole sentence again on each row.
-        return not token_columns or 2 * len(set(texts)) > len(texts)
-    if token_columns or any(named(kind, heading.names) for kind in _OF_A_TOKEN):
-        return False
-    key = file.keys.get("id", "").lower() or id_key(heading.names)
-    if key not in heading.names:
-        return not texts or any(" " in text for text in texts)
-    column = heading.names.index(key)
-    ids = [row[column] for row in rows if len(row) > column]
-    return len(set(ids)) == len(ids)  # tokens share their sentence's or their document's id
-
-
-def _holds_lists(rows: list[list[str]], column: int) -> bool:
-    cells = [row[column] for row in rows if len(row) > column]
-    return bool(cells) and all(cell.startswith(("['", '["')) for cell in cells)
-
-
 def read_texts(file: SourceFile, heading: Heading, lines: Iterable[str]) -> Iterator[Sentence]:
     """Read a record from each row. The lines must have their own ends."""
     remaining = iter(lines)
@@ -148,11 +122,24 @@ def _rows(
     line = heading.line + 1
     try:
         for cells in reader:
+            if heading.separator == "\t" and heading.line + reader.line_num > line:
+                _check_for_swallowed_rows(file, line, cells)
             yield line, cells
             line = heading.line + reader.line_num + 1
     except csv.Error as error:
         advice = 'in CSV, a text with " in it stands in quotation marks, and has "" there'
         raise file.fault(line, f"a quotation mark is not closed ({error}); {advice}") from None
+
+
+def _check_for_swallowed_rows(file: SourceFile, line: int, cells: list[str]) -> None:
+    """Refuse a quoted row of several lines, if its first and last are whole rows by themselves."""
+    lines = "\t".join(cells).splitlines()
+    tabs = len(cells) - 1
+    if tabs and len(lines) > 1 and min(lines[0].count("\t"), lines[-1].count("\t")) >= tabs:
+        last = line + len(lines) - 1
+        cause = f"a quotation runs from here to line {last}, so this could be one row or several"
+        advice = 'if several, put each text with " in quotation marks, and write "" there'
+        raise file.fault(line, f"{cause}; {advice}; if one, save the table with commas")
 
 
 def _with_quotes_closed(lines: Iterator[str]) -> Iterator[str]:

@@ -16,8 +16,9 @@ from hpner.evaluation.verifying.sampling import one_line, spaced
 from hpner.models.names.spelling import spelt
 from hpner.system.errors import InputError, counted, printable, shorten
 from hpner.text.plain_files import NotTextError, read_text
+from hpner.text.row_files import MARK_HEADING
 
-_ID, _MARK, _TYPE, _MENTION = "id", "right? (y/n)", "type", "mention"
+_ID, _MARK, _TYPE, _MENTION = "id", MARK_HEADING, "type", "mention"
 _COLUMNS = (_ID, _MARK, _TYPE, _MENTION, "context")
 _WORDS = {
     **dict.fromkeys(("y", "yes", "right", "true", "1"), True),

@@ -9,7 +9,6 @@ from pathlib import Path
 from hpner.corpus.inputs.finding import Input, find_inputs, identity
 from hpner.corpus.inputs.reading import InputReader
 from hpner.models.verified_point import DIGEST_DIGITS, Collection
-from hpner.system import locations
 from hpner.system.errors import InputError, encodable, in_words
 from hpner.system.files import json_digest
 from hpner.text.documents import Document
@@ -57,7 +56,7 @@ def inputs_under(
     paths: Sequence[Path], say: Callable[[str], object], own_output: Iterable[Path] = ()
 ) -> list[Input]:
     """List files and folders. The workspace and `own_output` are no part of a folder's text."""
-    own = [identity(path.stat()) for path in (locations.home(), *own_output) if path.exists()]
+    own = [identity(path.stat()) for path in own_output if path.exists()]
     return find_inputs(paths, say, own)
 
 

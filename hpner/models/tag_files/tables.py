@@ -47,12 +47,6 @@ def _rows(contents: Iterable[bytes]) -> Iterator[Row]:
         yield from map(Row._make, msgspec.msgpack.decode(content))
 
 
-def table_path(out: Path, form: Form) -> Path:
-    """Give the table's file: `out`, or `mentions.csv` or the like in it if it is a folder."""
-    is_folder = out.is_dir() or not (out.suffix or out.exists())
-    return out / f"mentions.{form}" if is_folder else out
-
-
 def check_table(path: Path, inputs: Iterable[Input], *, overwrite: bool) -> None:
     """Refuse a path that cannot take the table, or where it would replace something."""
     check_writable(path.parent)

@@ -105,7 +105,7 @@ def test_a_bad_file_is_reported_and_adds_no_row_and_stops_no_other(
     write('{"text": "Oslo won."}\n' * 3 + "{\n", "in/b/cut.jsonl")
     result = run("tag", "crf", "in", "gone.txt", "--out", "table.csv")
     assert result.status == 1 and "3 of 9 files could not be tagged" in result.err
-    for fault in ("in/a/logo.png:1: this is a binary", "in/b/cut.jsonl:4: invalid", "gone.txt: No"):
+    for fault in ("in/a/logo.png: this is a binary", "in/b/cut.jsonl:4: invalid", "gone.txt: No"):
         assert fault in result.err
     table = pd.read_csv("table.csv")
     pd.testing.assert_frame_equal(table, pd.read_csv(io.StringIO(good)), atol=2e-6)
@@ -175,3 +175,13 @@ def test_a_pipe_goes_in_and_parquet_comes_out(tree, write, file, documents):
     texts = tree | {"-": TEXTS["in/a/notes.txt"]}
     assert set(table.document) == documents
     assert [texts[row.document][row.start : row.end] for row in table.itertuples()] == [*table.text]
+
+
+def test_the_name_in_out_is_taken_at_its_word(write, tmp_path):
+    tag = ("tag", "crf", write("Anna Berg flew to Oslo.", "a.txt"), "--out")
+    assert run(*tag, f"{tmp_path}/v1.2/", "--to", "csv").status == 0
+    assert (tmp_path / "v1.2/mentions.csv").is_file()
+    assert "will be a folder" in run(*tag, tmp_path / "o.jsonl").err
+    assert (tmp_path / "o.jsonl/a.txt.jsonl").is_file()
+    refused = run(*tag, tmp_path / "o.csv", "--to", "parquet")
+    assert refused.status == 1 and "change one" in refused.err

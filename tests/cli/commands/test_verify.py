@@ -87,3 +87,18 @@ def test_a_held_key_counts_once(monkeypatch):
             threading.Thread(target=press).start()
             assert list(answers) == ["y", "n", "n"]
     os.close(keyboard)
+
+
+def test_a_review_of_standard_input_says_how_to_go_on(monkeypatch):
+    text = io.BufferedReader(io.BytesIO(b"Anna Berg flew to Oslo."))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(text))
+    stopped = run("verify", "crf", "-", "--precision", "LOC=0.5")
+    assert stopped.status == 1 and "hpner verify --review crf-on-standard_input" in stopped.err
+
+
+def test_its_own_sheet_and_export_in_the_folder_change_nothing(verify, tmp_path):
+    assert verify("", "--to-sheet", tmp_path / "news/sheet.csv").status == 0
+    first = verify("y " * 20, "--out", tmp_path / "news/out")
+    assert first.status == 0
+    assert verify("", "--out", tmp_path / "news/out", "--overwrite").out == first.out
+    assert verify("").out == first.out

@@ -54,7 +54,7 @@ def test_parquet_and_named_keys(write, tmp_path):
 
 def test_a_table_of_one_word_texts_is_not_taken_for_a_table_of_tokens(write):
     assert texts_in(write("id,text\n1,Oslo\n2,Paris\n", "a.csv")) == {"1": "Oslo", "2": "Paris"}
-    tokens = write("doc_id,text\n1,Oslo\n1,won\n", "b.csv")
+    tokens = write("sent_id,text\n1,Oslo\n1,won\n", "b.csv")
     assert [*texts_in(tokens).values()] == ["Oslo won"]
     assert [*texts_in(write("word,tag\nA,O\ntext,O\n", "c.csv")).values()] == ["A text"]
 

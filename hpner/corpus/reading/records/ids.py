@@ -1,5 +1,6 @@
 """The id by which a user knows a record."""
 
+import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -22,8 +23,10 @@ def id_of(file: SourceFile, record: Record, line: int) -> str | int | None:
         meta = record.get("meta")
         key = id_key(record)
         value = record[key] if key else meta.get("id") if isinstance(meta, dict) else None
-    if value is None or value == "":
+    if value is None or value == "" or (isinstance(value, float) and math.isnan(value)):
         return None
+    if isinstance(value, float) and value.is_integer():  # as pandas stores ids beside a null
+        return int(value)
     return value if type(value) is int else encodable(str(value))
 
 

@@ -4,6 +4,7 @@ Hugging Face, Prodigy and doccano write such records, and a `Shape` makes them o
 """
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -32,11 +33,12 @@ from hpner.corpus.reading.word_edges import located
 from hpner.system.errors import InputError, shorten
 from hpner.text.sentences import HALF_A_CHARACTER, Invented, Sentence, Source, TokenOffsets
 
-TEXT_KEYS = ("text", "data", "sentence", "content", "full_text")
+TEXT_KEYS = ("text", "sentence", "content", "full_text", "data")
 TOKEN_KEYS = ("tokens", "words")
 _LISTS_OF_RECORDS = ("paragraphs", "sentences", "annotations", "data", "rows", "documents")
 _IN_CODE_POINTS = ("spans", "ents")  # Prodigy's and spaCy's, whose offsets are Python's
 _IDS = ("custom_id", "id", "index", "idx")
+_WORD = re.compile(r"[^\W\d_]{2}")
 _TOKENS_NOT_IN_TEXT = "records whose tokens are not their text, so offsets count the tokens"
 
 
@@ -115,6 +117,16 @@ def _text(file: SourceFile, record: Record) -> str | None:
     return next((value for value in values if isinstance(value, str)), None)
 
 
+def _check_key_of_text(record: Record, text: str) -> None:
+    """Refuse a date or a number under a key such as `data`, where another key holds words."""
+    if isinstance(record.get("text"), str) or not text.strip() or _WORD.search(text):
+        return
+    for key, value in record.items():
+        if isinstance(value, str) and " " in value.strip() and _WORD.search(value):
+            cause = f"its text could be {shorten(text)}, or what is under {shorten(key)}"
+            raise InputError(f"{cause}; name the key with --keys text=KEY")
+
+
 def _token_list(file: SourceFile, record: Record) -> list[Any] | None:
     values = (_named(file, record, "tokens"), *map(record.get, TOKEN_KEYS))
     return next((value for value in values if isinstance(value, list)), None)
@@ -137,6 +149,8 @@ def _fill(file: SourceFile, tags: TagReader, record: Record, unit: Unit, entry: 
         if file.role == "predictions" or record.get("text", MISSING) is not None:
             _fill_answer_alone(file, record, entry)
         return
+    if file.role == "text" and text and not tokens and "text" not in file.keys:
+        _check_key_of_text(record, text)
     words, offsets = token_lists.words_and_offsets(tokens, text) if tokens else ((), None)
     if not (words or (text or "").strip()):
         return
