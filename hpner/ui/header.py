@@ -106,9 +106,10 @@ def thresholds(*, needs_precision: bool = False) -> DeltaGenerator:
         look = {"label_visibility": "collapsed", "required": True, **state.bound("matched")}
         st.segmented_control("Thresholds", _MODES, format_func=_MODES.__getitem__, **look)
         if is_matched or needs_precision:
-            st.markdown("Precision wanted (%)", width="content")
+            label = "Precision wanted (%)"
+            st.markdown(label, width="content")
             look = {"step": 0.5, "width": 160, "label_visibility": "collapsed"}
-            state.number("Precision (%)", "precision", PRECISION_RANGE, **look)
+            state.number(label, "precision", PRECISION_RANGE, **look)
         st.caption(_ABOUT_MATCHED if is_matched else _ABOUT_AS_SET)
     return row
 
