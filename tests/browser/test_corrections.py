@@ -121,3 +121,18 @@ def test_two_tabs_correct_by_keyboard_and_lose_nothing(page, browser, address):
     expect(page).to_have_url(re.compile("list_corrections=1"))
     page.reload()
     expect(page.get_by_text("2 corrections in 1 sentence of dev")).to_be_visible()
+
+    button(page, "Add a mention").first.click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.get_by_role("link", name="Compare", include_hidden=True).first.dispatch_event("click")
+    expect(page.locator("dialog")).to_have_count(0)  # it goes with its card
+    driver.settle(page)
+    page.get_by_role("link", name="Sentences").first.click()
+    button(page, "Add a mention").first.click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    page.go_back()
+    expect(page).to_have_url(re.compile("/compare"))
+    expect(page.locator("dialog")).to_have_count(0)
+    driver.settle(page)
+    page.go_forward()
+    expect(page.get_by_text("2 corrections in 1 sentence of dev")).to_be_visible()

@@ -2,6 +2,7 @@
 // It only reports what the user asks for. The server decides what that does to the labels.
 
 const RESEND_MS = 2000; // a rerun that another control starts can swallow a report
+const REDRAW_MS = 500; // a card that is being drawn anew can be missing for this long
 const CARD = ".hpner-sentence[data-sentence]";
 const WORDING = {
   accept: ["Accept this mention into the gold", "Accept"],
@@ -28,10 +29,13 @@ function listen(state) {
   document.addEventListener("keydown", onKey);
   document.addEventListener("focusin", noteFocus);
   new MutationObserver(restoreFocus).observe(document.body, { childList: true, subtree: true });
-  setInterval(() => {
-    if (state.pending.length && document.querySelector(CARD)) state.report();
-  }, RESEND_MS);
+  setInterval(reportPending, RESEND_MS);
   return state;
+}
+
+// With no card on the page, nothing on the server is listening.
+function reportPending() {
+  if (editor.pending.length && document.querySelector(CARD)) editor.report();
 }
 
 function onKey(event) {
@@ -70,7 +74,7 @@ function send(button, request) {
   const id = `${Date.now()}-${Math.random()}`;
   editor.pending = [...editor.pending, { id, text, sentence: Number(sentence), ...request }];
   if (request.new && editor.place?.button === button) editor.place.first = request.new.first;
-  editor.report();
+  reportPending();
 }
 
 function noteFocus({ target }) {
@@ -118,7 +122,25 @@ function openDialog(button) {
   });
   document.querySelector(".stApp").append(dialog); // there it takes the theme's colours
   dialog.showModal();
+  closeWithCard(dialog, button.closest(CARD).dataset);
   ({ accept: confirm, change: type, add: first })[action].focus();
+}
+
+// Cancels the dialog on Back or Forward, and when its sentence is no longer on the page.
+function closeWithCard(dialog, { text, sentence }) {
+  const cancel = () => dialog.close("cancel");
+  const isSame = ({ dataset }) => dataset.text === text && dataset.sentence === sentence;
+  let wasMissing = false;
+  const timer = setInterval(() => {
+    const isMissing = ![...document.querySelectorAll(CARD)].some(isSame);
+    if (isMissing && wasMissing) cancel();
+    wasMissing = isMissing;
+  }, REDRAW_MS);
+  window.addEventListener("popstate", cancel, true);
+  dialog.addEventListener("close", () => {
+    clearInterval(timer);
+    window.removeEventListener("popstate", cancel, true);
+  });
 }
 
 function newDialog(title, confirmation) {

@@ -78,7 +78,8 @@ def _mentions(name: str, was_done: bool) -> None:
 
 
 def _save(name: str, key: str) -> None:
-    sent = st.session_state[key].get("report")
+    reported = st.session_state.get(key) or {}  # the key goes with the page
+    sent = reported.get("report")
     if not sent:
         return
     report = msgspec.convert(sent, _Report)

@@ -49,7 +49,8 @@ def hint(split: Split) -> str:
 
 def _handle_all(shown: CorrectedSplit) -> None:
     """Do each request once. The browser sends one again until it hears that it was handled."""
-    requests = msgspec.convert(st.session_state[_KEY].get("requests") or [], list[_Request])
+    reported = st.session_state.get(_KEY) or {}  # the key goes with the page
+    requests = msgspec.convert(reported.get("requests") or [], list[_Request])
     handled = st.session_state.get(_HANDLED, [])
     requests = [request for request in requests if request.id not in handled]
     st.session_state[_HANDLED] = [*handled[-_IDS_KEPT:], *(request.id for request in requests)]
