@@ -69,10 +69,11 @@ def tag_files(tuned: Tuned) -> None:
 
 
 def offer_to_verify(tuned: Tuned) -> None:
-    """Offer to go to Review, with this model, its precisions and any uploads."""
+    """Offer to go to Review, with this model, its aim and any uploads."""
     if st.button("Verify it on your own text", help=_ABOUT_REVIEW, width="stretch"):
         precisions = {type_: promise.wanted for type_, promise in tuned.point.promises.items()}
-        form.hand_over(tuned.name, precisions, st.session_state.get(_SENT) or [])
+        files = st.session_state.get(_SENT) or []
+        form.hand_over(tuned.name, precisions, tuned.point.confidence, files)
 
 
 def _pasted(tuned: Tuned, text: str) -> dict[str, str]:

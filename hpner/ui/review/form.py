@@ -14,7 +14,7 @@ from hpner.models.settings import Settings
 from hpner.models.tagger import Tagger
 from hpner.models.verified_point import Unit
 from hpner.ui import controls, state, widgets
-from hpner.ui.review import listing, text_choice
+from hpner.ui.review import earlier, listing, text_choice
 from hpner.workspace import review_starts
 
 _PERCENTS = (1.0, 99.99)
@@ -53,7 +53,10 @@ def show() -> None:
         confidence = _CONFIDENCE.box("Confidence (%)", step=1.0, help=_ABOUT_CONFIDENCE)
     row[5].selectbox("Promise it for", _PER.options, help=_ABOUT_PER, **_PER.bound())
     precisions = _precisions(types, percent)
-    settings = _with_costs(tagger, settings)
+    is_pin = _MODEL.value != tagger.name
+    if not is_pin:
+        settings = earlier.offer_settings(tagger) or _with_costs(tagger, settings)
+    earlier.ask_for_text()
     text_choice.show()
     if not types:
         st.info("Choose a type above.")
@@ -68,30 +71,38 @@ def show() -> None:
             _start(tagger, settings, aim)
 
 
-def hand_over(model: str, precisions: Mapping[str, float], files: Sequence[UploadedFile]) -> None:
-    """Go to this form from Export, with its model or pin, its precisions and its uploads."""
-    _fill(model, precisions)
+def hand_over(
+    model: str, precisions: Mapping[str, float], confidence: float, files: Sequence[UploadedFile]
+) -> None:
+    """Go to this form from Export, with its model or pin, its aim and its uploads."""
+    _fill(model, precisions, confidence)
+    earlier.forget()
     _AT_COSTS.set(True)
-    text_choice.take(files)
+    text_choice.start_with(files)
     st.switch_page("pages/review.py")
 
 
-def like(review: Review) -> None:
+def like(name: str, review: Review) -> None:
     """Return to this form, filled in as for an earlier review."""
     assert review.plan
     aim = review.plan.aim
-    _fill(review.tagger, aim.precisions)
+    _fill(review.tagger, aim.precisions, aim.confidence)
+    earlier.choose(name)
+    _AT_COSTS.set(False)
+    if text_choice.name() != review.text:
+        text_choice.clear()
     _MARKS.set(min(aim.marks, _MARKS.limits[1]))
     _PER.set(next(label for label, unit in _UNITS.items() if unit == aim.per))
 
 
-def _fill(model: str, precisions: Mapping[str, float]) -> None:
+def _fill(model: str, precisions: Mapping[str, float], confidence: float) -> None:
     percents = {type_: round(100 * value, 4) for type_, value in precisions.items()}
     usual = next(iter(percents.values()))
     own = {type_: percent for type_, percent in percents.items() if percent != usual}
     _MODEL.set(model)
     controls.Names(_TYPES, list(percents)).set(list(percents))
     _PRECISION.set(usual)
+    _CONFIDENCE.set(round(100 * confidence, 4))
     _OWN_PRECISIONS.set(own)
     _SHOWS_OWN.set(bool(own))
     listing.open_review("")
@@ -144,9 +155,9 @@ def _precisions(types: Sequence[str], usual: float) -> dict[str, float]:
 
 
 def _with_costs(tagger: Tagger, settings: Settings) -> Settings:
-    """Offer Trade-off's costs and O bias, if they are set and this is no pin or export."""
+    """Offer Trade-off's costs and O bias, if they are set and this is no export."""
     moved = tagger.settings_near(replace(state.current().settings, thresholds={}))
-    if _MODEL.value != tagger.name or tagger.point or not moved.moves_decoding:
+    if tagger.point or not moved.moves_decoding:
         return settings
     label = widgets.literal(f"Tag at Trade-off's settings: {' '.join(moved.tag_options)}")
     return moved if st.checkbox(label, **_AT_COSTS.bound()) else settings
@@ -166,5 +177,6 @@ def _start(tagger: Tagger, settings: Settings, aim: Aim) -> None:
         )
     finally:
         bar.empty()
+    earlier.forget()
     listing.open_review(name, tuple(notes))
     st.rerun()

@@ -34,7 +34,10 @@ def show(name: str, review: Review) -> None:
         with widgets.row():
             about = "On the same text, the marks that you have made are taken over."
             st.button(
-                "Start a review with another aim", help=about, on_click=form.like, args=(review,)
+                "Start a review with another aim",
+                help=about,
+                on_click=form.like,
+                args=(name, review),
             )
             _download_marks(name, review)
         return

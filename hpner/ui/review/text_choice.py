@@ -13,7 +13,7 @@ from hpner.evaluation.verifying.texts import Texts, called, inputs_under
 from hpner.system import locations
 from hpner.system.errors import InputError, in_words
 from hpner.ui import controls, widgets
-from hpner.workspace import uploads
+from hpner.workspace import review_uploads, uploaded_texts
 
 _PATH = controls.Text("review_path", "")
 _SHOWS_READING, _IS_RAW = controls.Flag("review_reading"), controls.Flag("review_raw")
@@ -33,14 +33,14 @@ def show() -> None:
             max_upload_size=_MOST_MEGABYTES,
             help=_ABOUT_FILES,
             key=_UPLOADER,
-            on_change=lambda: take(st.session_state[_UPLOADER]),
+            on_change=lambda: _take(st.session_state[_UPLOADER]),
         )
         sent = st.session_state.get(_SENT)
         if sent and not in_the_box:
             with widgets.row():
-                names = in_words([file.name for file in sent])
+                names = in_words(_upload_names())
                 st.caption(widgets.literal(f"Your last upload: {names}"))
-                st.button("Remove it", on_click=take, args=((),), type="tertiary")
+                st.button("Remove it", on_click=_take, args=((),), type="tertiary")
     label = "Or a folder or a file on this machine"
     with right:
         st.text_input(label, placeholder="~/reports", **_PATH.bound())
@@ -53,26 +53,54 @@ def show() -> None:
             st.checkbox("Every file is raw text", **_IS_RAW.bound())
 
 
-def take(files: Sequence[UploadedFile]) -> None:
-    """Keep some uploads, which the box forgets at a visit to another page."""
-    st.session_state[_SENT] = list(files)
+def start_with(files: Sequence[UploadedFile]) -> None:
+    """Put uploads from another page in the place of any text that was chosen here."""
+    if files:
+        clear()
+        _take(files)
+
+
+def clear() -> None:
+    """Forget the text, and how it was to be read."""
+    _take(())
+    for control in (_PATH, _ENCODING, _KEYS):
+        control.set("")
+    _IS_RAW.set(False)
+
+
+def name() -> str:
+    """Give the name that a review of the chosen text would know it by."""
+    typed = _typed_path()
+    paths = [Path(each) for each in _upload_names()]
+    if typed:
+        paths.append(locations.user_path(typed).absolute())
+    return called(paths) if paths else ""
 
 
 def read(say: Callable[[str], object]) -> Texts:
     """Read the uploads, or what is at the path."""
     sent = st.session_state.get(_SENT)
-    typed = _PATH.value.strip().strip("\"'")
+    typed = _typed_path()
     if bool(sent) == bool(typed):
         advice = "not both" if sent else "for the text to review"
         raise InputError(f"Upload files or name a folder, {advice}.")
     options = ReadOptions(_ENCODING.value.strip() or None, keys=_KEYS.value.strip() or None)
     reader = InputReader(replace(options, hear=lambda note: say(str(note))), _IS_RAW.value)
-    if not sent:
-        paths = [locations.user_path(typed).absolute()]
-        return Texts.read(called(paths), inputs_under(paths, say), reader)
-    staged = uploads.Staged([(file.name, file.getvalue()) for file in sent])
-    inputs = [
-        replace(each, name=each.path.relative_to(staged.folder).as_posix())
-        for each in inputs_under(sorted(staged.folder.iterdir()), say)
-    ]
-    return Texts.read(called([Path(file.name) for file in sent]), inputs, reader)
+    if sent:
+        contents = [(file.name, file.getvalue()) for file in sent]
+        return review_uploads.read(name(), contents, reader, say)
+    paths = [locations.user_path(typed).absolute()]
+    return Texts.read(name(), inputs_under(paths, say), reader)
+
+
+def _take(files: Sequence[UploadedFile]) -> None:
+    """Keep some uploads, which the box forgets at a visit to another page."""
+    st.session_state[_SENT] = list(files)
+
+
+def _upload_names() -> list[str]:
+    return uploaded_texts.told_apart([file.name for file in st.session_state.get(_SENT, ())])
+
+
+def _typed_path() -> str:
+    return _PATH.value.strip().strip("\"'")
