@@ -90,7 +90,9 @@ def test_another_aim_starts_from_the_earlier_confidence_settings_and_text(tmp_pa
 
     app = opened("review", review=name, review_path="other", o_bias="2", review_at_costs="1")
     press(app, "another aim")
-    assert "Give news again" in app.info[0].value and not text_box(app, "Or a folder").value
+    assert (
+        "give its text again: news" in app.info[0].value and not text_box(app, "Or a folder").value
+    )
     text_box(app, "Or a folder").set_value(folder).run()
     next(box for box in app.number_input if box.label == "Marks").set_value(8).run()
     press(app, "start the review")

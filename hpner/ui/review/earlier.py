@@ -42,8 +42,8 @@ def ask_for_text() -> None:
     """Say which text to give again, unless the form has it."""
     review = _review()
     if review and text_choice.name() != review.text:
-        ask = f"Give {review.text} again, to take over the marks of the review {_NAME.value}."
-        st.info(widgets.literal(f"{ask} A review does not keep its files."))
+        ask = f"To take over the marks of the review {_NAME.value}, give its text again"
+        st.info(widgets.literal(f"A review does not keep its files. {ask}: {review.text}"))
 
 
 def _review() -> Review | None:

@@ -56,7 +56,6 @@ def show() -> None:
     is_pin = _MODEL.value != tagger.name
     if not is_pin:
         settings = earlier.offer_settings(tagger) or _with_costs(tagger, settings)
-    earlier.ask_for_text()
     text_choice.show()
     if not types:
         st.info("Choose a type above.")
@@ -66,6 +65,7 @@ def show() -> None:
         is_pressed = st.button("Tag it, and start the review", type="primary")
         prospect = about_large_collections(aim)
         (st.caption if prospect.is_within_reach else st.warning)(prospect.words)
+    earlier.ask_for_text()  # below the button, which must not move when this goes
     if is_pressed:
         with widgets.explained():
             _start(tagger, settings, aim)
