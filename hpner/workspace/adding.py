@@ -137,7 +137,6 @@ def paired(path: Path, options: ReadOptions, splits: Mapping[str, Split]) -> tup
 
 def add_predictions(name: str, corpus: str, split: Split, mentions: MentionTable) -> None:
     """Add predictions for a split. They join any that the name holds for other splits."""
-    check_predictions_name(name, split)
     with names.one_at_a_time():
         check_predictions_name(name, split)
         known = catalog.predictions()

@@ -107,7 +107,7 @@ def test_a_hub_models_logits_are_kept_until_its_weights_change(write, tmp_path, 
         return model.read(split.sentences).mentions(o_bias=-5).score.tolist()
 
     first = scores()
-    monkeypatch.setattr(HuggingFaceModel, "_load_classifier", lambda _: pytest.fail("loaded"))
+    monkeypatch.setattr(HuggingFaceModel, "_load_classifier", lambda *_: pytest.fail("loaded"))
     assert first and scores() == first
     (folder / "model.safetensors").write_bytes(b"retrained")
     with pytest.raises(pytest.fail.Exception, match="loaded"):
