@@ -33,4 +33,4 @@ if first_view.put_off:
     st.rerun()
 fine_tuning.follow_awaited()
 pins.table(view)
-view.warm_up(selection)
+live.warm_up()

@@ -104,7 +104,7 @@ class Decoder:
         Scores take most of the time, so `scored` can name the only types that need them.
         """
         narrowed = None
-        if costs and costs.target in self._types and scored is not None:
+        if costs and costs.target in self._types and scored:
             narrowed = self._narrowed_for(_Drag(costs.target, o_bias, frozenset(scored)))
         if not narrowed:
             return self._decode(costs, o_bias, scored, scoring)
@@ -179,9 +179,9 @@ class Decoder:
             return None
         sentences = np.flatnonzero(can_change)
         reading = self._reading.of_sentences(sentences, drag.target)
-        if drag.scored and self._shifts:  # with none, a pool will soon ask for the whole's scores
-            self._shifts.cache_clear()
-            self.lattice.cache_clear()
+        assert self._shifts
+        self._shifts.cache_clear()  # the whole text's are large, and the drag needs them no more
+        self.lattice.cache_clear()
         decoder = Decoder(reading, self._structure, self._types, self._scoring)
         return _Narrowed(decoder, sentences, neutral.where(~can_change[neutral.sentence]))
 

@@ -16,6 +16,7 @@ from hpner.corpus.splits import Corpus
 from hpner.decoding.costs import Costs
 from hpner.decoding.decodes import Decodes
 from hpner.evaluation import promise_forecast
+from hpner.evaluation.dragged_mentions import DraggedMentions
 from hpner.evaluation.measures.counts import Counts, count
 from hpner.evaluation.measures.findings import judge
 from hpner.evaluation.measures.pairing import Labelled
@@ -28,6 +29,7 @@ from hpner.models.settings import Settings
 from hpner.models.tagger import Tagger
 from hpner.system import cache
 from hpner.system.errors import EXPLAINED
+from hpner.system.memory import give_back_freed
 from hpner.text.digests import Text
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
@@ -76,7 +78,7 @@ class Evaluator:
         self._decoder = lru_cache(24)(self._read)
         self._warmed = lru_cache(16)(self._warm)
         self._mentions = lru_cache(48)(self._find_mentions)
-        self._dragged_mentions = lru_cache(12)(self._decode)  # apart, or a drag would oust the rest
+        self._dragged = DraggedMentions()
         self._mentions_by_bias = lru_cache(6)(self._decode_at_biases)
         self._learnt_share = lru_cache(64)(_learnt_share)
         self._decoded: set[Path] = set()  # as the cache names them, even where it cannot be written
@@ -84,11 +86,11 @@ class Evaluator:
         # These go by a split's whole content.
         self._known_split = lru_cache(_SPLITS_KEPT)(self._admit)
         self._judged = lru_cache(48)(self._judge)
-        self._judged_in_focus = lru_cache(24)(self._judge)
+        self._judged_in_focus = lru_cache(16)(self._judge)
         self._cut = lru_cache(16)(Judged.cut_at)
         self._counts_by_bias = lru_cache(64)(self._count_at_biases)
         self._measured = lru_cache(8)(self._measure)
-        self._promised_recall = lru_cache(24)(promise_forecast.promised_recall)
+        self._promised_recall = lru_cache(16)(promise_forecast.promised_recall)
 
     def splits(self, corpus: Corpus, names: Iterable[str] = ()) -> dict[str, Split]:
         """Give a corpus's splits, by default those to evaluate on. Each is read only once."""
@@ -164,7 +166,7 @@ class Evaluator:
 
     def warm_up(
         self, taggers: Sequence[Tagger], split: Split, settings: Settings, focus: str | None
-    ) -> None:
+    ) -> threading.Thread:
         """Load the models and try some costs, in the background, so that no drag need wait."""
         tried = [settings]
         if focus:
@@ -178,7 +180,9 @@ class Evaluator:
                         text = split.as_read_by(tagger).text
                         self._warmed(tagger.model, text, tuple(dict.fromkeys(near)))
 
-        threading.Thread(target=work, daemon=True).start()
+        thread = threading.Thread(target=work, daemon=True)
+        thread.start()
+        return thread
 
     def _admit(self, split: Split) -> Split:
         """Take a new split in. If an old one must go, so do the results that would keep it."""
@@ -194,7 +198,9 @@ class Evaluator:
 
     def _read(self, model: Model, text: Text) -> Decodes:
         if model.members == (model,):
-            return self._corpus_reader(model, Loading(may_cache=True)).read(text.sentences)
+            decoder = self._corpus_reader(model, Loading(may_cache=True)).read(text.sentences)
+            give_back_freed()
+            return decoder
         decoders = [self._read_once(member, text) for member in model.members]
         return model.joined(decoders, text.sentences)
 
@@ -202,9 +208,14 @@ class Evaluator:
         decoder = self._read_once(model, text)
         return decoder.mentions(decoding.costs, decoding.o_bias, scored=decoding.scored)
 
+    def _dragged_mentions(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
+        key = model.identity, text.digest, decoding
+        return self._dragged.get(key, lambda: self._decode(model, text, decoding))
+
     def _warm(self, model: Model, text: Text, decodings: tuple[_Decoding, ...]) -> None:
         for decoding in decodings:
             self._decode(model, text, decoding)
+        give_back_freed()
 
     def _find_mentions(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
         """Decode a text. The neutral mentions are kept on disk, so a first chart needs no torch."""

@@ -15,13 +15,19 @@ from hpner.text.tokens import Ints, Mask
 Strings = NDArray[np.str_]
 LongStrings = NDArray[np.object_]  # in `Strings`, every row takes the room of the longest
 
+_ROWS_SAMPLED = 200  # they mostly hold every type
 NO_TOKENS = (0, -1)  # the first and last token of an invented string
 
 
 def numbered(types: Strings) -> tuple[Strings, Ints]:
     """Give the distinct types, and each row's number. Sorting all rows would take far longer."""
-    distinct = np.array(sorted(set(types.tolist())), dtype=types.dtype)
-    return distinct, distinct.searchsorted(types)
+    distinct = np.unique(types[:_ROWS_SAMPLED])
+    numbers = distinct.searchsorted(types)
+    unlisted = types[distinct.take(numbers, mode="clip") != types]
+    if len(unlisted):
+        distinct = np.array(sorted({*distinct.tolist(), *unlisted.tolist()}), dtype=types.dtype)
+        numbers = distinct.searchsorted(types)
+    return distinct, numbers
 
 
 @dataclass(frozen=True, eq=False)

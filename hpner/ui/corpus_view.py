@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from threading import Thread
 
 from hpner.corpus.splits import Corpus
 from hpner.evaluation.evaluator import Evaluator
@@ -117,11 +118,11 @@ class CorpusView:
         unset = replace(selection.with_costs(None), thresholds={}, o_bias=0)
         return self.live(unset, selection.type)
 
-    def warm_up(self, selection: Selection) -> None:
+    def warm_up(self, selection: Selection) -> Thread:
         """Get the selected models ready for a drag, in the background."""
         taggers = [self.taggers[n] for n in self.covering(selection.models or (), selection.split)]
         split = self.splits[str(selection.split)]
-        EVALUATOR.warm_up(taggers, split, selection.settings, selection.type_in_view)
+        return EVALUATOR.warm_up(taggers, split, selection.settings, selection.type_in_view)
 
     def promised_recalls(self, selection: Selection) -> dict[str, float]:
         """Estimate what each model's promise would keep. It takes a dev and a test split."""

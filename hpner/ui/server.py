@@ -17,6 +17,7 @@ from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from hpner.system.errors import EXPLAINED
+from hpner.system.memory import share_one_heap
 
 Frame = dict[str, Any]  # all that one move changes: figures, a legend, a table and the address
 Moves = Mapping[str, float]  # the sliders that have been moved, and their values
@@ -25,10 +26,14 @@ Moves = Mapping[str, float]  # the sliders that have been moved, and their value
 class Drawing(Protocol):
     def frame(self, moves: Moves) -> Frame: ...
 
+    def is_ready_for(self, moves: Moves) -> bool:
+        """Say whether a frame can be made without waiting for a model to load."""
+
 
 class _Request(msgspec.Struct):
     channel: str
     moves: dict[str, float]
+    is_ahead: bool = False  # nobody waits for it yet
 
 
 # A channel's name is a secret of its own tab, and it lasts as long as that run of the page.
@@ -67,15 +72,21 @@ async def _answer_moves(socket: WebSocket) -> None:
 
 
 def _frame_for(text: str) -> Frame | None:
-    """Make the frame that is asked for, or give None if its page has run again since."""
+    """Make the frame that is asked for, or give None if its page has run again since.
+
+    One that is asked for ahead gets None too, while it would hold up those that are wanted.
+    """
     request = msgspec.json.decode(text, type=_Request)
     drawing = CHANNELS.get(request.channel)
-    return drawing.frame(request.moves) if drawing else None
+    if not drawing or (request.is_ahead and not drawing.is_ready_for(request.moves)):
+        return None
+    return drawing.frame(request.moves)
 
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Open the browser, as streamlit does for an app that has no routes of its own."""
+    """Start up. Streamlit opens the browser only for an app that has no routes of its own."""
+    share_one_heap()
     if not st.get_option("server.headless"):
         address = f"http://localhost:{st.get_option('server.port')}"
         # Not here, since a browser in a terminal would hold the server up.

@@ -9,7 +9,7 @@ from hpner.evaluation.measures.counts import count, percent
 from hpner.models import catalog
 from hpner.models.settings import Settings
 from hpner.system import locations
-from tests.browser.driver import point_at, slider, wait_for_charts
+from tests.browser.driver import PATIENCE_MS, point_at, slider, wait_for_charts
 from tests.evaluating import evaluate, splits
 
 RECORD_FRAMES = """name => {
@@ -88,25 +88,26 @@ def test_every_frame_of_a_quick_drag_is_true_at_the_value_in_its_box(page, serve
         assert legend == true_legend(Settings({"ORG": 0.5}, Costs("ORG", cost))), cost
 
 
-def test_the_next_steps_are_sent_while_a_slider_rests_and_a_key_then_asks_for_none(page, server):
-    asked = []
+def test_the_main_sliders_frames_are_sent_ahead_and_a_drag_then_asks_for_none(page, server):
+    sent, answered = [], []
 
     def listen(socket):
         if socket.url.endswith("/hpner/frames"):
-            socket.on("framesent", lambda text: asked.append(json.loads(text)["moves"]["cost"]))
+            socket.on("framesent", lambda text: sent.append(json.loads(text)))
+            socket.on("framereceived", lambda text: text != "null" and answered.append(sent[-1]))
 
     page.on("websocket", listen)
     visit(page, f"{server.url}/?model=ssvm&cost=3")
-    slider(page, "Cost of a false").focus()
-    for _ in range(600):
-        if len(asked) > 7:
+    for _ in range(PATIENCE_MS // 500):
+        if {"cost": 8} in [request["moves"] for request in answered]:
             break
-        slider(page, "Cost of a false").dispatch_event("pointerenter")
-        page.wait_for_timeout(1_000)
-    assert set(asked[:7]) == {2.85, 2.9, 2.95, 3, 3.05, 3.1, 3.15}
-    page.keyboard.press("ArrowRight")
-    page.keyboard.press("ArrowRight")
-    expect(page).to_have_url(re.compile(r"cost=3\.1(&|$)"))
-    expected = true_legend(Settings(costs=Costs("ORG", 3.1)))
+        slider(page, "Threshold").dispatch_event("pointerenter")  # a sign of the user
+        page.wait_for_timeout(500)
+    assert {"threshold": 0.995} in [request["moves"] for request in answered]
+    point_at(page, "Cost of a false", 0.503)
+    page.mouse.down()
+    page.mouse.up()
+    expect(page).to_have_url(re.compile(r"cost=4\.5(&|$)"))
+    expected = true_legend(Settings(costs=Costs("ORG", 4.5)))
     expect(page.locator(".hpner-legend")).to_have_text(expected)
-    assert asked.count(3.05) == asked.count(3.1) == 1
+    assert all(request["is_ahead"] for request in sent)

@@ -75,7 +75,7 @@ def test_no_setting_leaves_a_trace_on_the_next(network, sample_dev):
 
 
 @pytest.mark.parametrize("model", ["ssvm", "semi-ssvm", "distilled"])
-@pytest.mark.parametrize("scored", [["ORG"], ["ORG", "LOC"], []])
+@pytest.mark.parametrize("scored", [["ORG"], ["ORG", "LOC"]])
 def test_a_drag_decodes_fewer_sentences_and_gives_the_mentions_of_a_whole_decode(
     model, scored, sample_dev, monkeypatch
 ):

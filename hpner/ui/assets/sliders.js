@@ -2,6 +2,8 @@
 // the moves when a slider is let go, or has rested.
 
 const REST_MS = 500;
+const MAIN_SLIDERS = ["threshold", "cost"]; // whose frames are fetched before they are touched
+const KEY_STEPS_AHEAD = 20;
 
 export default function ({ data: bytes, parentElement, setStateValue }) {
   const data = JSON.parse(new TextDecoder().decode(bytes));
@@ -23,6 +25,7 @@ export default function ({ data: bytes, parentElement, setStateValue }) {
     panel.frames.forget();
     showFrame(panel, data.frame, {});
     window.hpnerAddress?.set(data.frame.query);
+    lookAhead(panel);
   } else if (!panel.frames.isClosed) {
     panel.frames.want(panel.moves);
   } else if (data.answers === panel.reportId) {
@@ -93,7 +96,7 @@ function newRow(panel, slider) {
   const [label, box, range, note] = root.children;
   const toPosition = slider.logarithmic ? Math.log10 : Number;
   const toValue = slider.logarithmic ? (at) => Number((10 ** at).toPrecision(2)) : Number;
-  const row = { label, box, range, note, toPosition, toValue };
+  const row = { label, box, range, note, toPosition, toValue, pointerStep: slider.pointer_step };
   const [low, high] = slider.limits;
   label.htmlFor = range.id = `hpner-${slider.field}`;
   range.setAttribute("aria-describedby", (note.id = `${range.id}-note`));
@@ -106,23 +109,29 @@ function newRow(panel, slider) {
 
 function listenToRange(panel, row, field) {
   const { range } = row;
-  const lookAhead = () => {
-    if (!range.disabled) panel.frames.lookAhead(panel.moves, field, nearestSteps(row));
+  const attend = (attended) => {
+    panel.attended = attended;
+    lookAhead(panel);
   };
-  range.onpointerenter = range.onfocus = lookAhead;
-  range.onpointerleave = () => panel.frames.stopLookingAhead();
+  range.onpointerenter = range.onfocus = () => attend(field);
+  range.onpointerleave = () => attend(null);
+  // The pointer takes round values, which are about as fine as its pixels, and fewer to fetch.
+  let isPointerDown = false;
+  range.onpointerdown = () => (isPointerDown = true);
+  range.onpointerup = range.onpointercancel = () => (isPointerDown = false);
   range.oninput = () => {
+    if (isPointerDown) range.value = nearestPlaces(range, row.pointerStep)[0];
+    if (row.value === row.toValue(range.value)) return;
     row.value = range.ariaValueText = row.toValue(range.value);
     move(panel, field, row.value);
-    lookAhead();
+    attend(field);
   };
 
   let isKeyDown = false; // a key that is held makes a change at each repeat
   range.onkeydown = () => (isKeyDown = true);
   range.onchange = () => isKeyDown || report(panel);
-  range.onkeyup = range.onblur = (event) => {
+  range.onkeyup = range.onblur = () => {
     isKeyDown = false;
-    if (event.type === "blur") panel.frames.stopLookingAhead();
     report(panel);
   };
 }
@@ -146,11 +155,24 @@ function listenToBox(panel, row, { field, limits: [low, high], percent }) {
   };
 }
 
-function nearestSteps({ range, toValue }) {
-  const [low, high, step, now] = [range.min, range.max, range.step, range.value].map(Number);
+// The slider that the user attends to comes first.
+function lookAhead(panel) {
+  const fields = new Set([panel.attended, ...MAIN_SLIDERS].filter(Boolean));
+  const steps = [...fields].flatMap((field) => {
+    const { range, pointerStep, toValue } = panel.rows[field];
+    if (range.disabled) return [];
+    const byKey = range.matches(":focus-visible") ? nearestPlaces(range, Number(range.step)) : [];
+    const places = [...byKey.slice(0, KEY_STEPS_AHEAD), ...nearestPlaces(range, pointerStep)];
+    return places.map((place) => [field, toValue(place)]);
+  });
+  panel.frames.lookAhead(panel.moves, steps);
+}
+
+function nearestPlaces(range, step) {
+  const [low, high, now] = [range.min, range.max, range.value].map(Number);
   const count = Math.round((high - low) / step) + 1;
   const places = Array.from({ length: count }, (_, i) => Number((low + i * step).toFixed(6)));
-  return places.sort((a, b) => Math.abs(a - now) - Math.abs(b - now)).map((at) => toValue(at));
+  return places.sort((a, b) => Math.abs(a - now) - Math.abs(b - now));
 }
 
 function describe(row, slider) {

@@ -5,6 +5,7 @@ to a fragment whose only element is the sliders, and that changes the selection.
 """
 
 import secrets
+from threading import Thread
 
 import pandas as pd
 import streamlit as st
@@ -30,7 +31,9 @@ class Live:
         self._type = selection.type_in_view
         self._before_moves = selection
         self._drawn: Selection | None = None
-        self.neutral = view.neutral(selection)
+        self._warming: Thread | None = None
+        self._has_decoded = False
+        self._neutral = view.neutral(selection)
         view.promised_recalls(selection)  # it may have to read dev, which needs the page's spinner
         self._pinned = view.pinned(selection.split)
         self._channel = secrets.token_hex()
@@ -61,7 +64,19 @@ class Live:
 
     def frame(self, moves: Moves) -> Frame:
         """Make the frame after some moves. It runs outside any page, and changes nothing."""
-        return self._frame_at(sliders.moved(self._view, self._before_moves, moves))
+        frame = self._frame_at(sliders.moved(self._view, self._before_moves, moves))
+        self._has_decoded |= sliders.need_decoding(moves)
+        return frame
+
+    def warm_up(self) -> None:
+        self._warming = self._view.warm_up(self._before_moves)
+
+    def is_ready_for(self, moves: Moves) -> bool:
+        """Say whether the models that these moves need are loaded. A slow one waits to be asked."""
+        if self._has_decoded or not sliders.need_decoding(moves):
+            return True
+        is_any_slow = any(outcome.tagger.abilities.is_slow for outcome in self._neutral)
+        return not (is_any_slow or self._warming is None or self._warming.is_alive())
 
     def _frame_at(self, selection: Selection) -> Frame:
         type_, wanted, palette = self._type, selection.wanted, self._view.palette
@@ -69,7 +84,7 @@ class Live:
         promised = self._view.promised_recalls(selection)
         figures = [
             curves.precision_recall(
-                outcomes, type_, wanted, palette, neutral=self.neutral, pins=self._pinned
+                outcomes, type_, wanted, palette, neutral=self._neutral, pins=self._pinned
             ),
             bars.recall_by_length(outcomes, type_, palette),
             bars.error_kinds(outcomes, type_, palette),

@@ -16,13 +16,14 @@ from hpner.ui.server import Frame, Moves, encoded
 
 _KEY = "sliders"
 _COST_FIELDS = ("cost", "other_cost", "missed_cost")
-_BOXES = {  # the name of the number box beside each slider, their limits, and their step
-    "precision": ("Exact percentage", PRECISION_RANGE, 0.1),
-    "threshold": ("Lowest score kept", THRESHOLD_RANGE, 0.001),
-    "cost": ("Exact target cost", TARGET_COST_RANGE, 0.05),
-    "other_cost": ("Exact other cost", OTHER_COST_RANGE, 0.05),
-    "missed_cost": ("Exact missed cost", MISSED_COST_RANGE, 0.05),
-    "o_bias": ("Exact bias", O_BIAS_RANGE, 0.05),
+# The name of the number box beside each slider, their limits, a key's step and the pointer's.
+_BOXES = {
+    "precision": ("Exact percentage", PRECISION_RANGE, 0.1, 0.5),
+    "threshold": ("Lowest score kept", THRESHOLD_RANGE, 0.001, 0.005),
+    "cost": ("Exact target cost", TARGET_COST_RANGE, 0.05, 0.1),
+    "other_cost": ("Exact other cost", OTHER_COST_RANGE, 0.05, 0.05),
+    "missed_cost": ("Exact missed cost", MISSED_COST_RANGE, 0.05, 0.1),
+    "o_bias": ("Exact bias", O_BIAS_RANGE, 0.05, 0.1),
 }
 _HELP = {
     "precision": "Moves the dashed line. The table gives each model's most recall at or above it.",
@@ -37,7 +38,7 @@ _HELP = {
 
 @dataclass(frozen=True)
 class Slider:
-    """A slider as `sliders.js` draws it. `step` is in decades if it is logarithmic."""
+    """A slider as `sliders.js` draws it. Its steps are in decades if it is logarithmic."""
 
     field: str
     label: str
@@ -46,6 +47,7 @@ class Slider:
     value: float
     limits: tuple[float, float]
     step: float
+    pointer_step: float
     logarithmic: bool = False
     percent: bool = False
     disabled: bool = False
@@ -81,6 +83,10 @@ def moved(view: CorpusView, selection: Selection, moves: Moves) -> Selection:
     return replace(selection, o_bias=values.get("o_bias", selection.o_bias), page=1)
 
 
+def need_decoding(moves: Moves) -> bool:
+    return any(field in moves for field in (*_COST_FIELDS, "o_bias"))
+
+
 def sliders(view: CorpusView, selection: Selection) -> list[Slider]:
     return [
         _slider("precision", "Precision wanted (%)", selection.precision, percent=True),
@@ -96,8 +102,8 @@ def _report() -> dict[str, Any]:
 
 
 def _slider(field: str, label: str, value: float, **look: Any) -> Slider:
-    box, limits, step = _BOXES[field]
-    return Slider(field, label, box, _HELP[field], value, limits, step, **look)
+    box, limits, step, pointer_step = _BOXES[field]
+    return Slider(field, label, box, _HELP[field], value, limits, step, pointer_step, **look)
 
 
 def _threshold_slider(view: CorpusView, selection: Selection) -> Slider:
