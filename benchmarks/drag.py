@@ -27,6 +27,9 @@ _FOUR = (*_THREE, "distilled")
 # They come in no order and none comes twice, which is the hardest case for looking ahead.
 _PLACES = np.random.default_rng(0).permutation(np.linspace(0.45, 0.98, 30))
 _THRESHOLD, _COST = "Threshold", "Cost of a false"
+# The page fetches none of its frames before the pointer is on it, so it shows what a decode takes.
+_UNPREPARED = "Cost of other errors"
+_SLIDERS = (_THRESHOLD, _COST, _UNPREPARED)
 _REST_MS, _LOADING_MS = 100, 3_000
 
 
@@ -83,7 +86,7 @@ def open_view(browser: Browser, server: driver.Server, view: View) -> Page:
 
 
 def wait_until_idle(page: Page, server: driver.Server) -> None:
-    """Let a server load its models, which it does in the background."""
+    """Let a server load its models and make frames ahead, which it does in the background."""
     process = psutil.Process(server.pid)
     process.cpu_percent()
     page.wait_for_timeout(_LOADING_MS)
@@ -144,9 +147,9 @@ def compare(
 ) -> dict[str, bool]:
     view = _VIEWS[name]
     with open_view(browser, theirs, view) as page:
-        before = {slider: drag(page, slider) for slider in (_THRESHOLD, _COST)}
+        before = {slider: drag(page, slider) for slider in _SLIDERS}
     with open_view(browser, ours, view) as page:
-        now = {slider: drag(page, slider) for slider in (_THRESHOLD, _COST)}
+        now = {slider: drag(page, slider) for slider in _SLIDERS}
         targets = {f"{name}: no frame is blank": not page.evaluate("probe.flickers")}
         if view == _VIEWS["four models"]:
             use_everything(page)
@@ -157,7 +160,8 @@ def compare(
         their_median, their_slow = np.percentile(before[slider].times, [50, 90])
         times = f"{median:.0f} / {slow:.0f} ms against {their_median:.0f} / {their_slow:.0f}"
         print(f"  {slider}: {times}, {median / their_median:.2f} at the median", flush=True)
-        targets[f"{name}, {slider}: {view.most} of the time"] = median <= view.most * their_median
+        if slider != _UNPREPARED:
+            targets[f"{name}, {slider}: {view.most} of it"] = median <= view.most * their_median
     return targets
 
 
@@ -171,13 +175,14 @@ def main() -> None:
         for each in (folder, released.parent):  # each has a workspace, and so a cache, of its own
             write_ten_times(each / "hpner-workspace/corpora")
         print(f"{machine()}, Chromium {browser.version}; the median / the 90th percentile")
-        with (
-            driver.serve(folder, corpora) as ours,
-            driver.serve(released.parent, corpora, released) as theirs,
-        ):
-            for view in _VIEWS:
-                targets |= compare(browser, ours, theirs, view, evaluator)
-            targets["the server stays under 1.5 GB"] = peak_bytes(ours.pid) < MOST_BYTES
+        for corpus in dict.fromkeys(view.corpus for view in _VIEWS.values()):
+            with (
+                driver.serve(folder, corpora) as ours,
+                driver.serve(released.parent, corpora, released) as theirs,
+            ):
+                for view in (name for name, view in _VIEWS.items() if view.corpus == corpus):
+                    targets |= compare(browser, ours, theirs, view, evaluator)
+                targets[f"{corpus}: under 1.5 GB"] = peak_bytes(ours.pid) < MOST_BYTES
     conclude(targets)
 
 

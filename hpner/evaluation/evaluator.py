@@ -86,11 +86,11 @@ class Evaluator:
         # These go by a split's whole content.
         self._known_split = lru_cache(_SPLITS_KEPT)(self._admit)
         self._judged = lru_cache(48)(self._judge)
-        self._judged_in_focus = lru_cache(16)(self._judge)
+        self._judged_in_focus = lru_cache(12)(self._judge)
         self._cut = lru_cache(16)(Judged.cut_at)
         self._counts_by_bias = lru_cache(64)(self._count_at_biases)
         self._measured = lru_cache(8)(self._measure)
-        self._promised_recall = lru_cache(16)(promise_forecast.promised_recall)
+        self._promised_recall = lru_cache(12)(promise_forecast.promised_recall)
 
     def splits(self, corpus: Corpus, names: Iterable[str] = ()) -> dict[str, Split]:
         """Give a corpus's splits, by default those to evaluate on. Each is read only once."""
@@ -244,7 +244,8 @@ class Evaluator:
                 holds_it[table.sentence[table.type == focus]] = True
             mentions = mentions.where(holds_it[mentions.sentence])
             gold = gold.where(holds_it[gold.sentence])
-        return Judged(mentions, gold, split.document, self._cut)
+        # A frame asks for each threshold once, so a focus keeps none.
+        return Judged(mentions, gold, split.document, Judged.cut_at if focus else self._cut)
 
     def _count_at_biases(
         self, model: Model, split: Split, read: SplitAsRead, costs: Costs | None, type_: str | None

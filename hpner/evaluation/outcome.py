@@ -19,7 +19,7 @@ Thresholds = tuple[tuple[str, float], ...]
 class Judged:
     """Some mentions, judged against some gold. `document` is each sentence's.
 
-    `cut` is the Evaluator's cache of `cut_at`.
+    `cut` is `cut_at`, or the Evaluator's cache of it.
     """
 
     def __init__(

@@ -13,7 +13,7 @@ def share_one_heap() -> None:
     if _GLIBC:
         _GLIBC.mallopt(_ARENA_MAX, 1)
         _GLIBC.mallopt(_MMAP_THRESHOLD, 2**22)  # a larger array is given back when it is freed
-        _GLIBC.mallopt(_TRIM_THRESHOLD, 2**26)  # and smaller ones use the same pages again
+        _GLIBC.mallopt(_TRIM_THRESHOLD, 2**25)  # and smaller ones use the same pages again
 
 
 def give_back_freed() -> None:
