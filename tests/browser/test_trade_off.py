@@ -89,21 +89,24 @@ def test_every_frame_of_a_quick_drag_is_true_at_the_value_in_its_box(page, serve
 
 
 def test_the_main_sliders_frames_are_sent_ahead_and_a_drag_then_asks_for_none(page, server):
-    sent, answered = [], []
+    sent, received = [], []
 
     def listen(socket):
         if socket.url.endswith("/hpner/frames"):
             socket.on("framesent", lambda text: sent.append(json.loads(text)))
-            socket.on("framereceived", lambda text: text != "null" and answered.append(sent[-1]))
+            socket.on("framereceived", lambda text: received.append(text != "null"))
+
+    def fetched():
+        return [request["moves"] for request, is_in in zip(sent, received, strict=False) if is_in]
 
     page.on("websocket", listen)
     visit(page, f"{server.url}/?model=ssvm&cost=3")
     for _ in range(PATIENCE_MS // 500):
-        if {"cost": 8} in [request["moves"] for request in answered]:
+        if {"cost": 8} in fetched():
             break
         slider(page, "Threshold").dispatch_event("pointerenter")  # a sign of the user
         page.wait_for_timeout(500)
-    assert {"threshold": 0.995} in [request["moves"] for request in answered]
+    assert {"threshold": 0.995} in fetched()
     point_at(page, "Cost of a false", 0.503)
     page.mouse.down()
     page.mouse.up()
