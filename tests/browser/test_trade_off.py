@@ -101,11 +101,12 @@ def test_the_main_sliders_frames_are_sent_ahead_and_a_drag_then_asks_for_none(pa
 
     page.on("websocket", listen)
     visit(page, f"{server.url}/?model=ssvm&cost=3")
-    for _ in range(PATIENCE_MS // 500):
+    for waits in range(PATIENCE_MS // 200):
         if {"cost": 8} in fetched():
             break
-        slider(page, "Threshold").dispatch_event("pointerenter")  # a sign of the user
-        page.wait_for_timeout(500)
+        if waits % 100 == 99:  # a sign of the user, without which a slow machine would stop
+            slider(page, "Threshold").dispatch_event("pointerenter")
+        page.wait_for_timeout(200)
     assert {"threshold": 0.995} in fetched()
     point_at(page, "Cost of a false", 0.503)
     page.mouse.down()
