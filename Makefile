@@ -17,8 +17,9 @@ BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag clicks start dist
 run: .venv/.installed
 	$(BIN)/streamlit run app.py
 
+# Three even on two cores, since the browser tests spend much of their time waiting.
 test: .venv/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
