@@ -34,7 +34,7 @@ from hpner.ui.trade_off import fine_tuning, live, pins
 dev = EVALUATOR.splits(Corpus.open(locations.SAMPLE_CORPUS))["dev"]
 tagger = catalog.at_hand().taggers["distilled"]
 found = EVALUATOR.evaluate("", tagger, dev, Settings({"ORG": 0.5}), "ORG").decoded.mentions
-print((found.type == "ORG").sum(), {"torch", "numba"} & set(sys.modules))
+print((found.type == "ORG").sum(), {"torch", "numba", "scipy.stats"} & set(sys.modules))
 """
 COLUMNS = "Anna B-PER\nBerg I-PER\nflew O\nto O\nOslo B-LOC\n. O\n"
 RAW_TEXT = '{"text": "Anna Berg flew to Oslo.", "spans": [[0, 9, "PER"], [18, 22, "LOC"]]}\n'

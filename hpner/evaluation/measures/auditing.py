@@ -2,13 +2,13 @@
 
 from bisect import bisect_left
 
-from scipy.stats import hypergeom
-
 
 def precision_interval(
     right: int, marked: int, total: int, confidence: float
 ) -> tuple[float, float]:
     """Give the exact interval for a sample without replacement, however the errors cluster."""
+    from scipy.stats import hypergeom  # slow to load, and only a stored audit needs it
+
     tail = (1 - confidence) / 2
     possible = range(right, total - (marked - right) + 1)  # counts of right mentions among all
 
