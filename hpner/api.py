@@ -86,7 +86,7 @@ def tune(
     """Give what `hpner tune` prints. With `out`, export a tagger, or fail if none is promised."""
     from hpner.evaluation import tune_files
 
-    only = [type] if isinstance(type, str) else list(type or ())
+    only = _listed(type)
     costs = costs_for(cost, other_cost, missed_cost)
     path = corpus_path(labelled)
     request = tune_files.Request(
@@ -132,7 +132,7 @@ def verify(
     if isinstance(model, Tagger) and types:
         raise InputError("a loaded tagger keeps its types; give `types` to hpner.load")
     tagger = model if isinstance(model, Tagger) else catalog.locate(model, types)
-    only = [type] if isinstance(type, str) else list(type or ())
+    only = _listed(type)
     aim = aim_for(tagger, precision, only, marks, confidence, per)
     settings = tagger.settings_for(None, costs_for(cost, other_cost, missed_cost), o_bias)
     folder = None if out is None else user_path(out)
@@ -172,3 +172,7 @@ def _warn(message: str | None, stacklevel: int) -> None:
 
 def _reading(**options: Any) -> ReadOptions:
     return ReadOptions(**options, hear=lambda note: _warn(str(note), stacklevel=4))
+
+
+def _listed(types: str | Sequence[str]) -> list[str]:
+    return [types] if isinstance(types, str) else list(types or ())

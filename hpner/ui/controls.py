@@ -23,6 +23,7 @@ from hpner.system.errors import check_range
 from hpner.ui import selection, state, widgets
 
 Value = TypeVar("Value")
+Numeric = TypeVar("Numeric", bound=float)
 
 
 class Control(ABC, Generic[Value]):
@@ -139,12 +140,20 @@ class Names(Control[tuple[str, ...]]):
         return value or [""]
 
 
-class Whole(Control[int]):
-    """A whole number within limits."""
+class _Limited(Control[Numeric]):
+    """A number within limits. Its kinds say how it is read and written."""
 
-    def __init__(self, name: str, default: int, limits: tuple[int, int]) -> None:
+    def __init__(self, name: str, default: Numeric, limits: tuple[Numeric, Numeric]) -> None:
         super().__init__(name, default)
         self.limits = limits
+
+    def _checked(self, number: Numeric) -> Numeric:
+        check_range(self.name, number, self.limits)
+        return number
+
+
+class Whole(_Limited[int]):
+    """A whole number within limits."""
 
     def box(self, label: str, **look: Any) -> int:
         """Show a box for the number, and give the number."""
@@ -152,41 +161,24 @@ class Whole(Control[int]):
         return self.value
 
     def _read(self, texts: Sequence[str]) -> int:
-        number = int(texts[-1])
-        check_range(self.name, number, self.limits)
-        return number
+        return self._checked(int(texts[-1]))
 
     def _write(self, value: int) -> Sequence[str]:
         return [str(value)]
 
 
-class Number(Control[float]):
-    """A number within limits."""
-
-    def __init__(self, name: str, default: float, limits: tuple[float, float]) -> None:
-        super().__init__(name, default)
-        self.limits = limits
-
-    def box(self, label: str, **look: Any) -> float:
-        """Show a box for the number, and give the number."""
-        state.number_box(label, self.name, self.value, self.limits, self.set, **look)
-        return self.value
-
-    def _read(self, texts: Sequence[str]) -> float:
-        number = float(texts[-1])
-        check_range(self.name, number, self.limits)
-        return number
-
-    def _write(self, value: float) -> Sequence[str]:
-        return [f"{value:.15g}"]
-
-
-class Percent(Number):
+class Percent(_Limited[float]):
     """A percentage. In its box, a typed 0.95 means 95."""
 
     def box(self, label: str, **look: Any) -> float:
         state.percent_box(label, self.name, self.value, self.limits, self.set, **look)
         return self.value
+
+    def _read(self, texts: Sequence[str]) -> float:
+        return self._checked(float(texts[-1]))
+
+    def _write(self, value: float) -> Sequence[str]:
+        return [f"{value:.15g}"]
 
 
 class PercentByType(Control[Mapping[str, float]]):

@@ -11,11 +11,14 @@ from hpner.system.errors import InputError, counted, in_words
 from hpner.ui import widgets
 from hpner.ui.corpus_view import EVALUATOR
 from hpner.ui.export.tuning import Tuned
+from hpner.ui.kept_uploads import KeptUploads
 from hpner.ui.review import form
 from hpner.workspace import uploaded_texts
 
 _MOST_TRIED_SENTENCES, _MOST_MEGABYTES, _SENTENCES_SHOWN = 200, 20, 3
-_UPLOADER, _SENT = "text_uploader", "sent_texts"
+_UPLOADS = KeptUploads(
+    "text_uploader", "sent_texts", on_change=lambda: st.session_state.pop(_slot("tagged"), None)
+)
 _PASTED = "pasted text"
 _ABOUT_REVIEW = "You mark a sample of its mentions there, and need no labelled corpus."
 _ABOUT_UNPROMISED = "A dashed mention has no promise. The download says so in its last column."
@@ -40,21 +43,11 @@ def try_it(tuned: Tuned) -> None:
 
 def tag_files(tuned: Tuned) -> None:
     widgets.heading("Tag your files")
-    in_the_box = st.file_uploader(
-        "Raw text, with no labels",
-        accept_multiple_files=True,
-        max_upload_size=_MOST_MEGABYTES,
-        key=_UPLOADER,
-        on_change=_keep_uploads,
-    )
-    sent = st.session_state.get(_SENT)
+    sent = _UPLOADS.files
+    names = [file.name for file in sent]
+    _UPLOADS.box("Raw text, with no labels", names, max_upload_size=_MOST_MEGABYTES)
     if not sent:
         return
-    names = [file.name for file in sent]
-    if not in_the_box:
-        with widgets.row():
-            st.caption(widgets.literal(f"Your last upload: {in_words(names)}"))
-            st.button("Remove it", on_click=_keep_uploads, type="tertiary")
     numbered = [name for name in uploaded_texts.told_apart(names) if name not in names]
     if numbered:
         st.caption(widgets.literal(f"A repeated name gets a number: {in_words(numbered)}"))
@@ -72,8 +65,7 @@ def offer_to_verify(tuned: Tuned) -> None:
     """Offer to go to Review, with this model, its aim and any uploads."""
     if st.button("Verify it on your own text", help=_ABOUT_REVIEW, width="stretch"):
         precisions = {type_: promise.wanted for type_, promise in tuned.point.promises.items()}
-        files = st.session_state.get(_SENT) or []
-        form.hand_over(tuned.name, precisions, tuned.point.confidence, files)
+        form.hand_over(tuned.name, precisions, tuned.point.confidence, _UPLOADS.files)
 
 
 def _pasted(tuned: Tuned, text: str) -> dict[str, str]:
@@ -81,12 +73,6 @@ def _pasted(tuned: Tuned, text: str) -> dict[str, str]:
     if len(sentences) > _MOST_TRIED_SENTENCES:
         raise InputError(f"This box takes {_MOST_TRIED_SENTENCES} sentences; upload a longer text.")
     return {_PASTED: text}
-
-
-def _keep_uploads() -> None:
-    """Keep the uploads, which the box forgets at a visit to another page."""
-    st.session_state[_SENT] = st.session_state[_UPLOADER]
-    st.session_state.pop(_slot("tagged"), None)
 
 
 def _tagged_once(

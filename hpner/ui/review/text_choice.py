@@ -11,14 +11,15 @@ from hpner.corpus.inputs.reading import InputReader
 from hpner.corpus.reading.options import ReadOptions
 from hpner.evaluation.verifying.texts import Texts, called, inputs_under
 from hpner.system import locations
-from hpner.system.errors import InputError, in_words
+from hpner.system.errors import InputError
 from hpner.ui import controls, widgets
+from hpner.ui.kept_uploads import KeptUploads
 from hpner.workspace import review_uploads, uploaded_texts
 
 _PATH = controls.Text("review_path", "")
 _SHOWS_READING, _IS_RAW = controls.Flag("review_reading"), controls.Flag("review_raw")
 _ENCODING, _KEYS = controls.Text("review_encoding", ""), controls.Text("review_keys", "")
-_UPLOADER, _SENT = "review_uploader", "review_uploads"
+_UPLOADS = KeptUploads("review_uploader", "review_uploads")
 _MOST_MEGABYTES = 100
 _ABOUT_FILES = "Raw text, records with a text each (JSON Lines, CSV, Parquet), or a zip of them."
 _ABOUT_KEYS = "Which key or column of a record holds its text, and which its id."
@@ -27,20 +28,9 @@ _ABOUT_KEYS = "Which key or column of a record holds its text, and which its id.
 def show() -> None:
     left, right = st.columns(2, gap="large")
     with left:
-        in_the_box = st.file_uploader(
-            "Your files",
-            accept_multiple_files=True,
-            max_upload_size=_MOST_MEGABYTES,
-            help=_ABOUT_FILES,
-            key=_UPLOADER,
-            on_change=lambda: _take(st.session_state[_UPLOADER]),
+        _UPLOADS.box(
+            "Your files", _upload_names(), max_upload_size=_MOST_MEGABYTES, help=_ABOUT_FILES
         )
-        sent = st.session_state.get(_SENT)
-        if sent and not in_the_box:
-            with widgets.row():
-                names = in_words(_upload_names())
-                st.caption(widgets.literal(f"Your last upload: {names}"))
-                st.button("Remove it", on_click=_take, args=((),), type="tertiary")
     label = "Or a folder or a file on this machine"
     with right:
         st.text_input(label, placeholder="~/reports", **_PATH.bound())
@@ -57,12 +47,12 @@ def start_with(files: Sequence[UploadedFile]) -> None:
     """Put uploads from another page in the place of any text that was chosen here."""
     if files:
         clear()
-        _take(files)
+        _UPLOADS.keep(files)
 
 
 def clear() -> None:
     """Forget the text, and how it was to be read."""
-    _take(())
+    _UPLOADS.keep(())
     for control in (_PATH, _ENCODING, _KEYS):
         control.set("")
     _IS_RAW.set(False)
@@ -79,7 +69,7 @@ def name() -> str:
 
 def read(say: Callable[[str], object]) -> Texts:
     """Read the uploads, or what is at the path."""
-    sent = st.session_state.get(_SENT)
+    sent = _UPLOADS.files
     typed = _typed_path()
     if bool(sent) == bool(typed):
         advice = "not both" if sent else "for the text to review"
@@ -93,13 +83,8 @@ def read(say: Callable[[str], object]) -> Texts:
     return Texts.read(name(), inputs_under(paths, say), reader)
 
 
-def _take(files: Sequence[UploadedFile]) -> None:
-    """Keep some uploads, which the box forgets at a visit to another page."""
-    st.session_state[_SENT] = list(files)
-
-
 def _upload_names() -> list[str]:
-    return uploaded_texts.told_apart([file.name for file in st.session_state.get(_SENT, ())])
+    return uploaded_texts.told_apart([file.name for file in _UPLOADS.files])
 
 
 def _typed_path() -> str:
