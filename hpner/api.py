@@ -10,7 +10,7 @@ from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import OPTION_NAMES, ReadOptions
 from hpner.corpus.splits import Corpus
 from hpner.evaluation import score as scoring
-from hpner.models import catalog, folders, promise_text
+from hpner.models import catalog, promise_text
 from hpner.models.point import Subject
 from hpner.models.settings import costs_for
 from hpner.models.tagger import Tagger
@@ -50,8 +50,7 @@ def train(
     more["templates"] = None if templates is None else read_templates(templates)
     options = options_for(model, costs=costs_for(cost, other_cost, missed_cost), **more)
     opened = Corpus.open(corpus_path(corpus), reading)
-    folder = None if out is None else user_path(out)
-    request = Request(goal_for(model), opened, options, folder, overwrite)
+    request = Request(goal_for(model), opened, options, _folder(out), overwrite)
 
     from hpner.training.train import train
 
@@ -92,8 +91,7 @@ def tune(
     request = tune_files.Request(
         str(model), path, precision, only, confidence, costs, o_bias, types or {}, device, on
     )
-    folder = None if out is None else user_path(out)
-    point, _ = tune_files.tune(request, _reading(**options), folder, overwrite=overwrite)
+    point, _ = tune_files.tune(request, _reading(**options), _folder(out), overwrite=overwrite)
     _warn(promise_text.warning(point), stacklevel=2)
     return tune_files.as_json(point)
 
@@ -109,6 +107,7 @@ def verify(
     seed: int | None = None,
     out: str | Path | None = None,
     *,
+    tables: str | Path | None = None,
     overwrite: bool = False,
     review: str | None = None,
     type: str | Sequence[str] = (),
@@ -121,11 +120,13 @@ def verify(
 ) -> dict[str, Any]:
     """Give what `hpner verify` prints, from `judge`'s marks on a sample of the texts' mentions.
 
-    With `out`, export a tagger, or fail if none is promised. With a name as `review`, each mark is
-    saved in the workspace, and the same call goes on from there.
+    With `out`, export a tagger, or fail if none is promised. The kept mentions and the marks go to
+    `tables`, by default OUT-tables. With a name as `review`, each mark is saved in the workspace,
+    and the same call goes on from there.
     """
     from hpner.evaluation.verifying import results
     from hpner.evaluation.verifying.review import aim_for
+    from hpner.evaluation.verifying.saving import Destinations
     from hpner.evaluation.verifying.texts import Texts
     from hpner.workspace import review_judging, review_starts
 
@@ -135,16 +136,14 @@ def verify(
     only = _listed(type)
     aim = aim_for(tagger, precision, only, marks, confidence, per)
     settings = tagger.settings_for(None, costs_for(cost, other_cost, missed_cost), o_bias)
-    folder = None if out is None else user_path(out)
-    if folder:
-        folders.check_destination(folder, folders.Export, overwrite=overwrite)
+    destinations = Destinations.of(_folder(out), _folder(tables), overwrite=overwrite)
+    destinations.check()
     collection = Texts.of("the texts given in Python", documents_of(texts))
     request = review_starts.Request(tagger, settings, collection, aim, device, seed)
     finished = review_judging.judged(request, judge, review, lambda said: _warn(said, stacklevel=5))
-    if folder:
-        results.save(finished, folder, overwrite=overwrite)
+    destinations.save(finished)
     _warn(promise_text.warning(finished.point), stacklevel=2)
-    return results.as_json(finished.point)
+    return results.as_json(finished.point, destinations.tables)
 
 
 def score(
@@ -172,6 +171,10 @@ def _warn(message: str | None, stacklevel: int) -> None:
 
 def _reading(**options: Any) -> ReadOptions:
     return ReadOptions(**options, hear=lambda note: _warn(str(note), stacklevel=4))
+
+
+def _folder(given: str | Path | None) -> Path | None:
+    return None if given is None else user_path(given)
 
 
 def _listed(types: str | Sequence[str]) -> list[str]:

@@ -2,6 +2,8 @@
 
 from functools import cache
 
+import pandas as pd
+
 import hpner
 from hpner.corpus.documents import documents
 from hpner.evaluation.verifying.review import Aim
@@ -36,6 +38,12 @@ def gold(row):
 def by_gold(item):
     end = item.start + len(item.mention)
     return gold({"document": item.document, "start": item.start, "end": end, "type": item.type})
+
+
+def assert_same_mentions(table, tagged):
+    """Apart from its marks, a review's table is just what the tagger gives."""
+    kept = pd.read_csv(table).drop(columns="mark")
+    pd.testing.assert_frame_equal(kept, tagged, check_dtype=False)
 
 
 def write_texts(folder):

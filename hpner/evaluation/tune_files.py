@@ -15,7 +15,7 @@ from hpner.evaluation.prediction_files import as_tagger, read_predictions, unfil
 from hpner.evaluation.promises import tuning
 from hpner.evaluation.promises.measuring import measure
 from hpner.evaluation.promises.thresholds import DEFAULT_CONFIDENCE
-from hpner.models import catalog, exports, folders, promise_text
+from hpner.models import catalog, exports, folders
 from hpner.models.point import Choice, Point, Subject
 from hpner.models.tagger import Tagger
 from hpner.system import locations
@@ -50,10 +50,8 @@ def tune(
     settings = tagger.settings_for(None, request.costs, request.o_bias)
     run = partial(unfiltered_mentions, tagger.loaded(request.device), settings)
     point = tuning.tune(measure(tagger, settings, gold, run), aim)
-    if out and not point.promised_types:
-        reasons = " ".join(promise_text.about_types(point))
-        raise InputError(f"no type can be promised, so nothing is written to {out}. {reasons}")
     if out:
+        exports.require_a_promise(point, out)
         exports.export(tagger.model, point, out, overwrite=overwrite)
     return point, tagger.types
 

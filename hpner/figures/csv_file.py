@@ -1,21 +1,21 @@
 """A table as a CSV file that a spreadsheet opens safely, with each interval as two numbers."""
 
 import codecs
-import csv
 from collections.abc import Iterable
-from typing import Any
 
 import pandas as pd
 
 from hpner.figures.tables import Estimate
-from hpner.text.row_files import csv_parts, inert
+from hpner.text.row_files import csv_parts
 from hpner.text.rows import Row
+from hpner.text.spreadsheets import spreadsheet
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
-    """Write a table as CSV, with a byte order mark, without which Excel misreads UTF-8."""
-    safe = _with_interval_columns(table).map(_inert).rename(columns=_inert)
-    return safe.to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC).encode("utf-8-sig")
+    """Write a table for a spreadsheet. A missing value is an empty cell."""
+    widened = _with_interval_columns(table)
+    cells = widened.astype(object).where(widened.notna(), None)
+    return spreadsheet(widened.columns.tolist(), cells.to_numpy().tolist())
 
 
 def mentions_as_csv(rows: Iterable[Row]) -> bytes:
@@ -34,7 +34,3 @@ def _with_interval_columns(table: pd.DataFrame) -> pd.DataFrame:
                 columns[f"{name}, {end}"] = [getattr(cell, end, None) for cell in cells]
         parts.append(pd.DataFrame(columns, dtype=object))
     return pd.concat(parts, axis=1) if parts else table
-
-
-def _inert(value: Any) -> Any:
-    return inert(value) if isinstance(value, str) else value

@@ -4,13 +4,12 @@ from html import escape
 
 import pandas as pd
 
-from hpner.evaluation.verifying import results
 from hpner.evaluation.verifying.review import Item, Review
-from hpner.evaluation.verifying.sampling import Found, spaced
+from hpner.evaluation.verifying.sampling import spaced
+from hpner.evaluation.verifying.tables import Tables
 from hpner.figures.palette import Palette
 from hpner.figures.sentences import mark_tags
 from hpner.figures.tables import TYPE, frame
-from hpner.models.verified_point import VerifiedPoint
 from hpner.models.verified_text import percent
 from hpner.system.errors import in_words, printable
 
@@ -34,14 +33,16 @@ def in_context(item: Item, palette: Palette) -> str:
     return f'<p dir="auto">{before}{opening}{mention}{closing}{after}</p>{source}'
 
 
-def first_kept(found: Found, point: VerifiedPoint, most: int) -> pd.DataFrame:
+def first_kept(tables: Tables, most: int) -> pd.DataFrame:
     """Tabulate the commonest names that are promised, or the first such mentions."""
     rows: list[list[object]] = []
-    if point.per == "name":
-        for name in results.kept_names(found, point)[:most]:
-            rows.append([name.name, name.type, name.mentions, name.documents, name.example])
-        return frame(rows, ["Name", TYPE, "Mentions", "Documents", "Example"])
-    promised = [row for row in results.kept_rows(found, point) if row.promised]
+    if tables.point.per == "name":
+        for name in tables.kept_names()[:most]:
+            counts = name.mentions, name.documents
+            rows.append([name.name, name.type, *counts, name.example, name.mark])
+        return frame(rows, ["Name", TYPE, "Mentions", "Documents", "Example", "Your mark"])
+    promised = [row for row in tables.kept_rows() if row.promised]
     for row in promised[:most]:
-        rows.append([str(row.document), row.start, row.end, row.text, row.type, row.score])
-    return frame(rows, ["Document", "Start", "End", "Mention", TYPE, "Score"])
+        place = str(row.document), row.start, row.end
+        rows.append([*place, row.text, row.type, row.score, tables.mark_of(row)])
+    return frame(rows, ["Document", "Start", "End", "Mention", TYPE, "Score", "Your mark"])

@@ -3,14 +3,13 @@
 import io
 import tempfile
 import zipfile
-from collections.abc import Mapping
 from pathlib import Path
 
 from hpner.models import promise_text
 from hpner.models.folders import README_NAME, Export, saving
 from hpner.models.model import Model
 from hpner.models.point import AnyPoint, write_point
-from hpner.system.files import write_whole
+from hpner.system.errors import InputError
 from hpner.system.locations import POINT_NAME
 
 _HOW_TO_RUN = """To run it:
@@ -20,23 +19,18 @@ _HOW_TO_APPLY = f"""hpner cannot run this system. Keep each mention whose score 
 its type's threshold in {POINT_NAME}, and none of a type under "left_out"."""
 
 
-def export(
-    model: Model,
-    point: AnyPoint,
-    folder: Path,
-    *,
-    overwrite: bool = False,
-    tables: Mapping[str, bytes] | None = None,
-) -> None:
-    """Save an export. Of a model that cannot tag new text, it holds the thresholds alone.
+def require_a_promise(point: AnyPoint, folder: Path) -> None:
+    """Refuse to write to a folder if no type is promised, and say why none is."""
+    if not point.promised_types:
+        reasons = " ".join(promise_text.about_types(point))
+        raise InputError(f"no type can be promised, so nothing is written to {folder}. {reasons}")
 
-    `tables` are files of a review's results, which go beside it.
-    """
+
+def export(model: Model, point: AnyPoint, folder: Path, *, overwrite: bool = False) -> None:
+    """Save an export. Of a model that cannot tag new text, it holds the thresholds alone."""
     with saving(folder, Export, overwrite=overwrite) as staged:
         if model.abilities.can_tag:
             model.save(staged)
-        for name, content in (tables or {}).items():
-            write_whole(staged / name, content)
         write_point(staged, point)
         usage = _HOW_TO_RUN if model.abilities.can_tag else _HOW_TO_APPLY
         (staged / README_NAME).write_text(promise_text.card(point, usage), "utf-8")

@@ -38,6 +38,11 @@ class Settings:
             raised[type_] = max(threshold, raised.get(type_, 0))
         return replace(self, thresholds=raised)
 
+    def types_stricter_than(self, other: "Settings") -> set[str]:
+        """Name the types that have a higher threshold here than in `other`."""
+        cutoffs = other.cutoffs
+        return {type_ for type_, cutoff in self.cutoffs.items() if cutoff > cutoffs.get(type_, 0)}
+
     @property
     def moves_decoding(self) -> bool:
         """Whether they can change the decoded mentions. A threshold only filters those."""

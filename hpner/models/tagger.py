@@ -138,13 +138,20 @@ class Tagger:
             self.types_promised_in(document)  # it keeps the digest, if the promise needs one
             return document
 
-        return self.rows_of(self.tag_documents(map(noted, documents), settings))
+        return self.rows_of(self.tag_documents(map(noted, documents), settings), settings)
 
-    def rows_of(self, tagged: Iterable[tuple[Document, Sentence]]) -> Iterator[Row]:
-        """Give the mentions of tagged sentences, and say of each whether it is promised."""
+    def rows_of(
+        self, tagged: Iterable[tuple[Document, Sentence]], settings: Settings | None = None
+    ) -> Iterator[Row]:
+        """Give the mentions of tagged sentences, and say of each whether it is promised.
+
+        They were tagged at `settings`, by default its own. No one measured a type's precision at a
+        higher threshold, and it can be lower there, so such a type is not promised.
+        """
+        raised_types = (settings or self.settings).types_stricter_than(self.settings)
         unpromised_names = self.unpromised_names()
         for document, sentence in tagged:
-            promised_types = self.types_promised_in(document)
+            promised_types = set(self.types_promised_in(document)) - raised_types
             for mention in sentence.mentions:
                 is_promised = mention.type in promised_types
                 if is_promised and unpromised_names:

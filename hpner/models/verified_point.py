@@ -10,7 +10,6 @@ from hpner.text.splitting.splitter import Splitter
 
 Unit = Literal["mention", "name"]
 DIGEST_DIGITS = 16  # that are kept of each document's SHA-256
-MENTIONS_NAME, NAMES_NAME, MARKS_NAME = "mentions.csv", "names.csv", "marks.csv"
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ class Verdict:
 class VerifiedPoint:
     """An operating point, whose promises hold together for one model on one collection.
 
-    `other_risks` has the risk of each other review of the same, among which a user could choose.
+    `other_risks` has the risk of each other try at the same, among which a user could choose.
     """
 
     model: str
@@ -89,7 +88,7 @@ class VerifiedPoint:
     @property
     def files_beside(self) -> tuple[str, ...]:
         """The tables that are part of its export."""
-        return MENTIONS_NAME, NAMES_NAME, MARKS_NAME
+        return ()
 
     def types_promised_in(self, text_digest: Callable[[], str]) -> list[str]:
         """List the types whose mentions are promised in the document that has this SHA-256.

@@ -1,22 +1,20 @@
 """A review whose marks a function makes, as in `hpner.verify`."""
 
-import secrets
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from hpner.evaluation.verifying import verdicts
 from hpner.evaluation.verifying.prospects import prospects
 from hpner.evaluation.verifying.results import Finished
 from hpner.evaluation.verifying.review import Review
+from hpner.models.verified_point import VerifiedPoint
 from hpner.system.errors import InputError, shorten
 from hpner.text.rows import Row
-from hpner.workspace import review_starts, reviews
+from hpner.workspace import review_starts, review_tries, reviews
 from hpner.workspace.review_starts import Request
 
 Judge = Callable[[dict[str, Any]], bool]
 Warn = Callable[[str], object]
-_SEED_BITS = 32
 
 
 def judged(request: Request, judge: Judge, name: str | None, warn: Warn) -> Finished:
@@ -24,18 +22,27 @@ def judged(request: Request, judge: Judge, name: str | None, warn: Warn) -> Fini
     if not callable(judge):
         raise InputError("judge is a function that takes a mention's row, and gives True or False")
     if name is None:
-        if request.given_seed is None:
-            request = replace(request, given_seed=secrets.randbits(_SEED_BITS))
         review, found = request.draw()
         review = review.with_marks([mark for _, mark in _marks(request, review, judge, warn)])
-        return Finished(request.tagger.model, verdicts.conclude(review), review, found)
+        is_counted = request.given_seed is None  # a call with a seed rests on its arguments alone
+        point = _counted_as_a_try(review, warn) if is_counted else verdicts.conclude(review)
+        return Finished(request.tagger.model, point, review, found)
 
     review_starts.start_named(request, name)
     for place, mark in _marks(request, reviews.read(name), judge, warn):
         reviews.change_marks(name, [reviews.Change(place, None, mark)])
     review = reviews.read(name)
-    point = reviews.conclude(name, review)
+    point = reviews.conclude(review)
     return Finished(request.tagger.model, point, review, reviews.found_in(name))
+
+
+def _counted_as_a_try(review: Review, warn: Warn) -> VerifiedPoint:
+    assert review.plan
+    try:
+        review_tries.note(review.plan)
+    except InputError as error:  # the marks must not be lost to a folder that cannot be written
+        warn(f"This try is not recorded, so a later one will not count it: {error}")
+    return reviews.conclude(review)
 
 
 def _marks(

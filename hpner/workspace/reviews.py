@@ -18,6 +18,7 @@ from hpner.system import locations, versioned
 from hpner.system.errors import InputError, encodable, naming, shorten
 from hpner.system.files import claimed, new_folder, write_whole
 from hpner.text.rows import Row
+from hpner.workspace import review_tries
 
 FORMAT_VERSION = 1
 # The file that holds a sample, in each of the workspace's folders. An audit's has its first marks.
@@ -68,7 +69,7 @@ def store(name: str, review: Review, found: Found, model: Model) -> None:
         model.save(folder / _MODEL_FOLDER)
         write_whole(folder / _MENTIONS_NAME, versioned.dumped(FORMAT_VERSION, mentions))
         write_whole(folder / _SAMPLE_NAMES["reviews"], versioned.dumped(FORMAT_VERSION, sample))
-        _write_marks(folder, review.marks)
+        _write_marks(folder, review)
 
 
 def read(name: str) -> Review:
@@ -99,13 +100,14 @@ def change_marks(name: str, changes: Iterable[Change]) -> list[Change]:
     folder = _sample_path(name).parent
     refused = []
     with claimed(folder, _PATIENCE_SECONDS):
-        marks = list(read(name).marks)
+        review = read(name)
+        marks = list(review.marks)
         for change in changes:
             if marks[change.place] in (None, change.old, change.new):
                 marks[change.place] = change.new
             else:
                 refused.append(change)
-        _write_marks(folder, marks)
+        _write_marks(folder, review.with_marks(marks))
     return refused
 
 
@@ -128,15 +130,9 @@ def related(review: Review) -> dict[str, Review]:
     }
 
 
-def conclude(name: str, review: Review) -> VerifiedPoint:
+def conclude(review: Review) -> VerifiedPoint:
     """Give a finished review's operating point, which counts other tries at its promise."""
-    other_risks = []
-    for other_name, other in related(review).items():
-        assert review.plan and other.plan
-        aim, other_aim = review.plan.aim, other.plan.aim
-        shared = aim.precisions.keys() & other_aim.precisions.keys()
-        if other_name != name and other.marked and other_aim.per == aim.per and shared:
-            other_risks.append(round(len(shared) * other_aim.risk_of_a_type, 6))
+    other_risks = review_tries.other_risks(review.plan) if review.plan else []
     return verdicts.conclude(review, other_risks)
 
 
@@ -175,5 +171,7 @@ def _sample(path: Path, _changed_at: int, _inode: int) -> Review:
     return versioned.read(path, FORMAT_VERSION, Review, _ADVICE)
 
 
-def _write_marks(folder: Path, marks: Iterable[Mark]) -> None:
-    write_whole(folder / _MARKS_NAME, versioned.dumped(FORMAT_VERSION, {"marks": list(marks)}))
+def _write_marks(folder: Path, review: Review) -> None:
+    if review.plan and review.marked:
+        review_tries.note(review.plan)
+    write_whole(folder / _MARKS_NAME, versioned.dumped(FORMAT_VERSION, {"marks": review.marks}))

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -9,7 +10,7 @@ from hpner.system.errors import InputError
 from hpner.text.rows import COLUMNS
 from hpner.workspace import reviews
 from tests.cli.runner import run
-from tests.reviewing import crf, gold, texts
+from tests.reviewing import assert_same_mentions, crf, gold, texts
 
 
 def recording(judge, asked):
@@ -29,7 +30,7 @@ def test_the_export_gives_just_the_kept_mentions_and_promises_them_on_this_text_
 
     tagger = hpner.load(out)
     kept = tagger.mentions(texts())
-    pd.testing.assert_frame_equal(pd.read_csv(out / "mentions.csv"), kept, check_dtype=False)
+    assert_same_mentions(Path(result["tables"], "mentions.csv"), kept)
     places = kept[kept.promised]
     assert set(places.type) == {"LOC"} and set(kept.type) == {"LOC", "MISC", "ORG"}
     assert len(places) == result["by_type"]["LOC"]["kept"]["total"]
@@ -37,6 +38,9 @@ def test_the_export_gives_just_the_kept_mentions_and_promises_them_on_this_text_
 
     other = tagger.mentions([text + " " for text in texts().values()])
     assert len(other) == len(kept) and not other.promised.any()
+    raised = tagger.mentions(texts(), threshold={"LOC": 0.999})
+    assert "LOC" in set(raised.type) and not raised.promised.any()
+    assert tagger.mentions(texts(), threshold={"LOC": 0, "ORG": 0.9}).promised.sum() == len(places)
     card = (out / "README.txt").read_text()
     assert tagger.model.identity[:12] in card and result["collection"]["fingerprint"][:12] in card
     assert "says nothing of other text" in card
@@ -54,16 +58,18 @@ def test_the_export_gives_just_the_kept_mentions_and_promises_them_on_this_text_
 
 def test_per_name_marks_each_names_best_mention_and_lists_the_names(tmp_path):
     asked = []
-    hpner.verify(crf(), texts(), {"LOC": 0.8}, recording(gold, asked), per="name", out=tmp_path)
+    folders = {"out": tmp_path / "out", "tables": tmp_path / "tables"}
+    hpner.verify(crf(), texts(), {"LOC": 0.8}, recording(gold, asked), per="name", **folders)
     found = crf().mentions(texts()).query("type == 'LOC'")
     best = found.groupby("text").score.max().to_dict()
     assert {row["text"]: row["score"] for row in asked} == best and len(asked) < len(found)
 
-    names = pd.read_csv(tmp_path / "names.csv")
-    kept = hpner.load(tmp_path).mentions(texts()).query("type == 'LOC'")
+    names = pd.read_csv(tmp_path / "tables/names.csv")
+    kept = hpner.load(tmp_path / "out").mentions(texts()).query("type == 'LOC'")
     assert names.set_index("name").mentions.to_dict() == kept.text.value_counts().to_dict()
     assert all(name in example for name, example in zip(names.name, names.example, strict=True))
-    assert names.apply(gold, axis=1).mean() >= 0.8
+    assert 0.8 <= names.apply(gold, axis=1).mean() < 1
+    assert (names.mark == "right").tolist() == names.apply(gold, axis=1).tolist()
     assert not kept.promised.any()  # the promise is on the list
 
 
@@ -73,8 +79,25 @@ def test_where_nothing_can_be_promised_nothing_is_written(tmp_path):
 
     assert verify()["thresholds"] == {"LOC": None}
     with pytest.raises(InputError, match=r"30 were marked, and 0 were right.*a better model"):
-        verify(out=tmp_path / "out")
-    assert not (tmp_path / "out").exists()
+        verify(out=tmp_path / "out", tables=tmp_path / "tables")
+    assert not (tmp_path / "out").exists() and not (tmp_path / "tables").exists()
+
+
+def test_calling_again_draws_the_same_sample_and_another_aim_counts_as_a_second_try():
+    first, second = [], []
+    for asked in (first, second):
+        result = hpner.verify(crf(), texts(), {"LOC": 0.5}, recording(gold, asked), 20)
+        assert result["overall_confidence"] == 0.9
+    assert first == second
+    with pytest.warns(UserWarning, match="the confidence is 80%"):
+        hpner.verify(crf(), texts(), {"LOC": 0.5}, gold, 30)
+
+
+def test_a_workspace_that_cannot_be_written_loses_no_marks():
+    locations.home().write_text("a file")
+    with pytest.warns(UserWarning, match="This try is not recorded"):
+        result = hpner.verify(crf(), texts(), {"LOC": 0.5}, gold, 20)
+    assert result["thresholds"]["LOC"] is not None
 
 
 def test_a_model_with_no_scores_is_promised_whole_or_not_at_all(tmp_path, write):

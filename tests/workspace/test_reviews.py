@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from hpner.evaluation.verifying import results
+from hpner.evaluation.verifying import tables
 from hpner.evaluation.verifying.review import Aim
 from hpner.models import catalog, verified_text
 from hpner.system import locations
@@ -17,7 +17,7 @@ from tests.reviewing import crf, started, texts
 def finish(name):
     unmarked = reviews.read(name).unmarked
     reviews.change_marks(name, [Change(place, None, True) for place in unmarked])
-    return reviews.conclude(name, reviews.read(name))
+    return reviews.conclude(reviews.read(name))
 
 
 def test_two_writers_lose_no_mark_and_neither_overrules_the_other():
@@ -37,10 +37,10 @@ def test_an_unfinished_review_gives_no_result_and_no_score():
     reviews.change_marks(name, [Change(place, None, True) for place in range(19)])
     review = reviews.read(name)
     with pytest.raises(InputError, match="1 mark to go"):
-        reviews.conclude(name, review)
+        reviews.conclude(review)
     score = str(review.items[0].score).encode()
-    assert score not in results.marks_csv(review)
-    assert score in results.marks_csv(review.with_marks([True] * 20))
+    assert score not in tables.marks_csv(review)
+    assert score in tables.marks_csv(review.with_marks([True] * 20))
 
 
 def test_starting_again_never_draws_another_sample():
@@ -60,6 +60,15 @@ def test_a_second_try_takes_over_the_marks_and_says_what_it_costs_in_confidence(
     assert reviews.read(second).unmarked == list(range(20, 30))
     assert "the confidence is 80%" in verified_text.warning(finish(second))
     assert finish(started(Aim({"PER": 0.8}, 30))).overall_confidence == 0.9
+
+
+def test_a_removed_review_still_counts_as_a_try_and_the_same_one_again_is_no_new_try():
+    for aim in (Aim({"LOC": 0.7}, 20), Aim({"LOC": 0.7}, 20)):
+        name = started(aim)
+        assert finish(name).overall_confidence == 0.9
+        remove(reviews.listed()[name])
+    started(Aim({"LOC": 0.6}, 20))  # with no mark, it has shown nothing
+    assert finish(started(Aim({"LOC": 0.7}, 30))).overall_confidence == 0.8
 
 
 def test_a_review_outlasts_its_model_and_a_changed_text_is_another_review():

@@ -8,12 +8,13 @@ import typer
 from hpner.cli.shared import option_groups, options
 from hpner.cli.shared.options import listed_path, named, option
 from hpner.cli.shared.output import print_json, progress_bar, say
-from hpner.models import catalog, folders, promise_text
+from hpner.models import catalog, promise_text
 from hpner.models.verified_point import Unit
 from hpner.system.errors import InputError, counted
 from hpner.system.files import write_whole
 
 if TYPE_CHECKING:
+    from hpner.evaluation.verifying.saving import Destinations
     from hpner.workspace.review_starts import Request
 
 
@@ -26,7 +27,10 @@ def verify(
     ] = None,
     marks: Annotated[int, option("How many mentions of each type to mark.")] = 400,
     per: Annotated[Unit, option("name promises the list of distinct names.")] = "mention",
-    out: Annotated[Path | None, option("For the tagger and what it keeps.", "DIR")] = None,
+    out: Annotated[Path | None, option("For the tagger, which holds no text.", "DIR")] = None,
+    tables: Annotated[
+        Path | None, option("For the kept mentions and the marks. By default, OUT-tables.", "DIR")
+    ] = None,
     type_: Annotated[
         list[str] | None, named("--type", "A type for the general precision. Repeatable.")
     ] = None,
@@ -39,12 +43,13 @@ def verify(
     map_: options.Renames = None,
     text: Annotated[bool, named("--text", "Every file is raw text.")] = False,
     device: options.Device = "auto",
-    overwrite: Annotated[bool, named("--overwrite", "Replace an export in DIR.")] = False,
+    overwrite: Annotated[bool, named("--overwrite", "Replace what is in each DIR.")] = False,
     reading: option_groups.Reading,
 ) -> None:
     """Promise a precision on your own unlabelled text, from your marks on a sample of mentions."""
     from hpner.corpus.inputs.reading import InputReader
     from hpner.evaluation.verifying.review import Aim, aim_for
+    from hpner.evaluation.verifying.saving import Destinations
     from hpner.evaluation.verifying.texts import Texts, called, inputs_under
     from hpner.workspace.review_starts import Request
 
@@ -52,8 +57,8 @@ def verify(
         raise InputError("give --to-sheet now, and --from-sheet when the sheet is marked")
     if to_sheet and to_sheet.exists():  # it may hold someone's marks
         raise InputError.at(to_sheet, None, "something is already here; choose another name")
-    if out:
-        folders.check_destination(out, folders.Export, overwrite=overwrite)
+    destinations = Destinations.of(out, tables, overwrite=overwrite)
+    destinations.check()
     if review:
         given = model or precision or type_ or costs or o_bias or map_
         if given or Aim({}, marks, confidence, per) != Aim({}):
@@ -63,7 +68,7 @@ def verify(
         wanted = options.precisions(precision, type_ or [])
         aim = aim_for(tagger, wanted, type_ or [], marks, confidence, per)
         settings = tagger.settings_for(None, costs, o_bias)
-        own_output = [path for path in (out, from_sheet) if path]
+        own_output = [path for path in (*destinations.folders, from_sheet) if path]
         inputs = inputs_under(paths, say, own_output)
         texts = Texts.read(called(paths), inputs, InputReader(reading, text))
         review = _start(Request(tagger, settings, texts, aim, device))
@@ -74,7 +79,7 @@ def verify(
         _write_sheet(review, to_sheet)
         return
     _mark(review, from_sheet)
-    _conclude(review, out, overwrite=overwrite)
+    _conclude(review, destinations)
 
 
 def _start(request: "Request") -> str:
@@ -125,28 +130,29 @@ def _mark(name: str, sheet: Path | None) -> None:
         raise InputError(f"{saved}. Run the same command again, or hpner verify --review {name}")
 
 
-def _conclude(name: str, out: Path | None, *, overwrite: bool) -> None:
+def _conclude(name: str, destinations: "Destinations") -> None:
     from hpner.evaluation.verifying import results
     from hpner.workspace import reviews
 
     review = reviews.read(name)
     if not review.plan:
         say(results.about_audit(review))
-        if not out:
+        if not destinations.folders:
             return
-    point = reviews.conclude(name, review)
+    point = reviews.conclude(review)
     model = reviews.model_of(name)
-    if out:
-        finished = results.Finished(model, point, review, reviews.found_in(name))
-        results.save(finished, out, overwrite=overwrite)
+    if destinations.folders:
+        destinations.save(results.Finished(model, point, review, reviews.found_in(name)))
     said = [*promise_text.about_types(point)]
     if point.promised_types:
         others = promise_text.about_others(point, model.abilities.types)
         said += filter(None, [others, promise_text.about_cover(point), promise_text.warning(point)])
     for line in said:
         say(line)
-    if out:
-        say(f"Saved to {out}")
+    if destinations.tagger:
+        say(f"Saved the tagger to {destinations.tagger}")
     elif point.promised_types:
         say(f"For the tagger and its mentions, run: hpner verify --review {name} --out DIR")
-    print_json(results.as_json(point))
+    if destinations.tables:
+        say(f"Saved the tables, which hold your text, to {destinations.tables}")
+    print_json(results.as_json(point, destinations.tables))

@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from hpner.evaluation.verifying.results import as_csv
 from hpner.evaluation.verifying.review import Item, Review
 from hpner.evaluation.verifying.sampling import one_line, spaced
 from hpner.models.names.spelling import spelt
 from hpner.system.errors import InputError, counted, printable, shorten
 from hpner.text.plain_files import NotTextError, read_text
 from hpner.text.row_files import MARK_HEADING
+from hpner.text.spreadsheets import spreadsheet
 
 _ID, _MARK, _TYPE, _MENTION = "id", MARK_HEADING, "type", "mention"
 _COLUMNS = (_ID, _MARK, _TYPE, _MENTION, "context")
@@ -37,7 +37,7 @@ def write_sheet(review: Review) -> bytes:
         item = review.items[index]
         context = printable(spaced(f"{item.before}[[{item.mention}]]{item.after}").strip())
         rows.append((_id(review, index), "", item.type, _in_brackets(item), context))
-    return as_csv(_COLUMNS, rows)
+    return spreadsheet(_COLUMNS, rows)
 
 
 def read_sheet(review: Review, path: Path) -> dict[int, bool]:

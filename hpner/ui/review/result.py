@@ -4,6 +4,7 @@ import streamlit as st
 
 from hpner.evaluation.verifying import results
 from hpner.evaluation.verifying.review import Review
+from hpner.evaluation.verifying.tables import Tables, marks_csv
 from hpner.figures import render
 from hpner.figures.palette import Palette
 from hpner.figures.reviews import first_kept
@@ -26,7 +27,7 @@ def show(name: str, review: Review) -> None:
         st.caption(_ABOUT_AUDITS)
         _download_marks(name, review)
         return
-    point = reviews.conclude(name, review)
+    point = reviews.conclude(review)
     for type_, verdict in point.promises.items():
         say = st.success if verdict.kept else st.warning
         say(widgets.literal(verified_text.about_type(point, type_)))
@@ -46,14 +47,18 @@ def show(name: str, review: Review) -> None:
         st.warning(warning)
     _downloads(name, review, point)
     _small_print(name, point)
-    _preview(name, point)
+    _preview(name, review, point)
 
 
-def _preview(name: str, point: VerifiedPoint) -> None:
+def _tables(name: str, review: Review, point: VerifiedPoint) -> Tables:
+    return Tables(review, reviews.found_in(name), point)
+
+
+def _preview(name: str, review: Review, point: VerifiedPoint) -> None:
     """Show the start of what is kept. It is made once, since it reads all the mentions."""
     if st.session_state.get(_PREVIEW, [None])[0] != (name, point):
         with widgets.waiting("Listing what is kept"):
-            kept = first_kept(reviews.found_in(name), point, _ROWS_SHOWN)
+            kept = first_kept(_tables(name, review, point), _ROWS_SHOWN)
         st.session_state[_PREVIEW] = (name, point), kept
     widgets.heading("The commonest names" if point.per == "name" else "The first mentions")
     st.html(render.as_html(st.session_state[_PREVIEW][1], Palette.of(point.promises, [])))
@@ -73,13 +78,13 @@ def _downloads(name: str, review: Review, point: VerifiedPoint) -> None:
             widgets.download_file(
                 "Download the names",
                 f"{name}-names.csv",
-                lambda: results.names_csv(reviews.found_in(name), point),
+                lambda: _tables(name, review, point).names_csv(),
                 "text/csv",
             )
         widgets.download_file(
             "Download the kept mentions",
             f"{name}-mentions.csv",
-            lambda: results.mentions_csv(reviews.found_in(name), point),
+            lambda: _tables(name, review, point).mentions_csv(),
             "text/csv",
         )
         _download_marks(name, review)
@@ -95,5 +100,5 @@ def _small_print(name: str, point: VerifiedPoint) -> None:
 
 def _download_marks(name: str, review: Review) -> None:
     widgets.download_file(
-        "Download the marks", f"{name}-marks.csv", lambda: results.marks_csv(review), "text/csv"
+        "Download the marks", f"{name}-marks.csv", lambda: marks_csv(review), "text/csv"
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from hpner.evaluation.verifying import results, sheets
+from hpner.evaluation.verifying import sheets, tables
 from hpner.evaluation.verifying.review import Review
 from hpner.system.errors import InputError
 from hpner.ui import controls, widgets
@@ -30,7 +30,7 @@ def show(name: str, review: Review) -> None:
             widgets.download_file(
                 "Download the marks so far",
                 f"{name}-marks.csv",
-                lambda: results.marks_csv(reviews.read(name)),
+                lambda: tables.marks_csv(reviews.read(name)),
                 "text/csv",
                 type="tertiary",
             )

@@ -6,12 +6,13 @@ import pty
 import threading
 import time
 
+import pandas as pd
 import pytest
 
 from hpner.cli.shared import keys
 from hpner.workspace import reviews
 from tests.cli.runner import run
-from tests.reviewing import by_gold, write_texts
+from tests.reviewing import assert_same_mentions, by_gold, write_texts
 
 
 @pytest.fixture
@@ -40,8 +41,9 @@ def test_a_review_stops_and_goes_on_and_its_tagger_gives_the_kept_mentions(verif
     done = verify("y " * 17, "--out", out)
     assert done.status == 0 and json.loads(done.out)["thresholds"]["LOC"] is not None
     assert "Mention 3 of" not in done.err
-    tagged = run("tag", out, tmp_path / "news", "--to", "csv")
-    assert tagged.out == (out / "mentions.csv").read_text() and ",True\n" in tagged.out
+    tagged = run("tag", out, tmp_path / "news", "--to", "csv").out
+    assert ",True\n" in tagged
+    assert_same_mentions(tmp_path / "out-tables/mentions.csv", pd.read_csv(io.StringIO(tagged)))
 
 
 def test_marks_go_out_to_a_sheet_and_come_back(verify, tmp_path):
@@ -101,4 +103,4 @@ def test_its_own_sheet_and_export_in_the_folder_change_nothing(verify, tmp_path)
     first = verify("y " * 20, "--out", tmp_path / "news/out")
     assert first.status == 0
     assert verify("", "--out", tmp_path / "news/out", "--overwrite").out == first.out
-    assert verify("").out == first.out
+    assert json.loads(verify("").out) == json.loads(first.out) | {"tables": None}
