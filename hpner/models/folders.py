@@ -28,12 +28,7 @@ class Export:
         if not point:
             return set()
         kind = registry.kind_in(folder)
-        return {
-            POINT_NAME,
-            README_NAME,
-            *point.files_beside,
-            *(kind.files_in(folder) if kind else ()),
-        }
+        return {POINT_NAME, README_NAME, *(kind.files_in(folder) if kind else ())}
 
 
 Content = type[Model] | type[Export]

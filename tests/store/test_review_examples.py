@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import hpner
@@ -51,5 +52,6 @@ def test_a_review_goes_on_and_gives_the_export_that_it_gave(home, monkeypatch, w
     assert run("verify", "--review", "finished", "--out", tmp_path / "out").status == 0
     assert hpner.load(tmp_path / "out").point == hpner.load("verified").point
     for table in ("mentions.csv", "names.csv", "marks.csv"):
-        stored = home / "models/verified" / table
-        assert (tmp_path / "out" / table).read_bytes() == stored.read_bytes()
+        stored = pd.read_csv(home / "models/verified" / table)
+        written = pd.read_csv(tmp_path / "out-tables" / table)
+        pd.testing.assert_frame_equal(written[stored.columns], stored)

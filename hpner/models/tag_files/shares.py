@@ -113,7 +113,7 @@ def _fill(job: Job, pieces: Sequence[Piece]) -> None:
 def _encoded(job: Job, source: Input, tagged: Sequence[tuple[Document, Sentence]]) -> bytes:
     if job.form == "jsonl":
         return _lines(job, source, (sentence for _, sentence in tagged))
-    rows = job.tagger.rows_of(tagged)
+    rows = job.tagger.rows_of(tagged, job.settings)
     if job.form == "csv":
         return "".join(map(csv_line, rows)).encode()
     return msgspec.msgpack.encode([(str(row.document), *row[1:]) for row in rows])
