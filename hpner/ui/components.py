@@ -6,7 +6,6 @@ from importlib.resources import files
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 
 @cache
@@ -33,7 +32,6 @@ def mount(
     return renderer(key=key, data=data, **callbacks)
 
 
-def serve_plotly() -> None:
-    """Serve the plotly package's own script, and have `charts.js` start loading it."""
-    declare_component("plotly", path=str(files("plotly") / "package_data"))
+def load_plotly() -> None:
+    """Have `charts.js` start loading Plotly's script."""
     mount("charts", "address_of_plotly", None)

@@ -26,7 +26,7 @@ def run() -> None:
     icon = components.asset("icon.svg")
     st.set_page_config(page_title=f"{page.title} · hpner", page_icon=icon, layout="wide")
     st.html(f"<style>{styles()}</style>")
-    components.serve_plotly()
+    components.load_plotly()
 
     # Only now, so that the browser loads Plotly while these do.
     from hpner.evaluation import evaluator

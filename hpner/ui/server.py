@@ -1,6 +1,7 @@
-"""What the server does beside running the pages: it answers a drag, over a socket of its own.
+"""What the server does beside running the pages: it answers a drag, and serves Plotly's script.
 
-A rerun of the smallest fragment takes two frames of the screen, in the server and the browser.
+A drag has a socket of its own, since a rerun of the smallest fragment takes two frames of the
+screen, in the server and the browser.
 """
 
 import asyncio
@@ -13,7 +14,10 @@ from weakref import WeakValueDictionary
 import msgspec
 import numpy as np
 import streamlit as st
-from starlette.routing import WebSocketRoute
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from hpner.system.errors import EXPLAINED
@@ -83,6 +87,14 @@ def _frame_for(text: str) -> Frame | None:
     return drawing.frame(request.moves)
 
 
+async def _send_plotly(request: Request) -> Response:
+    """Send the plotly package's own script, unless the browser has this version of it."""
+    package_files = StaticFiles(packages=[("plotly", "package_data")])
+    response = await package_files.get_response("plotly.min.js", request.scope)
+    response.headers["Cache-Control"] = "no-cache"  # which lets a browser keep it, if it asks first
+    return response
+
+
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Start up. Streamlit opens the browser only for an app that has no routes of its own."""
@@ -94,4 +106,7 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     yield
 
 
-ROUTES = [WebSocketRoute("/hpner/frames", _answer_moves)]
+ROUTES = [
+    WebSocketRoute("/hpner/frames", _answer_moves),
+    Route("/{base_path:path}hpner/plotly.js", _send_plotly),
+]

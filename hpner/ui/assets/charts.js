@@ -1,7 +1,7 @@
 // Draws figures in place, so that nothing flickers. Plotly.react takes about 35 ms a chart, so
 // when only the numbers have changed we move Plotly's shapes ourselves, in about one.
 
-const PLOTLY = "component/hpner.ui.components.plotly/plotly.min.js"; // see serve_plotly()
+const PLOTLY = "hpner/plotly.js"; // see server.py
 const CONFIG = { displayModeBar: false, showTips: false, doubleClick: "reset" };
 const WHOLE_NUMBER = new Intl.NumberFormat("en");
 
