@@ -18,20 +18,15 @@ DEV = "".join(SENTENCE.format((MISTYPED | DROPPED).get(n, "B-LOC"), 50 + n) for 
 
 
 @pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("corrections")
-    (folder / "corpora/trips").mkdir(parents=True)
+def folder(server, server_folder):
+    """The server's folder, with a corpus and a model that was trained on it."""
+    corpus = server_folder / "corpora/trips"
+    corpus.mkdir()
     for name, text in {"train": TRAIN, "dev": DEV, "test": DEV}.items():
-        (folder / "corpora/trips" / name).write_text(text)
-    out = folder / "hpner-workspace/models/old"
-    hpner.train(folder / "corpora/trips", model="feature-crf", epochs=3, seed=7, out=out)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def server(folder):
-    with driver.serve(folder, {"HPNER_CORPORA": "corpora"}) as running:
-        yield running
+        (corpus / name).write_text(text)
+    out = server_folder / "hpner-workspace/models/old"
+    hpner.train(corpus, model="feature-crf", epochs=3, seed=7, out=out)
+    return server_folder
 
 
 @pytest.fixture
@@ -91,11 +86,11 @@ def test_a_label_is_corrected_with_no_decoding_undone_and_trained_on(page, addre
     assert new.fingerprint == fingerprint(hpner.read(mended)) != old.fingerprint
 
 
-def test_two_tabs_correct_by_keyboard_and_lose_nothing(page, browser, address):
-    other = browser.new_page()
-    for tab in (page, other):
-        tab.goto(address)
-        expect(tab.locator("article")).to_have_count(2)
+def test_two_tabs_correct_by_keyboard_and_lose_nothing(page, tab, address):
+    other = tab()
+    for each in (page, other):
+        each.goto(address)
+        expect(each.locator("article")).to_have_count(2)
 
     button(page, "Change Ada Varga PER").first.press("Enter")
     for key in ("Shift+Tab", "ArrowDown", "Enter"):  # from the type to the last word

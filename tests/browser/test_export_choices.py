@@ -6,7 +6,6 @@ import shutil
 import zipfile
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 import hpner
@@ -15,18 +14,6 @@ from tests.browser import driver
 
 MENTIONS = re.compile(r"Download \d+ mentions")
 TEXT = "Peter Smith left Oslo.\r\nThen Maria Garcia visited Germany with Microsoft."
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    return tmp_path_factory.mktemp("export")
-
-
-@pytest.fixture(scope="module")
-def server(folder):
-    (folder / "scratch").mkdir()
-    with driver.serve(folder, {"TMPDIR": str(folder / "scratch")}) as running:
-        yield running
 
 
 def downloaded(page, label):
@@ -97,8 +84,8 @@ def test_a_model_that_takes_no_costs_gets_advice_that_it_can_follow(page, server
     expect(page).to_have_url(re.compile("/train"))
 
 
-def test_with_no_dev_split_the_best_model_opens(page, server, folder):
-    corpus = folder / "hpner-workspace/corpora/lone"
+def test_with_no_dev_split_the_best_model_opens(page, server, server_folder):
+    corpus = server_folder / "hpner-workspace/corpora/lone"
     corpus.mkdir(parents=True)
     shutil.copy(locations.SAMPLE_CORPUS / "test.conll", corpus)
     page.goto(f"{server.url}/export?corpus=lone&model=crf&model=distilled&precision=90")
@@ -132,8 +119,10 @@ def test_uploads_keep_their_names_and_give_the_downloaded_taggers_mentions(page,
     assert set(found["promised"]) == {True, False}
 
 
-def test_a_download_that_cannot_be_made_says_why_and_gives_nothing_else(page, server, folder):
-    model = folder / "hpner-workspace/models/mine"
+def test_a_download_that_cannot_be_made_says_why_and_gives_nothing_else(
+    page, server, server_folder
+):
+    model = server_folder / "hpner-workspace/models/mine"
     model.mkdir(parents=True)
     hpner.load("crf").model.save(model)
     downloads = []
@@ -143,10 +132,10 @@ def test_a_download_that_cannot_be_made_says_why_and_gives_nothing_else(page, se
     downloaded_point(page)
     downloads.clear()
 
-    (folder / "scratch").rename(folder / "gone")
+    (server_folder / "scratch").rename(server_folder / "gone")
     button.click()
     expect(page.get_by_role("alert").filter(has_text="could not be made")).to_be_visible()
-    (folder / "gone").rename(folder / "scratch")
+    (server_folder / "gone").rename(server_folder / "scratch")
 
     driver.settle(page)
     shutil.rmtree(model)

@@ -84,11 +84,15 @@ def test_a_drag_is_kept_when_back_follows_it_at_once(page, server):
     expect(driver.slider(page, "Threshold")).to_have_value(dragged)
 
 
-def test_an_open_tab_comes_back_on_its_view_after_a_restart(browser, tmp_path):
-    page = browser.new_page()
-    page.set_default_timeout(driver.PATIENCE_MS)
+def test_a_new_server_opens_a_link_to_any_page_and_a_tab_keeps_its_view_over_a_restart(
+    tab, tmp_path
+):
+    page = tab()
     with driver.serve(tmp_path, {}) as server:
-        visit(page, f"{server.url}/?model=crf&model=ssvm&type=LOC")
+        visit(page, f"{server.url}/compare?model=crf&model=ssvm&type=LOC")
+        expect(page).to_have_url(re.compile(r"/compare\?.*type=LOC"))
+        page.get_by_role("link", name="Trade-off").click()
+        driver.slider(page, "Threshold").wait_for()
         page.get_by_role("link", name="Compare").click()
         page.get_by_text("Matched at a precision").click()
         expect(page).to_have_url(re.compile("matched=1"))
@@ -103,4 +107,3 @@ def test_an_open_tab_comes_back_on_its_view_after_a_restart(browser, tmp_path):
         page.get_by_role("link", name="Sentences").click()
         page.locator("article").first.wait_for()
         expect(page).to_have_url(re.compile(r"/sentences\?.*type=LOC.*matched=1"))
-    page.close()

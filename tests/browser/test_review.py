@@ -17,15 +17,9 @@ from tests.reviewing import by_gold, started, texts, write_texts
 AUDITS = Path(__file__).parents[1] / "store/examples/1/audits"
 
 
-@pytest.fixture
-def tab(browser):
-    """Opens tabs, whose scripts must not throw. Each test runs a server on its own workspace."""
-    context, faults = browser.new_context(viewport={"width": 1280, "height": 720}), []
-    context.set_default_timeout(driver.PATIENCE_MS)
-    context.on("weberror", lambda fault: faults.append(str(fault.error)))
-    yield context.new_page
-    context.close()
-    assert not faults
+def small(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    return page
 
 
 def serve(tmp_path, port=0):
@@ -57,7 +51,7 @@ def downloaded(page, label):
 
 
 def test_a_precision_is_verified_by_keyboard_through_a_reload_and_a_restart(tab, tmp_path):
-    folder, page = write_texts(tmp_path / "news"), tab()
+    folder, page = write_texts(tmp_path / "news"), small(tab())
 
     def mark(places):
         for place in places:
@@ -100,42 +94,42 @@ def test_a_precision_is_verified_by_keyboard_through_a_reload_and_a_restart(tab,
         expect(page.get_by_text("LOC: at least 80% precision")).to_be_visible()
         assert list(reviews.read("crf-on-news").marks) == truth
         zipfile.ZipFile(downloaded(page, "Download the tagger")).extractall(tmp_path)
-        kept = pd.read_csv(downloaded(page, "Download the kept mentions"))
+        kept = pd.read_csv(downloaded(page, "Download the kept mentions")).drop(columns="mark")
     tagger = hpner.load(tmp_path / "crf-verified")
     given = tagger.mentions({str(folder / name): text for name, text in texts().items()})
     pd.testing.assert_frame_equal(kept, given, check_dtype=False)
     assert kept.promised.any()
 
 
-def test_two_tabs_and_a_sheet_finish_one_review_and_an_audit_goes_on(tab, tmp_path):
+def test_two_tabs_and_a_sheet_finish_one_review_and_an_audit_goes_on(
+    tab, server, server_folder, monkeypatch
+):
+    monkeypatch.setenv("HPNER_HOME", str(server_folder / "hpner-workspace"))
     name = started()
     shutil.copytree(AUDITS, locations.home() / "audits")
-    first, second = tab(), tab()
-    with serve(tmp_path) as server:
-        for page in (first, second):
-            page.goto(f"{server.url}/review?review={name}&review_sheet=1")
-            at_mention(page, 1)
-            driver.settle(page)
-        first.keyboard.type("yyy")
-        all_saved(first)
-        second.keyboard.press("n")
-        expect(second.get_by_text("Mention 1 was just marked otherwise")).to_be_visible()
-        at_mention(second, 4)
-        second.get_by_role("button", name="Wrong").dblclick()
-        all_saved(second)
-        assert reviews.read(name).marks[:5] == (True, True, True, False, None)
+    first, second = small(tab()), small(tab())
+    for page in (first, second):
+        page.goto(f"{server.url}/review?review={name}&review_sheet=1")
+        at_mention(page, 1)
+        driver.settle(page)
+    first.keyboard.type("yyy")
+    all_saved(first)
+    second.keyboard.press("n")
+    expect(second.get_by_text("Mention 1 was just marked otherwise")).to_be_visible()
+    at_mention(second, 4)
+    second.get_by_role("button", name="Wrong").dblclick()
+    all_saved(second)
+    assert reviews.read(name).marks[:5] == (True, True, True, False, None)
 
-        sheet = Path(downloaded(first, "Download the sheet")).read_text("utf-8-sig")
-        assert len(list(csv.reader(sheet.splitlines()))) == 1 + 16
-        driver.upload(first, {"half.csv": sheet.replace(',"",', ',"y",', 8).encode()})
-        expect(first.get_by_text(re.compile("No mark was taken.*half.csv:10"))).to_be_visible()
-        driver.upload(first, {"whole.csv": sheet.replace(',"",', ',"y",').encode()})
-        expect(first.get_by_role("button", name="Download the tagger")).to_be_visible()
-        assert reviews.read(name).marks.count(True) == 19
+    sheet = Path(downloaded(first, "Download the sheet")).read_text("utf-8-sig")
+    assert len(list(csv.reader(sheet.splitlines()))) == 1 + 16
+    driver.upload(first, {"half.csv": sheet.replace(',"",', ',"y",', 8).encode()})
+    expect(first.get_by_text(re.compile("No mark was taken.*half.csv:10"))).to_be_visible()
+    driver.upload(first, {"whole.csv": sheet.replace(',"",', ',"y",').encode()})
+    expect(first.get_by_role("button", name="Download the tagger")).to_be_visible()
+    assert reviews.read(name).marks.count(True) == 19
 
-        second.goto(f"{server.url}/export?audit=theirs-on-notes")
-        at_mention(second, 2)
-        second.keyboard.type("yy")
-        expect(
-            second.get_by_text(re.compile("2 of 3 are right.*precision is from"))
-        ).to_be_visible()
+    second.goto(f"{server.url}/export?audit=theirs-on-notes")
+    at_mention(second, 2)
+    second.keyboard.type("yy")
+    expect(second.get_by_text(re.compile("2 of 3 are right.*precision is from"))).to_be_visible()

@@ -1,5 +1,9 @@
 import csv
 import re
+from contextlib import closing
+from http.client import HTTPConnection
+from importlib.resources import files
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -34,13 +38,6 @@ def downloaded(page, table):
         page.locator(f".st-key-download_{table} button").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
-
-
-def test_a_link_to_any_page_can_be_a_servers_first_request(page, server):
-    """It comes first in this file, so that the server is new."""
-    visit(page, f"{server.url}/compare?type=PER")
-    expect(page.get_by_role("link", name="Trade-off")).to_be_visible()
-    expect(page).to_have_url(re.compile(r"/compare\?.*type=PER"))
 
 
 def test_drag_pin_compare_and_open_a_failing_sentence(page, server):
@@ -133,9 +130,9 @@ def test_the_last_of_many_quick_moves_is_the_one_that_holds(page, server):
     expect(slider(page, "Cost of a false")).to_have_value("8")
 
 
-def test_five_browsers_each_keep_their_own_selection_and_figures(browser, server):
+def test_five_tabs_each_keep_their_own_selection_and_figures(tab, server):
     dev, types = splits(locations.SAMPLE_CORPUS)["dev"], ["ORG", "PER", "LOC", "ORG", "MISC"]
-    pages = [browser.new_page() for _ in types]
+    pages = [tab() for _ in types]
     for page, type_ in zip(pages, types, strict=True):
         page.goto(f"{server.url}/?model=ssvm&type={type_}", wait_until="commit")
     for page in pages:
@@ -151,7 +148,6 @@ def test_five_browsers_each_keep_their_own_selection_and_figures(browser, server
         expect(page.locator(".hpner-legend")).to_have_text(f"ssvm {figures}")
         address = f"threshold={type_}:0.{number + 3}&target={type_}&cost={number + 2}$"
         expect(page).to_have_url(re.compile(address))
-        page.close()
 
 
 def test_users_text_stays_text(page, server):
@@ -172,3 +168,19 @@ def test_users_text_stays_text(page, server):
 def test_the_server_listens_on_loopback_only(server):
     sockets = psutil.Process(server.pid).net_connections()
     assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+
+
+def test_plotlys_script_is_not_sent_again_to_a_browser_that_has_this_version(server):
+    def get(path, headers):
+        with closing(HTTPConnection(urlsplit(server.url).netloc)) as connection:
+            connection.request("GET", path, headers=headers)
+            response = connection.getresponse()
+            return response, response.read()
+
+    first, script = get("/hpner/plotly.js", {})
+    assert script == (files("plotly") / "package_data/plotly.min.js").read_bytes()
+    assert first.headers["Cache-Control"] == "no-cache"
+    again, nothing = get("/hpner/plotly.js", {"If-None-Match": first.headers["ETag"]})
+    assert (again.status, nothing) == (304, b"")
+    _, after_an_upgrade = get("/base/path/hpner/plotly.js", {"If-None-Match": '"an older one"'})
+    assert after_an_upgrade == script

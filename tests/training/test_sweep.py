@@ -97,10 +97,7 @@ def cluster(tmp_path):
 def test_every_run_of_a_grid_is_a_model_of_its_own(local):
     folder, weights = local
     assert len(set(weights.values())) == 6
-    assert (
-        hpner.load(folder / "ssvm-FIRM-4-0.1-seed1").model.trained.network.config.fixed_costs
-        == COSTS[1]
-    )
+    assert hpner.load(folder / "ssvm-FIRM-4-0.1-seed1").model.card.network.fixed_costs == COSTS[1]
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(base, local, cluster, tmp_path):

@@ -1,0 +1,1 @@
+"""This file makes the folder a package, so that one browser and one server can last through it."""
