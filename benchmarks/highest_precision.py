@@ -14,7 +14,6 @@ from hpner.evaluation.promises.thresholds import Promiser
 DOCUMENTS = (15, 30, 100, 223)
 TYPES = ("ORG", "PER", "LOC", "MISC")
 DEFAULT = 0.95
-UNGUARDED = "the highest bound itself"
 
 
 def misses(pool: Pool, size: int) -> Counter[tuple[str, str]]:
@@ -27,7 +26,6 @@ def misses(pool: Pool, size: int) -> Counter[tuple[str, str]]:
             promiser = Promiser(of_type, sample, RISK)
             offer = promiser.offer() or 0
             precisions = {
-                UNGUARDED: promiser.highest() or 0,
                 "the offer": offer,
                 "the opening": offer if promiser.threshold(DEFAULT) is None else DEFAULT,
             }
@@ -44,8 +42,7 @@ def main() -> None:
         for (type_, rule), number in misses(pool, size).items():
             name = f"{size} documents, {type_}, {rule}"
             print(f"{name}: misses {number / DRAWS:.1%}", flush=True)
-            if rule != UNGUARDED:
-                targets[f"{name}: misses 10% at most"] = number <= RISK * DRAWS
+            targets[f"{name}: misses 10% at most"] = number <= RISK * DRAWS
     conclude(targets)
 
 
