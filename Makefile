@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+OLDEST ?= .venv-oldest
 # A GPU machine often has its own torch and no network, so gpu-check needs only gpu-kit's files.
 GPU_PYTHON ?= $(firstword $(wildcard $(BIN)/python) $(PYTHON))
 GPU_PYTHON_VERSION ?= 3.12
@@ -12,14 +13,20 @@ BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag clicks start dist
 	feature_accuracy coverage highest_precision verify review doubtful_labels raw_text dictionary \
 	tag_folder package best
 
-.PHONY: run test lint benchmarks gpu-kit gpu-check checkpoints
+# Three even on two cores, since the browser tests spend much of their time waiting.
+PYTEST_OPTIONS ?= --numprocesses 3 --dist loadfile --no-loadscope-reorder
+
+.PHONY: run test test-oldest lint benchmarks gpu-kit gpu-check checkpoints always
 
 run: .venv/.installed
 	$(BIN)/streamlit run app.py
 
-# Three even on two cores, since the browser tests spend much of their time waiting.
 test: .venv/.installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile --no-loadscope-reorder
+	OMP_NUM_THREADS=1 $(BIN)/pytest $(PYTEST_OPTIONS)
+
+# It needs Python 3.11 or 3.12, since the oldest numpy has no wheel for a later one.
+test-oldest: $(OLDEST)/.installed
+	OMP_NUM_THREADS=1 $(OLDEST)/bin/pytest $(PYTEST_OPTIONS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .
@@ -45,17 +52,25 @@ gpu-check:
 checkpoints: .venv/.installed
 	$(BIN)/python -m checkpoints.rebuild "$(HPNER_CORPORA)/conll2003" --text $(TEXT)
 
+# The script runs each time, and changes this file only if there is something to install again.
+.venv/pyvenv.cfg $(OLDEST)/pyvenv.cfg: always
+	@sh scripts/venv.sh $(@D) $(if $(findstring command,$(origin PYTHON)),--exactly) $(PYTHON)
+
 # pip would compile everything, on one core. As with pip, a file for a later Python may fail.
 define install
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --no-compile --requirement requirements.txt --editable $(1)
-	$(BIN)/python -m compileall -qq -j 0 -x '/tests/|/transformers/models/(?!auto)' .venv/lib || true
+	$(@D)/bin/python -m pip install --no-compile --requirement $(1) --editable $(2)
+	$(@D)/bin/python -m compileall -qq -j 0 -x '/tests/|/transformers/models/(?!auto)' $(@D)/lib || true
 endef
 
-.venv/.installed: requirements.txt pyproject.toml
-	$(call install,.)
+.venv/.installed: .venv/pyvenv.cfg requirements.txt pyproject.toml
+	$(call install,requirements.txt,.)
 	touch $@
 
-.venv/.installed-dev: requirements.txt pyproject.toml
-	$(call install,'.[dev]')
+.venv/.installed-dev: .venv/pyvenv.cfg requirements.txt pyproject.toml
+	$(call install,requirements.txt,'.[dev]')
 	touch $@ .venv/.installed
+
+$(OLDEST)/.installed: $(OLDEST)/pyvenv.cfg scripts/oldest_versions.py pyproject.toml
+	$(@D)/bin/python scripts/oldest_versions.py > $(@D)/requirements.txt
+	$(call install,$(@D)/requirements.txt,.)
+	touch $@

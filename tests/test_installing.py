@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -6,6 +7,7 @@ import zipfile
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 
 from hpner.system import locations
 from hpner.system.extras import EXTRAS
@@ -65,3 +67,13 @@ def test_a_folder_outranks_the_listed_corpus_of_its_name(write, monkeypatch):
 def test_a_name_that_begins_with_a_tilde_is_a_files(write, monkeypatch):
     monkeypatch.chdir(write("mine O\n", "~$draft.conll").parent)
     assert run("convert", "~$draft.conll", "--to", "conll").out == "mine\tO\n\n"
+
+
+def test_pyproject_names_the_libraries_that_hpner_imports_and_no_others():
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+    named = {Requirement(each).name for each in [*project["dependencies"], *EXTRAS.values()]}
+    sources = "\n".join(path.read_text() for path in locations.PACKAGE.rglob("*.py"))
+    statement = r"^ *(?:import (\w+)[\w.]*(?: as \w+)?(?:$|  #)|from (\w+)[\w.]* import )"
+    imported = set(map("".join, re.findall(statement, sources, re.MULTILINE)))
+    comes_with_torch = {"triton"}
+    assert imported - sys.stdlib_module_names - {"hpner"} - comes_with_torch == named
