@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
+from hpner.system.files import written
+
 
 def files_digest(paths: Iterable[Path]) -> str:
     """Give one digest of some files. They are read again only if one has been written to."""
-    stats = {path: path.stat() for path in paths}
-    return _digest(tuple((path, stat.st_size, stat.st_ctime_ns) for path, stat in stats.items()))
+    return _digest(tuple((path, written(path)) for path in paths))
 
 
 def content_digest(content: bytes) -> str:
@@ -18,9 +19,9 @@ def content_digest(content: bytes) -> str:
 
 
 @lru_cache(maxsize=64)
-def _digest(files: tuple[tuple[Path, int, int], ...]) -> str:
+def _digest(files: tuple[tuple[Path, tuple[int, ...]], ...]) -> str:
     digest = hashlib.sha256()
-    for path, *_ in files:
+    for path, _ in files:
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())
     return digest.hexdigest()

@@ -8,7 +8,14 @@ from hpner.models import registry
 from hpner.models.model import Model
 from hpner.models.point import read_point
 from hpner.system.errors import InputError, naming
-from hpner.system.files import check_writable, claimed, contents, new_folder, remove_partials
+from hpner.system.files import (
+    check_writable,
+    claimed,
+    contents,
+    new_folder,
+    remove,
+    remove_partials,
+)
 from hpner.system.locations import POINT_NAME
 
 README_NAME = "README.txt"
@@ -97,4 +104,4 @@ def saving(
 
         for name in outdated:
             if (folder / name).is_file():
-                (folder / name).unlink()
+                remove(folder / name)

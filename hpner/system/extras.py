@@ -1,9 +1,11 @@
 """The libraries that only some users install."""
 
 import shlex
+import subprocess
 import sys
 from types import ModuleType
 
+from hpner.system import windows
 from hpner.system.errors import InputError
 
 # As in pyproject.toml. They are named one by one, since hpner's own name is not on PyPI.
@@ -12,6 +14,8 @@ EXTRAS = {"hf": "transformers>=5", "cluster": "distributed>=2025.1"}
 
 def missing(extra: str, needed_by: str, way_round: str = "") -> InputError:
     command = shlex.join([sys.executable, "-m", "pip", "install", EXTRAS[extra]])
+    if windows.IS_WINDOWS:  # its shell knows no single quotes, and would take ">" for a redirection
+        command = f'{subprocess.list2cmdline([sys.executable])} -m pip install "{EXTRAS[extra]}"'
     return InputError(f"{needed_by} needs the [{extra}] extra.{way_round} To install it: {command}")
 
 

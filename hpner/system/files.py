@@ -10,9 +10,9 @@ from collections.abc import Collection, Container, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import BaseFileLock, FileLock, Timeout
 
-from hpner.system import locations
+from hpner.system import locations, windows
 from hpner.system.errors import InputError, naming, printable
 
 _LOCK, _PARTIAL = ".hpner-lock", ".hpner-partial"
@@ -25,6 +25,12 @@ def digest(content: bytes) -> str:
 
 def json_digest(content: object) -> str:
     return digest(json.dumps(content).encode())
+
+
+def written(path: Path) -> tuple[int, ...]:
+    """Give what any write to a file changes. On Windows, `st_ctime` is only when it was made."""
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 def prepare_workspace_for(path: Path) -> None:
@@ -54,7 +60,7 @@ def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
                 file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
-            partial.replace(path)
+            _move(partial, path)
         finally:
             partial.unlink(missing_ok=True)
 
@@ -92,8 +98,7 @@ def check_writable(folder: Path) -> None:
 @contextmanager
 def claimed(folder: Path, patience: float = 0, *, called: Path | None = None) -> Iterator[None]:
     """Keep other threads and processes out of a folder. A thread may claim again what it holds."""
-    path = folder.resolve() / _LOCK
-    lock = FileLock(path, is_singleton=True)
+    lock = _lock_of(folder)
     with naming(called or folder):
         prepare_workspace_for(folder)
         is_new = not folder.exists()
@@ -106,8 +111,8 @@ def claimed(folder: Path, patience: float = 0, *, called: Path | None = None) ->
         yield
     finally:
         if lock.lock_counter == 1:
-            with suppress(OSError):
-                path.unlink()
+            with suppress(OSError):  # Windows refuses, and there the release deletes it
+                Path(lock.lock_file).unlink()
         lock.release()
         if is_new:
             remove_if_empty(folder)
@@ -150,23 +155,25 @@ def new_folder(
             raise InputError(message) from None
         if is_empty:
             for path in sorted(partial.iterdir(), key=lambda path: path.name in last):
-                path.replace(place / path.name)
+                _move(path, place / path.name)
         elif exists:
             _swap(partial, place)
         else:
-            partial.rename(place)  # it fails if another has written there meanwhile
+            _move(partial, place)  # it fails if another has written there meanwhile
 
 
 def remove(path: Path) -> None:
     """Remove a file, or a folder at once, so that no half of it is read. It needs no free space."""
     with naming(path):
         if path.is_symlink() or not path.is_dir():
-            path.unlink()
+            windows.when_free(path.unlink)
             return
         if (path / _LOCK).exists():
             with claimed(path):  # refuses, unless its writer is dead
                 pass
-        shutil.rmtree(path.rename(path.with_name(f".{os.urandom(6).hex()}{_PARTIAL}")))
+        hidden = path.with_name(f".{os.urandom(6).hex()}{_PARTIAL}")
+        _move(path, hidden)
+        windows.when_free(lambda: shutil.rmtree(hidden))
 
 
 def partial_name(name: str) -> str:
@@ -179,15 +186,27 @@ def make_private_folder(folder: Path) -> None:
     folder.mkdir(_OWNER_ONLY, parents=True, exist_ok=True)
 
 
+def _lock_of(folder: Path) -> BaseFileLock:
+    return FileLock(folder.resolve() / _LOCK, is_singleton=True)
+
+
+def _move(path: Path, place: Path) -> None:
+    windows.when_free(lambda: path.replace(place))
+
+
 def _swap(new: Path, place: Path) -> None:
     """Swap by two renames, for want of a portable call. A kill between leaves `NAME.old-…`."""
-    old = place.rename(place.with_name(f"{place.name}.old-{os.urandom(4).hex()}"))
+    if windows.IS_WINDOWS:
+        # Our open lock would stop the rename, as will that of another writer who now takes it.
+        _lock_of(place).release(force=True)
+    old = place.with_name(f"{place.name}.old-{os.urandom(4).hex()}")
+    _move(place, old)
     try:
-        new.rename(place)
+        _move(new, place)
     except BaseException:
-        old.rename(place)
+        _move(old, place)
         raise
-    old.rename(new)  # into the scratch folder, which is cleared
+    _move(old, new)  # into the scratch folder, which is cleared
 
 
 def remove_if_empty(folder: Path) -> None:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from hpner.system.errors import InputError, naming, shorten
+from hpner.system.windows import when_free
 
 Stored = TypeVar("Stored")
 
@@ -52,7 +53,7 @@ def is_known(found: object, version: int) -> bool:
 def loaded(path: Path, version: int, advice: str) -> Iterator[dict[str, Any]]:
     """Give a file's content. Build from it in the block, so that an odd part is reported too."""
     with naming(path):
-        text = path.read_bytes()
+        text = when_free(path.read_bytes)
     try:
         content = json.loads(text)
         found = content.pop("format")

@@ -48,14 +48,14 @@ class JobFolder:
         return self.path / "cancel"
 
     def is_alive(self, seconds_to_end: float = _SECONDS_TO_LOOK) -> bool:
-        if not (self.path / "lock").exists():  # a look must not bring a removed folder back
-            return False
         try:
+            if not (self.path / "lock").exists():  # a look must not bring a removed folder back
+                return False
             with self.lock.acquire(timeout=seconds_to_end, poll_interval=0.005):
                 return False
         except Timeout:
             return True
-        except OSError:  # no job can write here either
+        except OSError:  # no job can write here either, or Windows is deleting the freed lock
             return False
 
     def has_ended(self) -> bool:

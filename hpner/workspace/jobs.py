@@ -14,7 +14,7 @@ from typing import Literal
 from hpner.corpus.corrections.correction import Correction
 from hpner.models.kinds.ensemble import RECIPE_FOLDER
 from hpner.networks.storage.card import CARD_NAME, MEMBERS_FOLDER
-from hpner.system import locations
+from hpner.system import locations, windows
 from hpner.system.errors import InputError, naming
 from hpner.system.files import claimed, new_folder, remove, remove_partials
 from hpner.training.options import Options, Paper, Scale
@@ -28,6 +28,8 @@ PAPER_TASKS: dict[Task, Paper] = {
 }
 _PROGRAM = "hpner.workspace.job_process"
 _START_SECONDS, _STOP_SECONDS = 30, 45
+# CREATE_NO_WINDOW. In the app's console, a job would end with it, or at Ctrl+C.
+_OWN_HIDDEN_CONSOLE = 0x08000000
 
 
 @dataclass(frozen=True)
@@ -134,7 +136,7 @@ def _discard_unfinished(task: Task, made: Path) -> None:
     with claimed(made):  # a command may have taken the run over
         remove_partials(made)
         for progress in made.glob(".progress-*"):
-            progress.unlink()
+            remove(progress)
         if task == "ensemble" and not (made / CARD_NAME).exists():
             shutil.rmtree(made / MEMBERS_FOLDER, ignore_errors=True)
         shutil.rmtree(made / RECIPE_FOLDER, ignore_errors=True)
@@ -157,7 +159,8 @@ def _spawn(folder: JobFolder) -> None:
             stdout=log,
             stderr=log,
             cwd=locations.PACKAGE.parent,  # finds hpner, installed or not
-            start_new_session=True,
+            start_new_session=True,  # Windows ignores this
+            creationflags=_OWN_HIDDEN_CONSOLE if windows.IS_WINDOWS else 0,
         )
     threading.Thread(target=process.wait, daemon=True).start()
     deadline = time.monotonic() + _START_SECONDS

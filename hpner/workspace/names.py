@@ -9,6 +9,7 @@ from hpner.models import catalog
 from hpner.system import locations
 from hpner.system.errors import InputError, shorten
 from hpner.system.files import check_writable, claimed
+from hpner.system.windows import allowed_name
 
 _NAME = re.compile(r"\w[\w.+-]{0,79}")
 _LONGEST_IN_BYTES = 200
@@ -24,6 +25,7 @@ def is_a_models(name: str) -> bool:
 def free_name(wanted: str, is_taken: Callable[[str], bool] = is_a_models) -> str:
     stem = re.sub(r"[^\w.+-]+", "_", wanted).lstrip(".+-")[:70] or "mine"
     stem = stem.encode()[: _LONGEST_IN_BYTES - 10].decode(errors="ignore")
+    stem = allowed_name(stem)
     names = (stem if number == 1 else f"{stem}-{number}" for number in range(1, sys.maxsize))
     return next(name for name in names if not is_taken(name))
 
@@ -47,5 +49,7 @@ def check_name(name: str, is_taken: Callable[[str], bool] = is_a_models) -> None
     if not _NAME.fullmatch(name) or len(name.encode()) > _LONGEST_IN_BYTES:
         advice = "use up to 80 letters, digits and dashes"
         raise InputError(f"{shorten(name)} cannot be a name; {advice}")
+    if allowed_name(name) != name:
+        raise InputError(f"Windows allows no folder to be named {name}; choose another name")
     if is_taken(name):
         raise InputError(f"the name {name} is taken; choose another")

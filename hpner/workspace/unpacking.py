@@ -1,7 +1,6 @@
 """Writing uploads into a folder under their own names, with each zip archive unpacked."""
 
 import io
-import os
 import re
 import zipfile
 import zlib
@@ -10,10 +9,11 @@ from pathlib import Path
 
 from hpner.corpus.reading.source_file import MOST_BYTES
 from hpner.system.errors import InputError, naming
+from hpner.system.windows import allowed_name
 
 MOST_FILES = 200_000  # in one archive
 _LONGEST_NAME_IN_BYTES, _DEEPEST = 240, 12
-_NOT_IN_A_NAME = re.compile(r'[\x00-\x1f<>:"|?*]' if os.name == "nt" else r"[\x00-\x1f]")
+_NOT_IN_A_NAME = re.compile(r"[\x00-\x1f]")
 _IS_ENCRYPTED = 0x1  # among a member's flags
 
 
@@ -25,7 +25,7 @@ def place_of(name: str) -> Path:
     """Turn an upload's name into a path that cannot leave its folder, since it may be anything."""
     parts = [_NOT_IN_A_NAME.sub("_", part) for part in re.split(r"[/\\]", name) if part.strip(". ")]
     short = [part.encode(errors="replace")[-_LONGEST_NAME_IN_BYTES:] for part in parts[-_DEEPEST:]]
-    return Path(*(part.decode(errors="ignore") for part in short or [b"upload"]))
+    return Path(*(allowed_name(part.decode(errors="ignore")) for part in short or [b"upload"]))
 
 
 def write_out(uploads: Sequence[tuple[Path, bytes]], folder: Path) -> None:

@@ -1,6 +1,6 @@
 """`hpner app`."""
 
-import os
+import runpy
 import sys
 from typing import Annotated
 
@@ -15,9 +15,11 @@ def app(
     ] = None,
 ) -> None:
     """Open the workbench in a browser."""
-    command = [sys.executable, "-m", "streamlit", "run", str(locations.APP)]
+    command = ["streamlit", "run", str(locations.APP)]
     # As a flag too, since a STREAMLIT_* variable meant for another app outranks our config file.
     command += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
     if port is not None:
         command.append(f"--server.port={port}")
-    os.execv(sys.executable, command)
+    # In this process, since on Windows `os.execv` would leave the server behind and return.
+    sys.argv = command
+    runpy.run_module("streamlit", run_name="__main__")

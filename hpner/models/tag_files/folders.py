@@ -61,6 +61,8 @@ def _names(inputs: Sequence[Input]) -> dict[Input, str]:
         return names
     tops = [os.path.abspath(folder) for folder in folders]  # noqa: PTH100
     tops += [str(Path(path).parent) for source, path in paths.items() if not source.folder]
+    if len({os.path.splitdrive(top)[0].casefold() for top in tops}) > 1:  # only on Windows
+        return {source: path.replace(":", "").lstrip(os.sep) for source, path in paths.items()}
     common = os.path.commonpath(tops)
     return {source: path[len(common) :].lstrip(os.sep) for source, path in paths.items()}
 

@@ -138,6 +138,7 @@ def _claim_one(stack: ExitStack, places: Iterable[Path], out: Path) -> Path:
             if not folder.parent.exists():  # a run that writes nothing leaves no folder
                 stack.callback(remove_if_empty, folder.parent)
             make_private_folder(folder)
+        stack.callback(remove_if_empty, folder)  # on Windows it holds its lock until that is freed
         try:
             stack.enter_context(claimed(folder, called=out))
         except InputError as error:
