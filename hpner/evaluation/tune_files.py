@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from hpner.corpus.corrections.copies import refuse_marked
 from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import ReadOptions
 from hpner.decoding.costs import Costs
@@ -42,6 +43,7 @@ def tune(
     """Tune, and export to `out` if it is given. Returns all the model's types too."""
     if out:
         folders.check_destination(out, folders.Export, overwrite=overwrite)
+    refuse_marked(request.labelled.name, request.labelled)
     gold = Labelled(request.labelled.name, read_file(request.labelled, reading, "reference"))
     tagger = _tagger_for(request, reading, gold)
     aim = tuning.aim_for(

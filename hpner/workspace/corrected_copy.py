@@ -15,21 +15,23 @@ from hpner.text.sentences import tokens_and_mentions
 
 
 def as_zip(corpus: Corpus, corrections: Sequence[Correction]) -> bytes:
-    """Write each split's file with the corrections that fit it, and note which then differ."""
+    """Write each split's file with the corrections that fit it, and mark those that then differ."""
     with_corrections = replace(corpus, corrections=tuple(corrections))
     may_nest = any(stored_options(path).overlaps == "keep" for path in corpus.files.values())
     options = ReadOptions(overlaps="keep" if may_nest else None)
+    originals = {name: corpus.split(name) for name in corpus.files}
     changed = []
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in corpus.files:
-            original = corpus.split(name)
+        for name, original in originals.items():
             sentences = with_corrections.corrected(name, original)
             written = writers.as_whole_file(sentences, options)
-            archive.writestr(f"{name}{written.suffix}", written.text)
+            text = written.text
             if tokens_and_mentions(sentences) != tokens_and_mentions(original):
                 changed.append(written.read_back)
+                text = copies.with_mark(written)
+            archive.writestr(f"{name}{written.suffix}", text)
         if may_nest:
             archive.writestr(SIDECAR_NAME, sidecar_content(options))
-    copies.remember(changed)
+    copies.remember(changed, originals.values())
     return content.getvalue()

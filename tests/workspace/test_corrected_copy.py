@@ -1,15 +1,19 @@
 import io
 import json
+import shutil
 import zipfile
 
 import pytest
 
-from hpner.corpus.corrections.copies import refuse_corrected
+import hpner
+from hpner.corpus.corrections.copies import refuse_corrected, refuse_marked
 from hpner.corpus.splits import Corpus
+from hpner.system import locations
 from hpner.system.errors import InputError
 from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
 from hpner.workspace import corrected_copy, corrections
 from tests.correcting import correct, shown
+from tests.ui.driver import opened
 
 RAW = {"text": "Bank of Oslo fell.  Ada\u2028Varga spoke.", "spans": [[8, 12, "LOC"]]}
 COLUMNS = "Bank NNP B-NP O\nof IN B-PP O\nOslo NNP B-NP B-LOC\nfell VBD B-VP O\n\n"
@@ -47,3 +51,33 @@ def test_the_download_reads_back_as_corrected_and_bears_no_promise(write, tmp_pa
     refuse_corrected("test", original.test())
     with pytest.raises(InputError, match="needs the original labels"):
         refuse_corrected("test", copy.test())
+    refuse_marked("train", copy.files["train"])
+    with pytest.raises(InputError, match="needs the original labels"):
+        refuse_marked("test", copy.files["test"])
+
+
+@pytest.fixture
+def downloaded():
+    """The text of the sample's test split, with one correction."""
+    sample = locations.SAMPLE_CORPUS
+    correct(shown(sample, "test"), 5, None, (0, 0, "NEW"))
+    download = corrected_copy.as_zip(Corpus.open(sample), corrections.of(sample))
+    return zipfile.ZipFile(io.BytesIO(download)).read("test.conll").decode()
+
+
+def test_a_download_bears_no_promise_after_an_edit_that_drops_its_mark(downloaded, write):
+    edited = write(downloaded.partition("\n")[2] + "More\tO\n")
+    with pytest.raises(InputError, match="needs the original labels"):
+        hpner.tune("crf", edited, 0.8)
+    refuse_corrected("test", hpner.read("sample/test.conll"))
+
+
+def test_a_download_bears_no_promise_in_another_workspace(downloaded, write):
+    shutil.rmtree(locations.home())
+    resaved = write(f"More\tO\n\n{downloaded}".replace("\n", "\r\n").encode("utf-16"))
+    with pytest.raises(InputError, match="needs the original labels"):
+        hpner.tune("crf", resaved, 0.8)
+    write(downloaded, "workspace/corpora/theirs/test.conll")
+    app = opened(corpus="theirs", model="crf").switch_page("pages/export.py")
+    del app.session_state["is_framed"]  # or AppTest runs the page without what shows its faults
+    assert "needs the original labels" in app.run().error[0].value and not app.success
