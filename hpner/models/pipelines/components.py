@@ -1,5 +1,6 @@
 """What a pipeline's components find: entities, and groups of spans."""
 
+import threading
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +9,8 @@ from hpner.models.pipelines.recognizer import Key, key_of, recognize
 if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
+
+_RUNNING = threading.Lock()  # a pipeline may add to its own labels as it runs
 
 
 def types_of(pipeline: "Language") -> tuple[str, ...]:
@@ -29,12 +32,13 @@ def scored_spans(pipeline: "Language", docs: list["Doc"]) -> list[dict[Key, floa
     from spacy.pipeline import EntityRecognizer, SpanCategorizer, SpanRuler
 
     recognized: list[dict[Key, float]] = [{} for _ in docs]
-    for _, part in pipeline.pipeline:
-        if isinstance(part, EntityRecognizer):
-            for scores, new in zip(recognized, recognize(part, docs), strict=True):
-                scores.update(new)
-        else:
-            docs = list(part.pipe(docs) if hasattr(part, "pipe") else map(part, docs))
+    with _RUNNING:
+        for _, part in pipeline.pipeline:
+            if isinstance(part, EntityRecognizer):
+                for scores, new in zip(recognized, recognize(part, docs), strict=True):
+                    scores.update(new)
+            else:
+                docs = list(part.pipe(docs) if hasattr(part, "pipe") else map(part, docs))
     groups = [part.key for part in _parts(pipeline, (SpanCategorizer, SpanRuler))]
     return [_spans(doc, scores, groups) for doc, scores in zip(docs, recognized, strict=True)]
 

@@ -1,6 +1,5 @@
 """Sentences as spaCy's documents, and its spans as mentions."""
 
-import threading
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
@@ -15,15 +14,12 @@ from hpner.text.sentences import Mention, Sentence
 if TYPE_CHECKING:
     from spacy.language import Language
 
-_RUNNING = threading.Lock()  # a pipeline may add to its own labels as it runs
-
 
 def mentions_in(pipeline: "Language", sentences: Sequence[Sentence]) -> MentionTable:
     tagged: list[Sentence] = []
     for chunk in chunks(sentences):
         documents = [_Document(pipeline, group) for group in _read_together(chunk)]
-        with _RUNNING:
-            found = scored_spans(pipeline, [document.doc for document in documents])
+        found = scored_spans(pipeline, [document.doc for document in documents])
         for document, spans in zip(documents, found, strict=True):
             tagged += document.sentences_with(spans)
     return MentionTable.of(tagged)
@@ -72,14 +68,20 @@ class _Document:
         self.doc = Doc(pipeline.vocab, words, spaces, sent_starts=sentence_starts)
 
     def sentences_with(self, spans: Mapping[Key, float]) -> list[Sentence]:
-        """Give the sentences these spans. One that runs into the next sentence is cut there."""
+        """Give the sentences these spans.
+
+        The splitter joins sentences that a name runs across. A span that still runs into the next
+        sentence is left out, since a part of it would be a mention that the pipeline never gave.
+        """
         found: list[dict[tuple[int, int, str], float]] = [{} for _ in self._sentences]
         for (start, end, type_), score in spans.items():
             first, last = bisect_right(self._ends, start), bisect_left(self._starts, end) - 1
-            if first <= last:  # or else it is only white space
-                number, index = self._places[first]
-                last = min(index + last - first, len(self._sentences[number].tokens) - 1)
-                found[number][index, last, type_] = round(score, 6)
+            if first > last:  # it is only white space
+                continue
+            number, first_token = self._places[first]
+            last_number, last_token = self._places[last]
+            if number == last_number:
+                found[number][first_token, last_token, type_] = round(score, 6)
         return [
             Sentence(sentence.tokens, tuple(Mention(*key, scores[key]) for key in sorted(scores)))
             for sentence, scores in zip(self._sentences, found, strict=True)

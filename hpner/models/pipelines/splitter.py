@@ -2,16 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 import regex
 
+from hpner.models.pipelines.components import scored_spans
 from hpner.models.pipelines.files import PipelineFiles
 from hpner.text.sentences import Sentence, Source
-from hpner.text.splitting.sentence_ends import CLOSING_SIGNS, Places
+from hpner.text.splitting.sentence_ends import CLOSING_SIGNS, LONGEST_SENTENCE, Places
 from hpner.text.splitting.splitter import Splitter
 
 _FINAL_STOP = regex.compile(rf"(?r)\p{{Sentence_Terminal}}[{CLOSING_SIGNS}]*$")
 _MOST_JOINED_TOKENS = 200
+_WINDOW_TOKENS = 10  # on each side of a stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,10 +42,55 @@ class PipelineSplitter(Splitter):
 
     def _sentences(self, text: str) -> Iterator[Places]:
         tokenizer = self.files.loaded().tokenizer
-        for places in _up_to_stops(text, super()._sentences(text)):
+        sentences = list(_up_to_stops(text, super()._sentences(text)))
+        for places in self._joined_at_names(text, sentences):
             start, end = places[0][0], places[-1][1]
             words = [token for token in tokenizer(text[start:end]) if not token.is_space]
             yield [(start + word.idx, start + word.idx + len(word)) for word in words] or places
+
+    def _joined_at_names(self, text: str, sentences: list[Places]) -> list[Places]:
+        """Join sentences where the pipeline finds a name across the stop, as in Yahoo! Finance.
+
+        It reads only the words around each stop that follows a capitalized word, which is quick.
+        """
+        pipeline = self.files.loaded()
+        doubtful = [n for n in range(1, len(sentences)) if _ends_in_a_name(text, sentences[n - 1])]
+        windows = [_Window.around(sentences[n - 1], sentences[n]) for n in doubtful]
+        docs = [pipeline.make_doc(text[window.start : window.end]) for window in windows]
+        found = scored_spans(pipeline, docs) if docs else []
+        continuing = {
+            number
+            for number, window, spans in zip(doubtful, windows, found, strict=True)
+            if any(start < window.join < end for start, end, _ in spans)
+        }
+        joined: list[Places] = []
+        for number, places in enumerate(sentences):
+            if number in continuing and len(joined[-1]) < LONGEST_SENTENCE:
+                joined[-1] = joined[-1] + places
+            else:
+                joined.append(places)
+        return joined
+
+
+class _Window(NamedTuple):
+    """The text around a sentence's end. `join` is where the next begins, counted from `start`."""
+
+    start: int
+    end: int
+    join: int
+
+    @classmethod
+    def around(cls, before: Places, after: Places) -> "_Window":
+        start, _ = before[-_WINDOW_TOKENS:][0]
+        _, end = after[:_WINDOW_TOKENS][-1]
+        return cls(start, end, after[0][0] - start)
+
+
+def _ends_in_a_name(text: str, sentence: Places) -> bool:
+    """Say whether a sentence's last word has a capital or a digit."""
+    tokens = (text[start:end] for start, end in reversed(sentence))
+    last_word = next((token for token in tokens if any(map(str.isalnum, token))), "")
+    return any(character.isupper() or character.isdigit() for character in last_word)
 
 
 def _up_to_stops(text: str, sentences: Iterable[Places]) -> Iterator[Places]:

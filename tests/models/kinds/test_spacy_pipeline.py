@@ -110,10 +110,13 @@ def test_rules_alone_have_no_scores_and_go_by_spacys_tokens(tmp_path, write):
         assert cause in run("tag", f"spacy:{folder}", file, "--text", option, 0.5).err
 
 
-def test_an_entity_may_span_a_line_break_and_is_cut_only_at_a_full_stop(tmp_path):
-    folder = save_ruler(tmp_path, {"New\nYork": "LOC", "Oslo. Then": "ODD"})
-    [record] = hpner.load(folder).tag("Anna left New\nYork for Oslo. Then she slept.")
-    assert named_spans(record) == [("New\nYork", "LOC"), ("Oslo.", "ODD")]
+def test_an_entity_may_span_a_line_break_or_a_stop_and_is_never_cut(tmp_path):
+    folder = save_ruler(tmp_path, {"New\nYork": "LOC", "Yahoo! Finance": "ORG", "slept. Then": "X"})
+    text = "Anna left New\nYork for Yahoo! Finance in Oslo. She slept. Then she woke."
+    tagger = hpner.load(folder)
+    [record] = tagger.tag(text)
+    assert named_spans(record) == [("New\nYork", "LOC"), ("Yahoo! Finance", "ORG")]
+    assert len(list(tagger.splitter.split(text))) == 3
 
 
 def test_an_export_stays_the_tagger_that_was_measured(trained, tmp_path, write):
