@@ -1,7 +1,8 @@
 """The collection that a review is of. It is read once, so later changes to it alter nothing."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +15,8 @@ from hpner.system.files import json_digest
 from hpner.text.documents import Document
 
 _MOST_PATHS_NAMED = 3
+_MOST_MEGABYTES = 100  # since the text and all its mentions are held in memory
+_ADVICE = "so verify it in parts, each of which gets a promise of its own"
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,16 +30,27 @@ class Texts:
     @classmethod
     def of(cls, name: str, documents: Iterable[Document]) -> "Texts":
         held, contents = [], []
+        room = _MOST_MEGABYTES * 10**6
         for document in documents:
+            if not document.record:
+                document.parts = list(_within(room, document.parts))
             held.append(document)
             contents.append(document.text())
+            room -= len(contents[-1])
+            if room < 0:
+                limit = f"a review takes up to {_MOST_MEGABYTES} million characters"
+                raise InputError.at(name, None, f"this text is too long: {limit}, {_ADVICE}")
         if not any(content.strip() for content in contents):
             raise InputError.at(name, None, "there is no text here to review")
         return cls(name, held, contents)
 
     @classmethod
-    def read(cls, name: str, inputs: Iterable[Input], reader: InputReader) -> "Texts":
+    def read(cls, name: str, inputs: Sequence[Input], reader: InputReader) -> "Texts":
         """Read files. A bad one stops it, since a promise must say just which text it covers."""
+        megabytes = sum(source.size for source in inputs) / 10**6
+        if megabytes > _MOST_MEGABYTES:
+            cause = f"it takes {math.ceil(megabytes):,} MB, and a review up to {_MOST_MEGABYTES}"
+            raise InputError.at(name, None, f"{cause}, {_ADVICE}")
         return cls.of(name, (each for source in inputs for each in reader.documents(source)))
 
     @cached_property
@@ -50,6 +64,15 @@ class Texts:
         digests = sorted(self.digests)
         distinct = " ".join(dict.fromkeys(digests))
         return Collection(self.name, json_digest(digests), len(digests), distinct)
+
+
+def _within(characters: int, parts: Iterable[str]) -> Iterator[str]:
+    """Give parts up to the first that passes a limit, since a pipe's length is not known."""
+    for part in parts:
+        yield part
+        characters -= len(part)
+        if characters < 0:
+            return
 
 
 def inputs_under(
