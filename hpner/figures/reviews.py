@@ -10,7 +10,7 @@ from hpner.evaluation.verifying.tables import Tables
 from hpner.figures.palette import Palette
 from hpner.figures.sentences import mark_tags
 from hpner.figures.tables import TYPE, frame
-from hpner.models.verified_text import percent
+from hpner.models.promise_phrases import percent
 from hpner.system.errors import in_words, printable
 
 

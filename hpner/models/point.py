@@ -88,7 +88,10 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Point:
-    """An operating point, whose promises hold together on text that `splitter` splits."""
+    """An operating point, whose promises hold together on text that `splitter` splits.
+
+    They hold even if the tuning text chose the model among `chosen_among` rivals.
+    """
 
     model: str
     settings: Settings
@@ -97,6 +100,7 @@ class Point:
     evidence: Evidence
     on: Subject = "mentions"
     splitter: Splitter | None = None
+    chosen_among: int = 1
 
     @property
     def promised_types(self) -> list[str]:
@@ -105,11 +109,6 @@ class Point:
     def types_promised_in(self, text_digest: Callable[[], str]) -> list[str]:
         """List the types that are promised in a document. This promise is for a kind of text."""
         return self.promised_types
-
-    @property
-    def files_beside(self) -> tuple[str, ...]:
-        """The tables that are part of its export."""
-        return ()
 
 
 AnyPoint = Point | VerifiedPoint

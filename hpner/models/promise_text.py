@@ -13,8 +13,8 @@ from hpner.models.point import (
     Point,
     TypePromise,
 )
+from hpner.models.promise_phrases import confidence, outcome, percent
 from hpner.models.verified_point import VerifiedPoint
-from hpner.models.verified_text import percent
 from hpner.system.errors import counted, in_words, printable
 
 _LOWEST_OFFER = 0.1
@@ -26,7 +26,7 @@ _ABOUT_BLOCKS = (
 def about_types(point: AnyPoint) -> list[str]:
     """Say what is promised of each type, and what to try where nothing is."""
     if isinstance(point, VerifiedPoint):
-        return verified_text.about_types(point)
+        return [verified_text.about_type(point, type_) for type_ in point.promises]
     return [" ".join([about_type(point, t), *_advice(point, t)]) for t in point.promises]
 
 
@@ -40,16 +40,11 @@ def _advice(point: Point, type_: str) -> list[str]:
 
 def about_type(point: Point, type_: str) -> str:
     promise = point.promises[type_]
-    aim = f"{percent(promise.wanted)} precision"
-    if point.on == "new-names":
-        aim += " on names that training never held"
+    measured_on = "on names that training never held" if point.on == "new-names" else ""
+    parts = [outcome(point, type_, measured_on)]
     if promise.promised:
-        threshold = f"{promise.promised.threshold:.12g}"
-        parts = [f"{type_}: at least {aim}, at the threshold {threshold}."]
         parts += _about_figures(promise, promise.promised, point)
     else:
-        outcome = f", so the tagger leaves {type_} out" if point.promised_types else ""
-        parts = [f"{type_}: {aim} cannot be promised{outcome}."]
         parts += _about_failure(promise, type_, point)
     return " ".join(parts)
 
@@ -121,17 +116,16 @@ def about_cover(point: AnyPoint) -> str:
     if isinstance(point, VerifiedPoint):
         return verified_text.about_cover(point)
     evidence = point.evidence
-    sure = f"{percent(point.confidence)} confidence"
-    if len(point.promises) > 1:
-        sure += " for all the types together"
     size = f"{counted(evidence.documents, 'document')}, {counted(evidence.sentences, 'sentence')}"
     parts = [
-        f"A promise holds with {sure}, on text like {evidence.name}",
+        f"A promise holds with {confidence(point)}, on text like {evidence.name}",
         f"({size}) that is labelled as it is.",
         "It says nothing of text from another source, time or subject; a review of that text does.",
     ]
     if evidence.forms == ("tokens",):
         parts.append("This model cannot tag raw text, so it was measured on the tokens alone.")
+    if point.chosen_among > 1:
+        parts.append(f"It allows for a choice among {point.chosen_among} models on that text.")
     if not evidence.marks_documents:
         parts.append(_ABOUT_BLOCKS)
     if not point.settings.alone:

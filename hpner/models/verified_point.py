@@ -85,11 +85,6 @@ class VerifiedPoint:
         """The confidence that is left to one who takes the best of all the reviews."""
         return max(0.0, round(self.confidence - sum(self.other_risks), 6))
 
-    @property
-    def files_beside(self) -> tuple[str, ...]:
-        """The tables that are part of its export."""
-        return ()
-
     def types_promised_in(self, text_digest: Callable[[], str]) -> list[str]:
         """List the types whose mentions are promised in the document that has this SHA-256.
 

@@ -2,30 +2,22 @@
 
 from collections.abc import Iterator
 
+from hpner.models.promise_phrases import confidence, outcome, percent
 from hpner.models.verified_point import Marked, Unit, Verdict, VerifiedPoint
 from hpner.system.errors import counted
 
 _DIGITS_SHOWN = 12
 
 
-def about_types(point: VerifiedPoint) -> list[str]:
-    return [about_type(point, type_) for type_ in point.promises]
-
-
 def about_type(point: VerifiedPoint, type_: str) -> str:
     verdict = point.promises[type_]
-    aim = f"{percent(verdict.wanted)} precision"
-    if point.per == "name":
-        aim += " in the list of distinct names"
+    measured_on = "in the list of distinct names" if point.per == "name" else ""
+    parts = [outcome(point, type_, measured_on)]
     if verdict.kept:
-        where = f"at the threshold {verdict.threshold:.12g}"
-        parts = [f"{type_}: at least {aim}, {where if verdict.threshold else 'with no threshold'}."]
         found = counted(verdict.found.total, point.per)
         parts.append(f"That keeps {verdict.kept.total:,} of the {found} found.")
         parts.append(_about_marks(verdict.kept, "those kept"))
     else:
-        outcome = f", so the tagger leaves {type_} out" if point.promised_types else ""
-        parts = [f"{type_}: {aim} cannot be promised{outcome}."]
         parts += _about_failure(verdict, type_, point.per)
     return " ".join(parts)
 
@@ -55,12 +47,9 @@ def _about_failure(verdict: Verdict, type_: str, per: Unit) -> Iterator[str]:
 def about_cover(point: VerifiedPoint) -> str:
     """Say which tagger and which text the promise is for."""
     collection = point.collection
-    sure = f"{percent(point.confidence)} confidence"
-    if len(point.promises) > 1:
-        sure += " for all the types together"
     documents = counted(collection.documents, "document")
     parts = [
-        f"The promise holds with {sure}, for this tagger",
+        f"The promise holds with {confidence(point)}, for this tagger",
         f"({point.model}, identity {point.identity[:_DIGITS_SHOWN]}) on the whole of",
         f"{collection.name} ({documents}, fingerprint {collection.fingerprint[:_DIGITS_SHOWN]})",
         "as it was tagged for the review, and as the marks judged it.",
@@ -76,11 +65,7 @@ def warning(point: VerifiedPoint) -> str | None:
     if not point.other_risks:
         return None
     return (
-        f"This is one of {1 + len(point.other_risks)} reviews of this tagger on this collection, "
+        f"This is one of {1 + len(point.other_risks)} tries with this tagger on this collection, "
         "and each is a chance to pass by luck. If you chose among them, or began one for what "
         f"another showed, the confidence is {percent(point.overall_confidence)}."
     )
-
-
-def percent(fraction: float) -> str:
-    return f"{100 * fraction:.4g}%"

@@ -13,7 +13,7 @@ The values stay while the user visits other pages, so no two pages may use one n
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import streamlit as st
 from streamlit.elements.lib.mutable_expander_container import ExpanderContainer
@@ -23,7 +23,6 @@ from hpner.system.errors import check_range
 from hpner.ui import selection, state, widgets
 
 Value = TypeVar("Value")
-Numeric = TypeVar("Numeric", bound=float)
 
 
 class Control(ABC, Generic[Value]):
@@ -140,16 +139,27 @@ class Names(Control[tuple[str, ...]]):
         return value or [""]
 
 
-class _Limited(Control[Numeric]):
-    """A number within limits. Its kinds say how it is read and written."""
+class _Limited(Control[Value]):
+    """A number within limits, which is whole if those are."""
 
-    def __init__(self, name: str, default: Numeric, limits: tuple[Numeric, Numeric]) -> None:
+    def __init__(self, name: str, default: Value, limits: tuple[float, float]) -> None:
         super().__init__(name, default)
         self.limits = limits
 
-    def _checked(self, number: Numeric) -> Numeric:
+    def _read(self, texts: Sequence[str]) -> Value:
+        number = type(self.limits[0])(texts[-1])
         check_range(self.name, number, self.limits)
-        return number
+        return cast("Value", number)
+
+    def _write(self, value: Value) -> Sequence[str]:
+        return [f"{value:.15g}"]
+
+
+class OptionalNumber(_Limited[float | None]):
+    """A number within limits, or None, as it is at first."""
+
+    def __init__(self, name: str, limits: tuple[float, float]) -> None:
+        super().__init__(name, None, limits)
 
 
 class Whole(_Limited[int]):
@@ -160,12 +170,6 @@ class Whole(_Limited[int]):
         state.number_box(label, self.name, self.value, self.limits, self.set, **look)
         return self.value
 
-    def _read(self, texts: Sequence[str]) -> int:
-        return self._checked(int(texts[-1]))
-
-    def _write(self, value: int) -> Sequence[str]:
-        return [str(value)]
-
 
 class Percent(_Limited[float]):
     """A percentage. In its box, a typed 0.95 means 95."""
@@ -173,12 +177,6 @@ class Percent(_Limited[float]):
     def box(self, label: str, **look: Any) -> float:
         state.percent_box(label, self.name, self.value, self.limits, self.set, **look)
         return self.value
-
-    def _read(self, texts: Sequence[str]) -> float:
-        return self._checked(float(texts[-1]))
-
-    def _write(self, value: float) -> Sequence[str]:
-        return [f"{value:.15g}"]
 
 
 class PercentByType(Control[Mapping[str, float]]):

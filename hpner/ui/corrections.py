@@ -63,6 +63,12 @@ def choose_for_training(corpus: Path) -> tuple[Correction, ...]:
     return to_learn if to_learn and st.checkbox(label, **_IN_TRAINING.bound()) else ()
 
 
+def in_use_for_training(corpus: Path) -> tuple[Correction, ...]:
+    """Give the corrections to train on from a page that has the switch Use corrections."""
+    is_in_use = IN_USE.value and stored(corpus)
+    return training_again.corrections_to_learn(corpus) if is_in_use else ()
+
+
 def stored(corpus: Path) -> tuple[Correction, ...]:
     """Give a corpus's corrections, or none if their file is damaged, as `laid_over` then says."""
     try:

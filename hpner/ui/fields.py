@@ -1,31 +1,14 @@
 """The fields of a form, each of which keeps its value in the address under its `name`."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from hpner.system.errors import check_range
 from hpner.ui import controls, state
 
 Then = Callable[[], object] | None  # is called when the user changes the field
-
-
-class _OptionalNumber(controls.Control[float | None]):
-    """A number of the same type as its limits, or None."""
-
-    def __init__(self, name: str, limits: tuple[float, float]) -> None:
-        super().__init__(name, None)
-        self.limits = limits
-
-    def _read(self, texts: Sequence[str]) -> float:
-        number = type(self.limits[0])(texts[-1])
-        check_range(self.name, number, self.limits)
-        return number
-
-    def _write(self, value: float | None) -> Sequence[str]:
-        return [f"{value:.15g}"]
 
 
 def text(label: str, name: str, default: str = "", then: Then = None, /, **look: Any) -> str:
@@ -57,7 +40,7 @@ def checkbox(label: str, name: str, **look: Any) -> bool:
 
 def number(label: str, name: str, limits: tuple[float, float], **look: Any) -> float | None:
     """Ask for a number. An empty box gives None."""
-    control = _OptionalNumber(name, limits)
+    control = controls.OptionalNumber(name, limits)
 
     def empty() -> None:
         control.set(None)

@@ -62,10 +62,6 @@ class Promiser:
             return None
         return self._candidates.threshold(passing[-1])
 
-    def highest(self) -> float | None:
-        """Give the highest precision that can be promised, to a tenth of a point."""
-        return math.floor(1000 * self._bounds(1).max(initial=0)) / 1000 or None
-
     def offer(self) -> float | None:
         """Give a whole percentage to ask for, when the precision wanted cannot be promised.
 

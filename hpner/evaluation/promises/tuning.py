@@ -18,9 +18,12 @@ PRECISION_RANGE, CONFIDENCE_RANGE = (0.01, 0.9999), (0.5, 0.9999)
 
 
 class Aim(NamedTuple):
+    """What to promise. `chosen_among` counts the models that the tuning text has ranked."""
+
     precisions: Mapping[str, float]
     confidence: float = DEFAULT_CONFIDENCE
     on: Subject = "mentions"
+    chosen_among: int = 1
 
 
 def aim_for(
@@ -58,8 +61,9 @@ def tune(measurement: Measurement, aim: Aim) -> Point:
             f"{measurement.model} keeps no record of the names that it was trained on, so new "
             "ones cannot be told from them; promise its mentions instead"
         )
-    # Bonferroni's split of the risk makes the promises hold all together.
-    risk = (1 - aim.confidence) / len(aim.precisions)
+    # Bonferroni's split of the risk makes the promises hold all together, for whichever model
+    # came first on this text.
+    risk = (1 - aim.confidence) / len(aim.precisions) / aim.chosen_among
     promises = {
         type_: _promise(measurement, type_, wanted, risk, aim.on)
         for type_, wanted in aim.precisions.items()
@@ -84,6 +88,7 @@ def tune(measurement: Measurement, aim: Aim) -> Point:
         measurement.evidence,
         aim.on,
         measurement.splitter,
+        aim.chosen_among,
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from hpner.evaluation.verifying.bounds import best_on_a_large_collection
 from hpner.evaluation.verifying.review import Aim, Review
 from hpner.evaluation.verifying.verdicts import tally_for
-from hpner.models.verified_text import percent
+from hpner.models.promise_phrases import percent
 from hpner.system.errors import counted
 
 

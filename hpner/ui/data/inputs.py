@@ -4,38 +4,20 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, get_args
 
 import streamlit as st
 
-from hpner.corpus.files import format_names
-from hpner.corpus.reading.options import Fragments, Offsets, Overlaps, ReadOptions
+from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.splits import Corpus
 from hpner.system import locations
 from hpner.system.errors import InputError, in_words, naming
-from hpner.ui import controls, fields, widgets, wording
+from hpner.ui import fields, reading_options, widgets, wording
 from hpner.workspace import adding, sources, unpacking, uploads
 
 # Every form's fields begin with the first. Those that suit only the chosen files, with the second.
 FORM, DETAIL = "add_", "add_this_"
 _ROUND, _STAGED = "upload_round", "staged_uploads"
-_ABOUT_ENCODINGS = "Such as cp1252, cp1251 or shift-jis."
-_TYPED_OPTIONS = {  # an example of each, and its help
-    "encoding": ("UTF-8", f"For each file that has none of its own. {_ABOUT_ENCODINGS}"),
-    "labels": ("O,B-PER,I-PER", "The names of integer tags, in order."),
-    "annotator": ("a name, first or last", "Whose work to keep where they disagree."),
-    "keys": ("text=body,spans=found", "Which keys or columns hold what, as PART=KEY."),
-}
-_CHOSEN_OPTIONS = {
-    "format": (format_names(), "By default, a file's content says which it is."),
-    "overlaps": (get_args(Overlaps), "Which of two overlapping mentions to keep: keep is both."),
-    "fragments": (
-        get_args(Fragments),
-        "A discontinuous mention as one whole, or as a mention for each part.",
-    ),
-    "offsets": (get_args(Offsets), "What offsets count. A browser counts an emoji as two."),
-}
-_UNDER_READING_OPTIONS = {*_TYPED_OPTIONS, *_CHOSEN_OPTIONS, "tag-column"} - {"encoding"}
+_UNDER_READING_OPTIONS = reading_options.FLAGS - {"encoding"}
 
 Chosen = dict[Path, Path]  # each source, with its name as the user knows it
 
@@ -114,29 +96,15 @@ def name(usual: str, label: str = "Name", number: int = 0) -> str:
 def with_encoding(options: ReadOptions, file: Path, number: int = 0) -> ReadOptions:
     """Ask for one file's own encoding, and give the options with which to read that file."""
     label = widgets.literal(f"Encoding of {file}")
-    look = {"placeholder": options.encoding or "UTF-8", "help": _ABOUT_ENCODINGS, "width": 240}
-    typed = fields.text(label, f"{DETAIL}encoding{number}", **look)
+    look = {"placeholder": options.encoding or "UTF-8", "width": 240}
+    typed = fields.text(
+        label, f"{DETAIL}encoding{number}", help=reading_options.ABOUT_ENCODINGS, **look
+    )
     return replace(options, encoding=typed or options.encoding)
 
 
 def read_options() -> ReadOptions:
-    """Ask how to read the files. Each box has the label by which a message asks for it."""
-    given: dict[str, Any] = {}
-    with controls.Flag(f"{FORM}options").expander("Reading options", type="compact"):
-        top, bottom = st.columns(4), st.columns(5)
-        for column, (option, (example, about)) in zip(top, _TYPED_OPTIONS.items(), strict=False):
-            with column:
-                label = wording.CONTROLS[option].label
-                given[option] = fields.text(label, FORM + option, placeholder=example, help=about)
-        for column, (option, (names, about)) in zip(bottom, _CHOSEN_OPTIONS.items(), strict=False):
-            with column:
-                label = wording.CONTROLS[option].label
-                words = {"": "not set"} | {name: name for name in names}
-                given[option] = fields.choice(label, FORM + option, words, help=about)
-        with bottom[4]:
-            label = wording.CONTROLS["tag-column"].label
-            given["tag_column"] = fields.whole(label, f"{FORM}tag_column", (1, 100))
-    return ReadOptions(**{option: value for option, value in given.items() if value})
+    return ReadOptions(**reading_options.ask(FORM))
 
 
 @contextmanager

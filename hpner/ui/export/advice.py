@@ -28,7 +28,8 @@ def on_failures(tuned: Tuned) -> None:
 def on_the_tuning_text(tuned: Tuned) -> None:
     """Say if the text that the promise rests on may also have chosen the model."""
     doubt = promise_text.warning(tuned.point)
-    if not doubt and state.current().split == tuned.split:
+    is_allowed_for = tuned.point.chosen_among > 1 and not tuned.point.settings.moves_decoding
+    if not doubt and state.current().split == tuned.split and not is_allowed_for:
         doubt = (
             f"This promise rests on {tuned.split}, which the other pages are showing. If that text "
             "chose the model or its costs, the promise flatters them."

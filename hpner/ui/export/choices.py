@@ -13,15 +13,14 @@ from hpner.ui.corpus_view import CorpusView
 
 _ABOUT_MODEL = (
     "At first, the one of your chosen models that keeps the most recall on dev. If they cannot all "
-    "be judged on dev, the one that Compare names."
+    "be judged on dev, the one that Compare names, and the promise then allows for that choice."
 )
 
 
 def model(view: CorpusView, split: Split) -> str | None:
     """Ask for a model or a pin that covers a split, and give its name."""
     models = dict.fromkeys([*(state.current().models or ()), *view.usable])
-    pins = [pin.name for pin in view.pins if view.covering([pin.model], split.name)]
-    names = [*view.covering(models, split.name), *pins]
+    names = [*view.covering(models, split.name), *_pins(view, split)]
     # The first choice is kept too, or another precision could change it.
     if state.current().exported not in names:
         best = [outcome.name for outcome in _best_first(view, split) if outcome.name in names]
@@ -41,13 +40,32 @@ def types(tagger: Tagger, view: CorpusView) -> list[str]:
     return st.multiselect("Types to promise", tagger.types, **bound)
 
 
+def chosen_among(view: CorpusView, split: Split) -> int:
+    """Count the models and pins in view that only the tuning text can rank, or else give 1."""
+    if _can_dev_judge(view, split):
+        return 1
+    return len({*_rivals(view, split), *_pins(view, split), state.current().exported})
+
+
 def _best_first(view: CorpusView, split: Split) -> list[Outcome]:
     """Rank the chosen models on dev. If it cannot judge them all, rank them as Compare does."""
     selection = state.current()
-    rivals = view.covering(selection.models or (), split.name)
-    has_dev = "dev" in view.splits and view.covering(rivals, "dev") == rivals
-    if len(rivals) < 2 and (has_dev or not view.pins):
+    has_dev = _can_dev_judge(view, split)
+    if len(_rivals(view, split)) < 2 and (has_dev or not view.pins):
         return []
     with widgets.waiting("Finding the best model"):
         outcomes = view.live(replace(selection, split="dev")) if has_dev else view.as_set(selection)
     return most_recall_first(outcomes, selection.type_in_view, selection.wanted)
+
+
+def _rivals(view: CorpusView, split: Split) -> list[str]:
+    return view.covering(state.current().models or (), split.name)
+
+
+def _pins(view: CorpusView, split: Split) -> list[str]:
+    return [pin.name for pin in view.pins if view.covering([pin.model], split.name)]
+
+
+def _can_dev_judge(view: CorpusView, split: Split) -> bool:
+    rivals = _rivals(view, split)
+    return "dev" in view.splits and view.covering(rivals, "dev") == rivals

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from hpner.corpus.corrections.copies import refuse_marked
 from hpner.evaluation.promises.offers import tune_with_offers
 from hpner.figures.palette import Palette
 from hpner.models import catalog
@@ -72,13 +73,14 @@ def choose_and_tune() -> Tuned | None:
     with row[4]:
         aim.confidence_box()
 
-    wanted = aim.chosen(tagger, types)
+    wanted = aim.chosen(tagger, types)._replace(chosen_among=choices.chosen_among(view, split))
     lowered: Mapping[str, float] = {}
     try:
         if not types:
             st.info("Choose a type above.")
             return None
         with messages, widgets.waiting(f"Tuning on {split.name}"):
+            refuse_marked(f"{corpus} {split.name}", split.corpus.files[split.file])
             settings = pin.settings if pin else selection.settings
             measurement = EVALUATOR.measure(tagger, split, settings, f"{corpus} {split.name}")
             may_lower = aim.left_at_default(types)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -56,7 +57,7 @@ def show() -> None:
     is_pin = _MODEL.value != tagger.name
     if not is_pin:
         settings = earlier.offer_settings(tagger) or _with_costs(tagger, settings)
-    text_choice.show()
+    reading = text_choice.show()
     if not types:
         st.info("Choose a type above.")
         return
@@ -68,7 +69,7 @@ def show() -> None:
     earlier.ask_for_text()  # below the button, which must not move when this goes
     if is_pressed:
         with widgets.explained():
-            _start(tagger, settings, aim)
+            _start(tagger, settings, aim, reading)
 
 
 def hand_over(
@@ -163,10 +164,10 @@ def _with_costs(tagger: Tagger, settings: Settings) -> Settings:
     return moved if st.checkbox(label, **_AT_COSTS.bound()) else settings
 
 
-def _start(tagger: Tagger, settings: Settings, aim: Aim) -> None:
+def _start(tagger: Tagger, settings: Settings, aim: Aim, reading: dict[str, Any]) -> None:
     notes: list[str] = []
     with widgets.waiting("Reading your text"):
-        texts = text_choice.read(notes.append)
+        texts = text_choice.read(reading, notes.append)
     doing = widgets.literal(f"Tagging {texts.name}")
     bar = st.progress(0.0, doing)
     try:

@@ -1,8 +1,8 @@
 """The text of a new review: uploads, or a file or a folder on the machine that runs the app."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
@@ -12,20 +12,20 @@ from hpner.corpus.reading.options import ReadOptions
 from hpner.evaluation.verifying.texts import Texts, called, inputs_under
 from hpner.system import locations
 from hpner.system.errors import InputError
-from hpner.ui import controls, widgets
+from hpner.ui import controls, reading_options
 from hpner.ui.kept_uploads import KeptUploads
 from hpner.workspace import review_uploads, uploaded_texts
 
 _PATH = controls.Text("review_path", "")
-_SHOWS_READING, _IS_RAW = controls.Flag("review_reading"), controls.Flag("review_raw")
-_ENCODING, _KEYS = controls.Text("review_encoding", ""), controls.Text("review_keys", "")
+_IS_RAW = controls.Flag("review_raw")
+_OPTIONS_PREFIX = "review_"
 _UPLOADS = KeptUploads("review_uploader", "review_uploads")
 _MOST_MEGABYTES = 100
 _ABOUT_FILES = "Raw text, records with a text each (JSON Lines, CSV, Parquet), or a zip of them."
-_ABOUT_KEYS = "Which key or column of a record holds its text, and which its id."
 
 
-def show() -> None:
+def show() -> dict[str, Any]:
+    """Ask for the text, and give the reading options that are set."""
     left, right = st.columns(2, gap="large")
     with left:
         _UPLOADS.box(
@@ -34,13 +34,8 @@ def show() -> None:
     label = "Or a folder or a file on this machine"
     with right:
         st.text_input(label, placeholder="~/reports", **_PATH.bound())
-        with (
-            _SHOWS_READING.expander("How to read the files", type="compact"),
-            widgets.row("bottom"),
-        ):
-            st.text_input("Encoding", placeholder="UTF-8", **_ENCODING.bound())
-            st.text_input("Keys", placeholder="text=body,id=url", help=_ABOUT_KEYS, **_KEYS.bound())
-            st.checkbox("Every file is raw text", **_IS_RAW.bound())
+        st.checkbox("Every file is raw text", **_IS_RAW.bound())
+    return reading_options.ask(_OPTIONS_PREFIX)
 
 
 def start_with(files: Sequence[UploadedFile]) -> None:
@@ -53,8 +48,8 @@ def start_with(files: Sequence[UploadedFile]) -> None:
 def clear() -> None:
     """Forget the text, and how it was to be read."""
     _UPLOADS.keep(())
-    for control in (_PATH, _ENCODING, _KEYS):
-        control.set("")
+    _PATH.set("")
+    reading_options.clear(_OPTIONS_PREFIX)
     _IS_RAW.set(False)
 
 
@@ -67,15 +62,14 @@ def name() -> str:
     return called(paths) if paths else ""
 
 
-def read(say: Callable[[str], object]) -> Texts:
+def read(options: dict[str, Any], say: Callable[[str], object]) -> Texts:
     """Read the uploads, or what is at the path."""
     sent = _UPLOADS.files
     typed = _typed_path()
     if bool(sent) == bool(typed):
         advice = "not both" if sent else "for the text to review"
         raise InputError(f"Upload files or name a folder, {advice}.")
-    options = ReadOptions(_ENCODING.value.strip() or None, keys=_KEYS.value.strip() or None)
-    reader = InputReader(replace(options, hear=lambda note: say(str(note))), _IS_RAW.value)
+    reader = InputReader(ReadOptions(**options, hear=lambda note: say(str(note))), _IS_RAW.value)
     if sent:
         contents = [(file.name, file.getvalue()) for file in sent]
         return review_uploads.read(name(), contents, reader, say)

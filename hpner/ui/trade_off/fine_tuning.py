@@ -4,10 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
+from hpner.corpus.corrections.correction import Correction
 from hpner.decoding.costs import Costs
-from hpner.system.errors import InputError
+from hpner.system.errors import InputError, counted
 from hpner.training.options import Options, Scale
-from hpner.ui import job_list, state, widgets
+from hpner.ui import corrections, job_list, state, widgets
 from hpner.ui.corpus_view import MOST_MODELS, CorpusView
 from hpner.workspace import jobs
 from hpner.workspace.jobs import Request
@@ -25,8 +26,11 @@ def menu(view: CorpusView) -> None:
             f"{Scale.tuning_epochs} more epochs on this corpus, and adds it to the chart."
         )
         name = st.selectbox("Model to fine-tune", names, len(names) - 1 if names else None)
+        to_learn = corrections.in_use_for_training(view.corpus.path)
+        if to_learn:
+            st.caption(f"It trains with the {counted(len(to_learn), 'correction')} of the gold.")
         if st.button("Fine-tune at these costs") and name:
-            _start(view, name, state.current().costs)
+            _start(view, name, state.current().costs, to_learn)
             st.rerun()
 
 
@@ -35,7 +39,9 @@ def follow_awaited() -> None:
         _follow()
 
 
-def _start(view: CorpusView, model: str, costs: Costs | None) -> None:
+def _start(
+    view: CorpusView, model: str, costs: Costs | None, to_learn: tuple[Correction, ...]
+) -> None:
     if costs is None:
         raise InputError("The costs are neutral. Drag one first, and then fine-tune.")
     selection = state.current()
@@ -44,7 +50,7 @@ def _start(view: CorpusView, model: str, costs: Costs | None) -> None:
     view.corpus.train_and_dev()  # a corpus with no training text is refused here, not in the job
     options = Options(preset, Scale.tuning_epochs, init=model, costs=costs)
     path = str(view.corpus.path.absolute())
-    request = Request("model", path, str(selection.corpus), options, Scale())
+    request = Request("model", path, str(selection.corpus), options, Scale(), to_learn)
     running = (job for job in jobs.listed()[0].values() if job.status.state == "running")
     name = next((job.name for job in running if job.request == request), None)
     if name is None:
