@@ -1,26 +1,26 @@
-"""The functions of `import hpner`. Each loads torch or scipy only if it needs them."""
+"""The functions of `import hpner`. Each imports its own needs, so that reading starts quickly."""
+
+from __future__ import annotations
 
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hpner.corpus.catalog import corpus_path
 from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import OPTION_NAMES, ReadOptions
-from hpner.corpus.splits import Corpus
-from hpner.evaluation import score as scoring
-from hpner.models import catalog, promise_text
-from hpner.models.point import Subject
-from hpner.models.settings import costs_for
-from hpner.models.tagger import Tagger
-from hpner.models.verified_point import Unit
 from hpner.system.errors import InputError, printable
 from hpner.system.locations import user_path
-from hpner.text.documents import GivenTexts, documents_of
 from hpner.text.sentences import Sentence
 from hpner.training.options import DEFAULT_FOR_PYTHON_AND_PAGE, options_for, read_templates
-from hpner.training.request import Request, goal_for
+
+if TYPE_CHECKING:
+    from hpner.evaluation.score import Side
+    from hpner.models.point import Subject
+    from hpner.models.tagger import Tagger
+    from hpner.models.verified_point import Unit
+    from hpner.text.documents import GivenTexts
 
 
 def read(path: str | Path, encoding: str | None = None, **options: Any) -> list[Sentence]:
@@ -44,6 +44,11 @@ def train(
     **more: Any,
 ) -> Tagger:
     """Train a model. `more` takes the command's other options, such as `epochs`."""
+    from hpner.corpus.splits import Corpus
+    from hpner.models.settings import costs_for
+    from hpner.models.tagger import Tagger
+    from hpner.training.request import Request, goal_for
+
     reading = _reading(**{name: more.pop(name) for name in OPTION_NAMES if name in more})
     starts = {"vectors": vectors, "backbone": backbone, "init": init}
     more |= {name: str(path) for name, path in starts.items() if path}
@@ -61,6 +66,8 @@ def load(
     model: str | Path, device: str = "auto", *, types: Mapping[str, str | None] | None = None
 ) -> Tagger:
     """Load any model. `types` renames its types, or drops them with None."""
+    from hpner.models import catalog
+
     return catalog.locate(model, types).loaded(device)
 
 
@@ -84,6 +91,8 @@ def tune(
 ) -> dict[str, Any]:
     """Give what `hpner tune` prints. With `out`, export a tagger, or fail if none is promised."""
     from hpner.evaluation import tune_files
+    from hpner.models import promise_text
+    from hpner.models.settings import costs_for
 
     only = _listed(type)
     costs = costs_for(cost, other_cost, missed_cost)
@@ -128,6 +137,10 @@ def verify(
     from hpner.evaluation.verifying.review import aim_for
     from hpner.evaluation.verifying.saving import Destinations
     from hpner.evaluation.verifying.texts import Texts
+    from hpner.models import catalog, promise_text
+    from hpner.models.settings import costs_for
+    from hpner.models.tagger import Tagger
+    from hpner.text.documents import documents_of
     from hpner.workspace import review_judging, review_starts
 
     if isinstance(model, Tagger) and types:
@@ -147,8 +160,8 @@ def verify(
 
 
 def score(
-    gold: scoring.Side,
-    predictions: scoring.Side,
+    gold: Side,
+    predictions: Side,
     *,
     types: Mapping[str, str | None] | None = None,
     **options: Any,
@@ -157,6 +170,8 @@ def score(
 
     `types` renames the predictions' types, or drops them with None.
     """
+    from hpner.evaluation import score as scoring
+
     scores = scoring.score(gold, predictions, _reading(**options), types or {})
     for warning in scores.warnings:
         _warn(warning, stacklevel=2)
