@@ -11,6 +11,7 @@ import torch
 
 import hpner
 from hpner.text.sentences import Sentence
+from tests.torch_networks import load_on_torch, network_of
 
 # A module that is None in `sys.modules` cannot be imported.
 PRELUDE = """
@@ -99,9 +100,12 @@ def test_a_model_with_numpy_scores_tags_raw_text_and_writes_lines(absent, tmp_pa
 
 @with_and_without_numba
 @pytest.mark.parametrize("model", ["crf", "semi-ssvm", "distilled"])
-def test_a_shipped_models_scores_decode_as_they_do_with_torch(model, absent, sample_dev, tmp_path):
+def test_a_shipped_models_scores_decode_as_they_do_with_torch(
+    model, absent, sample_dev, tmp_path, monkeypatch
+):
+    load_on_torch(monkeypatch)
     tagger = hpner.load(model, "cpu")
-    network = tagger.model.trained.network
+    network = network_of(model)
     text = " ".join(token for sentence in sample_dev[:60] for token in sentence.tokens)
     sentences = [Sentence(s.tokens, document=0) for _, s in tagger.splitter.split(text)]
     with torch.no_grad():

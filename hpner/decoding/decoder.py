@@ -18,12 +18,18 @@ from hpner.decoding.shifts import Shifts, at_costs
 from hpner.decoding.structures import Structure, type_indices
 from hpner.structs import Edges, Lattice, Packing, Segmentation
 from hpner.structs.arrays import Array, library, take_rows, to_numpy
+from hpner.structs.cpu import FOR_NUMPY
 from hpner.structs.packing import Ints
 from hpner.system.errors import on_a_gpu
 from hpner.text.mention_table import MentionTable
 
 _EXTREME_COSTS = list(product(TARGET_COST_RANGE, OTHER_COST_RANGE, MISSED_COST_RANGE))
 _DECODES_BEFORE_NARROWING = 2  # so that one decode, as in tagging, never pays for it
+
+
+def expect_much_decoding() -> None:
+    """Have this process decode in the way that is the fastest, though it is slow to start."""
+    FOR_NUMPY.expect_much_work()
 
 
 class Reading(NamedTuple):

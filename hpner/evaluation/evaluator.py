@@ -14,6 +14,7 @@ import numpy as np
 
 from hpner.corpus.splits import Corpus
 from hpner.decoding.costs import Costs
+from hpner.decoding.decoder import expect_much_decoding
 from hpner.decoding.decodes import Decodes
 from hpner.evaluation import promise_forecast
 from hpner.evaluation.dragged_mentions import DraggedMentions
@@ -173,6 +174,7 @@ class Evaluator:
             tried = [replace(settings, costs=Costs(focus, cost)) for cost in _TRIAL_COSTS]
 
         def work() -> None:
+            expect_much_decoding()
             with suppress(*EXPLAINED):  # the drag itself will say what is wrong
                 for tagger in taggers:
                     if tagger.abilities.can_tag and not tagger.abilities.is_slow:
@@ -279,7 +281,7 @@ def _cache_path(model: Model, text: Text) -> Path:
 
 
 def _load(model: Model, loading: Loading) -> Model:
-    if model.abilities.can_tag:
+    if model.loads_torch(loading):
         import_torch()
     return model.load(loading)
 

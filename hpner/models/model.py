@@ -92,6 +92,10 @@ class Model(ABC):
         names = contents(folder)
         return names & {cls.manifest, *cls.inner_folders} if cls.manifest in names else set()
 
+    def loads_torch(self, loading: Loading) -> bool:
+        """Say whether loading it so, or then reading with it, may import torch."""
+        return self.abilities.can_tag
+
     def load(self, loading: Loading) -> Self:
         """Give a copy that holds its weights, ready to `read`."""
         return self

@@ -97,6 +97,9 @@ class Renamed(Model):
     def covers(self, text: Text) -> bool:
         return self._model.covers(text)
 
+    def loads_torch(self, loading: Loading) -> bool:
+        return self._model.loads_torch(loading)
+
     def load(self, loading: Loading) -> Self:
         return type(self)(self._model.load(loading), self._card)
 

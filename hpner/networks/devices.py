@@ -2,7 +2,6 @@
 
 import os
 import platform
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,8 +9,13 @@ from typing import Any
 import torch
 
 from hpner.system.errors import InputError, shorten
+from hpner.system.threads import Lock, after_fork
 
-_CUDNN_FLAGS = threading.Lock()  # they are the whole process's
+_CUDNN_FLAGS = Lock()  # they are the whole process's
+
+# In a forked process, GNU OpenMP waits for ever for its parent's threads. torch's own forked
+# workers take one thread too.
+after_fork(lambda: torch.set_num_threads(1))
 
 
 def choose_device(name: str = "auto") -> torch.device:

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+
+from hpner.networks import onnx_messages as messages
 
 RUNTIMES_OWN = "com.microsoft"  # the operators that are not in the standard
 
@@ -14,13 +15,13 @@ class Graph:
     """Each method that adds to it gives the name of its result."""
 
     def __init__(self, inputs: Mapping[str, type[np.generic]]) -> None:
-        self._inputs = inputs
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
+        self._inputs = [messages.value_info(name, kind) for name, kind in inputs.items()]
+        self._nodes: list[messages.Message] = []
+        self._constants: list[messages.Message] = []
 
     def constant(self, values: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(numpy_helper.from_array(values, name))
+        self._constants.append(messages.tensor(name, values))
         return name
 
     def node(self, operator: str, inputs: Sequence[str], **attributes: Any) -> str:
@@ -31,17 +32,12 @@ class Graph:
         self, count: int, operator: str, inputs: Sequence[str], **attributes: Any
     ) -> list[str]:
         results = [f"node{len(self._nodes)}.{index}" for index in range(count)]
-        self._nodes.append(helper.make_node(operator, inputs, results, **attributes))
+        domain = attributes.pop("domain", None)
+        self._nodes.append(messages.node(operator, inputs, results, domain, attributes))
         return results
 
     def serialized(self, output: str) -> bytes:
         """Give the model whose one output, of floats, is this node's."""
-        inputs = []
-        for name, kind in self._inputs.items():
-            element = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
-            inputs.append(helper.make_tensor_value_info(name, element, None))
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
-        operators = [helper.make_opsetid("", 18), helper.make_opsetid(RUNTIMES_OWN, 1)]
-        model = helper.make_model(graph, opset_imports=operators, ir_version=9)
-        return bytes(model.SerializeToString())
+        result = messages.value_info(output, np.float32)
+        graph = messages.graph(self._nodes, self._constants, self._inputs, result)
+        return messages.model(graph, {"": 18, RUNTIMES_OWN: 1})

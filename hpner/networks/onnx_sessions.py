@@ -1,18 +1,16 @@
 """Running graphs on ONNX Runtime. Nothing else in hpner imports it."""
 
 import os
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from hpner.structs.packing import Ints
+from hpner.system.threads import on_threads, usual_threads
 
 Floats = NDArray[np.float32]
-Task = TypeVar("Task")
 
 
 def open_session(model: bytes | Path) -> Any:
@@ -28,23 +26,6 @@ def open_session(model: bytes | Path) -> Any:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def usual_threads() -> int:
-    """Count the threads to use, as numpy and torch do: OMP_NUM_THREADS, or one for each core."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdecimal() and int(asked):
-        return int(asked)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-def on_threads(work: Callable[[Task], Floats], tasks: Sequence[Task], threads: int) -> list[Floats]:
-    if min(threads, len(tasks)) <= 1:
-        return [work(task) for task in tasks]
-    with ThreadPoolExecutor(threads) as pool:
-        return list(pool.map(work, tasks))
-
-
 class OnnxTransformer:
     """A graph from pieces' `ids` to their vectors. Without a `mask`, it reads each window alone."""
 
@@ -52,10 +33,9 @@ class OnnxTransformer:
         self._session = open_session(model)
         self._takes_mask = any(each.name == "mask" for each in self._session.get_inputs())
 
-    def __call__(self, ids: Ints, mask: Ints, threads: int | None = None) -> Floats:
+    def __call__(self, ids: Ints, mask: Ints) -> Floats:
         """Give a vector for each [window, place]."""
-        threads = threads or usual_threads()
-        share_count = min(threads, len(ids)) if self._takes_mask else len(ids)
+        share_count = min(usual_threads(), len(ids)) if self._takes_mask else len(ids)
         shares = np.array_split(np.arange(len(ids)), share_count)
 
         def read(windows: Ints) -> Floats:
@@ -66,7 +46,7 @@ class OnnxTransformer:
             output: Floats = self._session.run(None, inputs)[0]
             return output
 
-        outputs = on_threads(read, shares, threads)
+        outputs = list(on_threads(read, shares))
         states = np.zeros((*ids.shape, outputs[0].shape[2]), np.float32)
         for windows, output in zip(shares, outputs, strict=True):
             states[windows, : output.shape[1]] = output

@@ -1,8 +1,6 @@
 """The CPU back end: numba kernels across threads, for numpy arrays and for tensors."""
 
-import os
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any
 
@@ -10,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hpner.structs import kernels, reference
-from hpner.structs.arrays import Array, library, to_numpy
+from hpner.structs.arrays import Array, to_numpy
 from hpner.structs.backend import Expectations, Margin, Potentials, Queries
 from hpner.structs.packing import Segmentation
+from hpner.system.threads import on_threads, usual_threads
 
 _TOKENS_PER_THREAD = 5_000
 # Scaled float64 spans about 700 nats. Where any label can follow any other within three tokens,
 # as in hpner's structures, a path that falls further behind cannot recover under this spread.
 _LARGEST_SPREAD = 150.0
-_THREADS = ThreadPoolExecutor(os.cpu_count())
 _NO_COLUMNS = np.empty((0, 0), np.int64)
 _NO_GOLD = np.empty(0, np.int64)
 _NO_COSTS = np.empty((0, 2, 0))
@@ -26,7 +24,7 @@ _NO_COSTS = np.empty((0, 2, 0))
 
 def best_path(potentials: Potentials, margin: Margin | None) -> Segmentation:
     labels, widths = np.empty((2, potentials.scores.shape[0]), np.int64)
-    _run(kernels.best_path, potentials, _problem(potentials, margin), labels, widths)
+    _run(kernels.best_path, _problem(potentials, margin), labels, widths)
     return Segmentation(potentials.packing.tensor(labels), potentials.packing.tensor(widths))
 
 
@@ -40,7 +38,7 @@ def expectations(potentials: Potentials, margin: Margin | None) -> Expectations:
     edges = np.zeros_like(problem.edges)
     bounds = np.empty_like(problem.bounds)
     outputs = log_partition, labels, transitions, edges, bounds
-    _run(kernels.expectations, potentials, problem, *outputs)
+    _run(kernels.expectations, problem, *outputs)
     found: list[Any] = [potentials.packing.tensor(part) if len(part) else None for part in outputs]
     return Expectations(*found)
 
@@ -52,7 +50,7 @@ def surroundings(potentials: Potentials, tokens: Queries, labels: Queries) -> Ar
     places = _array(tokens)
     logs = np.empty(tokens.shape[1])
     starts = np.searchsorted(places[0], problem.offsets)
-    _run(kernels.surroundings, potentials, problem, starts, places, _array(labels), logs)
+    _run(kernels.surroundings, problem, starts, places, _array(labels), logs)
     return potentials.packing.tensor(logs)
 
 
@@ -85,21 +83,16 @@ def _problem(potentials: Potentials, margin: Margin | None) -> kernels.Problem:
     )
 
 
-def _run(
-    kernel: Callable[..., None], potentials: Potentials, problem: kernels.Problem, *arrays: Any
-) -> None:
-    """Share the sentences among as many threads as their library uses, which for numpy is one.
+def _run(kernel: Callable[..., None], problem: kernels.Problem, *arrays: Any) -> None:
+    """Share the sentences among threads.
 
     The threads are ours, because numba's fallback pool aborts when two callers use it at once.
     """
-    xp, tokens = library(potentials.scores), len(problem.scores)
-    threads = 1 if xp is np else min(xp.get_num_threads(), tokens // _TOKENS_PER_THREAD)
+    tokens = len(problem.scores)
+    threads = min(usual_threads(), tokens // _TOKENS_PER_THREAD)
     if threads <= 1:
         kernel(problem, 0, len(problem.is_cut), *arrays)
         return
     cuts = np.unique(np.searchsorted(problem.offsets, np.linspace(0, tokens, threads + 1)))
-    first_share, *other_shares = pairwise(cuts.tolist())
-    futures = [_THREADS.submit(kernel, problem, *share, *arrays) for share in other_shares]
-    kernel(problem, *first_share, *arrays)
-    for future in futures:
-        future.result()
+    shares = list(pairwise(cuts.tolist()))
+    list(on_threads(lambda share: kernel(problem, *share, *arrays), shares))

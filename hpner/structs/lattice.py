@@ -13,6 +13,7 @@ from jaxtyping import Float
 from hpner.structs import reference
 from hpner.structs.arrays import Array, as_float64, detached, fill_rows, gather, library, take_rows
 from hpner.structs.backend import Backend, Edges, Margin, Potentials
+from hpner.structs.cpu import FOR_NUMPY, fastest_on_cpu
 from hpner.structs.packing import Ints, Packing, Segmentation, ranges
 
 
@@ -20,12 +21,7 @@ from hpner.structs.packing import Ints, Packing, Segmentation, ranges
 def fastest_backend(device_type: str) -> Backend:
     if device_type == "cuda" and find_spec("triton"):
         return _triton_if_it_runs(device_type)
-    # A packaged tagger carries no kernels, even where numba is installed.
-    if device_type == "cpu" and find_spec("numba") and find_spec("hpner.structs.compiled"):
-        from hpner.structs import compiled
-
-        return compiled
-    return reference
+    return fastest_on_cpu() if device_type == "cpu" else reference
 
 
 def _triton_if_it_runs(device_type: str) -> Backend:
@@ -105,7 +101,9 @@ class Lattice(Potentials):
 
     @property
     def _backend(self) -> Backend:
-        return self.backend or fastest_backend(getattr(self.scores.device, "type", "cpu"))
+        if self.backend:
+            return self.backend
+        return FOR_NUMPY if library(self.scores) is np else fastest_backend(self.scores.device.type)
 
     @property
     def _detached(self) -> Self:

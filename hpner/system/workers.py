@@ -1,10 +1,8 @@
 """Where a sweep's runs or shares of tagging are done: in local processes, or on a dask cluster."""
 
-import ctypes
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from concurrent import futures
@@ -18,6 +16,8 @@ from typing import Any, TypeVar
 
 from hpner.system import extras
 from hpner.system.errors import InputError
+from hpner.system.gpus import may_use_a_gpu
+from hpner.system.threads import core_count
 
 Result = TypeVar("Result")
 Key = TypeVar("Key")
@@ -123,24 +123,15 @@ def check_count(count: int | None, scheduler: str | None) -> None:
 
 def default_count(device: str) -> int:
     """Count the workers. One run's small batches leave a GPU mostly idle, so several share it."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    if device == "cpu" or not ("torch" in sys.modules or _has_a_gpu_driver()):
-        return cores or 1
+    cores = core_count()
+    if not may_use_a_gpu(device):
+        return cores
     import torch
 
     if not torch.cuda.is_available():
-        return cores or 1
+        return cores
     fitting: int = torch.cuda.get_device_properties(0).total_memory // _GPU_BYTES_PER_RUN
-    return max(1, min(cores or 1, fitting, _MOST_RUNS_ON_A_GPU))
-
-
-def _has_a_gpu_driver() -> bool:
-    """Look for CUDA's driver, without which it is not worth the second that torch takes to load."""
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        return False
-    return True
+    return max(1, min(cores, fitting, _MOST_RUNS_ON_A_GPU))
 
 
 @contextmanager

@@ -11,10 +11,10 @@ from hpner.decoding.costs import Costs
 from hpner.models.folders import check_destination
 from hpner.models.kinds.checkpoint import Checkpoint, save_packed
 from hpner.networks.config import preset
+from hpner.networks.features.table import unpack_features
 from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import CARD_NAME, MEMBERS_FOLDER, Card, read_card
 from hpner.networks.storage.packed import Packed
-from hpner.networks.storage.weights import unpack_features
 from hpner.system.errors import InputError
 from hpner.system.workers import Workers
 from hpner.training import feature_runs

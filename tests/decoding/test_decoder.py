@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-import hpner
 from hpner.decoding.costs import Costs
 from hpner.decoding.decoder import Decoder, Reading
 from hpner.decoding.scoring import Scoring
@@ -15,11 +14,12 @@ from hpner.text import passages
 from hpner.text.mention_table import MentionTable
 from hpner.text.sentences import Sentence
 from tests.examples import table
+from tests.torch_networks import network_of
 
 
 @pytest.fixture(scope="module", params=SHIPPED_MODELS)
 def network(request):
-    return hpner.load(request.param).model.trained.network
+    return network_of(request.param, "auto")
 
 
 def decode(network, sentences, *settings):
@@ -54,7 +54,7 @@ def test_raising_the_o_bias_never_tags_more_tokens(network, sample_dev):
 @pytest.mark.parametrize("model", ["ssvm", "semi-ssvm"])
 @pytest.mark.parametrize("target", ["ORG", "LOC"])
 def test_a_higher_cost_makes_fewer_false_mentions_of_its_type(model, target, sample_dev):
-    network, gold = hpner.load(model).model.trained.network, MentionTable.of(sample_dev)
+    network, gold = network_of(model, "auto"), MentionTable.of(sample_dev)
     neutral, wary = (
         count(judge(gold, decode(network, sample_dev, costs)).of_type(target))
         for costs in (None, Costs(target, 5, 0.01))
@@ -79,7 +79,7 @@ def test_no_setting_leaves_a_trace_on_the_next(network, sample_dev):
 def test_a_drag_decodes_fewer_sentences_and_gives_the_mentions_of_a_whole_decode(
     model, scored, sample_dev, monkeypatch
 ):
-    network = hpner.load(model).model.trained.network
+    network = network_of(model, "auto")
     decoder = network.decoder(network.index(sample_dev))
     random = np.random.default_rng(0)
     drawn = random.uniform([1, -4, 0], [8, 0, 8], (10, 3))
@@ -103,7 +103,7 @@ def test_a_drag_decodes_fewer_sentences_and_gives_the_mentions_of_a_whole_decode
 
 
 def test_costs_act_alike_on_a_long_text_whose_features_lie_in_a_file(sample_dev, monkeypatch):
-    network = hpner.load("ssvm", "cpu").model.trained.network
+    network = network_of("ssvm")
     expected = [decode(network, sample_dev, Costs(type_, 6)) for type_ in ("ORG", "LOC")]
     monkeypatch.setattr(kept_features, "MOST_TOKENS_IN_MEMORY", 100)
     decoder = network.decoder(network.index(sample_dev))
@@ -113,7 +113,7 @@ def test_costs_act_alike_on_a_long_text_whose_features_lie_in_a_file(sample_dev,
 
 def test_a_text_read_chunk_by_chunk_decodes_as_one_that_is_held_whole(sample_dev, monkeypatch):
     monkeypatch.setattr(passages, "_CHUNK_TOKENS", 1_000)
-    network, costs = hpner.load("distilled").model.trained.network, Costs("ORG", 3)
+    network, costs = network_of("distilled", "auto"), Costs("ORG", 3)
     whole = decode(network, sample_dev, costs)
     chunked = network.decoder(network.index_once(sample_dev)).mentions(costs)
     assert chunked.rows_among(whole).tolist() == list(range(len(whole)))
@@ -130,7 +130,7 @@ def test_a_mention_over_the_cap_scores_0_and_one_of_another_type_has_no_score():
 
 @pytest.mark.parametrize("model", ["ssvm", "semi-ssvm"])
 def test_a_cost_on_missed_mentions_buys_recall(model, sample_dev):
-    network, gold = hpner.load(model).model.trained.network, MentionTable.of(sample_dev)
+    network, gold = network_of(model, "auto"), MentionTable.of(sample_dev)
     neutral, eager = (
         count(judge(gold, decode(network, sample_dev, costs)).of_type("ORG"))
         for costs in (None, Costs("ORG", missed=6))

@@ -6,7 +6,6 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-import hpner
 from hpner.decoding.decodes import FixedMentions
 from hpner.decoding.pool import Pool, Pooling
 from hpner.decoding.tag_decoder import TagDecoder
@@ -15,6 +14,7 @@ from hpner.text.mention_table import MentionTable
 from hpner.text.schemes import parse_tag
 from hpner.text.sentences import Sentence
 from tests.examples import table
+from tests.torch_networks import network_of
 
 TAGS = [*map(parse_tag, ["O", "B-ORG", "I-ORG", "B-PER", "I-PER"])]
 
@@ -66,7 +66,7 @@ def test_a_mention_is_dropped_only_for_one_that_overlaps_it_and_scores_higher(sp
 
 @pytest.mark.parametrize("model", SHIPPED_MODELS)
 def test_a_network_scores_any_mention_as_it_scores_those_that_it_decodes(model, sample_dev):
-    network = hpner.load(model, "cpu").model.trained.network
+    network = network_of(model)
     decoder = network.decoder(network.index(sample_dev))
     decoded = decoder.mentions()
     rivals = [decoded.renamed(dict.fromkeys(network.config.types, t)) for t in network.config.types]

@@ -23,6 +23,7 @@ from hpner.training.neural.trainer import Recipe, Trainer
 from hpner.training.options import Options
 from tests.cli.runner import run
 from tests.examples import feature_network, initial_network, table
+from tests.torch_networks import load_on_torch
 
 ELSEWHERE = torch.device("meta")
 
@@ -165,6 +166,7 @@ def assert_tagged_alike(found, expected):
 
 
 def test_a_full_gpu_is_met_with_smaller_batches(monkeypatch, sample_dev):
+    load_on_torch(monkeypatch)
     tagger = hpner.load("crf")
     expected = tagger.tag(sample_dev)
     failures = with_memory_for(monkeypatch, 600)
@@ -195,6 +197,7 @@ def test_a_transformer_meets_a_full_gpu_with_smaller_batches(monkeypatch, sample
 )
 def test_a_gpu_too_full_for_any_batch_gives_one_line(monkeypatch, tmp_path, command):
     monkeypatch.chdir(tmp_path)
+    load_on_torch(monkeypatch)
     with_memory_for(monkeypatch, 0)
     result = run(*command.split())
     assert result.status == 1

@@ -12,6 +12,7 @@ from hpner.training.options import Options
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS, initial_network
 from tests.processes import HPNER
+from tests.torch_networks import network_of
 
 
 def weights(tagger):
@@ -48,7 +49,7 @@ def test_training_never_reads_the_test_split(write, tmp_path):
 @pytest.mark.parametrize("model", [*PAPERS_MODELS, "semi-crf"])
 def test_init_keeps_what_the_model_knew_of_shared_types(write, model):
     shipped = model.replace("semi-crf", "distilled")
-    source = hpner.load(shipped, "cpu").model.trained.network
+    source = network_of(shipped)
     network = initial_network(hpner.read(write(TINY_CORPUS)), Options(model, init=shipped))
     assert network.config.types == ("FIRM", "PER")
     # PER is the last type of both, so it has the last label.
@@ -115,5 +116,5 @@ def test_a_fine_tune_at_fixed_costs_is_warier_and_says_why_it_takes_no_costs(wri
 def test_a_word_unseen_in_training_gets_its_pretrained_vector(write, tmp_path):
     vectors = write("annika 1 0\nsolveig 1 0\nleft 0 1\n", "vectors.txt")
     hpner.train(write(TINY_CORPUS), epochs=1, vectors=vectors, out=tmp_path / "out")
-    seen, unseen = hpner.load(tmp_path / "out").model.trained.network.vectors(["Annika", "Solveig"])
+    seen, unseen = network_of(tmp_path / "out", "auto").vectors(["Annika", "Solveig"])
     assert unseen.any() and torch.equal(seen, unseen)

@@ -1,23 +1,26 @@
 """A network that hpner trained. With several sets of weights, those vote."""
 
+import copy
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from hpner.decoding.decodes import Decodes
 from hpner.models import credits
 from hpner.models.folders import saving
 from hpner.models.kinds.portable import save_converted
 from hpner.models.model import Abilities, Loading, Model
+from hpner.networks.portable.reader import Reader
 from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import CARD_NAME, TENSOR_FILE, Card, read_card
 from hpner.networks.storage.old_splitters import fitting_splitter
-from hpner.networks.storage.packed import Packed
+from hpner.networks.storage.packed import Packed, unpack_seen
 from hpner.networks.templates import missing_columns
 from hpner.system.errors import InputError
 from hpner.system.files import contents, json_digest
+from hpner.system.gpus import may_use_a_gpu
 from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
@@ -26,8 +29,16 @@ if TYPE_CHECKING:
     from hpner.networks.storage.weights import TrainedNetworks
 
 
+class _Portable(NamedTuple):
+    reader: Reader
+    packed: Packed  # so that it can be saved after its folder has changed
+
+
 class Checkpoint(Model):
-    """It lies in a `folder`, or holds its `trained` networks, or both once it is loaded."""
+    """It lies in a `folder`, or holds its `trained` networks, or both.
+
+    Only a GPU and a large transformer run on torch. Any other is loaded in its portable form.
+    """
 
     manifest = CARD_NAME
     called = "a checkpoint"
@@ -41,6 +52,7 @@ class Checkpoint(Model):
         self.card = card
         self.folder = folder
         self.trained = trained
+        self._portable: _Portable | None = None
         config = card.network
         self.abilities = Abilities(
             config.types,
@@ -83,12 +95,21 @@ class Checkpoint(Model):
     def seen(self) -> Seen | None:  # type: ignore[override]
         if self.trained:
             return self.trained.seen
+        if self._portable:
+            return unpack_seen(self._portable.packed.seen)
         return checkpoints.read_seen(self._stored_in, self.card)
 
     def verify(self) -> None:
         checkpoints.verify(self._stored_in, self.card)
 
+    def loads_torch(self, loading: Loading) -> bool:
+        return self.abilities.is_slow or may_use_a_gpu(loading.device)
+
     def load(self, loading: Loading) -> Self:
+        if self._portable:
+            return self
+        if not self.abilities.is_slow and not _is_a_gpu(loading.device):
+            return self._in_portable_form(loading)
         from hpner.networks.storage import weights  # it loads torch
 
         trained = self.trained or weights.load(
@@ -97,6 +118,8 @@ class Checkpoint(Model):
         return type(self)(self.card, self.folder, trained)
 
     def read(self, sentences: Sequence[Sentence]) -> Decodes:
+        if self._portable:
+            return self._portable.reader.read(sentences)
         assert self.trained, "load it first"
         return self.trained.decoder(sentences)
 
@@ -126,6 +149,16 @@ class Checkpoint(Model):
             notes.append(credits.about_origin(converted.origin))
         save_converted(self, converted, notes, folder, shared)
 
+    def _in_portable_form(self, loading: Loading) -> Self:
+        from hpner.networks.portable.from_checkpoint import reader_of  # it loads tokenizers
+
+        packed = self._packed()
+        with checkpoints.unpacking(self.folder or Path()):
+            reader = reader_of(packed, caches_vectors=loading.may_cache)
+        loaded = copy.copy(self)
+        loaded._portable = _Portable(reader, packed)
+        return loaded
+
     def _write(self, folder: Path, vectors_folder: Path) -> None:
         packed = self._packed()
         card = replace(packed.card, splitter=self.splitter)
@@ -133,6 +166,8 @@ class Checkpoint(Model):
 
     def _packed(self) -> Packed:
         """Give this very model as bytes, or fail if its files have been replaced since."""
+        if self._portable:
+            return self._portable.packed
         if self.trained:
             return self.trained.pack()
         return checkpoints.read(self._stored_in, self.card)
@@ -141,6 +176,14 @@ class Checkpoint(Model):
     def _stored_in(self) -> Path:
         assert self.folder, "one that was never saved holds its networks"
         return self.folder
+
+
+def _is_a_gpu(device: str) -> bool:
+    if not may_use_a_gpu(device):
+        return False
+    from hpner.networks.devices import choose_device  # it loads torch
+
+    return choose_device(device).type == "cuda"
 
 
 def save_packed(

@@ -114,6 +114,9 @@ class Ensemble(Model):
     def covers(self, text: Text) -> bool:
         return all(member.covers(text) for member in self._members)
 
+    def loads_torch(self, loading: Loading) -> bool:
+        return any(member.loads_torch(loading) for member in self._members)
+
     def load(self, loading: Loading) -> Self:
         members = [member.load(loading) for member in self._members]
         return type(self)(members, self.pooling, self._made_for, self._dev, by_vote=self.by_vote)

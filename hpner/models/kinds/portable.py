@@ -79,7 +79,7 @@ class Portable(Model):
             return self
         self.verify()
         files = {path.name.partition("-")[0]: path for path in self._paths()}
-        reader = importlib.import_module(self.modules[0]).Reader(self._card.design, files)
+        reader = importlib.import_module(self.modules[0]).load(self._card.design, files)
         return type(self)(self._card, self._folder, reader)
 
     def read(self, sentences: Sequence[Sentence]) -> Decodes:

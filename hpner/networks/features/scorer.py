@@ -97,9 +97,9 @@ def _sums(rows: Any, weights: Float[Array, "row column"]) -> Float[Array, "token
     """Add up each token's rows of weights."""
     xp = library(weights)
     if xp is np:
-        sums = weights[rows[:, 0]]
+        sums = weights.take(rows[:, 0], 0)
         for of_template in rows.T[1:]:
-            sums += weights[of_template]
+            sums += weights.take(of_template, 0)  # twice as fast as indexing
         return sums
     # The row of no feature stays zero, and torch is much faster with no padding index to check.
     skipped = NO_FEATURE if weights.requires_grad and xp.is_grad_enabled() else None

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import safetensors.numpy
 from numpy.typing import NDArray
 
 from hpner.networks.features.observations import FeatureText, Keys
@@ -52,6 +53,10 @@ class FeatureTable:
 
     def weight_count(self, tags: int) -> int:
         return len(self.keys) * tags + len(self.edge_pairs) + (tags + 1) ** 2
+
+
+def unpack_features(content: bytes) -> FeatureTable:
+    return FeatureTable(**safetensors.numpy.load(content))
 
 
 def edge_codes(rows: NDArray[np.integer], previous: Ints, tag: Ints, tags: int) -> Ints:

@@ -1,7 +1,6 @@
 """A pretrained transformer, which gives each word a vector from its whole passage."""
 
 import json
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial, reduce
@@ -16,6 +15,7 @@ from hpner.networks.devices import fast_dtype
 from hpner.networks.neural.runs import read_runs, runs_of
 from hpner.networks.neural.word_pieces import Advance, WordPieces
 from hpner.system.extras import import_transformers
+from hpner.system.threads import Lock
 from hpner.text.sentences import Sentence
 
 Reader = Callable[..., Any]  # a model, in any form
@@ -25,7 +25,7 @@ class _Cache:
     """A backbone's model on each device, and the latest question with its answer."""
 
     def __init__(self) -> None:
-        self.lock = threading.Lock()
+        self.lock = Lock()
         self.models: dict[torch.device, Reader] = {}
         self.asked: object = None
         self.answer = torch.empty(0)

@@ -1,17 +1,17 @@
 """An encoder's output for a text, kept so that costs on any type need no second reading."""
 
 import tempfile
-import threading
 import weakref
 from collections.abc import Iterator
 
 import numpy as np
-import torch
-from torch import Tensor
+
+from hpner.structs.arrays import Array, Device, library, to_numpy
+from hpner.system.threads import Lock
 
 MOST_TOKENS_IN_MEMORY = 40_000  # more than a chunk of text that is being tagged
 
-Batch = tuple[Tensor, Tensor]  # some tokens' places in the text, and their features
+Batch = tuple[Array, Array]  # some tokens' places in the text, and their features
 
 
 class FeaturesInFile:
@@ -23,22 +23,23 @@ class FeaturesInFile:
     def __init__(self) -> None:
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
         weakref.finalize(self, self._file.close)
-        self._starts: list[tuple[Tensor, int]] = []
-        self._lock = threading.Lock()
+        self._starts: list[tuple[Array, int]] = []
+        self._lock = Lock()
 
     def append(self, batch: Batch) -> None:
         tokens, features = batch
         self._starts.append((tokens, self._file.tell()))
-        np.save(self._file, features.numpy(force=True))
+        np.save(self._file, to_numpy(features))
 
     def __iter__(self) -> Iterator[Batch]:
         for tokens, start in self._starts:
             with self._lock:
                 self._file.seek(start)
                 features = np.load(self._file)
-            yield tokens, torch.from_numpy(features)
+            yield tokens, library(tokens).asarray(features)
 
 
-def place_for_features(tokens: int, device: torch.device) -> list[Batch] | FeaturesInFile:
+def place_for_features(tokens: int, device: Device) -> list[Batch] | FeaturesInFile:
     is_long = tokens > MOST_TOKENS_IN_MEMORY
-    return FeaturesInFile() if is_long and device.type == "cpu" else []
+    is_on_cpu = device is None or device.type == "cpu"
+    return FeaturesInFile() if is_long and is_on_cpu else []

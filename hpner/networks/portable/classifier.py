@@ -14,7 +14,7 @@ from hpner.text.schemes import Tag
 from hpner.text.sentences import Sentence
 
 
-class Reader:
+class ClassifierReader:
     def __init__(self, design: Design, files: Files) -> None:
         self._pieces = load_pieces(design, files)
         self._transformer: Any = OnnxTransformer(files["transformer"])
@@ -25,3 +25,7 @@ class Reader:
         runs = [sentence.tokens for sentence in sentences]
         logits = self._pieces.read(runs, self._transformer, "first", None, None)
         return TagDecoder(np.asarray(logits), self._tags, self._renames, sentences)
+
+
+def load(design: Design, files: Files) -> ClassifierReader:
+    return ClassifierReader(design, files)

@@ -6,11 +6,12 @@ from weakref import WeakKeyDictionary
 
 import safetensors.numpy
 
+from hpner.networks.features.table import unpack_features
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.token_classifier import TokenClassifier
 from hpner.networks.neural.vectors import WordVectors
 from hpner.networks.neural.word_pieces import WordPieces
-from hpner.networks.portable.lstm_graph import GRAPH_PARTS, lstm_graph
+from hpner.networks.portable.lstm_graph import split_off_lstm
 from hpner.networks.portable.reader import Converted, Design
 from hpner.networks.portable.transformer import PIECE_KINDS
 from hpner.networks.storage import weights
@@ -36,11 +37,10 @@ def converted_checkpoint(packed: Packed) -> Converted:
         converted = _word_vectors(weights.unpack_vectors(packed.vectors))
     converted.design.update(design)
     for number, content in enumerate(packed.weights):
-        arrays = safetensors.numpy.load(content)
-        others = {name: array for name, array in arrays.items() if not name.startswith(GRAPH_PARTS)}
+        others, graph = split_off_lstm(safetensors.numpy.load(content))
         converted.files[f"weights{number}.safetensors"] = safetensors.numpy.save(others)
-        if len(others) < len(arrays):
-            converted.files[f"lstm{number}.onnx"] = lstm_graph(arrays)
+        if graph:
+            converted.files[f"lstm{number}.onnx"] = graph
     return converted
 
 
@@ -56,7 +56,7 @@ def converted_classifier(
 
 
 def _feature_model(packed: Packed, design: Design) -> Converted:
-    if weights.unpack_features(packed.vectors).may_hold_rare_words:
+    if unpack_features(packed.vectors).may_hold_rare_words:
         cause = "its features can give away its training text, as it is from an earlier release"
         raise InputError(f"this model cannot be packaged: {cause}. Train it again")
     files = {"table.safetensors": packed.vectors}

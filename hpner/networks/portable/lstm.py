@@ -1,15 +1,18 @@
 """`BiLstmEncoder` with its LSTMs on ONNX Runtime."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from hpner.networks.neural.batches import IndexedText
-from hpner.networks.onnx_sessions import Floats, on_threads, open_session, usual_threads
+from hpner.networks.onnx_sessions import Floats, open_session
+from hpner.networks.portable.products import product
 from hpner.networks.portable.reader import Arrays
 from hpner.structs.arrays import reduce_bags
 from hpner.structs.packing import Ints
+from hpner.system.threads import on_threads
 
 _TOKENS_PER_BATCH = 1_000  # a larger batch has more padding, and is slower
 
@@ -17,24 +20,19 @@ _TOKENS_PER_BATCH = 1_000  # a larger batch has more padding, and is slower
 class PortableLstm:
     """`weights` has the encoder's other layers, under the names that they have in torch."""
 
-    def __init__(self, graph: Path, weights: Arrays) -> None:
+    def __init__(self, graph: bytes | Path, weights: Arrays) -> None:
         self._session = open_session(graph)
         self._characters = weights["encoder.characters.weight"]
         self._filters = weights["encoder.filters.weight"].T
         self._filter_bias = weights["encoder.filters.bias"]
 
-    def features(self, text: IndexedText) -> Floats:
-        """Give a row for each token."""
+    def features(self, text: IndexedText) -> Iterator[tuple[Ints, Floats]]:
+        """Give each batch's tokens, and a row for each of them."""
 
-        def encode(group: Ints) -> Floats:
-            return self._encode(text.batch(group))
+        def encode(group: Ints) -> tuple[Ints, Floats]:
+            return text.packing.tokens_of(group), self._encode(text.batch(group))
 
-        groups = text.groups(_TOKENS_PER_BATCH)
-        outputs = on_threads(encode, groups, usual_threads())
-        features = np.empty((text.packing.offsets[-1], outputs[0].shape[1]), np.float32)
-        for group, output in zip(groups, outputs, strict=True):
-            features[text.packing.tokens_of(group)] = output
-        return features
+        return on_threads(encode, text.groups(_TOKENS_PER_BATCH))
 
     def _encode(self, batch: Any) -> Floats:
         inputs = {
@@ -54,5 +52,6 @@ class PortableLstm:
         centres = batch.centres
         windows = np.concatenate([symbols[centres + step] for step in (-1, 0, 1)], axis=1)
         sizes = np.diff(batch.word_starts, append=len(centres))
-        strongest = reduce_bags(np.maximum, windows @ self._filters, batch.word_starts, sizes)
+        responses = product(windows, self._filters)
+        strongest = reduce_bags(np.maximum, responses, batch.word_starts, sizes)
         return np.asarray(strongest + self._filter_bias)

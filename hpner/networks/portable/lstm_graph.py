@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from hpner.networks.onnx_graphs import Graph
 from hpner.networks.portable.reader import Arrays
 
-GRAPH_PARTS = ("encoder.projection.", "encoder.directions.")  # of the weights' names
+_GRAPH_PARTS = ("encoder.projection.", "encoder.directions.")  # of the weights' names
 _GATE_ORDER = [0, 3, 1, 2]  # ONNX's input, output, forget and cell gates, among torch's
 _INPUTS: dict[str, type[np.generic]] = {
     "vectors": np.float32,
@@ -19,7 +19,13 @@ _INPUTS: dict[str, type[np.generic]] = {
 }
 
 
-def lstm_graph(weights: Arrays) -> bytes:
+def split_off_lstm(weights: Arrays) -> tuple[Arrays, bytes | None]:
+    """Give the weights that stay on numpy, and the graph of the rest, if there is an LSTM."""
+    others = {name: array for name, array in weights.items() if not name.startswith(_GRAPH_PARTS)}
+    return others, _lstm_graph(weights) if len(others) < len(weights) else None
+
+
+def _lstm_graph(weights: Arrays) -> bytes:
     """Build the graph from a `SpeltBatch`'s tokens to their states in both directions."""
     graph = Graph(_INPUTS)
     vectors = "vectors"

@@ -16,13 +16,11 @@ Files = Mapping[str, Path]  # under their roles, such as "tokenizer"
 
 
 class Reader(Protocol):
-    def __init__(self, design: Design, files: Files) -> None: ...
-
     def read(self, sentences: Sequence[Sentence]) -> Decodes: ...
 
 
 class Converted(NamedTuple):
-    """A network in its portable form. `reader` names the module here whose `Reader` runs it.
+    """A network in its portable form. `reader` names the module here whose `load` takes it.
 
     `files` are named by their role and a suffix. `origin` is the model that it started from.
     """

@@ -1,6 +1,5 @@
 """A transformer with its tokenizer, on ONNX Runtime."""
 
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ from hpner.networks.neural.small.cased_pieces import CasedPieces
 from hpner.networks.neural.word_pieces import WordPieces
 from hpner.networks.onnx_sessions import OnnxTransformer
 from hpner.networks.portable.reader import Design, Files
+from hpner.system.threads import Lock
 from hpner.text.sentences import Sentence
 
 PIECE_KINDS: dict[str, type[WordPieces]] = {"plain": WordPieces, "cased": CasedPieces}
@@ -27,17 +27,20 @@ def load_pieces(design: Design, files: Files) -> WordPieces:
 class PortableBackbone:
     """It keeps its latest answer, as an ensemble's members all ask for the same text."""
 
-    def __init__(self, design: Design, files: Files) -> None:
-        self._pieces = load_pieces(design, files)
-        self._transformer: Any = OnnxTransformer(files["transformer"])
-        self._in_windows = design["reads_windows"]
-        self._lock = threading.Lock()
+    def __init__(self, pieces: WordPieces, graph: bytes | Path, *, in_windows: bool) -> None:
+        self._pieces = pieces
+        self._transformer: Any = OnnxTransformer(graph)
+        self._in_windows = in_windows
+        self._lock = Lock()
         self._asked: object = None
         self._answer: Any = None
 
+    def runs(self, sentences: Sequence[Sentence]) -> list[list[str]]:
+        return runs_of(sentences, in_windows=self._in_windows)
+
     def vectors(self, sentences: Sequence[Sentence]) -> Any:
         """Give each token's vector, in the 16 bits to which `Backbone.frozen` rounds it."""
-        runs = runs_of(sentences, in_windows=self._in_windows)
+        runs = self.runs(sentences)
         with self._lock:
             if self._asked != runs:
                 read = read_runs(
@@ -54,6 +57,9 @@ _LOADED = WeakValueDictionary[tuple[Path, Path], PortableBackbone]()
 def shared_backbone(design: Design, files: Files) -> PortableBackbone:
     """Load a backbone once for all the networks on it."""
     key = files["transformer"], files["tokenizer"]
-    backbone = _LOADED.get(key) or PortableBackbone(design, files)
-    _LOADED[key] = backbone
+    backbone = _LOADED.get(key)
+    if backbone is None:
+        pieces, in_windows = load_pieces(design, files), design["reads_windows"]
+        backbone = PortableBackbone(pieces, files["transformer"], in_windows=in_windows)
+        _LOADED[key] = backbone
     return backbone

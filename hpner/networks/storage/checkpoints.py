@@ -59,6 +59,15 @@ def verify(folder: Path, card: Card) -> None:
         _verify_once(path, sha256, written.st_size, written.st_ctime_ns)
 
 
+@contextmanager
+def unpacking(folder: Path) -> Iterator[None]:
+    """Blame the card for what goes wrong as networks are built from files that match it."""
+    try:
+        yield
+    except (IndexError, KeyError, RuntimeError, TypeError, ValueError):
+        raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
+
+
 @lru_cache(maxsize=4096)
 def _verify_once(path: Path, sha256: str, *_written: int) -> None:
     _checked_bytes(path, sha256)

@@ -44,7 +44,7 @@ def _from_features(folder: Path, card: Card) -> Splitter | None:
     if not {_SHAPE, _WORD} <= set(card.network.templates):
         return None
     from hpner.networks.features.observations import Observations
-    from hpner.networks.storage.weights import unpack_features
+    from hpner.networks.features.table import unpack_features
 
     keys = unpack_features(checkpoints.read(folder, card).vectors).index
 

@@ -18,25 +18,25 @@ from hpner.networks.config import FeatureConfig
 from hpner.networks.decoders import joint_decoder
 from hpner.networks.devices import choose_device
 from hpner.networks.features.network import LinearNetwork
-from hpner.networks.features.table import FeatureTable
+from hpner.networks.features.table import unpack_features
 from hpner.networks.network import Network
 from hpner.networks.neural import vector_cache
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.network import NeuralNetwork
 from hpner.networks.neural.small.backbone import SmallBackbone
-from hpner.networks.neural.small.eight_bits import SCALES
+from hpner.networks.neural.small.sizes import SCALES
 from hpner.networks.neural.tuned import TunedBackbone
 from hpner.networks.neural.vectors import PieceTable, WordVectors
 from hpner.networks.storage import checkpoints
-from hpner.networks.storage.card import CARD_NAME, Card, Training, damaged
+from hpner.networks.storage.card import Card, Training
 from hpner.networks.storage.packed import Packed, unpack_seen
+from hpner.networks.storage.tables import FACTS, stored_backbone, stored_vectors
 from hpner.system.errors import on_a_gpu
 from hpner.system.files import digest
 from hpner.text.seen import Seen
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
-_FACTS = "hpner/facts"
 _TUNED_KINDS: dict[str, type[Backbone]] = {"tuned": TunedBackbone, "small": SmallBackbone}
 _PACKED_VECTORS = WeakKeyDictionary[WordVectors, bytes]()
 _BACKBONES = WeakValueDictionary[str, Backbone]()
@@ -89,10 +89,8 @@ def load(
     """Load a checkpoint. With `caches_vectors`, a backbone keeps what it reads on disk."""
     chosen = choose_device(device)
     packed = checkpoints.read(folder, card)
-    try:
+    with checkpoints.unpacking(folder):
         trained = unpack(packed)
-    except (KeyError, RuntimeError, TypeError):
-        raise damaged(folder / CARD_NAME, "it does not describe the weights") from None
     for member in trained.members:
         member.to(chosen)
         if caches_vectors and isinstance(member, NeuralNetwork):
@@ -120,10 +118,6 @@ def unpack(packed: Packed) -> TrainedNetworks:
     return TrainedNetworks(tuple(members), card.training, unpack_seen(packed.seen), card.splitter)
 
 
-def unpack_features(content: bytes) -> FeatureTable:
-    return FeatureTable(**safetensors.numpy.load(content))
-
-
 def _pack_table(network: Network) -> bytes:
     if isinstance(network, LinearNetwork):
         table = network.table
@@ -147,14 +141,12 @@ def pack_vectors(vectors: WordVectors) -> bytes:
 
 @lru_cache(maxsize=2)  # the shipped models share a table
 def unpack_vectors(content: bytes) -> WordVectors:
-    tensors = safetensors.torch.load(content)
-    tables = []
-    for index in range(sum(name.endswith("/scales") for name in tensors)):
-        tokenizer = zlib.decompress(tensors[f"{index}/tokenizer"].numpy().data)
-        scales = tensors[f"{index}/scales"]
-        rows = _inflated(tensors[f"{index}/levels"], len(scales))
-        tables.append(PieceTable(tokenizer.decode(), rows, scales))
-    vectors = WordVectors(tuple(tables), _decoded(tensors["origin"]))
+    stored = stored_vectors(content)
+    tables = tuple(
+        PieceTable(table.tokenizer_json, *map(torch.from_numpy, (table.levels, table.scales)))
+        for table in stored.tables
+    )
+    vectors = WordVectors(tables, stored.origin)
     _PACKED_VECTORS[vectors] = content
     return vectors
 
@@ -166,20 +158,18 @@ def pack_backbone(backbone: Backbone) -> bytes:
         name: _deflated(tensor) if name + SCALES in backbone.weights else tensor
         for name, tensor in backbone.weights.items()
     }
-    return safetensors.torch.save(tensors | {_FACTS: _as_tensor(json.dumps(facts).encode())})
+    return safetensors.torch.save(tensors | {FACTS: _as_tensor(json.dumps(facts).encode())})
 
 
 def unpack_backbone(content: bytes, identity: str) -> Backbone:
     """Load a backbone once for all the networks on it, which so share its reading of their text."""
     backbone = _BACKBONES.get(identity)
     if backbone is None:
-        weights = safetensors.torch.load(content)
-        config, size, pieces, origin, *tuned = json.loads(_decoded(weights.pop(_FACTS)))
-        for name, tensor in weights.items():
-            if name + SCALES in weights:
-                weights[name] = _inflated(tensor, len(weights[name + SCALES]))
-        kind = _TUNED_KINDS[tuned[0]] if tuned else Backbone
-        backbone = kind(config, size, kind.pieces_kind(*pieces), weights, origin, identity)
+        stored = stored_backbone(content)
+        kind = _TUNED_KINDS[stored.kind] if stored.kind else Backbone
+        pieces = kind.pieces_kind(*stored.pieces)
+        weights = {name: torch.from_numpy(array) for name, array in stored.weights.items()}
+        backbone = kind(stored.config_json, stored.size, pieces, weights, stored.origin, identity)
         _BACKBONES[identity] = backbone
     return backbone
 
@@ -188,13 +178,5 @@ def _deflated(levels: torch.Tensor) -> torch.Tensor:
     return _as_tensor(zlib.compress(levels.numpy().tobytes()))
 
 
-def _inflated(deflated: torch.Tensor, rows: int) -> torch.Tensor:
-    return _as_tensor(zlib.decompress(deflated.numpy().data)).view(torch.int8).view(rows, -1)
-
-
 def _as_tensor(content: bytes) -> torch.Tensor:
     return torch.tensor(np.frombuffer(content, np.uint8))
-
-
-def _decoded(tensor: torch.Tensor) -> str:
-    return tensor.numpy().tobytes().decode()

@@ -16,6 +16,7 @@ from hpner.networks import onnx_tracing
 from hpner.system.errors import InputError
 from tests.classifiers import save_classifier
 from tests.store.make_examples import in_32_bits
+from tests.torch_networks import load_on_torch
 from tests.wheels import TINY_MODELS, imported
 
 TEXTS = [
@@ -41,7 +42,8 @@ def assert_same(found, expected):
         "my-feature-crf", "votes", "pool", "vote", "names",
     ],
 )  # fmt: skip
-def test_a_package_tags_as_its_model_does_at_any_settings(model, tmp_path):
+def test_a_package_tags_as_its_model_does_at_any_settings(model, tmp_path, monkeypatch):
+    load_on_torch(monkeypatch)
     name = "kind_" + re.sub(r"\W", "_", model)
     with in_32_bits():
         tagger = hpner.load(TINY_MODELS / model, "cpu")

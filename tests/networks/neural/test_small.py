@@ -5,7 +5,6 @@ import sys
 import pytest
 import torch
 
-import hpner
 from hpner.networks.neural.pretrained import pretrained_backbone
 from hpner.networks.neural.small.backbone import SmallBackbone
 from hpner.networks.neural.small.cased_pieces import CASE_STRIDE
@@ -15,6 +14,7 @@ from hpner.system.errors import InputError
 from hpner.text.passages import alone
 from hpner.text.sentences import Sentence
 from tests.classifiers import save_classifier, transformers
+from tests.torch_networks import network_of
 
 CPU = torch.device("cpu")
 
@@ -32,7 +32,7 @@ def pretrained(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shipped():
-    return hpner.load("distilled", "cpu").model.trained.network.vectors
+    return network_of("distilled").vectors
 
 
 def error(found, expected):

@@ -8,9 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from hpner.networks.neural.backbone import Backbone, Reader
-from hpner.networks.neural.small.bert import Bert, BertSizes
+from hpner.networks.neural.small.bert import Bert
 from hpner.networks.neural.small.cased_pieces import CASE_TESTS, CasedPieces
 from hpner.networks.neural.small.eight_bits import quantized, restored
+from hpner.networks.neural.small.onnx_bert import bert_graph
+from hpner.networks.neural.small.sizes import BertSizes
 from hpner.networks.neural.tuned import TunedBackbone
 from hpner.networks.onnx_sessions import OnnxTransformer
 from hpner.system.errors import InputError
@@ -55,15 +57,12 @@ class SmallBackbone(TunedBackbone):
         transformer = OnnxTransformer(self.as_onnx())
 
         def read(ids: Tensor, mask: Tensor) -> Tensor:
-            states = transformer(ids.numpy(), mask.numpy(), torch.get_num_threads())
-            return torch.from_numpy(states)
+            return torch.from_numpy(transformer(ids.numpy(), mask.numpy()))
 
         return read
 
     def as_onnx(self) -> bytes:
-        from hpner.networks.neural.small.onnx_bert import bert_graph  # it takes a while to import
-
-        return bert_graph(self._sizes, self.weights)
+        return bert_graph(self._sizes, {name: each.numpy() for name, each in self.weights.items()})
 
     def trainable(self, device: torch.device) -> nn.Module:
         with torch.device("meta"):

@@ -1,7 +1,6 @@
 """BERT's encoder (Devlin et al. 2019) in torch, with a learnt vector for each word's case."""
 
 import math
-from dataclasses import dataclass
 
 import torch
 from jaxtyping import Float, Int
@@ -10,20 +9,10 @@ from torch.nn import functional
 
 from hpner.networks.neural.encoder import dropout
 from hpner.networks.neural.small.cased_pieces import CASE_STRIDE, CASE_TESTS
+from hpner.networks.neural.small.sizes import BertSizes
 
 _DROPOUT = 0.1
 _HIDDEN_SHARE = 0.08
-
-
-@dataclass(frozen=True)
-class BertSizes:
-    vocabulary: int
-    positions: int
-    hidden: int
-    inner: int
-    heads: int
-    layers: int
-    epsilon: float
 
 
 class Bert(nn.Module):

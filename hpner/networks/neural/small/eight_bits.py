@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
+from hpner.networks.neural.small.sizes import SCALES
 from hpner.networks.neural.vectors import in_levels
 
-SCALES = "/scales"
 # x86 processors without VNNI add two products in 16 bits, which a level above 63 can overflow.
 _LARGEST_LEVEL = 63
 

@@ -1,16 +1,17 @@
 """`Bert` as a graph for ONNX Runtime, which multiplies in 8 bits on any CPU."""
 
+from typing import Any
+
 import numpy as np
-from onnx import TensorProto
-from torch import Tensor
+from numpy.typing import NDArray
 
-from hpner.networks.neural.small.bert import BertSizes
 from hpner.networks.neural.small.cased_pieces import CASE_STRIDE
-from hpner.networks.neural.small.eight_bits import SCALES
+from hpner.networks.neural.small.sizes import SCALES, BertSizes
 from hpner.networks.onnx_graphs import RUNTIMES_OWN, Graph
+from hpner.networks.onnx_messages import element_type
 
 
-def bert_graph(sizes: BertSizes, stored: dict[str, Tensor]) -> bytes:
+def bert_graph(sizes: BertSizes, stored: dict[str, NDArray[Any]]) -> bytes:
     """Build the graph. It takes no mask, so that the rounding of a window depends on no other."""
     graph = _BertGraph(sizes, stored)
     states = graph.norm("norm", graph.embedded("ids"))
@@ -20,12 +21,12 @@ def bert_graph(sizes: BertSizes, stored: dict[str, Tensor]) -> bytes:
 
 
 class _BertGraph(Graph):
-    def __init__(self, sizes: BertSizes, stored: dict[str, Tensor]) -> None:
+    def __init__(self, sizes: BertSizes, stored: dict[str, NDArray[Any]]) -> None:
         super().__init__({"ids": np.int64})
         self._sizes = sizes
         self._weights = {
-            name: (tensor.float() if tensor.is_floating_point() else tensor).numpy()
-            for name, tensor in stored.items()
+            name: array.astype(np.float32) if array.dtype == np.float16 else array
+            for name, array in stored.items()
         }
 
     def embedded(self, ids: str) -> str:
@@ -34,7 +35,8 @@ class _BertGraph(Graph):
         levels = self.node("Gather", [self._weight("pieces"), pieces])
         all_scales = self.constant(self._weights["pieces" + SCALES][:, None])
         scales = self.node("Gather", [all_scales, pieces])
-        vectors = self.node("Mul", [self.node("Cast", [levels], to=TensorProto.FLOAT), scales])
+        as_floats = self.node("Cast", [levels], to=element_type(np.float32))
+        vectors = self.node("Mul", [as_floats, scales])
         cases = self.node("Gather", [self._weight("cases"), self.node("Div", [ids, stride])])
         bounds = self.constant(np.zeros(1, np.int64)), self.node("Shape", [ids], start=1)
         positions = self.node("Slice", [self._weight("positions"), *bounds])

@@ -1,0 +1,13 @@
+"""A checkpoint on torch, as a GPU runs it. On a CPU, `hpner.load` gives its portable form."""
+
+from hpner.models import catalog
+from hpner.networks.storage import weights
+
+
+def network_of(model, device="cpu"):
+    return weights.load(catalog.folder_of(model), device).network
+
+
+def load_on_torch(monkeypatch):
+    """Have checkpoints load as they do beside a GPU, though they stay on the CPU."""
+    monkeypatch.setattr("hpner.models.kinds.checkpoint._is_a_gpu", lambda _: True)
