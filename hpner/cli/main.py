@@ -4,9 +4,8 @@ import io
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from importlib import metadata
 from typing import Annotated, Any
 
 import typer
@@ -45,24 +44,28 @@ def _printable_usage_errors() -> Iterator[None]:
         raise
 
 
-commands = typer.Typer(
-    cls=_Commands,
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-)
-for name in COMMANDS:
-    commands.command()(with_groups(pkgutil.resolve_name(f"hpner.cli.commands.{name}:{name}")))
+def _commands_named(names: Sequence[str]) -> typer.Typer:
+    commands = typer.Typer(
+        cls=_Commands,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    commands.callback()(_options)
+    for name in names:
+        commands.command()(with_groups(pkgutil.resolve_name(f"hpner.cli.commands.{name}:{name}")))
+    return commands
 
 
 def _print_version(is_asked: bool) -> None:
     if is_asked:
+        from importlib import metadata  # it is slow to load
+
         print(f"hpner {metadata.version('hpner')}")
         raise typer.Exit
 
 
-@commands.callback()
 def _options(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, help="Print hpner's version.")
@@ -76,6 +79,8 @@ def run() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are files, read back later
     command = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
     failure = statuses.FAILURE_OF_A_CHECK if command in statuses.CHECKS else statuses.FAILURE
+    # Only the command that is to run is imported, so that it starts sooner.
+    commands = _commands_named([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
     try:
         try:
             commands(prog_name="hpner")

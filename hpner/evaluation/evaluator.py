@@ -163,7 +163,7 @@ class Evaluator:
 
     def loaded(self, tagger: Tagger) -> Tagger:
         """Give a tagger whose model holds its weights, for new text, of which nothing is kept."""
-        return replace(tagger, model=self._new_text_reader(tagger.model, Loading()))
+        return replace(tagger, model=self._new_text_reader(tagger.model, Loading(for_promise=True)))
 
     def warm_up(
         self, taggers: Sequence[Tagger], split: Split, settings: Settings, focus: str | None
@@ -200,7 +200,8 @@ class Evaluator:
 
     def _read(self, model: Model, text: Text) -> Decodes:
         if model.members == (model,):
-            decoder = self._corpus_reader(model, Loading(may_cache=True)).read(text.sentences)
+            loading = Loading(may_cache=True, for_promise=True)  # any reading may be tuned on
+            decoder = self._corpus_reader(model, loading).read(text.sentences)
             give_back_freed()
             return decoder
         decoders = [self._read_once(member, text) for member in model.members]

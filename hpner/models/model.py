@@ -35,11 +35,15 @@ class Abilities:
 
 @dataclass(frozen=True)
 class Loading:
-    """How a model is to run. Only a corpus's text `may_cache`, and never text to be tagged."""
+    """How a model is to run. Only a corpus's text `may_cache`, and never text to be tagged.
+
+    One that is loaded `for_promise`, to measure or to keep it, must score alike on any device.
+    """
 
     device: str = "auto"
     may_cache: bool = False
     advance: Callable[[float], object] | None = None  # hears the share of a slow reading
+    for_promise: bool = False
 
 
 class Model(ABC):
@@ -122,6 +126,9 @@ class Model(ABC):
 
     def verify(self) -> None:  # noqa: B027
         """Refuse a model whose files are damaged, without loading it."""
+
+    def check_shareable(self) -> None:  # noqa: B027
+        """Refuse a model whose files give its training text away, before it is copied to share."""
 
     def renamed(self, renames: Mapping[str, str | None]) -> Self | None:
         """Rename its types, if its kind stores renames. `renaming.renamed` serves every kind."""

@@ -94,6 +94,9 @@ class Renamed(Model):
     def verify(self) -> None:
         self._model.verify()
 
+    def check_shareable(self) -> None:
+        self._model.check_shareable()
+
     def covers(self, text: Text) -> bool:
         return self._model.covers(text)
 

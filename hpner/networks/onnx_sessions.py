@@ -13,14 +13,18 @@ from hpner.system.threads import on_threads, usual_threads
 Floats = NDArray[np.float32]
 
 
-def open_session(model: bytes | Path) -> Any:
-    """Load a graph. It runs on its caller's thread, so the work is shared by `on_threads`."""
+def open_session(model: bytes | Path, *, keeps_memory: bool = False) -> Any:
+    """Load a graph. It runs on its caller's thread, so the work is shared by `on_threads`.
+
+    One that `keeps_memory` between calls holds its peak, which a hundred members could not afford.
+    """
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # or, from its import on, it reports to its maker
     import onnxruntime
 
     onnxruntime.disable_telemetry_events()  # other code may have imported it already
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = keeps_memory
     # Beyond this, it would fuse each sum with its norm into an operator several times as slow.
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
@@ -30,7 +34,7 @@ class OnnxTransformer:
     """A graph from pieces' `ids` to their vectors. Without a `mask`, it reads each window alone."""
 
     def __init__(self, model: bytes | Path) -> None:
-        self._session = open_session(model)
+        self._session = open_session(model, keeps_memory=True)
         self._takes_mask = any(each.name == "mask" for each in self._session.get_inputs())
 
     def __call__(self, ids: Ints, mask: Ints) -> Floats:

@@ -10,7 +10,6 @@ from hpner.cli.shared.options import Vectors, by_type, option
 from hpner.cli.shared.output import say
 from hpner.corpus.reading.options import Fragments, Offsets, Overlaps, ReadOptions
 from hpner.decoding.costs import Costs
-from hpner.models.settings import costs_for
 from hpner.system.errors import InputError
 from hpner.training import options as training
 
@@ -74,6 +73,8 @@ def parsed_costs(
     other_cost: Annotated[float, option("The cost of other errors, 0.0001 to 1.")] = 1.0,
     missed_cost: Annotated[float, option("Extra cost of a missed target mention, 0 to 8.")] = 0.0,
 ) -> Costs | None:
+    from hpner.models.settings import costs_for  # a command that takes no costs needs no model
+
     targets = by_type("--cost", cost)
     if "" in targets:
         raise InputError("--cost names its type, as in --cost ORG=3")

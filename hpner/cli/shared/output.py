@@ -7,15 +7,18 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
+from typing import TYPE_CHECKING
 
 from rich import progress
 from rich.console import Console
 from rich.text import Text
 
 from hpner.corpus.inputs.finding import Identity, identity
-from hpner.networks.storage.card import EpochResult
 from hpner.system.errors import printable, printable_json, printable_lines
-from hpner.training.request import Listener, Watcher
+
+if TYPE_CHECKING:  # these are slow to load, and most commands train nothing
+    from hpner.networks.storage.card import EpochResult
+    from hpner.training.request import Listener, Watcher
 
 _SECONDS_BETWEEN_LINES = 5
 _messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
@@ -63,7 +66,7 @@ def progress_bar(*, hidden: bool = False) -> progress.Progress:
 
 
 @contextmanager
-def counting_runs() -> Iterator[Listener]:
+def counting_runs() -> Iterator["Listener"]:
     """Show a bar for a sweep, and a line whenever the number of finished runs changes."""
     say_once = cache(say)
     with progress_bar() as bar:
@@ -77,7 +80,7 @@ def counting_runs() -> Iterator[Listener]:
 
 
 @contextmanager
-def counting_files(files: int, size: int, *, is_printing: bool) -> Iterator[Listener]:
+def counting_files(files: int, size: int, *, is_printing: bool) -> Iterator["Listener"]:
     """Show how many files and bytes are tagged: as a bar on a terminal, and else now and then."""
     is_hidden = is_printing and sys.stdout.isatty()  # the results themselves show progress
     last_said = time.monotonic()
@@ -99,8 +102,10 @@ def counting_files(files: int, size: int, *, is_printing: bool) -> Iterator[List
 
 
 @contextmanager
-def watching(title: str, *, shows_sizes: bool = False) -> Iterator[Watcher]:
+def watching(title: str, *, shows_sizes: bool = False) -> Iterator["Watcher"]:
     """Show a bar for training, and a line for each epoch."""
+    from hpner.training.request import Watcher
+
     bar = progress_bar()
     task = bar.add_task(title, total=1.0)
     sizes, epochs = "", 0
@@ -110,7 +115,7 @@ def watching(title: str, *, shows_sizes: bool = False) -> Iterator[Watcher]:
         sizes = f": {train:,} sentences, and {dev:,} for dev" if shows_sizes else ""
         shown.enter_context(bar)  # only now, since a download has a bar of its own
 
-    def started(device: str, done: tuple[EpochResult, ...], planned: int) -> None:
+    def started(device: str, done: tuple["EpochResult", ...], planned: int) -> None:
         nonlocal epochs
         epochs = planned
         resumed = f", going on after epoch {len(done)}" if done else ""
@@ -119,7 +124,7 @@ def watching(title: str, *, shows_sizes: bool = False) -> Iterator[Watcher]:
     def advanced(share: float) -> None:
         bar.update(task, completed=share)
 
-    def finished_epoch(result: EpochResult) -> None:
+    def finished_epoch(result: "EpochResult") -> None:
         f1 = "undefined" if result.dev_f1 is None else f"{100 * result.dev_f1:.2f}"
         figures = f"loss {result.loss:.4f}, dev F1 {f1}, {result.seconds:.0f} s"
         say(f"Epoch {result.epoch}/{epochs}: {figures}")

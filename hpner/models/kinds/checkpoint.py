@@ -102,13 +102,22 @@ class Checkpoint(Model):
     def verify(self) -> None:
         checkpoints.verify(self._stored_in, self.card)
 
+    def check_shareable(self) -> None:
+        if not self.abilities.templates:
+            return
+        from hpner.networks.features.table import unpack_features  # it loads pandas
+
+        if unpack_features(self._packed().vectors).may_hold_rare_words:
+            cause = "this model is from an earlier release, and can give away its training text"
+            raise InputError(f"{cause}, so it is not copied for sharing. Train it again")
+
     def loads_torch(self, loading: Loading) -> bool:
-        return self.abilities.is_slow or may_use_a_gpu(loading.device)
+        return self.abilities.is_slow or may_use_a_gpu(self._device_for(loading))
 
     def load(self, loading: Loading) -> Self:
         if self._portable:
             return self
-        if not self.abilities.is_slow and not _is_a_gpu(loading.device):
+        if not self.abilities.is_slow and not _is_a_gpu(self._device_for(loading)):
             return self._in_portable_form(loading)
         from hpner.networks.storage import weights  # it loads torch
 
@@ -143,11 +152,20 @@ class Checkpoint(Model):
     def save_portable(self, folder: Path, shared: Path) -> None:
         from hpner.networks.portable.converting import converted_checkpoint  # it loads torch
 
+        self.check_shareable()
         converted = converted_checkpoint(self._packed())
         notes = credits.about_training(self.card)
         if converted.origin:
             notes.append(credits.about_origin(converted.origin))
         save_converted(self, converted, notes, folder, shared)
+
+    def _device_for(self, loading: Loading) -> str:
+        """Keep a small transformer's promise on the CPU, whose 8 bits score unlike a GPU's 32."""
+        if not (loading.for_promise and self.abilities.is_small_transformer):
+            return loading.device
+        if loading.device != "auto":
+            _is_a_gpu(loading.device)  # a device that is not there is still refused
+        return "cpu"
 
     def _in_portable_form(self, loading: Loading) -> Self:
         from hpner.networks.portable.from_checkpoint import reader_of  # it loads tokenizers

@@ -93,13 +93,13 @@ class FeatureScorer:
         return _sums(packing.tensor(renumbered[rows]), dense.reshape(len(used), -1))
 
 
-def _sums(rows: Any, weights: Float[Array, "row column"]) -> Float[Array, "token column"]:
+def _sums(rows: Any, weights: Any) -> Float[Array, "token column"]:
     """Add up each token's rows of weights."""
     xp = library(weights)
     if xp is np:
-        sums = weights.take(rows[:, 0], 0)
+        sums: Array = weights.take(rows[:, 0], 0)
         for of_template in rows.T[1:]:
-            sums += weights.take(of_template, 0)  # twice as fast as indexing
+            sums += weights.take(of_template, 0)  # indexing is several times as slow
         return sums
     # The row of no feature stays zero, and torch is much faster with no padding index to check.
     skipped = NO_FEATURE if weights.requires_grad and xp.is_grad_enabled() else None

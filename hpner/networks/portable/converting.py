@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 
 import safetensors.numpy
 
-from hpner.networks.features.table import unpack_features
 from hpner.networks.neural.backbone import Backbone
 from hpner.networks.neural.token_classifier import TokenClassifier
 from hpner.networks.neural.vectors import WordVectors
@@ -16,7 +15,6 @@ from hpner.networks.portable.reader import Converted, Design
 from hpner.networks.portable.transformer import PIECE_KINDS
 from hpner.networks.storage import weights
 from hpner.networks.storage.packed import Packed
-from hpner.system.errors import InputError
 from hpner.text.schemes import Tag
 
 _GRAPHS = WeakKeyDictionary[Backbone, bytes]()  # an ensemble's members share a backbone
@@ -56,9 +54,6 @@ def converted_classifier(
 
 
 def _feature_model(packed: Packed, design: Design) -> Converted:
-    if unpack_features(packed.vectors).may_hold_rare_words:
-        cause = "its features can give away its training text, as it is from an earlier release"
-        raise InputError(f"this model cannot be packaged: {cause}. Train it again")
     files = {"table.safetensors": packed.vectors}
     for number, content in enumerate(packed.weights):
         files[f"weights{number}.safetensors"] = content

@@ -1,22 +1,28 @@
-"""A layer's product of matrices, in which a row's result depends on no other row."""
+"""A layer's product of matrices, in which a row's result depends on no other row.
 
+numpy's BLAS rounds a row by its place among the others, so a text's neighbours would matter. Its
+threads would also compete with other workers.
+"""
+
+from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from hpner.networks.onnx_sessions import Floats
-
-_ROWS_IN_A_BLOCK = 16
+from hpner.networks.onnx_graphs import Graph
+from hpner.networks.onnx_sessions import Floats, open_session
 
 
-def product(rows: NDArray[Any], matrix: Floats) -> Floats:
-    """Multiply in blocks of one size.
+def product(rows: Any, matrix: Floats) -> Floats:
+    count = len(rows)
+    if count == 1:  # a lone row has a kernel of its own, which rounds otherwise
+        rows = rows.repeat(2, axis=0)
+    inputs = {"rows": rows.astype(np.float32, copy=False), "matrix": np.ascontiguousarray(matrix)}
+    result: Floats = _session().run(None, inputs)[0]
+    return result[:count]
 
-    BLAS rounds by the size of a product, so a text's neighbours would matter. It also does so small
-    a product on its caller's thread, where its own threads would compete with other workers.
-    """
-    count, width = rows.shape
-    blocks = np.zeros((-(-count // _ROWS_IN_A_BLOCK), _ROWS_IN_A_BLOCK, width), np.float32)
-    blocks.reshape(-1, width)[:count] = rows
-    return (blocks @ np.ascontiguousarray(matrix)).reshape(-1, matrix.shape[1])[:count]
+
+@cache
+def _session() -> Any:
+    graph = Graph({"rows": np.float32, "matrix": np.float32})
+    return open_session(graph.serialized(graph.node("MatMul", ["rows", "matrix"])))

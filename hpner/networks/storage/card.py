@@ -39,7 +39,7 @@ class EpochResult:
 
 @dataclass(frozen=True)
 class Training:
-    """How a checkpoint was trained. `trainer` and `l2` are those of a feature model."""
+    """How a checkpoint was trained. `trainer`, `l2` and `dropout` are those of a feature model."""
 
     corpus: str
     fingerprint: str
@@ -51,6 +51,7 @@ class Training:
     piece_length: float | None = None
     trainer: str | None = None
     l2: float | None = None
+    dropout: float | None = None  # older cards lack it
 
 
 @dataclass(frozen=True)
