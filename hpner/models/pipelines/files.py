@@ -101,4 +101,5 @@ def _paths(folder: Path, components: tuple[str, ...]) -> list[Path]:
     wanted = {*_COMMON_PARTS, *components}
     parts = [part for part in folder.iterdir() if part.name in wanted]
     found = [path for part in parts for path in (part, *part.rglob("[!.]*"))]
-    return sorted(path for path in found if path.is_file())
+    files = filter(Path.is_file, found)
+    return sorted(files, key=lambda path: path.parts)  # Windows would sort paths without case
