@@ -11,7 +11,7 @@ WHEELS = --quiet --only-binary=:all: --dest $(KIT)/wheels --constraint requireme
 	--platform manylinux_2_17_x86_64
 BENCHMARKS ?= peers overhead epoch scale reading crfsuite drag clicks start distilled accuracy \
 	feature_accuracy coverage highest_precision verify review doubtful_labels raw_text dictionary \
-	tag_folder package best
+	tag_folder package best beside_release
 
 # Three even on two cores, since the browser tests spend much of their time waiting.
 PYTEST_OPTIONS ?= --numprocesses 3 --dist loadfile --no-loadscope-reorder

@@ -23,6 +23,7 @@ from hpner.system.errors import InputError
 _ABOUT_PATHS = "Files of text or records, folders of them, or - for standard input."
 _ABOUT_TO = "jsonl has a line for each sentence; csv and parquet are one table of mentions."
 _ABOUT_OUT = "The table's file, or a folder for each file's JSON Lines. A killed run then goes on."
+_LARGE_BYTES = 10**6
 _FORMS_BY_SUFFIX: dict[str, Form] = {".csv": "csv", ".parquet": "parquet", ".jsonl": "jsonl"}
 
 
@@ -77,8 +78,9 @@ def tag(
         tables.check_table(out, inputs, overwrite=overwrite)
 
     names_files = any(source.folder for source in inputs) or (len(inputs) > 1 and not out)
-    job = Job(tagger, settings, ReadOptions(**reading.given), text, form, device, names_files)
     size = sum(source.size for source in inputs)
+    given = ReadOptions(**reading.given)
+    job = Job(tagger, settings, given, text, form, device, names_files, size > _LARGE_BYTES)
     with output.counting_files(len(inputs), size, is_printing=not out) as listener:
         run = Run(job, inputs, crew, output.say, listener)
         if not out:

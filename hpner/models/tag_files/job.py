@@ -26,6 +26,7 @@ class Job:
     form: Form
     device: str
     names_files: bool = False
+    is_large: bool = False  # so that all workers decode in the fastest way, from their start
 
     def reader(self, notes: list[str]) -> InputReader:
         """Give a reader that adds what it has to say to `notes`."""

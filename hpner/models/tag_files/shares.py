@@ -2,11 +2,10 @@
 
 import gc
 import hashlib
-import sys
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -14,9 +13,11 @@ import msgspec
 
 from hpner.corpus.files import read_file
 from hpner.corpus.inputs.finding import Input
+from hpner.decoding.decoder import expect_much_decoding
 from hpner.models.tag_files.job import Job, Part
 from hpner.models.tagger import CANNOT_TAG, Tagger
 from hpner.system.errors import EXPLAINED, GpuMemoryError, InputError, explain
+from hpner.system.threads import one_thread
 from hpner.text.digests import Text
 from hpner.text.documents import Document
 from hpner.text.records import as_line
@@ -55,7 +56,9 @@ def tag_share(job: Job, share: Share, *, on_one_thread: bool) -> list[Part]:
         return [piece.part for piece in pieces]
     with _LOADING:  # only now, so that a bad file fails at once
         loaded = replace(job, tagger=_loaded(job.tagger, job.tagger.name, job.device))
-    with _threads_limited(on_one_thread):
+    if job.is_large:
+        expect_much_decoding()
+    with one_thread() if on_one_thread else nullcontext():
         try:
             _fill(loaded, to_tag)
         except Exception:  # each is tried alone, to find the one that is at fault
@@ -140,17 +143,3 @@ def _loaded(tagger: Tagger, _name: str, device: str) -> Tagger:
     loaded = tagger.loaded(device)
     gc.freeze()  # or each collection would visit all of torch's objects again
     return loaded
-
-
-@contextmanager
-def _threads_limited(to_one: bool) -> Iterator[None]:
-    torch = sys.modules.get("torch")  # a model that has not loaded it has no threads
-    if not (to_one and torch):
-        yield
-        return
-    before = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(before)
