@@ -5,7 +5,7 @@ import torch
 
 import hpner
 from hpner.networks.config import PAPERS_MODELS, PRESETS
-from hpner.networks.neural.pretrained import file_vectors
+from hpner.networks.neural.vector_files import file_vectors
 from hpner.system import files
 from hpner.system.errors import InputError
 from hpner.training.options import Options

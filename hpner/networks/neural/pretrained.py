@@ -3,30 +3,26 @@
 import json
 import re
 from dataclasses import replace
-from pathlib import Path
 
-import numpy as np
 import torch
 from jaxtyping import Float
 from safetensors import safe_open
-from tokenizers import Tokenizer, models, normalizers
+from tokenizers import Tokenizer
 from torch import Tensor
 
 from hpner.networks import hub
 from hpner.networks.neural.backbone import Backbone, stored_weights
-from hpner.networks.neural.vectors import PieceTable, WordVectors, as_in_running_text
+from hpner.networks.neural.vector_files import file_vectors
+from hpner.networks.neural.vectors import SPREAD, PieceTable, WordVectors, as_in_running_text
 from hpner.networks.neural.word_pieces import WordPieces
 from hpner.system import locations
-from hpner.system.errors import InputError, shorten
+from hpner.system.errors import InputError
 from hpner.system.extras import import_transformers
-from hpner.text.plain_files import read_lines
 from hpner.text.sentences import Sentence
 
 _COMPONENTS = 256
-_SPREAD = 0.5  # the standard deviation that the encoder's initial weights suit
 _EMBEDDING_NAMES = ("word_embeddings.weight", "wte.weight", "embed_tokens.weight", "shared.weight")
 _HUB_NAME = re.compile(r"([\w.-]+/)?[\w.-]+(?<!\.txt)(?<!\.vec)(?<!\.bin)")
-_UNKNOWN = "[no such word]"
 
 
 def pretrained_vectors(source: str) -> WordVectors:
@@ -83,45 +79,8 @@ def _hub_table(name: str) -> tuple[str, Float[Tensor, "piece size"]]:
     return as_in_running_text(Tokenizer.from_file(tokenizer_path).to_str()), table
 
 
-def file_vectors(path: Path) -> WordVectors:
-    """Read GloVe's or word2vec's text format. A table with no capitals is used in lower case."""
-    lines = read_lines(path, "UTF-8")  # --encoding is for the corpus alone
-    rows = [(number, line.rstrip()) for number, line in enumerate(lines, start=1)]
-    rows = [(number, line.replace("\t", " ")) for number, line in rows if line]
-    if rows and re.fullmatch(r"\d+ \d+", rows[0][1]):  # word2vec's count and size
-        del rows[0]
-    size = len(rows[0][1].split()) - 1 if rows else 0
-    if size < 2:
-        raise InputError.at(path, None, "expected a word and its numbers on each line")
-    vectors = {_UNKNOWN: np.zeros(size, dtype=np.float32)}
-    for number, line in rows:
-        vectors.setdefault(*_word_and_vector(path, number, line, size))
-
-    vocabulary = {word: index for index, word in enumerate(vectors)}
-    tokenizer = Tokenizer(models.WordLevel(vocabulary, unk_token=_UNKNOWN))
-    if not any(word.istitle() and word.isalpha() for word in vectors):
-        tokenizer.normalizer = normalizers.Lowercase()
-    table = torch.from_numpy(np.stack(list(vectors.values())))
-    return WordVectors((PieceTable.quantized(tokenizer.to_str(), _rescaled(table)),), path.name)
-
-
-def _word_and_vector(path: Path, number: int, line: str, size: int) -> tuple[str, np.ndarray]:
-    word, *numbers = line.rsplit(" ", size)  # GloVe's largest table has words that hold a space
-    has_more = re.search(r" -?\d+(\.\d+)?(e-?\d+)?$", word)
-    try:
-        vector = np.array(numbers, dtype=np.float32)
-        if len(vector) == size and np.isfinite(vector).all() and not has_more:
-            return word, vector
-    except ValueError:
-        pass
-    raise InputError.at(path, number, f"expected a word and {size} numbers, not {shorten(line)}")
-
-
 def _principal_components(table: Float[Tensor, "piece wide"], size: int) -> Tensor:
     centred = table.double() - table.double().mean(dim=0)
     _, axes = torch.linalg.eigh(centred.T @ centred)
-    return _rescaled(centred @ axes.flip(1)[:, :size])
-
-
-def _rescaled(table: Tensor) -> Tensor:
-    return (table * _SPREAD / table.std().clamp(min=1e-12)).float()
+    components = centred @ axes.flip(1)[:, :size]
+    return (components * SPREAD / components.std().clamp(min=1e-12)).float()

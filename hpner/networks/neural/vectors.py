@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
+from typing import ClassVar
 
 import numpy as np
 from jaxtyping import Float, Int8
@@ -12,6 +13,7 @@ from tokenizers import Tokenizer
 
 from hpner.structs.arrays import Array, as_float32, library, mean_of_bags, take_rows
 
+SPREAD = 0.5  # the standard deviation that the encoder's initial weights suit
 _WORDS_KEPT = 2**16
 
 
@@ -53,13 +55,15 @@ def in_levels(table: Float[Array, "row size"], largest: int) -> tuple[Array, Arr
 class PieceTable:
     """A table of whole numbers with a scale for each row, and the tokenizer that picks its rows."""
 
+    largest_level: ClassVar[int] = 127
+
     tokenizer_json: str
     levels: Int8[Array, "piece size"]
     scales: Float[Array, " piece"]
 
     @classmethod
     def quantized(cls, tokenizer_json: str, table: Float[Array, "piece size"]) -> "PieceTable":
-        return cls(tokenizer_json, *in_levels(table, 127))
+        return cls(tokenizer_json, *in_levels(table, cls.largest_level))
 
     @cached_property
     def _pieces(self) -> Callable[[str], list[int]]:

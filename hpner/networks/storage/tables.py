@@ -12,6 +12,7 @@ from hpner.networks.neural.small.sizes import SCALES
 from hpner.networks.neural.vectors import PieceTable, WordVectors
 
 FACTS = "hpner/facts"  # the array that describes a backbone
+BYTES_AT_ONCE = 2**20  # zlib would hold its whole result twice
 
 
 class StoredBackbone(NamedTuple):
@@ -46,5 +47,8 @@ def stored_backbone(content: bytes) -> StoredBackbone:
 
 
 def _inflated(deflated: NDArray[np.uint8], rows: int) -> Any:
-    levels = bytearray(zlib.decompress(deflated.data))  # torch takes only what can be written to
+    decompressor = zlib.decompressobj()
+    levels = bytearray()
+    for start in range(0, len(deflated), BYTES_AT_ONCE):
+        levels += decompressor.decompress(deflated[start : start + BYTES_AT_ONCE].data)
     return np.frombuffer(levels, np.int8).reshape(rows, -1)

@@ -30,7 +30,7 @@ from hpner.networks.neural.vectors import PieceTable, WordVectors
 from hpner.networks.storage import checkpoints
 from hpner.networks.storage.card import Card, Training
 from hpner.networks.storage.packed import Packed, unpack_seen
-from hpner.networks.storage.tables import FACTS, stored_backbone, stored_vectors
+from hpner.networks.storage.tables import BYTES_AT_ONCE, FACTS, stored_backbone, stored_vectors
 from hpner.system.errors import on_a_gpu
 from hpner.system.files import digest
 from hpner.text.seen import Seen
@@ -38,6 +38,7 @@ from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
 _TUNED_KINDS: dict[str, type[Backbone]] = {"tuned": TunedBackbone, "small": SmallBackbone}
+_MOST_LEVELS_SEARCHED = 10**7
 _PACKED_VECTORS = WeakKeyDictionary[WordVectors, bytes]()
 _BACKBONES = WeakValueDictionary[str, Backbone]()
 
@@ -132,7 +133,7 @@ def pack_vectors(vectors: WordVectors) -> bytes:
     if vectors not in _PACKED_VECTORS:
         tensors = {"origin": _as_tensor(vectors.origin.encode())}
         for index, table in enumerate(vectors.tables):
-            tensors[f"{index}/levels"] = _deflated(table.levels)
+            tensors[f"{index}/levels"] = _deflated(table.levels, _strategy_for(table.levels))
             tensors[f"{index}/tokenizer"] = _as_tensor(zlib.compress(table.tokenizer_json.encode()))
             tensors[f"{index}/scales"] = table.scales
         _PACKED_VECTORS[vectors] = safetensors.torch.save(tensors)
@@ -174,8 +175,19 @@ def unpack_backbone(content: bytes, identity: str) -> Backbone:
     return backbone
 
 
-def _deflated(levels: torch.Tensor) -> torch.Tensor:
-    return _as_tensor(zlib.compress(levels.numpy().tobytes()))
+def _strategy_for(levels: torch.Tensor) -> int:
+    """Spare a large table the search for repeats, which takes many seconds and finds few."""
+    is_large = levels.numel() > _MOST_LEVELS_SEARCHED
+    return zlib.Z_HUFFMAN_ONLY if is_large else zlib.Z_DEFAULT_STRATEGY
+
+
+def _deflated(levels: torch.Tensor, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> torch.Tensor:
+    compressor = zlib.compressobj(strategy=strategy)
+    deflated = bytearray()
+    for part in levels.reshape(-1).split(BYTES_AT_ONCE):
+        deflated += compressor.compress(part.numpy().data)
+    deflated += compressor.flush()
+    return torch.frombuffer(deflated, dtype=torch.uint8)
 
 
 def _as_tensor(content: bytes) -> torch.Tensor:
