@@ -31,6 +31,7 @@ class Abilities:
     is_slow: bool = False  # its first reading of a split may take minutes
     templates: tuple[str, ...] = ()  # of features, which may need a column of the corpus
     is_small_transformer: bool = False  # its first reading of a long split takes seconds
+    libraries: tuple[str, ...] = ()  # such as "spaCy 3.8", whose next version may tag otherwise
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ def on_threads(work: Callable[[Task], Result], tasks: Sequence[Task]) -> Iterato
 
 def after_fork(action: Callable[[], object]) -> None:
     """Have each process that is forked from now on do something first. Windows has no fork."""
-    if hasattr(os, "register_at_fork"):
+    if sys.platform != "win32":
         os.register_at_fork(after_in_child=action)
 
 

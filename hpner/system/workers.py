@@ -11,7 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
 from hpner.system import extras
@@ -93,7 +93,7 @@ def _end_with(lifeline: Connection) -> None:
     """End this worker when the pipe closes, as it does when the sweep is stopped or killed."""
 
     def watch() -> None:
-        lifeline.poll(None)
+        wait([lifeline])  # on Windows, `poll` raises if the pipe has already closed
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

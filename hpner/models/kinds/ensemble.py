@@ -211,4 +211,5 @@ def _joint_abilities(members: Sequence[Abilities]) -> Abilities:
         can_tag=all(member.can_tag for member in members),
         is_slow=any(member.is_slow for member in members),
         templates=tuple(dict.fromkeys(templates)),
+        libraries=tuple(sorted({name for member in members for name in member.libraries})),
     )

@@ -177,7 +177,8 @@ def _tags_of(card: HubCard) -> list[Tag]:
 def _model_files(card: HubCard) -> list[Path]:
     """List a model's files in its folder, without what a training run leaves beside them."""
     paths = (path for path in Path(card.source).iterdir() if path.suffix in _MODEL_SUFFIXES)
-    return sorted(path for path in paths if path.name != "training_args.bin")
+    kept = (path for path in paths if path.name != "training_args.bin")
+    return sorted(kept, key=lambda path: path.name)  # Windows would sort paths without case
 
 
 def _content_digest(card: HubCard) -> str:

@@ -11,14 +11,14 @@ from packaging.requirements import Requirement
 from packaging.version import InvalidVersion, Version
 
 from hpner.models.packages.source import LIBRARIES
+from hpner.system import windows
 from hpner.system.errors import InputError, shorten
 
 LONGEST_NAME = 40
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]*(_[A-Za-z0-9]+)*")
-# hpner's extras and Python's tools, and what Windows allows no folder to be named.
+# hpner's extras and Python's tools.
 _RESERVED = {
     "pip", "wheel", "transformers", "distributed", "dask", "test", "sitecustomize", "usercustomize",
-    "con", "prn", "aux", "nul",
 }  # fmt: skip
 # A second factory under one of these names would stop every spaCy pipeline beside it.
 SPACY_FACTORIES = {
@@ -63,7 +63,7 @@ def _why_taken(name: str) -> str:
         return "Python has a module of that name"
     if name in SPACY_FACTORIES:
         return "spaCy has a component of that name"
-    if name in _RESERVED or name in _needed_names():
+    if name in _RESERVED or windows.is_a_device(name) or name in _needed_names():
         return "it would take the place of a library or module of that name"
     return ""
 

@@ -17,11 +17,11 @@ LIBRARIES = {
     "msgspec": ">=0.19",
     "numpy": ">=2",
     "onnxruntime": ">=1.20",
-    "pandas": ">=2.2",
+    "pandas": ">=2.2.2",
     "regex": ">=2024.4.16",
     "safetensors": ">=0.5",
-    "spacy": ">=3.8,<4",
-    "tokenizers": ">=0.21,<1",
+    "spacy": ">=3.8.2,<4",
+    "tokenizers": ">=0.22.1,<1",
 }
 COPY_FOLDER = "_hpner"
 _ROOT = "hpner"

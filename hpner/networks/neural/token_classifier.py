@@ -12,6 +12,7 @@ from torch import Tensor
 from hpner.networks import hub
 from hpner.networks.devices import choose_device
 from hpner.networks.neural.word_pieces import Advance, WordPieces
+from hpner.system import windows
 from hpner.system.errors import on_a_gpu
 from hpner.system.extras import import_transformers
 from hpner.text.sentences import Sentence
@@ -34,6 +35,9 @@ class TokenClassifier:
             )
             self._model = model.to(chosen).eval()
             self.pieces = WordPieces.of(hub.tokenizer_of(source, revision), model.config)
+        if windows.IS_WINDOWS:  # a file that stayed mapped could be neither removed nor replaced
+            for tensor in [*model.parameters(), *model.buffers()]:
+                tensor.data = tensor.data.clone()
         hub.check_whole(source, report["missing_keys"])
         self.labels = hub.labels_of(model.config)
 

@@ -13,7 +13,7 @@ from hpner.networks.storage.card import CARD_NAME, Card, damaged, read_card
 from hpner.networks.storage.packed import Packed, unpack_seen
 from hpner.system import locations
 from hpner.system.errors import InputError, naming
-from hpner.system.files import digest, write_whole
+from hpner.system.files import digest, write_whole, written
 from hpner.text.seen import Seen
 
 
@@ -55,8 +55,8 @@ def verify(folder: Path, card: Card) -> None:
     paths = (*_weights_paths(folder, card), _vectors_path(folder, card))
     for path, sha256 in zip(paths, (*card.weights, card.vectors), strict=True):
         with _reading(path):
-            written = path.stat()
-        _verify_once(path, sha256, written.st_size, written.st_ctime_ns)
+            stamp = written(path)
+        _verify_once(path, sha256, *stamp)
 
 
 @contextmanager
