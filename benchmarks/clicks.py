@@ -7,7 +7,7 @@ are the contents of menus.
 
 import re
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -25,7 +25,7 @@ from tests.browser.page_controls import Control
 CORPUS = "conll2003"
 MOST_MS = 1000
 LISTED = 15
-_WATCH = Path(__file__).with_name("clicks.js").read_text()
+WATCH = Path(__file__).with_name("clicks.js").read_text()
 # A job would slow all that follows it, so one is started and cancelled at the very end.
 _STARTS_A_JOB = re.compile("Start training|Train again|Fine-tune|Start the experiments")
 # These are used last on each page, since they change what all others do.
@@ -50,21 +50,22 @@ class Click(NamedTuple):
         return f"{times}  {self.page}: {self.control.kind} {self.control.name}{progress}"
 
 
-def cpu_seconds() -> float:
-    """The CPU time of the server and the browser so far, which a busy machine does not stretch."""
+def cpu_seconds(processes: Iterable[psutil.Process]) -> float:
+    """Add up the CPU time of some processes so far, which a busy machine does not stretch."""
     seconds = 0.0
-    for process in psutil.Process().children(recursive=True):
+    for process in processes:
         with suppress(psutil.NoSuchProcess):
             seconds += sum(process.cpu_times()[:4])
     return seconds
 
 
 def timed(page: Page, title: str, control: Control, act: Callable[[], None]) -> Click:
-    page.evaluate(_WATCH)
-    before = cpu_seconds()
+    page.evaluate(WATCH)
+    server_and_browser = psutil.Process().children(recursive=True)
+    before = cpu_seconds(server_and_browser)
     act()
     driver.settle(page)
-    cpu_ms = 1000 * (cpu_seconds() - before)
+    cpu_ms = 1000 * (cpu_seconds(server_and_browser) - before)
     ms, progress_ms = page.evaluate("[timing.changed, timing.progress]")
     return Click(title, control, ms, progress_ms, cpu_ms)
 

@@ -28,15 +28,23 @@ class Use(NamedTuple):
     seconds: float
     peak: int
     messages: str
+    cpu_seconds: float
 
 
-def measured(*arguments: str | Path) -> Use:
-    """Of a new Python process, from its start to its end."""
-    start, command = time.perf_counter(), [sys.executable, "-m", "benchmarks.peak", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
+def measured(*arguments: str | Path, typed: str = "") -> Use:
+    """Run a new Python process, with `typed` as its input, and measure it from start to end."""
+    command = [sys.executable, "-m", "benchmarks.peak", *arguments]
+    start, cpu_start = time.perf_counter(), _childrens_cpu_seconds()
+    done = subprocess.run(command, input=typed, capture_output=True, text=True, check=False)
     if done.returncode:
         sys.exit(f"The measured command failed:\n{done.stderr}")
-    return Use(time.perf_counter() - start, int(done.stdout), done.stderr)
+    seconds, cpu_seconds = time.perf_counter() - start, _childrens_cpu_seconds() - cpu_start
+    return Use(seconds, int(done.stdout), done.stderr, cpu_seconds)
+
+
+def _childrens_cpu_seconds() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def measured_training(*arguments: str | Path) -> tuple[float, int]:

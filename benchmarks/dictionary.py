@@ -1,7 +1,6 @@
 """Building and running a dictionary of a million names: python -m benchmarks.dictionary"""
 
 import csv
-import os
 import random
 import tempfile
 import time
@@ -32,11 +31,8 @@ def write_names(path: Path, train: list[Sentence]) -> None:
 
 def command(*arguments: str | Path) -> tuple[float, int]:
     """Run hpner in a new process, and give its processor seconds and peak bytes."""
-    before = os.times()
-    peak = measured("-m", "hpner", *arguments).peak
-    after = os.times()
-    seconds = after.children_user - before.children_user
-    return seconds + after.children_system - before.children_system, peak
+    used = measured("-m", "hpner", *arguments)
+    return used.cpu_seconds, used.peak
 
 
 def tokens_a_second(model: str | Path, sentences: list[Sentence]) -> float:

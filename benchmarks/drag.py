@@ -1,6 +1,5 @@
 """From a slider's move to the repainted charts, beside released main: python -m benchmarks.drag"""
 
-import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -11,6 +10,7 @@ import psutil
 from playwright.sync_api import Browser, Page
 
 from benchmarks.common import conclude, corpus_path, machine
+from benchmarks.peak import peak_bytes
 from hpner.corpus.splits import Corpus
 from hpner.decoding.costs import Costs
 from hpner.evaluation.evaluator import Evaluator
@@ -123,10 +123,6 @@ def untrue_frames(evaluator: Evaluator, view: View, drags: dict[str, Drag]) -> i
         return f"{name} P {number(percent(found.precision))} · R {number(percent(found.recall))}"
 
     return sum(shown != "".join(entry(n, at) for n in view.models) for at, shown in frames)
-
-
-def peak_bytes(pid: int) -> int:
-    return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0])
 
 
 def write_ten_times(folder: Path) -> None:

@@ -13,7 +13,7 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.common import conclude, machine
-from benchmarks.drag import peak_bytes
+from benchmarks.peak import peak_bytes
 from benchmarks.scale import all_documents
 from hpner.workspace import reviews
 from tests.browser import driver

@@ -1,0 +1,1 @@
+"""Every feature through every interface, at two sizes: python -m benchmarks.everything"""
