@@ -12,12 +12,13 @@ from pathlib import Path
 import numpy as np
 from playwright.sync_api import Page
 
-from benchmarks.common import conclude, machine
+from benchmarks.common import conclude, corpus_path, machine
 from benchmarks.peak import peak_bytes
-from benchmarks.scale import all_documents
+from hpner.corpus.splits import Corpus
 from hpner.workspace import reviews
 from tests.browser import driver
 
+CORPORA = ("conll2003", "ncbi-disease", "jnlpba", "wnut17", "conll2002-nl", "conll2002-es")
 TOKENS, MARKS = 2_000_000, 200
 MOST_BYTES, MOST_MS = 1.5 * 10**9, 100
 _REST_MS = 100  # between keys, which is far quicker than anyone reads
@@ -42,7 +43,8 @@ _PROBE = """() => {
 def write_collection(folder: Path) -> int:
     """Write files of about 2,000 tokens, with a paragraph for each sentence. Count the tokens."""
     folder.mkdir()
-    sentences = [sentence.tokens for document in all_documents() for sentence in document]
+    corpora = [Corpus.open(corpus_path(name)) for name in CORPORA]
+    sentences = [s.tokens for each in corpora for split in each.files for s in each.split(split)]
     tokens = 0
     while tokens < TOKENS:
         for words in sentences:

@@ -1,6 +1,5 @@
-"""The seconds that encoders take. As a program, it runs an hpner command and then prints them."""
+"""The seconds that encoders take in training."""
 
-import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,10 +8,8 @@ from typing import Any
 from torch import Tensor
 from torch.optim.optimizer import register_optimizer_step_post_hook
 
-from hpner.cli import main
 from hpner.networks.neural.batches import SpeltBatch
 from hpner.networks.neural.encoder import BiLstmEncoder
-from hpner.networks.neural.small.backbone import SmallBackbone
 
 
 class Stopwatch:
@@ -43,24 +40,3 @@ def timing_encoders() -> Iterator[Stopwatch]:
     with register_optimizer_step_post_hook(watch.stop):
         yield watch
     BiLstmEncoder.forward = plain  # type: ignore[method-assign]
-
-
-def tag_on_the_clock() -> None:
-    """Run a command with a student, whose encoder is its backbone."""
-    watch, plain = Stopwatch(), SmallBackbone.states
-
-    def states(*arguments: Any) -> Tensor:
-        watch.start()
-        states = plain(*arguments)
-        watch.stop()
-        return states
-
-    SmallBackbone.states = states  # type: ignore[assignment, method-assign]
-    try:
-        main.run()
-    finally:
-        print(watch.seconds, file=sys.stderr)
-
-
-if __name__ == "__main__":
-    tag_on_the_clock()
