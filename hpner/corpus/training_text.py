@@ -6,7 +6,8 @@ from itertools import accumulate, chain, compress, pairwise
 from pathlib import Path
 
 from hpner.corpus.documents import documents
-from hpner.corpus.reading.spans import sentences_with
+from hpner.corpus.reading.gold_tokens import Split
+from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.system.errors import InputError, shorten
 from hpner.text.sentences import Sentence, Source
 from hpner.text.splitting.raw import raw_texts, spans_in_whole, whole_text
@@ -60,7 +61,7 @@ def _split(sentences: list[Sentence], splitter: Splitter) -> list[Sentence]:
         is_plain = token.isalnum() or len(token) == 1
         return token if is_plain else splitter.visible(token).text.strip() or token
 
-    split = sentences_with(text, spans, sentences[0].document, offsets)
+    split = sentences_with(text, spans, sentences[0].document, Split.of(offsets))
     return [replace(sentence, tokens=tuple(map(visible, sentence.tokens))) for sentence in split]
 
 

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from hpner.system.errors import InputError
@@ -90,6 +91,16 @@ class Sentence:
 
     def name_of(self, mention: Mention) -> tuple[str, ...]:
         return self.tokens[mention.first : mention.last + 1]
+
+
+def shared_offsets(starts: Iterable[int], ends: Iterable[int]) -> tuple[tuple[int, int], ...]:
+    """Pair tokens' starts with their ends. Sentences share equal pairs, which saves much memory."""
+    return tuple(map(_pair, starts, ends))
+
+
+@lru_cache(maxsize=20_000)
+def _pair(start: int, end: int) -> tuple[int, int]:
+    return start, end
 
 
 def types_of(sentences: Iterable[Sentence]) -> tuple[str, ...]:

@@ -7,8 +7,8 @@ from hypothesis import given
 from seqeval.metrics import classification_report
 
 import hpner
+from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.corpus.reading.options import ReadOptions
-from hpner.corpus.reading.spans import sentences_with
 from hpner.evaluation.measures.pairing import Labelled, pair
 from hpner.evaluation.score import score, standard_report
 from hpner.text.sentences import Invented, Mention, Sentence, Span

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hpner
-from hpner.corpus.reading.spans import sentences_with
+from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.evaluation.measures.counts import count
 from hpner.models import catalog
 from hpner.models.settings import Settings

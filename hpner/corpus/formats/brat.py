@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.spans import joined_fragments, sentences_with, settle_overlaps
+from hpner.corpus.reading.spans import joined_fragments, settle_overlaps
 from hpner.system.errors import InputError, shorten
 from hpner.text.plain_files import read_text
 from hpner.text.sentences import Sentence, Span, unsplit

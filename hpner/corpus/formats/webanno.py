@@ -5,9 +5,11 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from hpner.corpus.reading.gold_tokens import Split
+from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.corpus.reading.rows import Row, first_cells, tab_rows
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.spans import sentences_with, settle_overlaps
+from hpner.corpus.reading.spans import settle_overlaps
 from hpner.system.errors import in_words, shorten
 from hpner.text.schemes import TYPELESS
 from hpner.text.sentences import Sentence, Span
@@ -134,10 +136,10 @@ def _unescaped(text: str) -> str:
 
 
 def _sentences(file: SourceFile, document: _Document, number: int | None) -> Iterator[Sentence]:
-    spans = settle_overlaps(file, document.spans.values())
+    spans = settle_overlaps(file, list(document.spans.values()))
     text = "".join(document.pieces)
     characters = 0
-    for sentence in sentences_with(text, spans, number, [*document.sentences]):
+    for sentence in sentences_with(text, spans, number, Split.of([*document.sentences])):
         characters += text[characters] == " "
         yield replace(sentence, line=document.lines.get(characters))
         characters += len(sentence.text_and_offsets().text)

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hpner.corpus.reading.spans import sentences_with
+from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.text.sentences import Span
 from tests.corpus.exports import (
     MENTIONS,

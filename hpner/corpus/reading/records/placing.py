@@ -54,8 +54,10 @@ class _Finder:
 
     def __init__(self, text: str, tokens: TokenOffsets | None, *, may_cut_tokens: bool) -> None:
         self._text, self._may_cut_tokens = text, may_cut_tokens
-        raw_tokens = _by_character(text, chain.from_iterable(gold_tokens(text)))
-        self._by_token = _Index(text, tokens or list(raw_tokens))
+        if not tokens:
+            split = gold_tokens(text)
+            tokens = list(_by_character(text, zip(split.starts, split.ends, strict=True)))
+        self._by_token = _Index(text, tokens)
 
     @cached_property
     def _by_word(self) -> _Index:

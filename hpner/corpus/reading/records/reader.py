@@ -7,6 +7,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
+from hpner.corpus.reading.gold_tokens import Split
+from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.corpus.reading.records.answers import (
     GoldTokens,
     add_gold_texts,
@@ -18,7 +20,7 @@ from hpner.corpus.reading.records.offsets import Shown, settle_offsets
 from hpner.corpus.reading.records.placing import placed
 from hpner.corpus.reading.records.plain import entries_of
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.spans import sentences_with, settle_overlaps
+from hpner.corpus.reading.spans import settle_overlaps
 from hpner.corpus.reading.tags import TagReader
 from hpner.system.errors import InputError, in_words
 from hpner.text.sentences import Invented, Sentence, unsplit
@@ -52,7 +54,8 @@ def read_records(
             with about_record(file, entry.line, entry.number):
                 invented = _place_strings(file, entry, gold_tokens()) if entry.strings else []
                 spans = settle_overlaps(file, entry.spans)
-                sentences = sentences_with(entry.text, spans, document, entry.tokens)
+                given = Split.of(entry.tokens) if entry.tokens else None
+                sentences = sentences_with(entry.text, spans, document, given, entry.line)
             invented += entry.invented
             if invented:
                 sentences[0] = replace(sentences[0], invented=tuple(invented))
@@ -60,14 +63,16 @@ def read_records(
                 file.check_length(entry.line, max(len(sentence.tokens) for sentence in sentences))
             if file.role == "text":
                 sentences = _with_starts(sentences, entry)
-            yield from (replace(s, line=entry.line, id=entry.record_id) for s in sentences)
+            yield from sentences
 
 
 def _with_starts(sentences: Sequence[Sentence], entry: Entry) -> list[Sentence]:
     """Say where in its record's text each of the sentences that came with tokens starts."""
     starts = [tokens[0][0] for tokens in entry.tokens or () if tokens]
     return [
-        replace(sentence, source=replace(sentence.text_and_offsets(), start=start))
+        replace(
+            sentence, source=replace(sentence.text_and_offsets(), start=start), id=entry.record_id
+        )
         for sentence, start in zip(sentences, starts, strict=True)
     ]
 

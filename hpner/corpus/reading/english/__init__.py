@@ -1,0 +1,1 @@
+"""Splitting labelled raw text by spaCy's English rules, without importing spaCy."""
