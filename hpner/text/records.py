@@ -7,6 +7,8 @@ import msgspec
 from hpner.system.errors import printable_json
 from hpner.text.sentences import Invented, Mention, Sentence
 
+META_KEYS = {"file", "document", "start"}  # under which a record says where its text is
+
 
 def as_record(sentence: Sentence, file: str | None = None) -> dict[str, Any]:
     source = sentence.text_and_offsets()

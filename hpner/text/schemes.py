@@ -41,15 +41,23 @@ def parse_tag(text: str) -> Tag | None:
 
 def mentions_from_tags(tags: Sequence[Tag]) -> tuple[Mention, ...]:
     """Find the mentions. An I or E that cannot continue the one before it starts a new one."""
-    mentions: list[Mention] = []
-    previous = Tag("O", "")
+    firsts: list[int] = []
+    lasts: list[int] = []
+    types: list[str] = []
+    open_type = None  # of a mention that the next tag may continue
     for position, tag in enumerate(tags):
-        if tag.role in "IE" and previous.role in "BI" and tag.type == previous.type:
-            mentions[-1] = Mention(mentions[-1].first, position, tag.type)
-        elif tag.role != "O":
-            mentions.append(Mention(position, position, tag.type))
-        previous = tag
-    return tuple(mentions)
+        role = tag.role
+        if role == "O":
+            open_type = None
+            continue
+        if tag.type == open_type and role in "IE":
+            lasts[-1] = position
+        else:
+            firsts.append(position)
+            lasts.append(position)
+            types.append(tag.type)
+        open_type = tag.type if role in "BI" else None
+    return tuple(map(Mention, firsts, lasts, types))
 
 
 def iob2_tags(sentence: Sentence) -> list[str]:

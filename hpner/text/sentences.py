@@ -130,6 +130,8 @@ class Span(NamedTuple):
         inside = text[self.start : self.end]
         if not inside.strip():
             raise InputError(f"the span {self.start} to {self.end} holds only white space")
+        if len(inside.strip()) == self.end - self.start:
+            return self
         start = self.start + len(inside) - len(inside.lstrip())
         return self._replace(start=start, end=start + len(inside.strip()))
 

@@ -4,6 +4,7 @@ Its other forms are plain records.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from hpner.corpus.reading.headings import is_named
@@ -17,6 +18,7 @@ from hpner.text.schemes import parse_tag
 _OTHER_KINDS = ("token", "pos", "chunk", "sentence", "id", "document", "score")
 
 
+@lru_cache(maxsize=256)
 def _is_label_key(key: str) -> bool:
     is_sided = is_named("predicted", key) or is_named("gold", key)
     return is_sided or key.lower() in (*USUAL_KEYS, "answer")
@@ -28,7 +30,7 @@ def _lists_by_type(record: Record) -> Record:
             return key.isupper()
         return isinstance(value, list) and all(isinstance(string, str) for string in value)
 
-    if any(_is_label_key(str(key)) for key in record):
+    if any(map(_is_label_key, map(str, record))):
         return {}
     lists = {str(key): value for key, value in record.items() if holds_strings(str(key), value)}
     lists = {k: v for k, v in lists.items() if not (v and all(map(parse_tag, v)) and "O" in v)}

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+import msgspec
+
 from hpner.corpus.formats.answers import is_an_answer
 from hpner.corpus.formats.parquet import label_names_beside
 from hpner.corpus.formats.records import read_any_records
@@ -45,11 +47,17 @@ def _values(file: SourceFile, lines: Iterator[str]) -> Iterator[NumberedValue]:
         yield from _values_of_whole(file, "".join(["\n" * (first_number - 1), first, *lines]))
     elif first:
         for number, line in chain([(first_number, first)], filled):
-            value, end = _decoded(file, line, len(line) - len(line.lstrip()), number)
-            if line[end:].strip() not in ("", ","):
-                cause = f"invalid JSON at column {end + 1}; write one record a line"
-                raise file.fault(number, cause)
-            yield number, value
+            yield number, _value_of_line(file, line, number)
+
+
+def _value_of_line(file: SourceFile, line: str, number: int) -> Any:
+    try:
+        return msgspec.json.decode(line)
+    except (RecursionError, ValueError):  # Python's slower decoder allows NaN, and finds the column
+        value, end = _decoded(file, line, len(line) - len(line.lstrip()), number)
+    if line[end:].strip() not in ("", ","):
+        raise file.fault(number, f"invalid JSON at column {end + 1}; write one record a line")
+    return value
 
 
 def _is_one_answer(file: SourceFile, line: str) -> bool:

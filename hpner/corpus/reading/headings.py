@@ -26,6 +26,11 @@ _NAMES = {
 
 def named(kind: str, names: Sequence[str]) -> list[int]:
     """Find the places of the names that stand for this kind of thing, the likeliest first."""
+    return list(_places(kind, tuple(names)))
+
+
+@lru_cache(maxsize=256)
+def _places(kind: str, names: tuple[str, ...]) -> list[int]:
     ranks = [_rank(kind, name) for name in names]
     return sorted((place for place, rank in enumerate(ranks) if rank), key=ranks.__getitem__)
 

@@ -1,6 +1,6 @@
 """Mentions that are given by offsets, and may overlap or be in fragments."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from hpner.corpus.reading.source_file import SourceFile
@@ -48,9 +48,12 @@ def flattest(spans: Sequence[Span], *, longest_first: bool) -> tuple[list[Span],
 
 
 def settle_mentions(
-    file: SourceFile, mentions: Iterable[Mention], line: int
+    file: SourceFile, mentions: Sequence[Mention], line: int
 ) -> tuple[Mention, ...]:
     """Do as `settle_overlaps` does, for mentions that count tokens."""
+    if all(before.last < after.first for before, after in pairwise(mentions)):
+        file.add_types(line, [mention.type for mention in mentions])
+        return tuple(mentions)
     spans = [Span(m.first, m.last + 1, m.type, line, m.score) for m in mentions]
     return tuple(Mention(s.start, s.end - 1, s.type, s.score) for s in settle_overlaps(file, spans))
 

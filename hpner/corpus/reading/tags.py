@@ -50,6 +50,12 @@ class TagReader:
             self._file.add_types(line, [tag.type] if tag.type else [])
         return self._known[text]
 
+    def parse_all(self, texts: Sequence[str], lines: Sequence[int]) -> list[Tag]:
+        try:
+            return list(map(self._known.__getitem__, texts))
+        except KeyError:
+            return list(map(self.parse, texts, lines))
+
     def mentions(
         self, tags: Sequence[Tag], scores: Sequence[float] | None, lines: Sequence[int]
     ) -> tuple[Mention, ...]:

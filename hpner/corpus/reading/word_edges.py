@@ -14,8 +14,12 @@ WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 
 
 def cuts_a_word(text: str, start: int, end: int) -> bool:
-    pairs = (text[edge - 1 : edge + 1] for edge in (start, end) if 0 < edge < len(text))
-    return any(pair.isalnum() and not UNSPACED.search(pair) for pair in pairs)
+    return _is_inside_a_word(text, start) or _is_inside_a_word(text, end)
+
+
+def _is_inside_a_word(text: str, edge: int) -> bool:
+    pair = text[edge - 1 : edge + 1]
+    return 0 < edge < len(text) and pair.isalnum() and not UNSPACED.search(pair)
 
 
 def located(words: Sequence[str], text: str) -> TokenOffsets | None:

@@ -26,7 +26,7 @@ def by_spacy(pipeline, text):
     sentences = []
     for paragraph in re.finditer(r"\S(?:(?!\n\s*\n|\r *\r).)*", text, re.DOTALL):
         plain = re.sub("[\u0300-\u036f]", "e", paragraph[0])
-        plain = re.sub(r"\S{2000,}", lambda w: w[0][:20].ljust(len(w[0]) - 20, "e") + w[0][-20:], plain)
+        plain = re.sub(r"(?<=\S{20})\S{1960,}(?=\S{20})", lambda run: "e" * len(run[0]), plain)
         for sentence in pipeline(plain).sents:
             words = [(paragraph.start() + t.idx, len(t)) for t in sentence if not t.is_space]
             sentences.append([(start, start + length) for start, length in words])
@@ -46,7 +46,22 @@ def random_texts(seed, count):
         exceptions,
         [word for word in exceptions if not any(map(str.isalpha, word))],
         list(".,:;!?()[]<>'\"’“-–—/_*=+^$%&#@8…。！¿§°😀"),
-        ["Oslo", "a", "US", "km", "3", "1.5", "é", "e\u0301", "北京", "Жук", "...", "--", "'s", "US$"],
+        [
+            "Oslo",
+            "a",
+            "US",
+            "km",
+            "3",
+            "1.5",
+            "é",
+            "e\u0301",
+            "北京",
+            "Жук",
+            "...",
+            "--",
+            "'s",
+            "US$",
+        ],
         ["http://a.org/b-c", "www.a-b.com", "anna@b.no", "8.8.4.4"],
         [" "] * 12 + ["  ", "\n", "\n\n", "\r\n", "\r\r", "\t", "\xa0", "\x1c", " \n "],
     ]

@@ -1,8 +1,8 @@
 """An entry is one labelled text, in the same form whichever tool wrote its record."""
 
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
 from hpner.corpus.reading.source_file import SourceFile
@@ -55,24 +55,46 @@ class Entry:
     record_id: str | int | None = None  # of a text that is only to be tagged
 
 
-@contextmanager
-def about_record(file: SourceFile, line: int, number: int) -> Iterator[None]:
-    """Give the block's errors a line, and the record's number too if lines hold several."""
-    try:
-        yield
-    except RecursionError:
-        raise file.fault(line, "this record nests too deep") from None
-    except InputError as error:
-        cause = str(error).removeprefix(f"{file.path}:{line}: ")
-        raise file.fault(line, f"in record {number}, {cause}" if number > line else cause) from None
+@dataclass(slots=True)
+class AboutRecord:
+    """A block whose errors get a line, and the record's number too if lines hold several."""
+
+    file: SourceFile
+    line: int
+    number: int
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        if error is None:
+            return
+        if isinstance(error, RecursionError):
+            raise self.file.fault(self.line, "this record nests too deep") from None
+        if isinstance(error, InputError):
+            cause = str(error).removeprefix(f"{self.file.path}:{self.line}: ")
+            if self.number > self.line:
+                cause = f"in record {self.number}, {cause}"
+            raise self.file.fault(self.line, cause) from None
 
 
 def first_of(record: Record, keys: Iterable[str]) -> Any:
-    return next((record[key] for key in keys if record.get(key) is not None), None)
+    for key in keys:
+        if record.get(key) is not None:
+            return record[key]
+    return None
 
 
 def lowered(record: Record) -> Record:
-    return {str(key).strip().lower(): value for key, value in record.items()}
+    """Give a copy whose keys are trimmed, and in lower case."""
+    keys = _lowered_keys(tuple(record))
+    return record.copy() if keys is None else dict(zip(keys, record.values(), strict=True))
+
+
+@lru_cache(maxsize=256)
+def _lowered_keys(keys: tuple[str, ...]) -> tuple[str, ...] | None:
+    changed = tuple(str(key).strip().lower() for key in keys)
+    return None if changed == keys else changed
 
 
 def value_at(record: Record, path: str) -> Any:
@@ -99,10 +121,18 @@ def objects_in(record: Record, key: str) -> list[Record]:
     return value
 
 
+def integers(values: list[Any], name: str) -> list[int]:
+    if set(map(type, values)) == {int} and min(values) >= 0:
+        return values
+    return [integer(value, name) for value in values]
+
+
 def integer(value: Any, name: str) -> int:
+    if type(value) is int and value >= 0:
+        return value
     if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 18:
         return int(value)
-    if not (type(value) is int or (type(value) is float and value.is_integer())) or value < 0:
+    if not (type(value) is float and value.is_integer()) or value < 0:
         raise InputError(f'"{name}" must be a whole number, 0 or more')
     return int(value)
 

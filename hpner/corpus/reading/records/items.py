@@ -1,8 +1,9 @@
 """One item of a record's list of mentions: a span with its offsets, or a string with none."""
 
 import re
+import sys
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -37,27 +38,31 @@ def _parts_of(keys: tuple[str, ...]) -> Parts:
     return {part: [plain[k] for k in known.split() if k in plain] for part, known in _KEYS.items()}
 
 
+@lru_cache(maxsize=256)
+def _keys_of_parts(keys: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Pair each part with each of its keys, so that the one which counts comes last."""
+    return [(part, key) for part, found in _parts_of(keys).items() for key in reversed(found)]
+
+
 class Item:
     """An item's parts, under the keys that the user has named or else under the usual ones."""
 
     def __init__(self, value: Any, keys: Mapping[str, str]) -> None:
-        self._value = value if isinstance(value, dict) else _as_object(value)
-        self._parts = _parts_of(tuple(self._value))
+        record = self._value = value if isinstance(value, dict) else _as_object(value)
+        own_keys = tuple(record)
+        self._parts = _parts_of(own_keys)
         self._keys = keys
-
-    def get(self, part: str) -> Any:
-        if part in self._keys:
-            value = value_at(self._value, self._keys[part])
-            if value is not MISSING:
-                return value
-        for key in self._parts.get(part, ()):
-            if self._value[key] is not None:
-                return self._value[key]
-        return None
+        found = {p: record[key] for p, key in _keys_of_parts(own_keys) if record[key] is not None}
+        for part, path in keys.items():
+            named = value_at(record, path)
+            if named is not MISSING:
+                found[part] = named
+        self.get: Callable[[str], Any] = found.get
 
     @property
     def has_offsets(self) -> bool:
-        return any(self.get(part) is not None for part in ("start", "first token")) or self._pair
+        has_start = self.get("start") is not None or self.get("first token") is not None
+        return has_start or bool(self._pair)
 
     @property
     def _pair(self) -> Any:
@@ -67,7 +72,7 @@ class Item:
     @property
     def looks_like_a_mention(self) -> bool:
         has_name = isinstance(self.get("name"), str)
-        return self.get("type") is not None and bool(self.has_offsets or has_name)
+        return self.get("type") is not None and (self.has_offsets or has_name)
 
     def offsets(self) -> tuple[int, int]:
         """Give the start and the exclusive end."""
@@ -111,6 +116,8 @@ class Item:
         if "name" in self._keys:
             name = value_at(self._value, self._keys["name"])
             return {"text": name} if isinstance(name, str) else {}
+        if not self._parts["name"]:
+            return {}
         type_key = self._keys.get("type") or next(iter(self._parts["type"]), "")
         keys = [key for key in self._parts["name"] if key != type_key]
         return {key.lower(): self._value[key] for key in keys if isinstance(self._value[key], str)}
@@ -128,10 +135,12 @@ class Item:
         ]
 
     def _checked_types(self, value: Any) -> list[str]:
-        types = value if isinstance(value, list) and value else [value]
-        if not all(isinstance(name, str) and name.strip() for name in types):
-            raise InputError('each span needs a "label", which is the name of its type')
-        return [name.strip() for name in types]
+        types = []
+        for name in value if isinstance(value, list) and value else [value]:
+            if not (isinstance(name, str) and name.strip()):
+                raise InputError('each span needs a "label", which is the name of its type')
+            types.append(sys.intern(name.strip()))
+        return types
 
     def _lacks(self, part: str) -> InputError:
         keys = shorten(", ".join(map(str, self._value)))
@@ -168,8 +177,8 @@ def copy_of(item: Item, text: str, start: int, end: int) -> str | None:
     It counts only if it stands in the text, and is not these offsets' text under another spelling.
     """
     names = item.names()
-    if "text" in names:
-        return names["text"]
+    if "text" in names or not names:
+        return names.get("text")
     found = _letters(text[start:end])
     if any(_letters(name) == found for name in names.values()):
         return None

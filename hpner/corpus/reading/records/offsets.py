@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from hpner.corpus.reading.records.entries import Entry, about_record
+from hpner.corpus.reading.records.entries import AboutRecord, Entry
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.word_edges import cuts_a_word
 from hpner.system.errors import InputError, shorten
@@ -33,7 +33,7 @@ def settle_offsets(file: SourceFile, entries: Sequence[Entry], shown: Shown) -> 
     """
     undecided: list[tuple[Entry, _Readings]] = []
     for entry in entries:
-        with about_record(file, entry.line, entry.number):
+        with AboutRecord(file, entry.line, entry.number):
             if "\r\n" not in entry.text and not _TWO_UNITS.search(entry.text):
                 _check_fit(entry.text, entry.spans)
                 _adopt(file, entry, entry.spans)
@@ -47,7 +47,7 @@ def settle_offsets(file: SourceFile, entries: Sequence[Entry], shown: Shown) -> 
                     known.update(values)
             _adopt_reading(file, entry, readings)
     for entry, readings in undecided:
-        with about_record(file, entry.line, entry.number):
+        with AboutRecord(file, entry.line, entry.number):
             for field, known in enumerate(shown):
                 fitting = {how: s for how, s in readings.items() if known == {how[field]}}
                 readings = fitting or readings
@@ -98,12 +98,15 @@ def _adopt_reading(file: SourceFile, entry: Entry, readings: _Readings) -> None:
 
 def _adopt(file: SourceFile, entry: Entry, spans: list[Span]) -> None:
     text = entry.text
-    entry.spans = [span.trimmed(text) for span in spans if text[span.start : span.end].strip()]
-    file.note(
-        "spans that hold only white space, left out", entry.line, len(spans) - len(entry.spans)
-    )
-    cutting = sum(cuts_a_word(text, span.start, span.end) for span in entry.spans)
-    file.note("spans that start or end inside a word, which is split there", entry.line, cutting)
+    entry.spans = []
+    for written in spans:
+        if text[written.start : written.end].isspace():
+            file.note("spans that hold only white space, left out", entry.line)
+            continue
+        span = written.trimmed(text)
+        entry.spans.append(span)
+        if cuts_a_word(text, span.start, span.end):
+            file.note("spans that start or end inside a word, which is split there", entry.line)
 
 
 def _readings(text: str, written: list[Span]) -> _Readings:
@@ -124,18 +127,21 @@ def _readings(text: str, written: list[Span]) -> _Readings:
 
 
 def _check_fit(text: str, spans: list[Span]) -> None:
-    span = next((span for span in spans if not _fits(text, span)), None)
-    if span is None:
-        return
+    for span in spans:
+        if not _fits(text, span):
+            raise _misfit(text, span)
+
+
+def _misfit(text: str, span: Span) -> InputError:
     found = f"{shorten(text[span.start : span.end])} in a text of {len(text):,} characters"
     cause = f"the offsets {span.start} to {span.end} point at {found}"
     if span.quote is None:
-        raise InputError(cause)
+        return InputError(cause)
     if _fits(text, span._replace(end=span.end + 1)):
         advice = "its end is its last character, so give --keys last=end"
     else:
         advice = "mend them, or have each string found in the text with --format answers"
-    raise InputError(f"{cause}, not at {shorten(span.quote)}; {advice}")
+    return InputError(f"{cause}, not at {shorten(span.quote)}; {advice}")
 
 
 def _is_untidy(text: str, span: Span) -> bool:

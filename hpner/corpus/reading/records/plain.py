@@ -3,10 +3,12 @@
 Hugging Face, Prodigy and doccano write such records, and a `Shape` makes them of another tool's.
 """
 
-import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Any
+
+import msgspec
 
 from hpner.corpus.reading.records import token_lists
 from hpner.corpus.reading.records.answers import UNLABELLED
@@ -31,13 +33,14 @@ from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import TagReader
 from hpner.corpus.reading.word_edges import located
 from hpner.system.errors import InputError, shorten
-from hpner.text.sentences import HALF_A_CHARACTER, Invented, Sentence, Source, TokenOffsets
+from hpner.text.sentences import Invented, Sentence, Source, TokenOffsets
 
 TEXT_KEYS = ("text", "sentence", "content", "full_text", "data")
 TOKEN_KEYS = ("tokens", "words")
 _LISTS_OF_RECORDS = ("paragraphs", "sentences", "annotations", "data", "rows", "documents")
 _IN_CODE_POINTS = ("spans", "ents")  # Prodigy's and spaCy's, whose offsets are Python's
 _IDS = ("custom_id", "id", "index", "idx")
+_ENCODER = msgspec.json.Encoder(enc_hook=str)
 _WORD = re.compile(r"[^\W\d_]{2}")
 _TOKENS_NOT_IN_TEXT = "records whose tokens are not their text, so offsets count the tokens"
 
@@ -74,7 +77,9 @@ def _invented(file: SourceFile, listed: Any, line: int) -> list[Invented]:
 def _is_rejected(record: Record) -> bool:
     if record.get("_view_id") == "ner":
         raise InputError("this answers yes or no to one span, and so may lack the text's others")
-    answer = str(record.get("answer") or "accept").strip().lower()
+    if not record.get("answer"):
+        return False
+    answer = str(record["answer"]).strip().lower()
     if "spans" in record and answer.isalpha() and not is_prodigys_answer(answer):
         raise InputError(f'its "answer" is {shorten(answer)}, and not accept, reject or ignore')
     return answer in ("reject", "ignore")
@@ -95,8 +100,8 @@ def _unwrapped(
     record = lowered(value)
     shape = next((each for each in shapes.values() if each.recognises(value)), None)
     inner = first_of(record, _LISTS_OF_RECORDS)
-    has_content = _text(file, record) is not None or _token_list(file, record) is not None
-    if isinstance(inner, list) and not (shape or has_content or file.format == "dygie"):
+    is_wrapped = isinstance(inner, list) and not shape and file.format != "dygie"
+    if is_wrapped and _text(file, record) is None and _token_list(file, record) is None:
         for each in inner:
             yield from _unwrapped(file, shapes, each, line)
         return
@@ -113,8 +118,10 @@ def _named(file: SourceFile, record: Record, part: str) -> Any:
 
 
 def _text(file: SourceFile, record: Record) -> str | None:
-    values = (_named(file, record, "text"), *map(record.get, TEXT_KEYS))
-    return next((value for value in values if isinstance(value, str)), None)
+    for value in (_named(file, record, "text"), *map(record.get, TEXT_KEYS)):
+        if isinstance(value, str):
+            return value
+    return None
 
 
 def _check_key_of_text(record: Record, text: str) -> None:
@@ -128,8 +135,10 @@ def _check_key_of_text(record: Record, text: str) -> None:
 
 
 def _token_list(file: SourceFile, record: Record) -> list[Any] | None:
-    values = (_named(file, record, "tokens"), *map(record.get, TOKEN_KEYS))
-    return next((value for value in values if isinstance(value, list)), None)
+    for value in (_named(file, record, "tokens"), *map(record.get, TOKEN_KEYS)):
+        if isinstance(value, list):
+            return value
+    return None
 
 
 def _task(record: Record, number: int) -> str | None:
@@ -225,7 +234,7 @@ def _fill_answer_alone(file: SourceFile, record: Record, entry: Entry) -> None:
 def _are_strings(file: SourceFile, items: list[Item]) -> bool:
     if file.format == "answers" or not items:
         return bool(items)
-    with_offsets = sum(bool(item.has_offsets) for item in items)
+    with_offsets = sum([item.has_offsets for item in items])
     if 0 < with_offsets < len(items):
         advice = "give them to all, or pass them over with --format answers"
         raise InputError(f"only some of its mentions have offsets; {advice}")
@@ -250,8 +259,11 @@ def _unit(file: SourceFile, unit: Unit, items: list[Item], words: Words, text: s
 
 
 def _check_characters(content: object) -> None:
-    if HALF_A_CHARACTER.search(json.dumps(content, ensure_ascii=False, default=str)):
-        raise InputError("the text holds half of a UTF-16 pair, which is not a character")
+    try:
+        with suppress(TypeError):  # such as for a key that is None, in a cell that Python wrote
+            _ENCODER.encode(content)
+    except UnicodeEncodeError:
+        raise InputError("the text holds half of a UTF-16 pair, which is not a character") from None
 
 
 def _labels(file: SourceFile, record: Record, line: int, tokens: int) -> Labels:
@@ -266,6 +278,8 @@ def _labels(file: SourceFile, record: Record, line: int, tokens: int) -> Labels:
         cause = f'"{labels.key}" lists {shorten(str(labels.items[0]))}'
         raise InputError(f"{cause}, which is no mention with a type, and no token has it as a tag")
     kept = [s for s in labels.items if not (isinstance(s, dict) and _is_rejected(s))]
+    if len(kept) == len(labels.items):
+        return labels
     file.note("spans that were rejected, left out", line, len(labels.items) - len(kept))
     return labels._replace(items=kept)
 

@@ -15,7 +15,7 @@ from hpner.corpus.reading.records.answers import (
     check_failures,
     check_sides,
 )
-from hpner.corpus.reading.records.entries import Entry, Shape, Strings, about_record
+from hpner.corpus.reading.records.entries import AboutRecord, Entry, Shape, Strings
 from hpner.corpus.reading.records.offsets import Shown, settle_offsets
 from hpner.corpus.reading.records.placing import placed
 from hpner.corpus.reading.records.plain import entries_of
@@ -51,7 +51,7 @@ def read_records(
         elif file.role == "text" and not entry.tokens:
             yield replace(unsplit(entry.text, document), line=entry.line, id=entry.record_id)
         else:
-            with about_record(file, entry.line, entry.number):
+            with AboutRecord(file, entry.line, entry.number):
                 invented = _place_strings(file, entry, gold_tokens()) if entry.strings else []
                 spans = settle_overlaps(file, entry.spans)
                 given = Split.of(entry.tokens) if entry.tokens else None
@@ -109,7 +109,7 @@ def _entries(
     for first in records:
         entries: list[Entry] = []
         for number, (line, value) in chain([first], islice(records, more_in_part)):
-            with about_record(file, line, number):
+            with AboutRecord(file, line, number):
                 entries += entries_of(file, tags, shapes, value, Entry(line, number))
         tags.finish()
         _check_types(file, entries)
@@ -150,7 +150,7 @@ def _chosen(file: SourceFile, annotations: Sequence[Entry]) -> Entry:
         return annotations[_BY_ORDER[asked]]
     names = ", ".join(dict.fromkeys(entry.annotator or "unnamed" for entry in annotations))
     advice = "choose with --annotator NAME, --annotator first or --annotator last"
-    with about_record(file, annotations[-1].line, annotations[-1].number):
+    with AboutRecord(file, annotations[-1].line, annotations[-1].number):
         raise InputError(f"several annotators disagree on this text ({names}); {advice}")
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from hpner.corpus.reading.records.entries import Record
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.system.errors import shorten
+from hpner.text.records import META_KEYS
 from hpner.text.sentences import Sentence
 
 _NO_ANSWER = re.compile(
@@ -33,6 +34,8 @@ def note_rivals(file: SourceFile, record: Record, key: str, text: str, line: int
 
 def _may_answer(key: str, value: Any, text: str) -> bool:
     """Say whether a value is a failure, or quotes a part of the text."""
+    if value is text or (key == "meta" and isinstance(value, dict) and value.keys() <= META_KEYS):
+        return False
     if value is None or (isinstance(value, list | str) and not value):
         return key != "meta"
     if isinstance(value, list) and len(value) == len(text.split()) and isinstance(value[0], str):

@@ -7,14 +7,14 @@ from itertools import pairwise
 from typing import Any
 
 from hpner.corpus.reading.headings import named
-from hpner.corpus.reading.records.entries import Record, Unit, as_score, first_of, integer
+from hpner.corpus.reading.records.entries import Record, Unit, as_score, first_of, integer, integers
 from hpner.corpus.reading.records.items import Item
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.spans import settle_mentions
 from hpner.corpus.reading.tags import TagReader
 from hpner.corpus.reading.word_edges import located
 from hpner.system.errors import InputError, shorten
-from hpner.text.sentences import Mention, Sentence, TokenOffsets
+from hpner.text.sentences import Mention, Sentence, TokenOffsets, shared_offsets
 
 Words = tuple[str, ...]
 SAY_WHAT_OFFSETS_COUNT = (
@@ -25,20 +25,35 @@ SAY_WHAT_OFFSETS_COUNT = (
 def words_and_offsets(tokens: list[Any], text: str | None) -> tuple[Words, TokenOffsets | None]:
     """Give the words and, if the record says or shows it, where they lie in the text."""
     offsets: TokenOffsets | None = None
-    if text is not None and all(isinstance(t, dict) and "start" in t for t in tokens):
-        offsets = [(integer(t["start"], "start"), integer(t.get("end"), "end")) for t in tokens]
-        tokens = [t.get("text", text[a:b]) for t, (a, b) in zip(tokens, offsets, strict=True)]
-        previous_end = 0
-        for index, (start, end) in enumerate(offsets):
-            if text[start:end] != tokens[index] or start < previous_end or end > len(text):
-                raise InputError(f'the offsets of token {index} do not point at it in "text"')
-            previous_end = end
-    words = [first_of(t, ("text", "orth")) if isinstance(t, dict) else t for t in tokens]
-    if not all(isinstance(word, str) and word for word in words):
+    words = tokens
+    kinds = set(map(type, tokens))
+    if text is not None and kinds == {dict} and all("start" in token for token in tokens):
+        words, offsets = _words_at_offsets(tokens, text)
+    elif dict in kinds:
+        words = [first_of(t, ("text", "orth")) if isinstance(t, dict) else t for t in tokens]
+    if not _are_strings(words) or "" in words:
         raise InputError('each of the "tokens" must be a string with some text')
     if offsets is None and text == " ".join(words):
         offsets = Sentence(tuple(words)).text_and_offsets().offsets
     return tuple(map(sys.intern, words)), offsets
+
+
+def _words_at_offsets(tokens: list[Record], text: str) -> tuple[list[str], TokenOffsets]:
+    starts = integers([token["start"] for token in tokens], "start")
+    ends = integers([token.get("end") for token in tokens], "end")
+    words: list[str] = []
+    previous_end = 0
+    for token, start, end in zip(tokens, starts, ends, strict=True):
+        word = text[start:end]
+        if token.get("text", word) != word or start < previous_end or end > len(text):
+            raise InputError(f'the offsets of token {len(words)} do not point at it in "text"')
+        words.append(word)
+        previous_end = end
+    return words, shared_offsets(starts, ends)
+
+
+def _are_strings(values: list[Any]) -> bool:
+    return set(map(type, values)) <= {str}
 
 
 def from_tags(
@@ -49,8 +64,11 @@ def from_tags(
         if values is not None and len(values) != len(words):
             lengths = f"{len(words)} and {len(values)}"
             raise InputError(f"the tokens and {name} differ in length: {lengths}")
-    parsed = [reader.parse(str(tag).strip() if tag is not None else "", line) for tag in tags]
-    return reader.mentions(parsed, scores and [*map(as_score, scores)], [line] * len(words))
+    lines = [line] * len(words)
+    if not _are_strings(tags):
+        tags = ["" if tag is None else str(tag) for tag in tags]
+    parsed = reader.parse_all(tags, lines)
+    return reader.mentions(parsed, scores and [*map(as_score, scores)], lines)
 
 
 def name_tokens(items: Sequence[Item], offsets: TokenOffsets | None) -> bool:
@@ -116,10 +134,10 @@ def from_token_spans(
         mentions += [Mention(first, last, type_, item.score()) for type_ in item.types(name)]
         if item.get("ragged") is True:
             ragged.add((first, last, mentions[-1].type))
-    return tuple(
-        replace(m, is_ragged=True) if (m.first, m.last, m.type) in ragged else m
-        for m in settle_mentions(file, mentions, line)
-    )
+    settled = settle_mentions(file, mentions, line)
+    if not ragged:
+        return settled
+    return tuple(replace(m, is_ragged=(m.first, m.last, m.type) in ragged) for m in settled)
 
 
 def _squeezed(text: str) -> str:
@@ -139,11 +157,14 @@ def in_sentences(record: Record, offsets: TokenOffsets) -> list[TokenOffsets]:
 
 
 def list_of(record: Record, kind: str) -> list[Any] | None:
-    keys = [key for key, value in record.items() if isinstance(value, list)]
-    return next((record[keys[place]] for place in named(kind, keys)), None)
+    keys = tuple(record)
+    for place in named(kind, keys):
+        if isinstance(record[keys[place]], list):
+            return list(record[keys[place]])
+    return None
 
 
 def strings_of(record: Record, kind: str, size: int) -> tuple[str, ...] | None:
     values = list_of(record, kind) or []
-    fits = len(values) == size and all(isinstance(value, str) for value in values)
+    fits = len(values) == size and _are_strings(values)
     return tuple(map(sys.intern, values)) if fits else None
