@@ -8,6 +8,7 @@ from pathlib import Path
 from hpner.system.locations import POINT_NAME
 from hpner.text.row_files import CSV_HEADING, MARK_HEADING
 from hpner.text.rows import COLUMNS
+from hpner.text.spreadsheets import is_a_reviews_heading
 
 _KEYS = {"id", "text", "tokens", "spans", "invented", "meta"}  # of a tagged sentence
 _LONGEST_LINE = 200_000
@@ -31,7 +32,8 @@ def is_own_result(path: Path) -> bool:
             heading = line.decode("utf-8-sig", "replace").rstrip("\r\n") + "\n"
             # A spreadsheet may have saved the sheet as UTF-16.
             is_a_sheet = suffix != ".jsonl" and MARK_HEADING in heading.replace("\0", "")
-            return heading == CSV_HEADING or is_a_sheet or _is_tagged(line)
+            is_a_table = heading == CSV_HEADING or is_a_reviews_heading(heading)
+            return is_a_table or is_a_sheet or _is_tagged(line)
     return False
 
 
