@@ -30,6 +30,8 @@ from hpner.corpus.formats import (
 )
 from hpner.corpus.formats.records import SHAPES
 from hpner.corpus.reading import wrapping
+from hpner.corpus.reading.batches import sampled
+from hpner.corpus.reading.collector import collector_paused
 from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.reading.rows import read_rows
 from hpner.corpus.reading.shards import shards_of
@@ -84,7 +86,8 @@ def read_file(
     file = _source_file(path, options, role)
     file.gold = gold
     file.check_file_size()
-    return list(_read(file))
+    with collector_paused():
+        return list(_read(file))
 
 
 def stream_file(
@@ -133,12 +136,11 @@ def _read_text(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     if name in TEXT_FORMATS:
         return TEXT_FORMATS[name].read(file, lines)
 
-    heading, rows = read_rows(file, lines)
-    first_rows = list(islice(rows, 100))
-    rows = chain(first_rows, rows)
+    heading, batches = read_rows(file, lines)
+    first_rows, batches = sampled(batches)
     if heading and sentence_csv.holds_whole_sentences(file, heading, first_rows):
-        return sentence_csv.read_sentence_csv(file, heading, rows)
-    return columns.read_columns(file, heading, rows)
+        return sentence_csv.read_sentence_csv(file, heading, batches)
+    return columns.read_columns(file, heading, batches)
 
 
 def _format_shown(head: Sequence[str]) -> str | None:

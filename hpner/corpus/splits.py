@@ -93,7 +93,7 @@ def _split_files(folder: Path) -> dict[str, Path]:
     if any(folder.glob("[!.]*.ann")):
         return {WHOLE: folder}
     files: dict[str, Path] = {}
-    for path in joined(sorted(folder.iterdir())):
+    for path in joined(sorted(folder.iterdir(), key=lambda path: path.name)):
         is_stray = path.name.startswith((".", "~")) or path.name.endswith(_BACKUP_ENDINGS)
         splits = splits_named_in(path.name)
         if is_stray or not splits or not (path.is_file() or holds_brat(path) or shards_of(path)):

@@ -8,6 +8,7 @@ from typing import Any
 from hpner.corpus.catalog import corpus_path
 from hpner.corpus.files import read_file
 from hpner.corpus.formats.records import read_any_records
+from hpner.corpus.reading.collector import collector_paused
 from hpner.corpus.reading.options import ReadOptions
 from hpner.corpus.reading.source_file import Role, SourceFile
 from hpner.evaluation.measures.counts import Counts, count, error_kinds
@@ -39,6 +40,7 @@ class Scores:
         return {"overall": figures(self.overall), "by_type": by_type, "invented": self.invented}
 
 
+@collector_paused()
 def score(
     gold_side: Side, predicted_side: Side, reading: ReadOptions, renames: Mapping[str, str | None]
 ) -> Scores:

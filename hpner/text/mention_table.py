@@ -21,7 +21,7 @@ NO_TOKENS = (0, -1)  # the first and last token of an invented string
 
 def numbered(types: Strings) -> tuple[Strings, Ints]:
     """Give the distinct types, and each row's number. Sorting all rows would take far longer."""
-    distinct = np.unique(types[:_ROWS_SAMPLED])
+    distinct = np.array(sorted(set(types[:_ROWS_SAMPLED].tolist())), dtype=types.dtype)
     numbers = distinct.searchsorted(types)
     unlisted = types[distinct.take(numbers, mode="clip") != types]
     if len(unlisted):
@@ -59,22 +59,27 @@ class MentionTable:
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence]) -> "MentionTable":
-        rows = []
-        for index, sentence in enumerate(sentences):
+        rows: list[Mention] = []
+        strings: dict[int, str] = {}
+        stops = []
+        for sentence in sentences:
             for each in sentence.invented:
-                rows.append((index, Mention(*NO_TOKENS, each.type, each.score), each.text))
-            for mention in sentence.mentions:
-                rows.append((index, mention, ""))
-        is_ragged = np.array([m.is_ragged for _, m, _ in rows], dtype=bool)
-        has_invented = any(sentence.invented for sentence in sentences)
+                strings[len(rows)] = each.text
+                rows.append(Mention(*NO_TOKENS, each.type, each.score))
+            rows += sentence.mentions
+            stops.append(len(rows))
+        is_ragged = np.array([m.is_ragged for m in rows], dtype=bool)
+        invented = None
+        if strings:
+            invented = np.array([strings.get(row, "") for row in range(len(rows))], dtype=object)
         return cls(
-            np.array([index for index, _, _ in rows], dtype=np.int64),
-            np.array([m.first for _, m, _ in rows], dtype=np.int64),
-            np.array([m.last for _, m, _ in rows], dtype=np.int64),
-            np.array([m.type for _, m, _ in rows], dtype=np.str_),
-            np.array([m.score for _, m, _ in rows], dtype=np.float64),
+            np.array(stops).searchsorted(np.arange(len(rows)), side="right"),
+            np.array([m.first for m in rows], dtype=np.int64),
+            np.array([m.last for m in rows], dtype=np.int64),
+            np.array([m.type for m in rows], dtype=np.str_),
+            np.array([math.nan if m.score is None else m.score for m in rows], dtype=np.float64),
             is_ragged if is_ragged.any() else None,
-            np.array([text for _, _, text in rows], dtype=object) if has_invented else None,
+            invented,
         )
 
     @classmethod

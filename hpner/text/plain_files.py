@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TextIO, cast
 
@@ -42,8 +43,14 @@ def read_text(path: Path, encoding: str | None = None, newline: str | None = Non
 
 def read_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
     """Give lines with their ends, and without the byte order marks that joined files have."""
+    return chain.from_iterable(_lists_of_lines(path, encoding))
+
+
+def _lists_of_lines(path: Path, encoding: str | None) -> Iterator[list[str]]:
     with opened(path, encoding) as file:
-        yield from (line.removeprefix("\ufeff") for line in file)
+        for lines in iter(partial(file.readlines, _CHARACTERS_READ), []):
+            has_marks = "\ufeff" in "".join(lines)
+            yield [line.removeprefix("\ufeff") for line in lines] if has_marks else lines
 
 
 def read_parts(path: Path, encoding: str | None = None) -> Iterator[str]:

@@ -16,6 +16,7 @@ _ROLES: dict[str, TagRole] = {
 }  # fmt: skip
 _LETTER = f"(?P<role>[{''.join(_ROLES)}])"
 _BARE_TYPE = re.compile(r"[^\W\d_][\w./-]*\w")
+_shared_mention = lru_cache(maxsize=20_000)(Mention)  # a corpus has few distinct ones
 _FORMS = [
     re.compile(rf"{_LETTER}(?:[-_](?P<type>\S.*))?", re.IGNORECASE),
     re.compile(rf"(?P<type>\S.*)[-_]{_LETTER}"),
@@ -27,11 +28,14 @@ class Tag(NamedTuple):
     type: str
 
 
+OUTSIDE = Tag("O", "")
+
+
 @lru_cache(maxsize=4096)
 def parse_tag(text: str) -> Tag | None:
     """Parse `B-ORG`, `B_ORG`, `ORG-B`, a bare `B` or `O`. Give None for anything else."""
     if text in ("O", "o"):
-        return Tag("O", "")
+        return OUTSIDE
     for form in _FORMS:
         match = form.fullmatch(text)
         if match:
@@ -41,23 +45,19 @@ def parse_tag(text: str) -> Tag | None:
 
 def mentions_from_tags(tags: Sequence[Tag]) -> tuple[Mention, ...]:
     """Find the mentions. An I or E that cannot continue the one before it starts a new one."""
-    firsts: list[int] = []
-    lasts: list[int] = []
-    types: list[str] = []
+    mentions: list[Mention] = []
     open_type = None  # of a mention that the next tag may continue
     for position, tag in enumerate(tags):
-        role = tag.role
-        if role == "O":
+        if tag is OUTSIDE or tag.role == "O":
             open_type = None
             continue
-        if tag.type == open_type and role in "IE":
-            lasts[-1] = position
+        role, type_ = tag
+        if type_ == open_type and role in "IE":
+            mentions[-1] = _shared_mention(mentions[-1].first, position, type_)
         else:
-            firsts.append(position)
-            lasts.append(position)
-            types.append(tag.type)
-        open_type = tag.type if role in "BI" else None
-    return tuple(map(Mention, firsts, lasts, types))
+            mentions.append(_shared_mention(position, position, type_))
+        open_type = type_ if role in "BI" else None
+    return tuple(mentions)
 
 
 def iob2_tags(sentence: Sentence) -> list[str]:

@@ -38,7 +38,8 @@ class _Annotation(NamedTuple):
 
 def brat_files(folder: Path) -> list[Path]:
     """List the texts and annotations in a folder and those below it, except for hidden ones."""
-    found = sorted(path for path in folder.rglob("*") if path.suffix.lower() in (".txt", ".ann"))
+    found = [path for path in folder.rglob("*") if path.suffix.lower() in (".txt", ".ann")]
+    found.sort(key=lambda path: path.parts)  # Windows would sort the paths without their case
     return [p for p in found if not any(part[0] == "." for part in p.relative_to(folder).parts)]
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, repeat
 
+from hpner.corpus.reading.batches import Cells, Row, batched, sampled_rows
 from hpner.corpus.reading.comments import RANGE_OR_EMPTY_NODE
 from hpner.corpus.reading.headings import column_named, is_named
 from hpner.corpus.reading.layout import Layout
-from hpner.corpus.reading.rows import Cells, Row, first_cells, tab_rows
+from hpner.corpus.reading.rows import first_cells, tab_rows
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.tables import read_table, sampled
+from hpner.corpus.reading.tables import read_table
 from hpner.system.errors import in_words
 from hpner.text.schemes import bare_type, parse_tag
 from hpner.text.sentences import Sentence
@@ -31,8 +32,7 @@ def recognises(head: Sequence[str]) -> bool:
 
 
 def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
-    rows = tab_rows(lines)
-    head = sampled(rows)
+    head, rows = sampled_rows(tab_rows(lines))
     comments = (" ".join(row.cells) for row in head)
     declared = next((text for text in comments if text.startswith(_DECLARATION)), "")
     names = declared.partition("=")[2].split() or _STANDARD
@@ -49,7 +49,7 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     if pos is not None and parse_tag(words[0].cells[pos]):  # the tags have taken its place
         pos = None
     layout = Layout(3, token=0, tag=1, pos=None if pos is None else 2)
-    return read_table(file, layout, _words(file, names, chain(head, rows), tag_of, pos or 0))
+    return read_table(file, layout, batched(_words(file, names, rows, tag_of, pos or 0)))
 
 
 def _is_comment(names: Cells, cells: Cells) -> bool:

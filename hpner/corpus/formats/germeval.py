@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import chain
 
+from hpner.corpus.reading.batches import batched, sampled_rows
 from hpner.corpus.reading.layout import Layout
 from hpner.corpus.reading.rows import first_cells, tab_rows
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.tables import read_table, sampled
+from hpner.corpus.reading.tables import read_table
 from hpner.text.schemes import parse_tag
 from hpner.text.sentences import Sentence
 
@@ -24,8 +24,7 @@ def recognises(head: Sequence[str]) -> bool:
 
 def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     """Read both columns of tags, or the one that is asked for. Copies often lack the numbers."""
-    rows = tab_rows(lines)
-    head = sampled(rows)
+    head, rows = sampled_rows(tab_rows(lines))
     is_numbered = any(len(row.cells) == 4 and row.cells[0] == "1" for row in head)
     token = 1 if is_numbered else 0
     layout = Layout(token + 3, token, tag=token + 1, nested=token + 2)
@@ -34,5 +33,5 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
         if asked not in (token + 2, token + 3):
             raise file.fault(None, f"--tag-column names {asked}, which is no column of tags here")
         layout = Layout(token + 3, token, tag=asked - 1)
-    words = (row for row in chain(head, rows) if not (is_numbered and row.cells[:1] == ["#"]))
-    return read_table(file, layout, words)
+    words = (row for row in rows if not (is_numbered and row.cells and row.cells[0] == "#"))
+    return read_table(file, layout, batched(words))

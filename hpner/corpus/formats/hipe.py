@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from hpner.corpus.reading.batches import Cells, Row, batched
 from hpner.corpus.reading.headings import column_named
 from hpner.corpus.reading.layout import Layout
-from hpner.corpus.reading.rows import Cells, Row, first_cells, tab_rows
+from hpner.corpus.reading.rows import first_cells, tab_rows
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tables import read_table
 from hpner.text.sentences import Sentence
@@ -26,7 +27,7 @@ def _is_heading(cells: Cells) -> bool:
     return {_TOKEN, _TAG} <= set(_names(cells))
 
 
-def _names(cells: Cells) -> Cells:
+def _names(cells: Cells) -> list[str]:
     return [re.sub("[ _]", "-", cell.upper()) for cell in cells]
 
 
@@ -55,15 +56,18 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
                     yield Row(row.line, [], is_mark=True)
             elif cells != heading.cells:
                 if nested is not None and nested < len(cells):
-                    cells[nested] = "O" if cells[nested] == "_" else cells[nested]
+                    if cells[nested] == "_":
+                        row.cells = [*cells[:nested], "O", *cells[nested + 1 :]]
                     if not is_kept and cells[nested].startswith("B-") and file.role != "text":
                         file.note(_NESTED_LEFT_OUT, row.line)
                 yield row
 
-    def ends_sentence(row: Row) -> bool:
-        return bool(_SENTENCE_END.search(row.cells[flags]))
+    def ends_sentence(cells: Cells) -> bool:
+        return bool(_SENTENCE_END.search(cells[flags]))
 
-    return read_table(file, layout, words(), may_be_short=True, ends_sentence=ends_sentence)
+    return read_table(
+        file, layout, batched(words()), may_be_short=True, ends_sentence=ends_sentence
+    )
 
 
 def _heading(file: SourceFile, rows: Iterator[Row]) -> Row:
@@ -75,5 +79,5 @@ def _heading(file: SourceFile, rows: Iterator[Row]) -> Row:
 
 
 def _is_comment(cells: Cells) -> bool:
-    filled = [cell for cell in cells if cell]
-    return cells[0].startswith("# ") or (len(filled) == 1 and filled[0].startswith("#"))
+    is_alone = cells.count("") == len(cells) - 1
+    return cells[0].startswith("# ") or (is_alone and "".join(cells).startswith("#"))

@@ -11,6 +11,7 @@ import msgspec
 from hpner.corpus.formats.answers import is_an_answer
 from hpner.corpus.formats.parquet import label_names_beside
 from hpner.corpus.formats.records import read_any_records
+from hpner.corpus.reading.records.own import own_sentence
 from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.text.sentences import Sentence
@@ -46,8 +47,10 @@ def _values(file: SourceFile, lines: Iterator[str]) -> Iterator[NumberedValue]:
         file.check_file_size()
         yield from _values_of_whole(file, "".join(["\n" * (first_number - 1), first, *lines]))
     elif first:
+        may_be_own = not (file.keys or file.format or file.role == "text")
         for number, line in chain([(first_number, first)], filled):
-            yield number, _value_of_line(file, line, number)
+            sentence = own_sentence(file, line, number) if may_be_own else None
+            yield number, sentence or _value_of_line(file, line, number)
 
 
 def _value_of_line(file: SourceFile, line: str, number: int) -> Any:

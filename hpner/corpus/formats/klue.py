@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from hpner.corpus.reading.batches import Cells, batched
 from hpner.corpus.reading.layout import Layout
-from hpner.corpus.reading.rows import Cells, first_cells, tab_rows
+from hpner.corpus.reading.rows import first_cells, tab_rows
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tables import read_table
 from hpner.text.schemes import parse_tag
@@ -19,7 +20,7 @@ def recognises(head: Sequence[str]) -> bool:
 
 def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
     rows = (row for row in tab_rows(lines) if not (row.cells and _is_comment(row.cells)))
-    return read_table(file, Layout(2, token=0, tag=1), rows)
+    return read_table(file, Layout(2, token=0, tag=1), batched(rows))
 
 
 def _is_comment(cells: Cells) -> bool:

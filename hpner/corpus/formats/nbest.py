@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from hpner.corpus.reading.batches import Row, batched
 from hpner.corpus.reading.layout import Layout
-from hpner.corpus.reading.rows import Row
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tables import read_table
 from hpner.text.sentences import Sentence
@@ -27,4 +27,4 @@ def read(file: SourceFile, lines: Iterator[str]) -> Iterator[Sentence]:
             else:
                 yield Row(number, line.split()[:2])
 
-    return read_table(file, Layout(2, token=0, tag=1), rows())
+    return read_table(file, Layout(2, token=0, tag=1), batched(rows()))

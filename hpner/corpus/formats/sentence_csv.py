@@ -5,24 +5,27 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from hpner.corpus.formats.parquet import label_names_beside
 from hpner.corpus.formats.records import read_any_records
+from hpner.corpus.reading.batches import Batch, Row
 from hpner.corpus.reading.headings import column_named, named
 from hpner.corpus.reading.records.entries import Record
 from hpner.corpus.reading.records.reader import NumberedValue
-from hpner.corpus.reading.rows import Row
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.word_edges import UNSPACED
 from hpner.text.schemes import parse_tag
 from hpner.text.sentences import Sentence
 
+_ROWS_SAMPLED = 100
 _ITEM = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s,'"]+""")
 _WORD = re.compile(r"[^\s,]+")
 
 
-def holds_whole_sentences(file: SourceFile, heading: Row, sample: Sequence[Row]) -> bool:
+def holds_whole_sentences(file: SourceFile, heading: Row, head: Batch) -> bool:
+    sample = list(islice(head.rows(), _ROWS_SAMPLED))
     if "text" in file.keys:
         return column_named(file.keys["text"], heading.cells, len(heading.cells)) is not None
     column = _text_column(file, heading.cells)
@@ -43,12 +46,15 @@ def _is_a_list(cell: str) -> bool:
     return is_tags or cell.startswith(("[", "{", "```"))
 
 
-def read_sentence_csv(file: SourceFile, heading: Row, rows: Iterator[Row]) -> Iterator[Sentence]:
+def read_sentence_csv(
+    file: SourceFile, heading: Row, batches: Iterator[Batch]
+) -> Iterator[Sentence]:
+    rows = (row for batch in batches for row in batch.rows())
     values = _values(file, heading.cells, rows)
     return read_any_records(file, values, label_names_beside(file.path, file))
 
 
-def _values(file: SourceFile, names: list[str], rows: Iterator[Row]) -> Iterator[NumberedValue]:
+def _values(file: SourceFile, names: Sequence[str], rows: Iterator[Row]) -> Iterator[NumberedValue]:
     for row in (row for row in rows if row.cells):
         if len(row.cells) > len(names):
             cause = f"too many columns: {len(row.cells)} under {len(names)} headings"

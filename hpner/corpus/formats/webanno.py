@@ -5,9 +5,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from hpner.corpus.reading.batches import Row
 from hpner.corpus.reading.gold_tokens import Split
 from hpner.corpus.reading.labelled_text import sentences_with
-from hpner.corpus.reading.rows import Row, first_cells, tab_rows
+from hpner.corpus.reading.rows import first_cells, tab_rows
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.spans import settle_overlaps
 from hpner.system.errors import in_words, shorten

@@ -9,6 +9,7 @@ from typing import Self
 
 from hpner.text.schemes import bare_type, parse_tag
 
+DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
 KEY_VALUE_COMMENT = re.compile(r"# ?[\w.:-]+( \w+)? =(\s|$)|# id[ \t]")
 RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 _OPENS_A_COMMENT = re.compile(r'"?#+[ \t]')

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import islice, pairwise, zip_longest
 
+from hpner.corpus.reading.batches import Batch, Cells, Row
 from hpner.corpus.reading.headings import column_named, named
-from hpner.corpus.reading.rows import Cells, Row
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tags import number_in
-from hpner.text.schemes import TYPELESS, Tag, bare_type, mentions_from_tags, parse_tag
+from hpner.text.schemes import OUTSIDE, TYPELESS, bare_type, mentions_from_tags, parse_tag
 
 _CODE = re.compile(r"[A-Z$]{1,5}|[\W\d_]+")
 _POSITION = re.compile(r"\d{1,18}([-.]\d{1,18})?", re.ASCII)
@@ -40,20 +40,23 @@ class Layout:
     outside: str = "O"  # the sign for a token that is in no mention
 
 
-def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> Layout:
+def find_layout(file: SourceFile, heading: Row | None, head: Batch) -> Layout:
     """Find the layout of most rows, so that one bad row is reported and changes nothing else."""
     names = heading.cells if heading else []
-    filled = [row for row in head if row.cells]
-    widths = Counter(len(row.cells) for row in filled)
+    rows = head.filled()
+    line = rows.lines[0]
+    widths = Counter(map(len, rows.cells))
     width = len(names) or max(widths, key=lambda count: (widths[count], count))
-    rows = [row for row in filled if names or len(row.cells) == width]
-    columns = [[row.cells[c] if c < len(row.cells) else "" for row in rows] for c in range(width)]
+    if not names and len(widths) > 1:
+        rows = rows.only([place for place, cells in enumerate(rows.cells) if len(cells) == width])
+    columns: list[Cells] = list(islice(zip_longest(*rows.cells, fillvalue=""), width))
+    columns += [[""] * len(rows.cells)] * (width - len(columns))
 
     signs = [_sign_for_o(file, cells) for cells in columns]
     for index, sign in enumerate(signs):
         if sign != "O":
             columns[index] = ["O" if cell == sign else cell for cell in columns[index]]
-    asked = _asked_columns(file, names, width, filled[0].line)
+    asked = _asked_columns(file, names, width, line)
 
     by_name = {
         kind: next((index for index in named(kind, names) if any(columns[index])), None)
@@ -64,7 +67,7 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
     token = named_tokens[0] if named_tokens else _token_column(columns)
     if not named_tokens and (token in by_name.values() or _are_only_tags(columns, token)):
         advice = "add one, or name the columns, as in --keys tokens=1,tags=1,predictions=2"
-        raise file.fault(filled[0].line, f"no column holds tokens; {advice}")
+        raise file.fault(line, f"no column holds tokens; {advice}")
     sentence, document, pos, chunk, score = by_name.values()
     layout = Layout(width, token, None, None, pos, chunk, score, sentence, document)
     unnamed = [index for index in range(width) if index not in by_name.values()]
@@ -72,9 +75,11 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
     labelled = [index for index in may_hold_labels if _holds_labels(file, columns[index])]
     if layout.sentence is None:
         ids = {c: columns[c] for c in (*range(token), *named("id", names)) if c in unnamed}
-        layout = _with_ids(layout, ids, rows, {row.line for row in head if not row.cells})
+        layout = _with_ids(layout, ids, rows.lines, {head.lines[i] for i in head.breaks})
 
-    is_tag_first = not (labelled or names or asked) and _holds_tags(columns[0]) and len(rows) > 2
+    is_tag_first = (
+        not (labelled or names or asked) and _holds_tags(columns[0]) and len(rows.lines) > 2
+    )
     ends_in_codes = width == token + 2 and _holds_codes(columns[-1])
     is_token_clear = names or asked or labelled or (ends_in_codes and not is_tag_first)
     if width == 1 or (file.role == "text" and is_token_clear):
@@ -82,11 +87,11 @@ def find_layout(file: SourceFile, heading: Row | None, head: Sequence[Row]) -> L
     if is_tag_first and width == 2:  # as in the MIT corpora
         return Layout(width, token=1, tag=None if file.role == "text" else 0)
     if is_tag_first:
-        raise file.fault(filled[0].line, "the tags come first; put the token first")
+        raise file.fault(line, "the tags come first; put the token first")
 
     tag, nested = asked.get("tags"), asked.get("nested")
     if tag is None:
-        tag, nested = _tag_columns(file, filled[0].line, layout, names, columns, labelled)
+        tag, nested = _tag_columns(file, line, layout, names, columns, labelled)
     layout = replace(layout, tag=tag, nested=nested, type=_type_column(columns, tag, token))
     layout = replace(layout, outside=signs[tag])
     score = layout.score if names or "score" in asked else (layout.type or tag) + 1
@@ -141,13 +146,17 @@ def _token_column(columns: Columns) -> int:
     return next(varied, wordy[0])
 
 
-def _with_ids(layout: Layout, ids: dict[int, Cells], rows: list[Row], breaks: set[int]) -> Layout:
+def _with_ids(
+    layout: Layout, ids: dict[int, Cells], lines: Sequence[int], breaks: set[int]
+) -> Layout:
     """Find, among the columns that may hold ids, one that numbers tokens and one for sentences."""
     for index, cells in ids.items():
         if _repeats(cells):
             changes = [cell not in ("", above) for above, cell in pairwise(cells)]
-            unchanged = (row for row, is_new in zip(rows[1:], changes, strict=True) if not is_new)
-            breaks_crossed = sum(row.line - 1 in breaks for row in unchanged)
+            unchanged = (
+                line for line, is_new in zip(lines[1:], changes, strict=True) if not is_new
+            )
+            breaks_crossed = sum(line - 1 in breaks for line in unchanged)
             # An id that stays the same over most empty rows is a document's, or a source's.
             if sum(changes) >= max(1, breaks_crossed):
                 layout = replace(layout, sentence=index)
@@ -209,10 +218,9 @@ def _nested_count(outer: Cells, inner: Cells) -> int:
 
     Predictions beside their gold do neither, and give 0.
     """
-    outside = Tag("O", "")
-    outer_tags, inner_tags = ([parse_tag(c) or outside for c in cells] for cells in (outer, inner))
+    outer_tags, inner_tags = ([parse_tag(c) or OUTSIDE for c in cells] for cells in (outer, inner))
     mentions = mentions_from_tags(inner_tags)
-    strays = sum(outside in outer_tags[m.first : m.last + 1] for m in mentions)
+    strays = sum(OUTSIDE in outer_tags[m.first : m.last + 1] for m in mentions)
     extents = {(m.first, m.last) for m in mentions_from_tags(outer_tags)}
     copies = sum((m.first, m.last) in extents for m in mentions)  # of any type, in any spelling
     return len(mentions) if 50 * strays <= len(mentions) and 2 * copies <= len(mentions) else 0
@@ -238,8 +246,13 @@ def _with_grammar(layout: Layout, columns: Columns, labelled: Sequence[int]) -> 
 def _holds_tags(cells: Cells) -> bool:
     """Say whether most cells are tags. `B-ORG/0.9` counts, to be refused and not passed over."""
     counts = Counter(cells)
-    tags = (n for text, n in counts.items() if parse_tag(text) or parse_tag(text.partition("/")[0]))
-    return 2 * sum(tags) > len(cells)
+    others = 0
+    for text, count in counts.most_common():
+        if not (parse_tag(text) or parse_tag(text.partition("/")[0])):
+            others += count
+        if 2 * others >= len(cells):
+            break
+    return 2 * others < len(cells)
 
 
 def _holds_labels(file: SourceFile, cells: Cells) -> bool:
@@ -273,9 +286,12 @@ def _holds_codes(cells: Cells) -> bool:
 
 def _holds_positions(cells: Cells) -> bool:
     """Say whether the cells are numbers that rise or start again, as tokens do not."""
-    found = [int(re.split("[-.]", cell)[-1]) for cell in cells if _POSITION.fullmatch(cell)]
+    numbers = [cell for cell in cells if cell[:1].isdigit() and _POSITION.fullmatch(cell)]
+    if len(numbers) <= max(1, 0.9 * len(cells)):
+        return False
+    found = [int(cell.replace(".", "-").rpartition("-")[2]) for cell in numbers]
     orderly = sum(after >= before or after <= 1 for before, after in pairwise(found))
-    return len(found) > max(1, 0.9 * len(cells)) and orderly >= 0.7 * (len(found) - 1)
+    return orderly >= 0.7 * (len(found) - 1)
 
 
 def _repeats(cells: Cells) -> bool:

@@ -2,63 +2,49 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
-from hpner.corpus.reading.comments import KEY_VALUE_COMMENT, RowPattern
+from hpner.corpus.reading.batches import Batch, Cells, Row, batched, in_batches
+from hpner.corpus.reading.comments import DOCUMENT_MARK, KEY_VALUE_COMMENT
 from hpner.corpus.reading.headings import is_heading
+from hpner.corpus.reading.plain_rows import Split, plain_batches
 from hpner.corpus.reading.source_file import MOST_BYTES, SourceFile
 from hpner.text.schemes import bare_type, parse_tag
 
-SAMPLE_ROWS = 20_000
-RANGE_ROWS = "rows that stand for several words or for none, left out"
 _LINES_ABOVE_A_HEADING = 20
-_DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
-_MARK_OPENERS = ' \t"-#'
 _QUOTED = re.compile('"([^"]|"")*"')
 _CSV_SEPARATORS = ",;|"
 _LABEL_STUDIO_FILLER = " -X- _ "  # between a token and a tag, either of which may hold spaces
 
-Cells = list[str]
-_Split = Callable[[str], Cells]
 
-
-@dataclass(slots=True)
-class Row:
-    """A line's cells. With none it is a break between sentences or, if `is_mark`, documents."""
-
-    line: int
-    cells: Cells
-    is_mark: bool = False
-    exact: list[str] | None = None  # with their spaces, which offsets count
-    is_indented: bool = False
-
-
-def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Iterator[Row]]:
+def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Iterator[Batch]]:
     """Find the separator, and give the heading, if there is one, and the rows under it."""
-    head = list(islice(lines, SAMPLE_ROWS))
+    head = next(in_batches(lines), [])
     lines = chain(head, lines)
+    quoted = _cells_with_quotes(head)
     for separator in (*_CSV_SEPARATORS, "\t", " "):
-        split = _splitter(separator, head, is_exact=True)
+        split = _splitter(separator, quoted, is_exact=True)
         heading = _heading(file, head[:_LINES_ABOVE_A_HEADING], split)
         if heading:
             below = islice(lines, heading.line, None)
-            rows = _rows(file, below, separator, split, heading.line)
-            return heading, (row for row in rows if row.cells != heading.cells)
+            batches = _batches(file, below, separator, split, heading.line)
+            return heading, (batch.without(heading.cells) for batch in batches)
     filled = [line for line in head[:200] if line.strip()]
     for separator in "|/":
         if _is_inline(filled, separator):
-            return None, _inline_rows(lines, separator)
-    splits = {each: _splitter(each, head, is_exact=False) for each in (" ", *_CSV_SEPARATORS)}
+            return None, batched(_inline_rows(lines, separator))
+    splits = {each: _splitter(each, quoted, is_exact=False) for each in (" ", *_CSV_SEPARATORS)}
     separator = max(splits, key=lambda each: sum(_has_tag(splits[each](line)) for line in filled))
-    return None, _rows(file, lines, separator, splits[separator], 0)
+    return None, _batches(file, lines, separator, splits[separator], 0)
 
 
 def tab_rows(lines: Iterator[str]) -> Iterator[Row]:
     """Part each line of a format of tabs, also as a spreadsheet has padded it or made CSV of it."""
-    head = list(islice(lines, SAMPLE_ROWS))
-    split = _splitter(_separator_in_place_of_tabs(head[:100]), head, is_exact=True)
+    head = next(in_batches(lines), [])
+    split = _splitter(
+        _separator_in_place_of_tabs(head[:100]), _cells_with_quotes(head), is_exact=True
+    )
     return (Row(number, split(line)) for number, line in enumerate(chain(head, lines), start=1))
 
 
@@ -71,12 +57,12 @@ def _separator_in_place_of_tabs(head: list[str]) -> str:
     return "\t"
 
 
-def first_cells(head: Sequence[str]) -> Iterator[list[str]]:
+def first_cells(head: Sequence[str]) -> Iterator[Cells]:
     """Give the cells, parted by tabs, of each of a file's first lines that has any."""
     return (row.cells for row in tab_rows(line[:10_000] for line in head) if row.cells)
 
 
-def _heading(file: SourceFile, lines: list[str], split: _Split) -> Row | None:
+def _heading(file: SourceFile, lines: list[str], split: Split) -> Row | None:
     title_lines: list[int] = []
     for number, line in enumerate(lines, start=1):
         cells = [] if KEY_VALUE_COMMENT.match(line) else split(line)
@@ -101,11 +87,15 @@ def _has_tag(cells: Sequence[str]) -> bool:
     return any(map(parse_tag, cells[1:]))
 
 
-def _splitter(separator: str, head: list[str], *, is_exact: bool) -> _Split:
+def _cells_with_quotes(head: list[str]) -> list[str]:
+    lines = {line for line in head if '"' in line}
+    return [cell for line in lines for cell in line.rstrip("\n").split("\t") if '"' in cell]
+
+
+def _splitter(separator: str, quoted: list[str], *, is_exact: bool) -> Split:
     if separator in _CSV_SEPARATORS:
         return lambda line: _trimmed(next(csv.reader([line[:10_000]], delimiter=separator), []))
     # A quotation mark is mostly just a token. A spreadsheet leaves none bare, and quotes few cells.
-    quoted = [c for line in head if '"' in line for c in line.rstrip("\n").split("\t") if '"' in c]
     inner = [cell[1:-1] for cell in quoted]
     all_need_quotes = all('"' in text or "," in text for text in inner)
     has_cause = is_exact or all_need_quotes or any(map(parse_tag, inner))
@@ -121,7 +111,8 @@ def _splitter(separator: str, head: list[str], *, is_exact: bool) -> _Split:
                 token, _, tag = line.partition(_LABEL_STUDIO_FILLER)
                 if not any(map(_is_tag_or_number, tag.split()[1:])):
                     return [token.strip(" "), "-X-", "_", tag.strip(" ")]
-            return list(filter(None, line.split(" ")))
+            cells = line.split(" ")
+            return list(filter(None, cells)) if "" in cells else cells
         cells = line.split("\t") if is_exact or "\t\t" not in line else re.split("\t+", line)
         cells = _trimmed(cells) if " " in line or not line else cells
         if '"' in line and (is_quoted or all(map(_QUOTED.fullmatch, filter(None, cells)))):
@@ -135,32 +126,20 @@ def _is_tag_or_number(word: str) -> bool:
     return word == "O" or word[:2] in ("B-", "I-") or ("." in word and word[0].isdigit())
 
 
-def _trimmed(cells: Cells) -> list[str]:
+def _trimmed(cells: list[str]) -> list[str]:
     cells = [cell.strip(" ") for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
     return cells
 
 
-def _rows(
-    file: SourceFile, lines: Iterable[str], separator: str, split: _Split, done: int
-) -> Iterator[Row]:
+def _batches(
+    file: SourceFile, lines: Iterable[str], separator: str, split: Split, done: int
+) -> Iterator[Batch]:
     """Give the rows of the lines, of which `done` came before these."""
     if separator in _CSV_SEPARATORS:
-        yield from _csv_rows(file, lines, separator, done)
-        return
-    lines = iter(lines)
-    head = list(islice(lines, 500))
-    pattern = RowPattern.of([(line, split(line)) for line in head])
-    is_between_sentences = True
-    for number, line in enumerate(chain(head, lines), start=done + 1):
-        is_mark = line[:1] in _MARK_OPENERS and bool(_DOCUMENT_MARK.match(line))
-        cells = [] if is_mark else split(line)
-        if pattern.is_numbered and cells and pattern.is_no_word(cells):
-            file.note(RANGE_ROWS, number)
-        elif is_mark or not (is_between_sentences and pattern.is_comment(line, cells)):
-            yield Row(number, cells, is_mark, None, line[:1] == " ")
-            is_between_sentences = not cells
+        return batched(_csv_rows(file, lines, separator, done))
+    return plain_batches(file, iter(lines), split, done)
 
 
 def _csv_rows(file: SourceFile, lines: Iterable[str], separator: str, done: int) -> Iterator[Row]:
@@ -170,7 +149,7 @@ def _csv_rows(file: SourceFile, lines: Iterable[str], separator: str, done: int)
     try:
         for exact in reader:
             cells = _trimmed(exact)
-            is_mark = any(map(_DOCUMENT_MARK.match, cells[:2]))
+            is_mark = any(map(DOCUMENT_MARK.match, cells[:2]))
             yield Row(number, [] if is_mark else cells, is_mark, exact)
             number = done + reader.line_num + 1
     except csv.Error as error:

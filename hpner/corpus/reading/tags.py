@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from statistics import fmean
+from math import fsum
 
 from hpner.corpus.reading.source_file import MOST_TYPES, SourceFile
 from hpner.system.errors import InputError, shorten
@@ -22,6 +21,11 @@ def number_in(cell: str) -> float | None:
     if not _NUMBER.fullmatch(cell):
         return None
     return float(cell.replace(",", ".").rstrip(" %")) / (100 if cell.endswith("%") else 1)
+
+
+def _mean_score(mention: Mention, scores: Sequence[float]) -> float:
+    inside = scores[mention.first : mention.last + 1]
+    return round(fsum(inside) / len(inside), 12)
 
 
 class TagReader:
@@ -61,15 +65,15 @@ class TagReader:
     ) -> tuple[Mention, ...]:
         """Give a sentence's mentions. A mention's score is the mean of its tokens' scores."""
         mentions = schemes.mentions_from_tags(tags)
-        stray_lines = [lines[m.first] for m in mentions if tags[m.first].role in "IE"]
-        self._opened_by_b += len(mentions) - len(stray_lines)
-        self._opened_by_i += len(stray_lines)
-        if stray_lines and not self._first_line_opened_by_i:
-            self._first_line_opened_by_i = stray_lines[0]
+        for mention in mentions:
+            if tags[mention.first].role in "BS":
+                self._opened_by_b += 1
+            else:
+                self._opened_by_i += 1
+                self._first_line_opened_by_i = self._first_line_opened_by_i or lines[mention.first]
         if scores is None:
             return mentions
-        means = [round(fmean(scores[m.first : m.last + 1]), 12) for m in mentions]
-        return tuple(replace(m, score=mean) for m, mean in zip(mentions, means, strict=True))
+        return tuple(Mention(m.first, m.last, m.type, _mean_score(m, scores)) for m in mentions)
 
     def finish(self) -> None:
         """Check the bare types and the bare Bs, which are tags or not by the file's other tags."""

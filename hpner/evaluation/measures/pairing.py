@@ -1,6 +1,7 @@
 """Predictions laid onto the gold's sentences and tokens."""
 
 from collections.abc import Sequence
+from functools import cache
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -39,12 +40,12 @@ def pair(gold: Labelled, predicted: Labelled) -> Paired:
 
 
 def _by_position(gold: Labelled, predicted: Labelled) -> int:
-    known = {sentence.tokens for sentence in gold.sentences}
+    known = cache(lambda: {sentence.tokens for sentence in gold.sentences})
     respelt = 0
     for index, (ours, theirs) in enumerate(zip(gold.sentences, predicted.sentences, strict=False)):
         if ours.tokens == theirs.tokens:
             continue
-        if len(ours.tokens) != len(theirs.tokens) or theirs.tokens in known:
+        if len(ours.tokens) != len(theirs.tokens) or theirs.tokens in known():
             raise _differing(gold, index, predicted, index)
         respelt += sum(a != b for a, b in zip(ours.tokens, theirs.tokens, strict=True))
     if len(gold.sentences) != len(predicted.sentences):

@@ -6,7 +6,6 @@ from collections.abc import Collection, Mapping
 
 from hpner.evaluation.measures.counts import confusions
 from hpner.evaluation.measures.findings import judge
-from hpner.models.renaming import Renames
 from hpner.system.errors import in_words
 from hpner.text.mention_table import MentionTable
 
@@ -15,7 +14,7 @@ _ENOUGH_MENTIONS = 5  # so many on a gold type that is never predicted are no ac
 _MOST_TYPES_LISTED = 8
 
 
-def about_unused_renames(predicted: MentionTable, renames: Renames) -> str | None:
+def about_unused_renames(predicted: MentionTable, renames: Mapping[str, str | None]) -> str | None:
     """Name the types to rename that are never predicted, since they may be misspelt."""
     types = set(predicted.type.tolist())
     unused = renames.keys() - types
@@ -24,7 +23,9 @@ def about_unused_renames(predicted: MentionTable, renames: Renames) -> str | Non
     return f"--map names {_listed(unused)}, but the predictions have {_listed(types)}"
 
 
-def about_unmet_types(gold: MentionTable, predicted: MentionTable, renames: Renames) -> str | None:
+def about_unmet_types(
+    gold: MentionTable, predicted: MentionTable, renames: Mapping[str, str | None]
+) -> str | None:
     """Say if many of the renamed predictions have types that the gold lacks, and what would help.
 
     A type's likely name is that of the gold mentions on which its own mostly lie.
@@ -54,7 +55,7 @@ def about_unmet_types(gold: MentionTable, predicted: MentionTable, renames: Rena
     return f"{cause}; try --map {_as_option(renames, likely, set(predicted.type.tolist()))}"
 
 
-def _as_option(given: Renames, likely: Mapping[str, str], types: set[str]) -> str:
+def _as_option(given: Mapping[str, str | None], likely: Mapping[str, str], types: set[str]) -> str:
     """Write one `--map` for the predictions' own `types`, with both renamings in turn."""
     pairs = []
     for type_ in sorted(types):

@@ -22,8 +22,7 @@ KINDS = {
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypatch, request):
-    monkeypatch.setattr("hpner.corpus.reading.rows.SAMPLE_ROWS", 200)
-    monkeypatch.setattr("hpner.corpus.reading.tables.SAMPLE_ROWS", 200)
+    monkeypatch.setattr("hpner.corpus.reading.batches.SAMPLE_ROWS", 200)
     monkeypatch.setattr(reader, "_RECORDS_AT_ONCE", 200)
     monkeypatch.setattr("hpner.text.plain_files._CHARACTERS_READ", 2000)
     monkeypatch.setattr("hpner.text.splitting.splitter._CHARACTERS_AT_ONCE", 4000)

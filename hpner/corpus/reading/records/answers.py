@@ -10,7 +10,6 @@ from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.word_edges import located
 from hpner.system.errors import counted
 from hpner.text.sentences import Sentence, TokenOffsets
-from hpner.text.splitting.raw import raw_texts, whole_text
 
 UNLABELLED = 'the record has no list of "spans" or "ner_tags", so it may be unlabelled'
 FAILED = "records whose answer is null, read as having no mentions"
@@ -67,6 +66,8 @@ def add_gold_texts(file: SourceFile, entries: Sequence[Entry]) -> None:
     alone = [entry for entry in entries if not (entry.text or entry.sentence)]
     if not alone:
         return
+    from hpner.text.splitting.raw import raw_texts, whole_text  # slow to import, and seldom needed
+
     advice = 'give each answer its "text"'
     if not file.gold:
         cause = "this answer has no text, so it is read only as predictions, beside their gold"

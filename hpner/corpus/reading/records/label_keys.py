@@ -86,7 +86,8 @@ def _predicted_keys(record: Record) -> list[str]:
     return [k for k in found if not _ABOUT_PREDICTIONS.search(k) or _holds_labels(k, record[k], 0)]
 
 
-def _check_one_side(file: SourceFile, side: str) -> None:
+def check_one_side(file: SourceFile, side: str) -> None:
+    """Note whether a record has "predictions" or only "labels", and refuse a file with both."""
     file.sides_read.add(side)
     if {"predictions", "labels"} <= file.sides_read:
         cause = "only some of the records have a key for predictions"
@@ -95,7 +96,7 @@ def _check_one_side(file: SourceFile, side: str) -> None:
 
 def _check_only_labels(file: SourceFile, record: Record, path: str, tokens: int) -> None:
     """Refuse predictions under the key that is named for the gold, if another could hold them."""
-    _check_one_side(file, "labels")
+    check_one_side(file, "labels")
     own = path.lower(), path.lower().partition(".")[0]
     for key, value in record.items():
         if key not in own and _holds_labels(key, value, tokens):
@@ -107,7 +108,7 @@ def _output_key(file: SourceFile, record: Record, tokens: int) -> str | None:
     """Find a system's output by its name, and refuse a record in which it could be the gold."""
     predicted = _predicted_keys(record)
     if len(record) > 1:  # an answer alone has no gold beside it
-        _check_one_side(file, "predictions" if predicted else "labels")
+        check_one_side(file, "predictions" if predicted else "labels")
     if predicted:
         found = [key for key in predicted if _holds_labels(key, record[key], tokens)]
         found = found or sorted(predicted, key=lambda key: isinstance(record[key], str | None))[:1]

@@ -26,7 +26,13 @@ from hpner.corpus.reading.records.entries import (
 )
 from hpner.corpus.reading.records.ids import id_of
 from hpner.corpus.reading.records.items import Item, spans_in, strings_in
-from hpner.corpus.reading.records.label_keys import NO_LABELS, Labels, is_prodigys_answer, labels_of
+from hpner.corpus.reading.records.label_keys import (
+    NO_LABELS,
+    Labels,
+    check_one_side,
+    is_prodigys_answer,
+    labels_of,
+)
 from hpner.corpus.reading.records.rivals import note_rivals
 from hpner.corpus.reading.records.token_lists import Words
 from hpner.corpus.reading.source_file import SourceFile
@@ -49,6 +55,13 @@ def entries_of(
     file: SourceFile, tags: TagReader, shapes: Mapping[str, Shape], value: Any, at: Entry
 ) -> Iterator[Entry]:
     """Give an entry for each labelled text in a value, with the line and the number of `at`."""
+    if isinstance(value, Sentence):  # one of hpner's own records, which is read already
+        if file.role == "predictions":
+            check_one_side(file, "labels")
+        file.add_types(at.line, [mention.type for mention in value.mentions])
+        at.sentence = value
+        yield at
+        return
     for record, unit in _unwrapped(file, shapes, value, at.line):
         if file.role != "text" and _is_rejected(record):
             file.note("tasks that were rejected or ignored, left out", at.line)
