@@ -146,6 +146,7 @@ def verify(
     if isinstance(model, Tagger) and types:
         raise InputError("a loaded tagger keeps its types; give `types` to hpner.load")
     tagger = model if isinstance(model, Tagger) else catalog.locate(model, types)
+    tagger = tagger.to_measure_again()
     only = _listed(type)
     aim = aim_for(tagger, precision, only, marks, confidence, per)
     settings = tagger.settings_for(None, costs_for(cost, other_cost, missed_cost), o_bias)

@@ -80,7 +80,7 @@ def _tagger_for(request: Request, reading: ReadOptions, gold: Labelled) -> Tagge
     path = locations.user_path(request.model)
     name = catalog.without_path(request.model)  # an export holds none
     if not path.is_file():
-        return replace(catalog.locate(request.model, request.renames), name=name)
+        return replace(catalog.locate(request.model, request.renames), name=name).to_measure_again()
 
     if request.o_bias:
         raise InputError("a file of predictions takes no O bias")

@@ -3,6 +3,7 @@
 import io
 import tempfile
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 from hpner.models import promise_text
@@ -28,6 +29,8 @@ def require_a_promise(point: AnyPoint, folder: Path) -> None:
 
 def export(model: Model, point: AnyPoint, folder: Path, *, overwrite: bool = False) -> None:
     """Save an export. Of a model that cannot tag new text, it holds the thresholds alone."""
+    model.check_shareable()
+    point = replace(point, libraries=point.libraries or model.abilities.libraries)
     with saving(folder, Export, overwrite=overwrite) as staged:
         if model.abilities.can_tag:
             model.save(staged)

@@ -101,6 +101,7 @@ class Point:
     on: Subject = "mentions"
     splitter: Splitter | None = None
     chosen_among: int = 1
+    libraries: tuple[str, ...] = ()  # with which it was measured, as in `Abilities`
 
     @property
     def promised_types(self) -> list[str]:

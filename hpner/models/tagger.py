@@ -12,7 +12,7 @@ from hpner.models.model import Abilities, Loading, Model
 from hpner.models.point import AnyPoint, Point
 from hpner.models.settings import Settings, applicable, checked_settings, costs_for
 from hpner.system import locations
-from hpner.system.errors import InputError
+from hpner.system.errors import InputError, in_words
 from hpner.text.documents import Document, GivenText, GivenTexts, as_sentence, documents_of
 from hpner.text.passages import alone, chunks
 from hpner.text.records import as_record
@@ -68,11 +68,16 @@ class Tagger:
         self, threshold: float | Mapping[str, float] | None, costs: Costs | None, o_bias: float
     ) -> Settings:
         """Give the settings that a user asks for, or refuse those that this tagger cannot take."""
+        self._check_libraries()
         asked = checked_settings(self.abilities, threshold, costs, o_bias)
         has_other_costs = costs and not costs.are_neutral and costs != self.settings.costs
         if self.point and (has_other_costs or o_bias not in (0, self.settings.o_bias)):
             raise InputError("an exported tagger's promise holds only at its own costs and O bias")
         return self.settings.tightened(asked.thresholds) if self.point else asked
+
+    def to_measure_again(self) -> "Tagger":
+        """Give a copy that runs with today's libraries, since it is about to get a new promise."""
+        return replace(self, point=self.point and replace(self.point, libraries=()))
 
     def settings_near(self, wanted: Settings) -> Settings:
         """Give the part of some settings that this tagger can take, as under shared sliders."""
@@ -205,6 +210,13 @@ class Tagger:
             decoder = self.model.read(alone(chunk) if settings.alone else chunk)
             mentions = decoder.mentions(settings.costs, settings.o_bias)
             yield from mentions.thresholded(settings.cutoffs).onto(chunk)
+
+    def _check_libraries(self) -> None:
+        measured_with = self.point.libraries if self.point else ()
+        if measured_with and measured_with != self.abilities.libraries:
+            old, new = in_words(measured_with), in_words(self.abilities.libraries)
+            cause = f"its promise was measured with {old}, and {new} is installed"
+            raise InputError.at(self.name, None, f"{cause}; tune or verify it again")
 
     def _split(self, group: Sequence[Sentence]) -> list[tuple[int, Sentence]]:
         """Give the sentences that the model reads, with where each starts in the group's text."""

@@ -75,6 +75,7 @@ class VerifiedPoint:
     seed: int
     other_risks: tuple[float, ...] = ()
     splitter: Splitter | None = None
+    libraries: tuple[str, ...] = ()  # with which it was measured, as in `Abilities`
 
     @property
     def promised_types(self) -> list[str]:

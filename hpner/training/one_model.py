@@ -99,7 +99,8 @@ def _train_features(run: Run, device: torch.device, watcher: Watcher) -> tuple[N
         watcher.finished_epoch(history[-1])
         watcher.advanced(len(history) / recipe.epochs)
     _fit_scores(network, run, dev)
-    return network, replace(run.record(device.type, history), trainer=recipe.trainer, l2=recipe.l2)
+    record = run.record(device.type, history)
+    return network, replace(record, trainer=recipe.trainer, l2=recipe.l2, dropout=recipe.dropout)
 
 
 def _train_neural(

@@ -70,7 +70,7 @@ def _cards() -> dict[str, Card]:
 
 
 def _options_in(card: Card, cards: dict[str, Card]) -> Options | None:
-    """Read the options off a card, or give None if the model began with what is not at hand."""
+    """Read the options off a card, or give None if it lacks one or what the model began with."""
     network, training = card.network, card.training
     if len(card.weights) > 1 or not training.history:
         return None
@@ -85,6 +85,10 @@ def _options_in(card: Card, cards: dict[str, Card]) -> Options | None:
         l2=training.l2 if network.preset_name == "feature-crf" else None,
     )
     encoder = network.encoder
+    if isinstance(encoder, FeatureConfig) and training.trainer != "lbfgs":
+        if training.dropout is None:
+            return None
+        options = replace(options, dropout=training.dropout)
     is_tuned = isinstance(encoder, TunedConfig)
     if isinstance(encoder, TunedConfig) and encoder.is_small:  # a student learnt from a teacher
         return None

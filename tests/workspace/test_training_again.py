@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from hpner.corpus.splits import Corpus
@@ -18,6 +20,8 @@ def trained(path, name, options):
     "options",
     [
         Options("feature-crf", 2, seed=5, l2=0.5, rich_edges=True, piece_length=4.0),
+        Options("feature-crf", 2, dropout=0.6),
+        Options("feature-crf", 2, trainer="lbfgs"),
         Options("perceptron", 3, trainer="plain", templates=read_templates("conll2002")),
         Options("semi-ssvm", 1, seed=2, max_width=2, device="cpu"),
     ],
@@ -38,6 +42,15 @@ def test_a_model_that_began_with_what_is_gone_is_not_offered(write):
     assert list(recipes) == ["second", "crf"] and recipes["second"].options.init == "first"
     (locations.home() / "models/first/model.json").unlink()
     assert not training_again.recipes_of(["second"])
+
+
+def test_a_feature_model_whose_card_lacks_its_dropout_is_not_offered(write):
+    trained(write(TINY_CORPUS * 3), "old", Options("perceptron", 1))
+    path = locations.home() / "models/old/model.json"
+    card = json.loads(path.read_text())
+    card["training"].pop("dropout", None)
+    path.write_text(json.dumps(card))
+    assert not training_again.recipes_of(["old"])
 
 
 def test_the_corrections_of_test_never_reach_training():

@@ -64,7 +64,7 @@ def verify(
         if given or Aim({}, marks, confidence, per) != Aim({}):
             raise InputError("a stored review keeps its model, text and aim; give --review alone")
     elif model and paths and precision:
-        tagger = catalog.locate(model, options.parsed_renames(map_))
+        tagger = catalog.locate(model, options.parsed_renames(map_)).to_measure_again()
         wanted = options.precisions(precision, type_ or [])
         aim = aim_for(tagger, wanted, type_ or [], marks, confidence, per)
         settings = tagger.settings_for(None, costs, o_bias)

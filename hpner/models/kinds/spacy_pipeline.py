@@ -51,7 +51,11 @@ class SpacyPipeline(Model):
         self.card = card
         self._files = PipelineFiles(folder, card.components, card.digest)
         why_no_costs = "it is a spaCy pipeline, which has no costs"
-        self.abilities = Abilities(card.types, why_no_costs, card.has_scores, is_slow=True)
+        # spaCy keeps a pipeline compatible only within a minor version.
+        library = "spaCy " + ".".join(_spacy_version().split(".")[:2])
+        self.abilities = Abilities(
+            card.types, why_no_costs, card.has_scores, is_slow=True, libraries=(library,)
+        )
         self.identity = json_digest([self.manifest, card.digest, _spacy_version()])
         self.corpus = card.corpus
         self.splitter = PipelineSplitter(files=self._files)

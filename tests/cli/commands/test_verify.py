@@ -104,3 +104,9 @@ def test_its_own_sheet_and_export_in_the_folder_change_nothing(verify, tmp_path)
     assert first.status == 0
     assert verify("", "--out", tmp_path / "news/out", "--overwrite").out == first.out
     assert json.loads(verify("").out) == json.loads(first.out) | {"tables": None}
+
+
+def test_its_tables_in_the_folder_are_no_part_of_the_text(verify, tmp_path):
+    first = verify("y " * 20, "--per", "name", "--tables", tmp_path / "news/kept")
+    again = verify("", "--per", "name")
+    assert json.loads(again.out)["collection"] == json.loads(first.out)["collection"]
