@@ -99,7 +99,8 @@ def _opened(
 def _outcome(tagger: Tagger, split: Split, device: str, say: Say) -> Outcome:
     """Run a tagger as it would be deployed, so an export has its thresholds."""
     read, settings = split.as_read_by(tagger), tagger.settings
-    mentions = unfiltered_mentions(tagger.loaded(device), settings, read.text.sentences)
+    loaded = tagger.loaded(device, for_promise=True)
+    mentions = unfiltered_mentions(loaded, settings, read.text.sentences)
     uncut = Judged(read.resplit.onto_gold(mentions), split.gold, split.document, Judged.cut_at)
     unmet = about_unmet_types(split.gold, uncut.mentions, {})
     if unmet:

@@ -50,7 +50,7 @@ def tune(
         request.precision, request.types, tagger.types, request.confidence, request.on
     )
     settings = tagger.settings_for(None, request.costs, request.o_bias)
-    run = partial(unfiltered_mentions, tagger.loaded(request.device), settings)
+    run = partial(unfiltered_mentions, tagger.loaded(request.device, for_promise=True), settings)
     point = tuning.tune(measure(tagger, settings, gold, run), aim)
     if out:
         exports.require_a_promise(point, out)

@@ -84,9 +84,10 @@ class Tagger:
         wanted = applicable(wanted, self.abilities)
         return self.settings.tightened(wanted.thresholds) if self.point else wanted
 
-    def loaded(self, device: str = "auto") -> "Tagger":
-        """Give a copy whose model holds its weights."""
-        return replace(self, model=self.model.load(Loading(device)))
+    def loaded(self, device: str = "auto", *, for_promise: bool = False) -> "Tagger":
+        """Give a copy whose model holds its weights. An export is always loaded for its promise."""
+        loading = Loading(device, for_promise=for_promise or self.point is not None)
+        return replace(self, model=self.model.load(loading))
 
     def save(self, folder: str | Path, *, overwrite: bool = False) -> None:
         folder = locations.user_path(folder)

@@ -13,9 +13,9 @@ from hpner.decoding.structures import BioTags
 from hpner.networks.config import FeatureConfig, NetworkConfig, preset
 from hpner.networks.features.network import LinearNetwork
 from hpner.networks.features.observations import Observations
-from hpner.networks.features.table import FeatureTable, seen_edges
+from hpner.networks.features.table import FeatureTable, seen_edges, unpack_features
 from hpner.networks.storage.packed import Packed
-from hpner.networks.storage.weights import unpack, unpack_features
+from hpner.networks.storage.weights import unpack
 from hpner.networks.templates import missing_columns
 from hpner.system.errors import InputError
 from hpner.text.mention_table import MentionTable

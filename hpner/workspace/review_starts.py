@@ -55,7 +55,7 @@ class Request:
     def draw(self, advance: sampling.Advance | None = None) -> tuple[Review, sampling.Found]:
         """Tag the collection and draw the sample, and store nothing."""
         name = catalog.without_path(self.tagger.name)  # an export holds no path
-        tagger = replace(self.tagger, name=name).loaded(self.device)
+        tagger = replace(self.tagger, name=name).loaded(self.device, for_promise=True)
         tagged = sampling.tag(tagger, self.settings, self.texts, advance)
         return sampling.draw(tagged, self.aim, self.seed)
 
