@@ -41,7 +41,7 @@ _FOR_FEATURE_MODELS = ("templates", "rich_edges", "trainer", "l2", "dropout", "m
 
 @dataclass(frozen=True)
 class Options:
-    """How to train one model. None is an option's default: see docs/commands.md."""
+    """How to train one model. None is an option's default: see docs/models.md."""
 
     model: str
     epochs: int | None = None

@@ -1,4 +1,4 @@
-"""The example in docs/extending.md, taken through every use of a model."""
+"""The example in docs/development/extending.md, taken through every use of a model."""
 
 import json
 import re
@@ -13,7 +13,7 @@ from hpner.system import locations
 from tests.cli.runner import run
 from tests.ui.driver import html_of, opened
 
-PAGE = (locations.APP.parent / "docs/extending.md").read_text("utf-8")
+PAGE = (locations.APP.parent / "docs/development/extending.md").read_text("utf-8")
 SECTION = PAGE.partition("## A kind of model")[2].partition("\n## ")[0]
 FILE, REGISTRATION, MANIFEST = map(
     textwrap.dedent, re.findall(r"```\w+\n(.*?) *```", SECTION, re.S)

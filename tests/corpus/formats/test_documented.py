@@ -1,4 +1,4 @@
-"""What docs/formats.md and docs/extending.md say of formats."""
+"""What docs/formats.md and docs/development/extending.md say of formats."""
 
 import re
 from types import ModuleType, SimpleNamespace
@@ -39,7 +39,7 @@ def test_the_recipe_for_any_other_system_writes_what_score_reads(tmp_path, monke
 
 
 def test_the_example_of_a_reader_reads(read, monkeypatch):
-    section = (DOCS / "extending.md").read_text("utf-8").partition("## A reader")[2]
+    section = (DOCS / "development/extending.md").read_text("utf-8").partition("## A reader")[2]
     inline = ModuleType("inline")
     exec(re.findall(r"```python\n(.*?)```", section, re.DOTALL)[0], vars(inline))
     monkeypatch.setitem(files.TEXT_FORMATS, "inline", inline)
