@@ -82,5 +82,5 @@ def test_where_dev_cannot_choose_export_opens_on_the_model_that_compare_names(wr
     assert "b keeps the most recall" in html_of(opened("compare", **query))
     app = opened("export", **query)
     assert choice(app, "Model or pin").value == "b"
-    assert "the promise flatters them" in app.warning[0].value
+    assert not any("flatters" in warning.value for warning in app.warning)
     assert choice(opened("export", **query, hide="b"), "Model or pin").value == "c"

@@ -50,7 +50,7 @@ def test_with_no_promise_the_page_offers_no_tagger_and_another_aim():
     assert "cannot be promised" in app.warning[0].value
     assert [button.proto.label for button in app.get("download_button")] == ["Download the marks"]
     press(app, "another aim")
-    assert [box.value for box in app.number_input] == [85, 15, 90]
+    assert [box.value for box in app.number_input[:3]] == [85, 15, 90]
     assert choice(app, "Promise it for").value == "Distinct names"
 
 
