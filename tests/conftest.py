@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -16,6 +17,10 @@ if not torch.cuda.is_available():
     os.environ["TRITON_INTERPRET"] = "1"  # Triton reads it when it is imported
 
 _CORPORA = os.environ.get("HPNER_CORPORA") and Path(os.environ["HPNER_CORPORA"]).resolve()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would visit every object of every library
 
 
 @pytest.fixture(autouse=True)

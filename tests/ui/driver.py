@@ -2,7 +2,9 @@
 
 import re
 from html import unescape
+from unittest.mock import patch
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from hpner.system import locations
@@ -11,7 +13,9 @@ from hpner.system import locations
 def opened(page="trade_off", **query):
     app = AppTest.from_file(str(locations.APP), default_timeout=120)
     app.query_params.update(query)
-    app.run()
+    # The app uses no packaged component, and the search for them reads every installed package.
+    with patch.object(BidiComponentManager, "discover_and_register_components"):
+        app.run()
     if page != "trade_off":
         app.switch_page(f"pages/{page}.py").run()
     assert not app.exception

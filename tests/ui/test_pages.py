@@ -1,3 +1,4 @@
+import functools
 import json
 import re
 from urllib.parse import parse_qs
@@ -41,10 +42,14 @@ def drawn(monkeypatch):
     return by_grid
 
 
-def scored(tagger, path, type_, **settings):
-    """Precision, recall and F1 in percent, by the public functions alone."""
+def scores_of(tagger, path, **settings):
+    """By the public functions alone."""
     gold = hpner.read(path)
-    scores = hpner.score(gold, tagger.tag(gold, **settings))
+    return hpner.score(gold, tagger.tag(gold, **settings))
+
+
+def percents(scores, type_):
+    """Precision, recall and F1."""
     ratios = scores["by_type"][type_] if type_ else scores["overall"]
     return [
         None if ratios[name] is None else round(100 * ratios[name], 2)
@@ -151,7 +156,7 @@ def test_a_smaller_beta_pins_a_stricter_threshold():
 def test_trade_off_marks_the_point_that_the_sliders_settings_give(drawn):
     app = opened(model="ssvm", type="PER", threshold="PER:0.6", cost="3", o_bias="0.5")
     settings = {"threshold": {"PER": 0.6}, "cost": {"PER": 3}, "o_bias": 0.5}
-    precision, recall, _ = scored(hpner.load("ssvm"), DEV, "PER", **settings)
+    precision, recall, _ = percents(scores_of(hpner.load("ssvm"), DEV, **settings), "PER")
     [point] = [trace for trace in drawn["trade-off"][0]["data"] if trace["mode"] == "markers"]
     assert (point["y"], point["x"]) == ([precision], [recall]) and not app.warning
 
@@ -171,15 +176,23 @@ def test_compare_draws_an_o_bias_curve_for_each_model_and_none_for_predictions(d
     assert [trace["name"] for trace in o_bias_curves(drawn)] == ["crf", "ssvm"]
 
 
-@pytest.mark.parametrize("type_", ["ORG", ""])
-def test_an_o_bias_curve_has_what_tag_gives_at_the_pages_costs_and_no_threshold(drawn, type_):
+def test_an_o_bias_curve_has_what_tag_gives_at_the_pages_costs_and_no_threshold(drawn):
     dragged = {"target": "ORG", "cost": "3", "threshold": "ORG:0.9", "o_bias": "1"}
-    opened("compare", model=["crf", "ssvm"], type=type_, o_bias_curves="1", **dragged)
-    for trace, cost in zip(o_bias_curves(drawn), (None, {"ORG": 3}), strict=True):  # crf takes none
-        tagger, biases = hpner.load(trace["name"]), trace["customdata"]
-        assert min(biases) < 0 < max(biases) and len(set(trace["x"])) > 5
-        expected = [scored(tagger, DEV, type_, cost=cost, o_bias=bias)[:2] for bias in biases]
-        assert [list(point) for point in zip(trace["y"], trace["x"], strict=True)] == expected
+    costs = {"crf": None, "ssvm": {"ORG": 3}}  # crf takes none
+    taggers = {name: hpner.load(name) for name in costs}
+
+    @functools.cache
+    def scores_at(name, bias):
+        return scores_of(taggers[name], DEV, cost=costs[name], o_bias=bias)
+
+    for type_ in ("ORG", ""):
+        opened("compare", model=list(costs), type=type_, o_bias_curves="1", **dragged)
+        for name, trace in zip(costs, o_bias_curves(drawn), strict=True):
+            biases = trace["customdata"]
+            assert trace["name"] == name
+            assert min(biases) < 0 < max(biases) and len(set(trace["x"])) > 5
+            expected = [percents(scores_at(name, bias), type_)[:2] for bias in biases]
+            assert [list(point) for point in zip(trace["y"], trace["x"], strict=True)] == expected
 
 
 def test_the_papers_rule_takes_the_best_dev_f1_at_each_level_and_reports_it_on_test():
@@ -204,7 +217,9 @@ def test_the_papers_rule_takes_the_best_dev_f1_at_each_level_and_reports_it_on_t
     assert {int(row["Level"]): float(row["Threshold"]) for row in rows} == expected
     for row in rows[::5]:
         settings = {"threshold": {"PER": float(row["Threshold"])}, "cost": {"PER": 2}}
-        on_dev, on_test = (scored(tagger, path, "PER", **settings) for path in (DEV, TEST))
+        on_dev, on_test = (
+            percents(scores_of(tagger, path, **settings), "PER") for path in (DEV, TEST)
+        )
         assert [float(cell) for cell in list(row.values())[3:]] == on_dev[:2] + on_test
 
 
