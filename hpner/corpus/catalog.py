@@ -3,11 +3,10 @@
 import os
 from pathlib import Path
 
-from hpner.corpus.reading.sidecar import SIDECAR_NAME
+from hpner.corpus.reading.folders import SETTINGS_FILES, is_a_description
 from hpner.system import locations
 
 SAMPLE = "sample"
-_NOT_CORPORA = ("readme", "license", "licence", SIDECAR_NAME)
 
 
 def corpora() -> dict[str, Path]:
@@ -18,7 +17,7 @@ def corpora() -> dict[str, Path]:
             name = path.name
             while name in found:
                 name = f"{path.resolve().parent.name}/{name}"
-            if path.is_dir() or not path.name.lower().startswith(_NOT_CORPORA):
+            if path.is_dir() or not (is_a_description(path.name) or path.name in SETTINGS_FILES):
                 found[name] = path
     return found
 

@@ -10,6 +10,7 @@ from hpner.corpus.corrections.layer import lay_over
 from hpner.corpus.documents import hold_out
 from hpner.corpus.files import read_file
 from hpner.corpus.formats.brat import holds_brat
+from hpner.corpus.reading.folders import why_left_out
 from hpner.corpus.reading.options import Note, ReadOptions
 from hpner.corpus.reading.shards import joined, shards_of
 from hpner.system.errors import InputError
@@ -21,7 +22,6 @@ _SPLIT_NAMES = {
     "dev": ("dev", "devel", "development", "val", "valid", "validation", "testa"),
     "test": ("test", "testing", "testb"),
 }
-_BACKUP_ENDINGS = ("~", ".bak", ".orig")
 
 
 @dataclass(frozen=True)
@@ -94,9 +94,8 @@ def _split_files(folder: Path) -> dict[str, Path]:
         return {WHOLE: folder}
     files: dict[str, Path] = {}
     for path in joined(sorted(folder.iterdir(), key=lambda path: path.name)):
-        is_stray = path.name.startswith((".", "~")) or path.name.endswith(_BACKUP_ENDINGS)
-        splits = splits_named_in(path.name)
-        if is_stray or not splits or not (path.is_file() or holds_brat(path) or shards_of(path)):
+        splits = [] if why_left_out(path.name) else splits_named_in(path.name)
+        if not splits or not (path.is_file() or holds_brat(path) or shards_of(path)):
             continue
         if len(splits) > 1:
             raise InputError.at(path, None, f"the name says both {' and '.join(splits)}")

@@ -14,7 +14,8 @@ TYPELESS = "ENTITY"
 _ROLES: dict[str, TagRole] = {
     "B": "B", "I": "I", "M": "I", "E": "E", "L": "E", "S": "S", "U": "S", "W": "S",
 }  # fmt: skip
-_LETTER = f"(?P<role>[{''.join(_ROLES)}])"
+ROLE_LETTER = f"[{''.join(_ROLES)}]"
+_LETTER = f"(?P<role>{ROLE_LETTER})"
 _BARE_TYPE = re.compile(r"[^\W\d_][\w./-]*\w")
 _shared_mention = lru_cache(maxsize=20_000)(Mention)  # a corpus has few distinct ones
 _FORMS = [
@@ -41,6 +42,11 @@ def parse_tag(text: str) -> Tag | None:
         if match:
             return Tag(_ROLES[match["role"].upper()], match["type"] or TYPELESS)
     return None
+
+
+def prefixed_tag(text: str) -> Tag | None:
+    """Parse only the usual spelling, `B-ORG`, for where a type or a word may stand as well."""
+    return parse_tag(text) if text[:1] in _ROLES and text[1:2] == "-" else None
 
 
 def mentions_from_tags(tags: Sequence[Tag]) -> tuple[Mention, ...]:

@@ -9,22 +9,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hpner.corpus.formats.brat import brat_files, holds_brat
+from hpner.corpus.reading.folders import SETTINGS_FILES, Entry, entries_in, is_a_description
 from hpner.corpus.reading.shards import joined
 from hpner.corpus.splits import splits_named_in
 from hpner.system.errors import naming
 
-ABOUT_OTHER_FILES = ("dataset_info.json", "reading.json")
-# What systems, editors and repositories put beside the data.
-_NO_DATA = re.compile(
-    r"[.~].*|.*(~|\.bak|\.orig|\.conf)|__macosx|thumbs\.db|desktop\.ini|(readme|licen[cs]e)(\..*)?",
-    re.IGNORECASE,
-)
+ABOUT_OTHER_FILES = SETTINGS_FILES
 
 
 def sources_in(folder: Path) -> list[Path]:
     """List the sources in a folder, and in those below it."""
     with naming(folder):
-        entries = [path for path in sorted(folder.iterdir()) if _may_be_data(path)]
+        entries = [entry.path for entry in entries_in(folder) if _may_be_data(entry)]
     if _is_one_source(folder, entries):
         return [folder]
     return sources_among(entries)
@@ -36,10 +32,9 @@ def sources_among(paths: Sequence[Path]) -> list[Path]:
     return [source for sources in found for source in sources]
 
 
-def _may_be_data(path: Path) -> bool:
-    if path.is_symlink() and path.is_dir() and path.parent.resolve().is_relative_to(path.resolve()):
-        return False  # a link to a folder above it has no end
-    return path.name not in ABOUT_OTHER_FILES and not _NO_DATA.fullmatch(path.name)
+def _may_be_data(entry: Entry) -> bool:
+    name = entry.path.name
+    return not (entry.left_out or is_a_description(name) or name.lower().endswith(".conf"))
 
 
 def _is_one_source(folder: Path, entries: Sequence[Path]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from hpner.corpus.reading.folders import DESCRIPTIONS, is_a_description
 from hpner.corpus.reading.labelled_text import sentences_with
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.spans import joined_fragments, settle_overlaps
@@ -17,7 +18,6 @@ _TEXT_BOUND = re.compile(
 )
 # Relations, events, attributes, normalizations, equivalences and notes.
 _NO_MENTION = re.compile(r"[REAMN]\d\S*\s|[*#]")
-_NOT_DOCUMENTS = ("readme", "license", "licence")
 
 
 class _Annotation(NamedTuple):
@@ -65,7 +65,11 @@ def read_brat(file: SourceFile) -> Iterator[Sentence]:
             sentences += _document(file, text_path, document)
         elif ann_path:
             raise InputError.at(ann_path, None, f"its text, {stem.name}.txt, is missing")
-        elif text_path and not stem.name.lower().startswith(_NOT_DOCUMENTS):
+        elif text_path and stem.name.lower().startswith(DESCRIPTIONS):
+            if not is_a_description(stem.name):  # such as license_17, which may be a document
+                file.path = folder
+                file.note("texts with no .ann, taken for a README or a licence and left out", None)
+        elif text_path:
             cause = f"{stem.name}.ann is missing; add an empty one if this text has no mentions"
             raise InputError.at(text_path, None, cause)
     file.path = folder

@@ -10,17 +10,17 @@ from hpner.corpus.reading.layout import Layout
 from hpner.corpus.reading.rows import first_cells, tab_rows
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.tables import read_table
+from hpner.text.csv_rows import LINES_ABOVE_A_HEADING
 from hpner.text.sentences import Sentence
 
 _TOKEN, _TAG = "TOKEN", "NE-COARSE-LIT"
-_LINES_ABOVE_THE_HEADING = 20
 _DOCUMENT = re.compile(r"# *(\w+:)?document_id\b")
 _SENTENCE_END = re.compile("EndOfSentence|PySBDSegment", re.IGNORECASE)
 _NESTED_LEFT_OUT = "nested mentions, left out without --overlaps keep"
 
 
 def recognises(head: Sequence[str]) -> bool:
-    return any(map(_is_heading, islice(first_cells(head), _LINES_ABOVE_THE_HEADING)))
+    return any(map(_is_heading, islice(first_cells(head), LINES_ABOVE_A_HEADING)))
 
 
 def _is_heading(cells: Cells) -> bool:

@@ -5,14 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hpner.corpus.files import TEXT_FORMATS
+from hpner.text.schemes import ROLE_LETTER
 
-_TAG = r"(O|[BIESLUM][-_][A-Za-z][\w-]*|[A-Z]+-[BIES])"
+# Narrower than what is read as a tag, since here it must be told from a word such as I-95.
+_TAG = rf"(O|{ROLE_LETTER}[-_][A-Za-z][\w-]*|[A-Z]+-[BIES])"
 _PARTING = r'[\s,;|/"]+'
 _ENDS_IN_A_TAG = re.compile(rf"\S{_PARTING}{_TAG}(?:{_PARTING}[\d._-]+)*[\s,;\"]*$")
 _STARTS_WITH_A_TAG = re.compile(rf"{_TAG}\s+\S+\s*$")
 _TOKEN_AND_TAG = re.compile(rf".+[|/]{_TAG}")
 _TOKEN_AND_ANY_TAG = re.compile(r".+[|/][\w-]+")
-_TYPED_TAG = re.compile(r"[BI][-_][A-Za-z][\w-]*|[A-Z]+-[BI]")
+_WORD = re.compile(r"\w[\w'’.&-]*")
 _CODE = re.compile(r"[A-Z\d\W_]+")  # such as a part of speech, a bare type or a number
 _PHRASE_AND_COMMA = re.compile(r"\w[^\s,;]* [^\t,;]*\w[,;] *\S+$")
 _MARKED_UP = {"markdown", "muc"}  # these are raw text too, whose offsets must count the markup
@@ -41,12 +43,12 @@ def is_a_corpus(head: Sequence[str]) -> bool:
 def may_be_a_corpus(head: Sequence[str]) -> bool:
     """Say whether the lines could be marked-up mentions, or tokens with odd tags or none.
 
-    A list of links, or of single words, looks the same.
+    A list of links looks the same. A list of single words has none of the signs of sentences.
     """
     if any(TEXT_FORMATS[name].recognises(head) for name in _MARKED_UP):
         return True
     rows = _rows(head)
-    if not rows or _are_phrases(rows):
+    if not rows or _are_phrases(rows) or _is_a_list_of_words(head, rows):
         return False
     if _is_inline(rows, _TOKEN_AND_ANY_TAG):
         return True
@@ -60,9 +62,16 @@ def may_be_a_corpus(head: Sequence[str]) -> bool:
     return ends_repeat and _are_even(rows) and _has_sentence_ends(head)
 
 
+def _is_a_list_of_words(head: Sequence[str], rows: Sequence[str]) -> bool:
+    """Say whether each line is a word, with no empty line or sign after it, and all start alike."""
+    are_words = all(map(_WORD.fullmatch, rows))
+    return are_words and "x " not in _shape(head) and len({row[0].islower() for row in rows}) == 1
+
+
 def is_typed_tag(text: str) -> bool:
     """Say whether a text is a tag such as B-LOC. The road I-95 is none."""
-    return bool(_TYPED_TAG.fullmatch(text))
+    is_first_or_inside = text.startswith(("B-", "B_", "I-", "I_")) or text.endswith(("-B", "-I"))
+    return is_first_or_inside and bool(re.fullmatch(_TAG, text))
 
 
 def _rows(head: Sequence[str]) -> list[str]:
@@ -101,7 +110,11 @@ def _are_tokens_with_codes(rows: Sequence[str]) -> bool:
 
 def _has_sentence_ends(head: Sequence[str]) -> bool:
     """Say whether an empty line follows two that are filled."""
-    return "xx " in "".join("x" if line.strip() else " " for line in head)
+    return "xx " in _shape(head)
+
+
+def _shape(head: Sequence[str]) -> str:
+    return "".join("x" if line.strip() else " " for line in head)
 
 
 def _is_inline(rows: Sequence[str], item: re.Pattern[str]) -> bool:

@@ -10,15 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hpner.corpus.inputs.own_results import is_an_export, is_own_result
+from hpner.corpus.reading.folders import entries_in, is_a_description
 from hpner.corpus.reading.shards import shards_of
-from hpner.corpus.reading.sidecar import SIDECAR_NAME
 from hpner.system import locations
 from hpner.system.errors import encodable, in_words
 from hpner.text.plain_files import STANDARD_INPUT
 
 OWN_RESULTS = "hpner's own results"
 _BRAT_LABELS = "brat's labels and settings"
-_SETTINGS_FILES = (SIDECAR_NAME, "dataset_info.json")
 _OPEN_FILES = ("/dev/stdin", "/dev/fd/", "/proc/self/")  # in a worker, they lead elsewhere
 
 Identity = tuple[int, int]  # a file's device and inode, which are the same by any path
@@ -105,47 +104,43 @@ class _Search:
     def _in_named_folder(self, folder: Path) -> list[Input]:
         labels = self.left_out[_BRAT_LABELS]
         labels_before = len(labels)
-        inputs = list(self._in_folder(folder, folder, ()))
+        inputs = list(self._in_folder(folder, folder))
         if not inputs:
             return [Input(folder, _name(folder), fault="this folder holds no files to tag")]
         if self._keeps_brat_whole and len(labels) > labels_before:
             labelled = {path.with_suffix("") for path in labels[labels_before:]}
-            texts = [
-                each.path for each in inputs if not each.path.name.lower().startswith("readme")
-            ]
+            texts = [each.path for each in inputs if not is_a_description(each.path.name)]
             if all(path.with_suffix("") in labelled for path in texts):
                 del labels[labels_before:]
                 return [Input(folder, _name(folder), size=sum(each.size for each in inputs))]
         return inputs
 
-    def _in_folder(self, folder: Path, top: Path, above: tuple[Identity, ...]) -> Iterator[Input]:
+    def _in_folder(self, folder: Path, top: Path) -> Iterator[Input]:
         try:
-            above = (*above, identity(folder.stat()))
-            names = set(os.listdir(folder))  # noqa: PTH208, since strings sort faster
+            entries = entries_in(folder)
         except OSError as error:
             yield Input(folder, _name(folder), top, fault=error.strerror)
             return
+        names = {entry.path.name for entry in entries}
         holds_brat = any(name.endswith(".ann") for name in names)
-        for name in sorted(names):
-            path = folder / name
-            reason = _why_no_text(name, names if holds_brat else ())
+        for path, reason in entries:
             if reason:
                 self.left_out[reason].append(path)
+            elif holds_brat and _is_brats(path.name, names):
+                self.left_out[_BRAT_LABELS].append(path)
             else:
-                yield from self._entry(path, top, above)
+                yield from self._entry(path, top)
 
-    def _entry(self, path: Path, top: Path, above: tuple[Identity, ...]) -> Iterator[Input]:
+    def _entry(self, path: Path, top: Path) -> Iterator[Input]:
         try:
             status = path.stat()
         except OSError as error:
             yield Input(path, _name(path), top, fault=error.strerror)
             return
-        if identity(status) in above:
-            self.left_out["links to a folder above them"].append(path)
-        elif identity(status) in self._own_output or _is_own(path, status):
+        if identity(status) in self._own_output or _is_own(path, status):
             self.left_out[OWN_RESULTS].append(path)
         elif stat.S_ISDIR(status.st_mode):
-            yield from self._in_folder(path, top, above)
+            yield from self._in_folder(path, top)
         elif not stat.S_ISREG(status.st_mode):
             yield Input(path, _name(path), top, fault="it is a pipe or a device, and not a file")
         else:
@@ -158,13 +153,9 @@ def _is_own(path: Path, status: os.stat_result) -> bool:
     return stat.S_ISREG(status.st_mode) and is_own_result(path)
 
 
-def _why_no_text(name: str, brat_files: Collection[str]) -> str | None:
-    if name.startswith("."):
-        return "hidden files and folders"
-    if name in _SETTINGS_FILES:
-        return "files that say how to read the others"
-    is_label = name.endswith(".ann") and f"{name.removesuffix('.ann')}.txt" in brat_files
-    return _BRAT_LABELS if is_label or (brat_files and name.endswith(".conf")) else None
+def _is_brats(name: str, beside: Collection[str]) -> bool:
+    is_label = name.endswith(".ann") and f"{name.removesuffix('.ann')}.txt" in beside
+    return is_label or name.endswith(".conf")
 
 
 def _named_file(path: Path) -> Input:

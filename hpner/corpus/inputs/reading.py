@@ -31,6 +31,7 @@ CORPUS_SUFFIXES = (*json_lines.SUFFIXES, *text_tables.SUFFIXES, ".conll", ".conl
 _CORPUS_OPTIONS = {"format", "keys", "labels", "tag_column"}
 _CHARACTERS_AT_ONCE = 65_536
 _LINES_OF_A_HEAD = 100
+_TAKEN_FOR_A_CORPUS = "files that look like a corpus, and are read as raw text only with --text"
 _LINE_END = re.compile(r"\r\n?$")
 
 
@@ -39,12 +40,12 @@ class InputReader:
     """How inputs are read. By default, a file's name and its first lines say what it holds.
 
     Some files could be either, as lines of one word each are a list or a column of tokens. They are
-    raw text, unless the user has named the file and the reader `prefers_corpora`.
+    raw text, unless the user has named the file, and then a note says so.
     """
 
     options: ReadOptions = field(default_factory=ReadOptions)
     is_raw_text: bool = False
-    prefers_corpora: bool = False
+    prefers_corpora: bool = True
 
     def documents(self, source: Input) -> Iterator[Document]:
         """Give a raw text under its file's name, and a record under its id or else as FILE:LINE."""
@@ -108,9 +109,12 @@ class InputReader:
             return True
         if source.folder is None and _CORPUS_OPTIONS & options.given.keys():
             return True
-        if self.prefers_corpora and is_named and content.may_be_a_corpus(head):
+        if content.is_a_corpus(head):
             return True
-        return content.is_a_corpus(head)
+        if is_named and content.may_be_a_corpus(head):
+            options.hear(Note(source.path, None, _TAKEN_FOR_A_CORPUS, 1))
+            return True
+        return False
 
 
 def documents_in(

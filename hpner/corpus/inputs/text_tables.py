@@ -1,6 +1,7 @@
 """CSV with a text to tag on each row. A cell is kept to the character, since offsets count it."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -13,13 +14,12 @@ from hpner.corpus.reading.records.ids import id_key
 from hpner.corpus.reading.records.plain import TEXT_KEYS
 from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.source_file import MOST_BYTES, SourceFile
-from hpner.system.errors import shorten
+from hpner.system.errors import InputError, shorten
+from hpner.text.csv_rows import DELIMITERS, LINES_ABOVE_A_HEADING, headings_of, numbered_rows
 from hpner.text.plain_files import STANDARD_INPUT
 from hpner.text.sentences import Sentence
 
 SUFFIXES = (".csv", ".tsv")
-_SEPARATORS = ",;\t|"
-_LINES_ABOVE_A_HEADING = 20
 _ROWS_SAMPLED = 100
 
 
@@ -34,12 +34,10 @@ def heading_of(file: SourceFile, head: Sequence[str]) -> Heading | None:
     """Find the heading of a table of texts. A table of tokens has none that counts here."""
     csv.field_size_limit(MOST_BYTES)
     is_table = file.path.suffix.lower() in SUFFIXES or "text" in file.keys
-    lines = head[: _LINES_ABOVE_A_HEADING if is_table else 1]
+    lines = head[: LINES_ABOVE_A_HEADING if is_table else 1]
     for number, line in enumerate(lines, start=1):
         separator, names = _as_heading(line)
-        if (
-            number > 1 and "o" in names[1:]
-        ):  # it is a row of tokens and tags, and its token may be "text"
+        if number > 1 and "o" in names[1:]:  # a row of tags, whose token may be "text"
             break
         column = _text_column(file, names)
         has_ids = id_key(names) or "id" in file.keys
@@ -72,12 +70,8 @@ def check_for_texts(file: SourceFile, head: Sequence[str]) -> None:
 
 def _as_heading(line: str) -> tuple[str, list[str]]:
     """Find the separator that parts a line into the most names, and give those too."""
-    return max(((each, _names(line, each)) for each in _SEPARATORS), key=lambda pair: len(pair[1]))
-
-
-def _names(line: str, separator: str) -> list[str]:
-    cells = next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip().lower() for cell in cells]
+    _, separator, names = max(headings_of(line, 1), key=lambda heading: len(heading.names))
+    return separator, names
 
 
 def _text_column(file: SourceFile, names: list[str]) -> int | None:
@@ -91,7 +85,7 @@ def _text_column(file: SourceFile, names: list[str]) -> int | None:
 def read_texts(file: SourceFile, heading: Heading, lines: Iterable[str]) -> Iterator[Sentence]:
     """Read a record from each row. The lines must have their own ends."""
     remaining = iter(lines)
-    titles = [line for line in islice(remaining, heading.line) if line.strip(" \r\n" + _SEPARATORS)]
+    titles = [line for line in islice(remaining, heading.line) if line.strip(" \r\n" + DELIMITERS)]
     file.note("lines above the heading, left out", None, len(titles) - 1)
     yield from read_any_records(file, _records(file, heading, remaining))
     for note in file.notes.values():
@@ -116,24 +110,21 @@ def _records(file: SourceFile, heading: Heading, lines: Iterator[str]) -> Iterat
 def _rows(
     file: SourceFile, heading: Heading, lines: Iterator[str]
 ) -> Iterator[tuple[int, list[str]]]:
-    if heading.separator == "\t":
-        lines = _with_quotes_closed(lines)
-    reader = csv.reader(lines, delimiter=heading.separator, strict=True)
-    line = heading.line + 1
-    try:
-        for cells in reader:
-            if heading.separator == "\t" and heading.line + reader.line_num > line:
-                _check_for_swallowed_rows(file, line, cells)
-            yield line, cells
-            line = heading.line + reader.line_num + 1
-    except csv.Error as error:
+    def fault(line: int, error: Exception) -> InputError:
         advice = 'in CSV, a text with " in it stands in quotation marks, and has "" there'
-        raise file.fault(line, f"a quotation mark is not closed ({error}); {advice}") from None
+        return file.fault(line, f"a quotation mark is not closed ({error}); {advice}")
+
+    has_tabs = heading.separator == "\t"
+    lines = _with_quotes_closed(lines) if has_tabs else lines
+    for line, cells in numbered_rows(lines, heading.separator, heading.line, fault):
+        if has_tabs:
+            _check_for_swallowed_rows(file, line, cells)
+        yield line, cells
 
 
 def _check_for_swallowed_rows(file: SourceFile, line: int, cells: list[str]) -> None:
     """Refuse a quoted row of several lines, if its first and last are whole rows by themselves."""
-    lines = "\t".join(cells).splitlines()
+    lines = re.split(r"\r\n?|\n", "\t".join(cells))
     tabs = len(cells) - 1
     if tabs and len(lines) > 1 and min(lines[0].count("\t"), lines[-1].count("\t")) >= tabs:
         last = line + len(lines) - 1

@@ -28,7 +28,8 @@ def text_files(paths: Sequence[Path], say: Callable[[str], object]) -> list[Path
 
 
 def read_unlabelled(file: Path, splitter: Splitter, encoding: str | None) -> Iterator[Sentence]:
-    for document in InputReader(ReadOptions(encoding)).documents(Input(file, str(file))):
+    source = Input(file, str(file), file.parent)  # as in a folder, where an unclear file is text
+    for document in InputReader(ReadOptions(encoding)).documents(source):
         if document.record:
             yield from resplit(document.record, splitter)
         else:

@@ -7,13 +7,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from hpner.text.schemes import bare_type, parse_tag
+from hpner.text.schemes import ROLE_LETTER, bare_type, parse_tag
 
-DOCUMENT_MARK = re.compile(r'[ \t]*"?(-DOCSTART-|###MEDLINE:|# ?newdoc\b)', re.IGNORECASE)
 KEY_VALUE_COMMENT = re.compile(r"# ?[\w.:-]+( \w+)? =(\s|$)|# id[ \t]")
 RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
 _OPENS_A_COMMENT = re.compile(r'"?#+[ \t]')
-_PREFIXED_TAG = re.compile(r"O|[BIESLUMW](-\S+)?")
+_PREFIXED_TAG = re.compile(rf"O|{ROLE_LETTER}(-\S+)?")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Callable, Iterator
 
 from hpner.corpus.reading.batches import Batch, Cells, in_batches
-from hpner.corpus.reading.comments import DOCUMENT_MARK, RowPattern
+from hpner.corpus.reading.comments import RowPattern
+from hpner.corpus.reading.marks import DOCUMENT_MARK
 from hpner.corpus.reading.source_file import SourceFile
 
 RANGE_ROWS = "rows that stand for several words or for none, left out"

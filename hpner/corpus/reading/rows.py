@@ -6,13 +6,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from hpner.corpus.reading.batches import Batch, Cells, Row, batched, in_batches
-from hpner.corpus.reading.comments import DOCUMENT_MARK, KEY_VALUE_COMMENT
+from hpner.corpus.reading.comments import KEY_VALUE_COMMENT
 from hpner.corpus.reading.headings import is_heading
+from hpner.corpus.reading.marks import DOCUMENT_MARK
 from hpner.corpus.reading.plain_rows import Split, plain_batches
 from hpner.corpus.reading.source_file import MOST_BYTES, SourceFile
+from hpner.system.errors import InputError
+from hpner.text.csv_rows import LINES_ABOVE_A_HEADING, numbered_rows
 from hpner.text.schemes import bare_type, parse_tag
 
-_LINES_ABOVE_A_HEADING = 20
 _QUOTED = re.compile('"([^"]|"")*"')
 _CSV_SEPARATORS = ",;|"
 _LABEL_STUDIO_FILLER = " -X- _ "  # between a token and a tag, either of which may hold spaces
@@ -25,7 +27,7 @@ def read_rows(file: SourceFile, lines: Iterator[str]) -> tuple[Row | None, Itera
     quoted = _cells_with_quotes(head)
     for separator in (*_CSV_SEPARATORS, "\t", " "):
         split = _splitter(separator, quoted, is_exact=True)
-        heading = _heading(file, head[:_LINES_ABOVE_A_HEADING], split)
+        heading = _heading(file, head[:LINES_ABOVE_A_HEADING], split)
         if heading:
             below = islice(lines, heading.line, None)
             batches = _batches(file, below, separator, split, heading.line)
@@ -143,18 +145,15 @@ def _batches(
 
 
 def _csv_rows(file: SourceFile, lines: Iterable[str], separator: str, done: int) -> Iterator[Row]:
-    csv.field_size_limit(MOST_BYTES)
-    reader = csv.reader(lines, delimiter=separator, strict=True)
-    number = done + 1
-    try:
-        for exact in reader:
-            cells = _trimmed(exact)
-            is_mark = any(map(DOCUMENT_MARK.match, cells[:2]))
-            yield Row(number, [] if is_mark else cells, is_mark, exact)
-            number = done + reader.line_num + 1
-    except csv.Error as error:
+    def fault(line: int, error: Exception) -> InputError:
         cause = f'a quotation mark is not closed ({error}); in CSV, the token " is written """"'
-        raise file.fault(number, cause) from None
+        return file.fault(line, cause)
+
+    csv.field_size_limit(MOST_BYTES)
+    for number, exact in numbered_rows(lines, separator, done, fault):
+        cells = _trimmed(exact)
+        is_mark = any(map(DOCUMENT_MARK.match, cells[:2]))
+        yield Row(number, [] if is_mark else cells, is_mark, exact)
 
 
 def _is_inline(lines: Sequence[str], separator: str) -> bool:

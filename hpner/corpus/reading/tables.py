@@ -8,6 +8,7 @@ from itertools import accumulate
 from hpner.corpus.reading.batches import Batch, Cells, Run, runs_in, sampled
 from hpner.corpus.reading.breaks import by_ids, lacks_breaks, whole_sentences, with_breaks
 from hpner.corpus.reading.layout import Layout
+from hpner.corpus.reading.marks import marks_documents
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.spans import settle_mentions
 from hpner.corpus.reading.tags import TagReader, number_in
@@ -17,6 +18,7 @@ from hpner.text.schemes import Tag
 from hpner.text.sentences import Mention, Sentence
 
 _FEWEST_LONE_TOKENS = 6
+_BEFORE_THE_MARKS = "sentences that come long before the first mark of a document, and are in none"
 
 
 def read_table(
@@ -37,12 +39,16 @@ def read_table(
     if {layout.document, layout.sentence, layout.number} != {None}:
         runs = by_ids(file, layout, runs)
     share = tuple if head.shares_cells else _interned
+    has_marks = bool(head.marks) or marks_documents(file)
     numbers: dict[tuple[int, str], int] = {}
     count = 0
     longest: tuple[str, ...] = ()
     for run in whole_sentences(file, runs):
         number = numbers.setdefault((run.marks, run.document_id), len(numbers))
-        is_marked = head.marks or run.marks or run.document_id
+        if run.marks and not has_marks:
+            has_marks = True
+            file.note(_BEFORE_THE_MARKS, first_line, count)
+        is_marked = has_marks or run.document_id
         sentence = _sentence(file, layout, reader, run, number if is_marked else None, share)
         if len(sentence.tokens) > len(longest):
             longest = sentence.tokens

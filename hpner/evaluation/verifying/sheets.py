@@ -4,7 +4,6 @@ A spreadsheet sorts rows, turns text into numbers and dates, and saves in its ow
 is known by an id of plain letters and digits, and a mention stands in brackets.
 """
 
-import csv
 import io
 import re
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from hpner.evaluation.verifying.review import Item, Review
 from hpner.evaluation.verifying.sampling import one_line, spaced
 from hpner.models.names.spelling import spelt
 from hpner.system.errors import InputError, counted, printable, shorten
+from hpner.text.csv_rows import Heading, heading_with, numbered_rows
 from hpner.text.plain_files import NotTextError, read_text
 from hpner.text.row_files import MARK_HEADING
 from hpner.text.spreadsheets import spreadsheet
@@ -24,8 +24,6 @@ _WORDS = {
     **dict.fromkeys(("y", "yes", "right", "true", "1"), True),
     **dict.fromkeys(("n", "no", "wrong", "false", "0"), False),
 }
-_DELIMITERS = ",;\t|"
-_MOST_LINES_ABOVE_HEADING = 20
 _ID_DIGITS = 8
 _AGAIN = "take a new sheet from this review"
 
@@ -121,27 +119,24 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
     except NotTextError:  # Excel's plain CSV is in the system's own encoding, and ids are ASCII
         text = read_text(path, "latin-1")
     lines = list(io.StringIO(text))
-    above, delimiter, headings = _heading(path, lines)
-    reader = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True)
-    line = above + 1
-    try:
-        for cells in reader:
-            cells = [cell.strip() for cell in cells] + [""] * len(headings)
-            row = {column: cells[headings.index(column)] for column in _COLUMNS[:-1]}
-            if (row[_ID] or row[_MARK] or row[_MENTION]) and row[_ID].lower() != _ID:
-                yield line, row
-            line = above + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError.at(path, line, f"this row cannot be read ({error}); {_AGAIN}") from None
+    above, delimiter, names = _heading(path, lines)
+
+    def fault(line: int, error: Exception) -> InputError:
+        return InputError.at(path, line, f"this row cannot be read ({error}); {_AGAIN}")
+
+    rows = numbered_rows(lines[above:], delimiter, above, fault, skips_spaces=True, is_strict=False)
+    for line, cells in rows:
+        cells = [cell.strip() for cell in cells] + [""] * len(names)
+        row = {column: cells[names.index(column)] for column in _COLUMNS[:-1]}
+        if (row[_ID] or row[_MARK] or row[_MENTION]) and row[_ID].lower() != _ID:
+            yield line, row
 
 
-def _heading(path: Path, lines: list[str]) -> tuple[int, str, list[str]]:
-    """Find the heading's line, its delimiter and its cells. A title may stand above it."""
-    for number, line in enumerate(lines[:_MOST_LINES_ABOVE_HEADING], start=1):
-        for delimiter in _DELIMITERS:
-            headings = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
-            if all(headings.count(column) == 1 for column in _COLUMNS[:-1]):
-                return number, delimiter, headings
-    wanted = ", ".join(_COLUMNS[:-1])
+def _heading(path: Path, lines: list[str]) -> Heading:
+    needed = _COLUMNS[:-1]
+    heading = heading_with(needed, lines)
+    if heading and all(heading.names.count(column) == 1 for column in needed):
+        return heading
+    wanted = ", ".join(needed)
     cause = f"this is not a review's sheet: no line has each of its headings once ({wanted})"
     raise InputError.at(path, 1, f"{cause}; save the sheet as CSV, with its first row")

@@ -1,18 +1,16 @@
 """A user's list of names: a table with a column of names and a column of types."""
 
-import csv
 from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from hpner.system.errors import InputError, shorten
+from hpner.text.csv_rows import LINES_ABOVE_A_HEADING, Heading, heading_with, numbered_rows
 from hpner.text.plain_files import read_lines
 
 LONGEST_NAME = 1_000  # in characters
 LONGEST_TYPE = 100
-_DELIMITERS = ",;\t|"
-_MOST_LINES_ABOVE_HEADING = 20
 _QUOTING = 'put a name that holds a quote or a comma in quotes, and write each quote in it as ""'
 
 
@@ -22,19 +20,13 @@ class Entry(NamedTuple):
     line: int
 
 
-class _Heading(NamedTuple):
-    line: int
-    delimiter: str
-    columns: list[str]
-
-
 def read_names(path: Path, encoding: str | None = None) -> Iterator[Entry]:
     """Give each row under the heading. Other columns, and a title above, are passed over."""
     lines = read_lines(path, encoding)
-    first_lines = list(islice(lines, _MOST_LINES_ABOVE_HEADING))
+    first_lines = list(islice(lines, LINES_ABOVE_A_HEADING))
     heading = _heading(path, first_lines)
-    name_at, type_at = heading.columns.index("name"), heading.columns.index("type")
-    width = len(heading.columns)
+    name_at, type_at = heading.names.index("name"), heading.names.index("type")
+    width = len(heading.names)
     for line, cells in _rows(path, heading, chain(first_lines[heading.line :], lines)):
         if any(cell.strip() for cell in cells[width:]):
             cause = f"too many columns: {len(cells)} under {width} headings; {_QUOTING}"
@@ -47,36 +39,28 @@ def read_names(path: Path, encoding: str | None = None) -> Iterator[Entry]:
             yield entry
 
 
-def _heading(path: Path, lines: list[str]) -> _Heading:
-    for number, line in enumerate(lines, start=1):
-        for delimiter in _DELIMITERS:
-            columns = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
-            if "name" in columns and "type" in columns:
-                if columns.count("name") + columns.count("type") > 2:
-                    raise InputError.at(path, number, "two columns have one heading; rename one")
-                [cells] = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
-                columns = [cell.strip().lower() for cell in cells]
-                while not columns[-1]:
-                    columns.pop()
-                if "name" in columns and "type" in columns:
-                    return _Heading(number, delimiter, columns)
+def _heading(path: Path, lines: list[str]) -> Heading:
+    heading = heading_with(("name", "type"), lines)
     if not any(line.strip() for line in lines):
         raise InputError.at(path, None, "the file is empty: it holds no names")
-    advice = "head one column name and another type, as in a first line name,type"
-    raise InputError.at(path, 1, f"no heading says which column is which; {advice}")
+    if heading is None:
+        advice = "head one column name and another type, as in a first line name,type"
+        raise InputError.at(path, 1, f"no heading says which column is which; {advice}")
+    if heading.names.count("name") + heading.names.count("type") > 2:
+        raise InputError.at(path, heading.line, "two columns have one heading; rename one")
+    while not heading.names[-1]:
+        heading.names.pop()
+    return heading
 
 
-def _rows(path: Path, heading: _Heading, lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
+def _rows(path: Path, heading: Heading, lines: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
     """Give the rows that hold anything, each with the line on which it starts."""
-    reader = csv.reader(lines, delimiter=heading.delimiter, skipinitialspace=True, strict=True)
-    line = heading.line + 1
-    try:
-        for cells in reader:
-            if "".join(cells).strip():
-                yield line, cells
-            line = heading.line + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError.at(path, line, f"this row cannot be read ({error}); {_QUOTING}") from None
+
+    def fault(line: int, error: Exception) -> InputError:
+        return InputError.at(path, line, f"this row cannot be read ({error}); {_QUOTING}")
+
+    rows = numbered_rows(lines, heading.delimiter, heading.line, fault, skips_spaces=True)
+    return ((line, cells) for line, cells in rows if "".join(cells).strip())
 
 
 def _check(path: Path, entry: Entry) -> None:

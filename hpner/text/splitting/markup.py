@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +25,14 @@ _FLAGS = (
 )
 _TAG_END = rf"(?:{_ATTRIBUTES}|(?:\s+(?i:{_FLAGS}))*)\s*/?>"
 _LINK_TARGET = r"""\((?:[^\s()]|\([^\s()]{0,200}\)){0,2000}+(?:\s+"[^"]{0,200}")?\)"""
+_LINE_END = rf"[ \t]*[\r\n{BREAK}]"
 _NOTE_NUMBERS = r"\d{1,3}(?:\s?[-–,]\s?\d{1,3}){0,20}"
 _NOTE_WORDS = r"\^[\w-]{1,40}|(?:note|nb)\s\d+|[a-z\s]{1,30}(?:\sneeded|\?)|edit|update"
 
 # These end a sentence as well.
 _BLOCK_MARKUP = regex.compile(
     rf"""
-      <(?i:(script|style){_TAG_END}(?s:(?!</?\1).)*+</\1\s*>)
+      <(?i:(script|style){_TAG_END}(?:[^<]++|(?!</?\1)<)*+</\1\s*>)
     | </?(?i:{_BLOCK_NAMES}){_TAG_END}
     | \|
     """,
@@ -72,6 +74,24 @@ _ENCLOSURES = [
         (r"<[a-z]+\s+[\w-]+=", ">"),
     )
 ]
+# What may be longer than a piece of text, and what then shows that it has ended or is no markup.
+_LONG_MARKUP = [
+    (regex.compile(f"(?i){opening}"), regex.compile(f"(?i){ending}"))
+    for opening, ending in (
+        (r"<script\b", "</?script"),
+        (r"<style\b", "</?style"),
+        (r"<[a-z]+\s+[\w-]+=", "[<>]"),
+    )
+]
+# News writes "Du Pont <DD> said". A tag alone on a line, or <BR> at a line's end, is no ticker.
+_TICKER = regex.compile(
+    rf"""
+    < (?: (?<=[\w.)]\ {{1,4}}<) (?!BR>{_LINE_END}) | (?<=\w\s{{1,4}}<) (?!\w+>{_LINE_END}) )
+    [A-Z]{{1,6}}> (?![\w<])
+    """,
+    regex.VERBOSE,
+)
+_CLOSING_TAG = regex.compile(r"</[A-Za-z]\w*>")
 _INVISIBLE = "\xad"
 # The two joiners are part of the spelling in Persian and in the scripts of India.
 _RESPELT = regex.compile(
@@ -101,11 +121,34 @@ def unfinished_from(text: str, start: int, end: int) -> int:
     return end
 
 
+def ending_of(text: str, start: int) -> "regex.Pattern[str] | None":
+    """Give what to read on to, if a script, a style or a tag with attributes opens at `start`."""
+    return next((ending for opening, ending in _LONG_MARKUP if opening.match(text, start)), None)
+
+
+def length_at(text: str, start: int) -> int:
+    """Give the length of the markup that opens at `start`, or 0."""
+    found = _BLOCK_MARKUP.match(text, start) or _INLINE_MARKUP.match(text, start)
+    return found.end() - start if found else 0
+
+
+def _tickers(text: str) -> set[int]:
+    """Find where the tickers start that look like tags, in a text that closes no tag."""
+    if "<" not in text or _CLOSING_TAG.search(text):
+        return set()
+    return {found.start() for found in _TICKER.finditer(text)}
+
+
 def visible(text: str) -> Visible:
     """Blank out markup, decode HTML's entities, and take invisible characters out."""
-    text = _BLOCK_MARKUP.sub(lambda found: BREAK * len(found[0]), text)
-    text = _INSIDE_A_WORD.sub(lambda found: _INVISIBLE * len(found[0]), text)
-    text = _INLINE_MARKUP.sub(lambda found: " " * len(found[0]), text)
+    tickers = _tickers(text)
+
+    def blanked(blank: str, found: "regex.Match[str]") -> str:
+        return found[0] if found.start() in tickers else blank * len(found[0])
+
+    text = _BLOCK_MARKUP.sub(partial(blanked, BREAK), text)
+    text = _INSIDE_A_WORD.sub(partial(blanked, _INVISIBLE), text)
+    text = _INLINE_MARKUP.sub(partial(blanked, " "), text)
     if not _RESPELT.search(text):
         return Visible(text, range(len(text)), range(1, len(text) + 1))
 

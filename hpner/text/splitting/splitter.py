@@ -11,6 +11,7 @@ from hpner.system.errors import InputError
 from hpner.text.sentences import Sentence, Source
 from hpner.text.splitting import markup
 from hpner.text.splitting.lines import BREAK, IDEOGRAPH, with_breaks
+from hpner.text.splitting.pieces import pieces
 from hpner.text.splitting.sentence_ends import Places, StopHabits, sentences_in
 
 WORD_SIGNS = "-/'.&_+–"
@@ -19,16 +20,10 @@ CLITIC = r"(?i:s|re|ve|ll|d|m)\b"  # what may follow an English apostrophe
 Apostrophes = Literal["plain", "clitics", "elisions"]
 Isolated = Literal["all", "ideographs", "none"]
 
-_CHARACTERS_AT_ONCE = 1_000_000
 _LONGEST_TOKEN = 100  # a model's memory grows with its words' length
 _LONGEST_MEAN_WORD = 5  # in ideographs; over this, the spaces are missing
 _VARIANTS = {"-": "-‐‑", "'": "'’"}
 _STRAIGHT_QUOTES = str.maketrans("‘’‚“”„‐‑", "'''\"\"\"--")
-# Where to cut a long text, from best to worst. Each is searched for from the end.
-_CUTS = [
-    regex.compile(rf"(?r){place}")
-    for place in (r"\n[ \r]*\n", r"[.!?。]\r?\n", r"\p{Ll}{4}[.!?] |。", r"\n", r"\s")
-]
 _IDEOGRAPHS = regex.compile(f"{IDEOGRAPH}+")
 _BLOCK = regex.compile(rf"[^\s{BREAK}][^{BREAK}]*")
 _CHARACTER = regex.compile(r"[^\s\x1c-\x1f]\p{M}{0,9}")
@@ -70,11 +65,9 @@ class Splitter:
 
     def split_parts(self, parts: Iterable[str]) -> Iterator[tuple[int, Sentence]]:
         """Split a text that arrives in parts. Where the parts end makes no difference."""
-        done = 0
-        for piece in _pieces(parts):
+        for done, piece in pieces(parts):
             for start, sentence in self._split_piece(piece):
                 yield done + start, sentence
-            done += len(piece)
 
     def visible(self, text: str) -> markup.Visible:
         """Give the text as the model sees it."""
@@ -147,24 +140,6 @@ class Splitter:
 
 def _any_form(sign: str) -> str:
     return f"[{regex.escape(_VARIANTS.get(sign, sign))}]"
-
-
-def _pieces(parts: Iterable[str]) -> Iterator[str]:
-    """Cut a text into pieces of a bounded size, at places that depend on the text alone."""
-    text = ""
-    for part in parts:
-        text += part
-        start = 0
-        while len(text) - start > _CHARACTERS_AT_ONCE:
-            limit = start + _CHARACTERS_AT_ONCE
-            earliest = start + _CHARACTERS_AT_ONCE // 2
-            cuts = (place.search(text, earliest, limit) for place in _CUTS)
-            end = next((cut.end() for cut in cuts if cut), limit)
-            end = markup.unfinished_from(text, start + 1, end)
-            yield text[start:end]
-            start = end
-        text = text[start:]
-    yield text
 
 
 def _shortened(places: Places) -> Places:

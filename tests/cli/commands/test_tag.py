@@ -25,7 +25,7 @@ def test_reading_three_times_the_text_takes_no_more_memory(kind, write, monkeypa
     monkeypatch.setattr("hpner.corpus.reading.batches.SAMPLE_ROWS", 200)
     monkeypatch.setattr(reader, "_RECORDS_AT_ONCE", 200)
     monkeypatch.setattr("hpner.text.plain_files._CHARACTERS_READ", 2000)
-    monkeypatch.setattr("hpner.text.splitting.splitter._CHARACTERS_AT_ONCE", 4000)
+    monkeypatch.setattr("hpner.text.splitting.pieces._CHARACTERS_AT_ONCE", 4000)
     (unit, read), peaks = KINDS[kind], []
     # A first reading fills Python's lists of free objects, which a collection would empty again.
     gc.disable()

@@ -13,13 +13,13 @@ from hpner.system.locations import POINT_NAME
 PROSE = "Anna Berg flew to Oslo."
 
 
-def documents(path, prefers_corpora=False, **options):
+def documents(path, **options):
     [source] = find_inputs([path], print)
-    return list(InputReader(ReadOptions(**options), False, prefers_corpora).documents(source))
+    return list(InputReader(ReadOptions(**options)).documents(source))
 
 
-def texts(path, *more, **options):
-    return [each.text() for each in documents(path, *more, **options)]
+def texts(path, **options):
+    return [each.text() for each in documents(path, **options)]
 
 
 def pipe(monkeypatch, content):
@@ -67,7 +67,6 @@ def test_a_date_under_data_is_not_the_text(write):
         assert texts(path, keys="text=texto") == [PROSE]
 
 
-@pytest.mark.parametrize("prefers_corpora", [False, True])
 @pytest.mark.parametrize(
     "text",
     [
@@ -80,8 +79,8 @@ def test_a_date_under_data_is_not_the_text(write):
         "Bo takes vitamin B-complex\nAnna drives a B-Class\n",
     ],
 )
-def test_lines_of_several_words_are_raw_text(write, text, prefers_corpora):
-    assert texts(write(text, "a.txt"), prefers_corpora) == [text]
+def test_lines_of_several_words_are_raw_text(write, text):
+    assert texts(write(text, "a.txt")) == [text]
 
 
 @pytest.mark.parametrize(
@@ -97,7 +96,7 @@ def test_lines_of_several_words_are_raw_text(write, text, prefers_corpora):
     ],
 )
 def test_a_named_file_of_columns_keeps_its_tokens(write, columns):
-    assert texts(write(columns * 2, "a.txt"), True)[0].startswith("Oslo won")
+    assert texts(write(columns * 2, "a.txt"))[0].startswith("Oslo won")
 
 
 def test_a_quotation_in_tsv_swallows_no_rows(write):

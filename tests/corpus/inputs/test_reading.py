@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 from hpner.corpus.inputs import reading
-from hpner.corpus.inputs.finding import find_inputs
-from hpner.corpus.inputs.reading import InputReader, documents_in
+from hpner.corpus.inputs.reading import documents_in
 from hpner.corpus.reading.options import ReadOptions
 from hpner.system.errors import InputError
 
@@ -121,10 +120,19 @@ def test_tokens_with_tags_are_a_corpus_whatever_the_file_is_called(write):
         ("Bo left", False),
         ("Oslo", True),
     ]
-    [bare] = find_inputs([write("Bo\nleft\n", "b.txt")], print)
-    assert [each.text() for each in InputReader(prefers_corpora=True).documents(bare)] == [
-        "Bo left"
-    ]
+
+
+@pytest.mark.parametrize("words", ["Bo\nleft\n", "Bo\nLind\n\n", "Bo\nLind\n.\n"])
+def test_a_named_file_of_a_sentences_words_is_tokens_and_a_note_says_so(write, words):
+    notes = []
+    [document] = documents_in([write(words, "a.txt")], ReadOptions(hear=notes.append), print)
+    assert document.record[0].tokens == tuple(words.split()) and "--text" in str(notes[0])
+
+
+@pytest.mark.parametrize("words", ["Oslo\nRome\nWinston-Salem\n", "aspirin\nibuprofen\n"])
+def test_a_named_list_of_words_is_raw_text(write, words):
+    path = write(words, "a.txt")
+    assert texts_in(path) == {str(path): words}
 
 
 @pytest.mark.parametrize("table", ["id,body\n1,Oslo\n", "1,Oslo won at last\n2,Bo left for Rome\n"])

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hpner.system.errors import InputError
-from hpner.text.splitting import splitter
+from hpner.text.splitting import pieces
 from hpner.text.splitting.sentence_ends import LONGEST_SENTENCE
 from hpner.text.splitting.splitter import Splitter
 
@@ -196,23 +196,57 @@ def test_sentences_hold_all_the_text_and_tokens_lie_in_order(text, convention):
 @given(TEXTS, st.integers(1, 30))
 def test_a_text_splits_alike_wherever_its_parts_end(text, size):
     parts = [text[at : at + size] for at in range(0, len(text), size)]
-    with patch.object(splitter, "_CHARACTERS_AT_ONCE", 40):
+    with patch.object(pieces, "_CHARACTERS_AT_ONCE", 40):
         assert list(Splitter().split_parts(parts)) == list(Splitter().split(text))
 
 
 def test_a_long_text_is_cut_between_its_sentences(monkeypatch):
     text = f"{textwrap.fill(PROSE)} " * 40
     expected = list(Splitter().split(text))
-    monkeypatch.setattr(splitter, "_CHARACTERS_AT_ONCE", 1000)
+    monkeypatch.setattr(pieces, "_CHARACTERS_AT_ONCE", 1000)
     assert list(Splitter().split(text)) == expected
 
 
 @pytest.mark.parametrize("hidden", ["<script>{}</script>", "<!-- {} -->", "<img alt='{}'>"])
 @pytest.mark.parametrize("before", [60, 90, 110])
 def test_a_long_text_is_never_cut_inside_markup(hidden, before, monkeypatch):
-    monkeypatch.setattr(splitter, "_CHARACTERS_AT_ONCE", 1000)
+    monkeypatch.setattr(pieces, "_CHARACTERS_AT_ONCE", 1000)
     text = "It rained.\n" * before + hidden.format("Paris won.\n\n" * 60) + "It rained."
     assert split(text) == ["It rained ."] * (before + 1)
+
+
+@pytest.mark.parametrize(
+    "hidden", ["<script>{}</script>", "<STYLE a=b>{}</style >", "<img a='{}'>"]
+)
+@pytest.mark.parametrize("copies", [70, 500])
+def test_markup_that_is_longer_than_a_piece_is_hidden(hidden, copies, monkeypatch):
+    monkeypatch.setattr(pieces, "_CHARACTERS_AT_ONCE", 1000)
+    text = "It rained.\n" + hidden.format("Paris won.\n\n" * copies) + "\nOslo lost.\n" * 99
+    assert split(text) == ["It rained .", *["Oslo lost ."] * 99]
+    whole = list(Splitter().split(text))
+    assert text[whole[-1][0] :].startswith("Oslo lost.")
+    for size in (1, 7, 1500):
+        parts = [text[at : at + size] for at in range(0, len(text), size)]
+        assert list(Splitter().split_parts(parts)) == whole
+
+
+def test_a_script_that_never_ends_hides_no_text(monkeypatch):
+    monkeypatch.setattr(pieces, "_CHARACTERS_AT_ONCE", 1000)
+    text = "<script>\n" + "Paris won.\n\n" * 500
+    assert [" ".join(s.tokens) for _, s in Splitter().split_parts(text)] == ["Paris won ."] * 500
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Du Pont <DD> and Ford <HR> rose.", ["Du Pont < DD > and Ford < HR > rose ."]),
+        ("It bought USAir Inc. <U>.", ["It bought USAir Inc. < U > ."]),
+        ("<P>Tova Lind <HR> Oslo</P>", ["Tova Lind", "Oslo"]),
+        ("Tova Lind <BR>\nOslo<HR>Bergen\n<HR>\nRome", ["Tova Lind", "Oslo", "Bergen", "Rome"]),
+    ],
+)
+def test_a_ticker_is_text_unless_the_text_is_html(text, expected):
+    assert split(text) == expected
 
 
 def test_a_wrapped_item_and_a_line_with_a_long_link_go_on():

@@ -11,6 +11,7 @@ from hpner.corpus.reading.records.entries import MISSING, Record, as_score, inte
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.word_edges import cuts_a_word
 from hpner.system.errors import InputError, shorten
+from hpner.text.schemes import prefixed_tag
 from hpner.text.sentences import Invented, Span
 
 # The keys that tools give each part, in lower case with no signs. Of several, the first counts.
@@ -27,7 +28,6 @@ _KEYS = {
     "pair": "span offsets offset",
     "ragged": "ragged",
 }
-_TAG = re.compile("[BIESLU]-.+")
 
 Parts = dict[str, list[str]]  # the keys that an item has for each part
 
@@ -104,11 +104,12 @@ class Item:
         if value == name and (is_pipelines or any(self._value[each] != name for each in keys)):
             cause = f'"{key}" holds the text of this mention, {shorten(name)}, and not its type'
             raise InputError(f"{cause}; name the type's key with --keys type=KEY")
-        if is_pipelines and isinstance(value, str) and _TAG.fullmatch(value):
-            if value[0] not in "SU":
+        tag = prefixed_tag(value) if is_pipelines and isinstance(value, str) else None
+        if tag:
+            if tag.role != "S":
                 advice = f"give the pipeline an aggregation_strategy, or use --keys type={key}"
                 raise InputError(f"its spans are single pieces, with tags as types; {advice}")
-            value = value[2:]  # such a tag marks a whole mention
+            value = tag.type  # such a tag marks a whole mention
         return self._checked_types(value)
 
     def names(self) -> dict[str, str]:

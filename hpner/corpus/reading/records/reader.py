@@ -1,6 +1,5 @@
 """A file's records as sentences, once its annotators and its offsets' unit are settled."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -23,13 +22,13 @@ from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.spans import settle_overlaps
 from hpner.corpus.reading.tags import TagReader
 from hpner.system.errors import InputError, in_words
+from hpner.text.schemes import prefixed_tag
 from hpner.text.sentences import Invented, Sentence, unsplit
 
 NumberedValue = tuple[int, Any]  # a line's number, and the record or records that start there
 
 _BY_ORDER = {"first": 0, "last": -1}
 _RECORDS_AT_ONCE = 1_000
-_TAG = re.compile("[BIESLU]-.+")
 
 
 def read_records(
@@ -91,7 +90,7 @@ def _place_strings(file: SourceFile, entry: Entry, gold_tokens: GoldTokens) -> l
 def _check_types(file: SourceFile, entries: Sequence[Entry]) -> None:
     """Refuse spans whose types are all tags, as a tagger's output for each token has them."""
     types = sorted({span.type for entry in entries for span in entry.spans})
-    are_tags = all(map(_TAG.fullmatch, types)) and any(type_[0] in "BISU" for type_ in types)
+    are_tags = all(map(prefixed_tag, types)) and any(type_[0] in "BISU" for type_ in types)
     if are_tags and "type" not in file.keys:
         line = next(entry.line for entry in entries if entry.spans)
         advice = "join them into mentions, or keep these types with --keys type=label"
