@@ -54,7 +54,7 @@ checkpoints: .venv/.installed
 
 # The script runs each time, and changes this file only if there is something to install again.
 .venv/pyvenv.cfg $(OLDEST)/pyvenv.cfg: always
-	@sh scripts/venv.sh $(@D) $(if $(findstring command,$(origin PYTHON)),--exactly) $(PYTHON)
+	@sh .ci/venv.sh $(@D) $(if $(findstring command,$(origin PYTHON)),--exactly) $(PYTHON)
 
 # pip would compile everything, on one core. As with pip, a file for a later Python may fail.
 define install
@@ -70,7 +70,7 @@ endef
 	$(call install,requirements.txt,'.[dev]')
 	touch $@ .venv/.installed
 
-$(OLDEST)/.installed: $(OLDEST)/pyvenv.cfg scripts/oldest_versions.py pyproject.toml
-	$(@D)/bin/python scripts/oldest_versions.py > $(@D)/requirements.txt
+$(OLDEST)/.installed: $(OLDEST)/pyvenv.cfg .ci/oldest_versions.py pyproject.toml
+	$(@D)/bin/python .ci/oldest_versions.py > $(@D)/requirements.txt
 	$(call install,$(@D)/requirements.txt,.)
 	touch $@

@@ -10,8 +10,6 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
-from scripts.oldest_versions import oldest_requirements
-
 CHECKOUT = Path(__file__).parents[1]
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
 needs_make = pytest.mark.skipif(not shutil.which("make"), reason="it needs make")
@@ -20,7 +18,7 @@ needs_make = pytest.mark.skipif(not shutil.which("make"), reason="it needs make"
 @pytest.fixture
 def checkout(tmp_path):
     folder = tmp_path / "my projects" / "hpner"
-    shutil.copytree(CHECKOUT / "scripts", folder / "scripts")
+    shutil.copytree(CHECKOUT / ".ci", folder / ".ci")
     for name in ("Makefile", "pyproject.toml", "requirements.txt"):
         shutil.copy(CHECKOUT / name, folder)
     return folder
@@ -101,8 +99,10 @@ def test_an_environment_is_kept_while_it_works_and_mended_when_it_does_not(check
 
 def test_the_oldest_versions_are_the_lower_bounds():
     extras = PROJECT["optional-dependencies"]
-    oldest = {each.name: each.specifier for each in map(Requirement, oldest_requirements())}
-    assert len(oldest) == len(oldest_requirements()) and "pytest" in oldest
+    command = [sys.executable, CHECKOUT / ".ci/oldest_versions.py"]
+    lines = subprocess.check_output(command, text=True).splitlines()
+    oldest = {each.name: each.specifier for each in map(Requirement, lines)}
+    assert len(oldest) == len(lines) and "pytest" in oldest
     for library in map(Requirement, [*PROJECT["dependencies"], *extras["hf"], *extras["cluster"]]):
         [bound] = [each.version for each in library.specifier if each.operator == ">="]
         assert f"=={bound}" in map(str, oldest[library.name])

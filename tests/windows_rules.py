@@ -42,16 +42,16 @@ def refusing(change):
 def windows_rules(monkeypatch):
     if not psutil.LINUX:
         pytest.skip("it reads /proc")
+    unlink, release = os.unlink, filelock.FileLock.release
     for name in ("rename", "replace", "remove", "unlink"):
         monkeypatch.setattr(os, name, refusing(getattr(os, name)))
-    release = filelock.FileLock.release
 
-    def release_and_delete(lock, force=False):  # as filelock does there
-        was_locked = lock.is_locked
+    def release_and_delete(lock, force=False):
+        """There filelock deletes a freed lock. Here that is safe only while it is still held."""
+        if lock.is_locked and (force or lock.lock_counter == 1):
+            with suppress(FileNotFoundError):
+                unlink(lock.lock_file)
         release(lock, force)
-        if was_locked and not lock.is_locked:
-            with suppress(OSError):
-                Path(lock.lock_file).unlink()
 
     monkeypatch.setattr(filelock.FileLock, "release", release_and_delete)
     monkeypatch.setattr(windows, "IS_WINDOWS", True)

@@ -2,7 +2,7 @@
 # Gives FOLDER a virtual environment that pip can install into, or says what is missing.
 # One that works is left as it is. With --exactly, it must also be of the Python that is named.
 #
-#     sh scripts/venv.sh FOLDER [--exactly] PYTHON
+#     sh .ci/venv.sh FOLDER [--exactly] PYTHON
 set -eu
 
 OLDEST=3.11 # as in pyproject.toml
