@@ -2,11 +2,13 @@
 
 import errno
 import itertools
+import multiprocessing
 import os
 import shutil
 import signal
 import sys
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -124,13 +126,12 @@ def outcome_of(work, step, fault):
         os._exit(status if isinstance(status, int) else 99)
 
 
-@pytest.mark.parametrize("fault", [kill, fill_the_disk])
-@pytest.mark.parametrize("write", WRITES.values(), ids=WRITES)
-def test_a_write_that_is_stopped_leaves_the_old_or_the_new_and_can_be_redone(
-    write, fault, monkeypatch, tmp_path
-):
-    monkeypatch.setattr(locations, "SHIPPED_CHECKPOINTS", tmp_path / "none")
-    monkeypatch.setattr(jobs, "_spawn", lambda _: None)
+def stop_at_every_step(name, fault, folder):
+    """This runs in `small_process`, and so need not undo its changes."""
+    os.environ["HPNER_HOME"] = str(folder / "workspace")
+    locations.SHIPPED_CHECKPOINTS = folder / "none"
+    jobs._spawn = lambda _: None
+    write = WRITES[name]
     place = locations.home() / write.needs
 
     def start_afresh():
@@ -145,8 +146,24 @@ def test_a_write_that_is_stopped_leaves_the_old_or_the_new_and_can_be_redone(
     while UNDISTURBED not in outcomes:
         start_afresh()
         outcomes.append(outcome_of(lambda: write.do(place), len(outcomes), fault))
-        if stored() != new:
-            assert stored() == old and outcomes[-1] in (REFUSED, -signal.SIGKILL)
+        left = stored()
+        if left != new:
+            assert left == old and outcomes[-1] in (REFUSED, -signal.SIGKILL)
             write.do(place)
             assert stored() == new
     assert len(outcomes) > 3 and 99 not in outcomes
+
+
+@pytest.fixture(scope="module")
+def small_process():
+    """Each step takes a fork, which is slow in a process that holds all the tests' libraries."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        yield process
+
+
+@pytest.mark.parametrize("fault", [kill, fill_the_disk])
+@pytest.mark.parametrize("name", WRITES)
+def test_a_write_that_is_stopped_leaves_the_old_or_the_new_and_can_be_redone(
+    name, fault, small_process, tmp_path
+):
+    small_process.submit(stop_at_every_step, name, fault, tmp_path).result()
