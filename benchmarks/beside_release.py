@@ -153,7 +153,7 @@ def compare(task: Task, way: str, arguments: list[str], sides: tuple[Path, Path]
         for before, after, unit in zip(released, present, (1, 1, 10**9), strict=True)
     ]
     print(f"{task.name:10}{way:8}", *cells, sep="  ", flush=True)
-    return present[0] / released[0]
+    return float(present[0] / released[0])
 
 
 def main() -> None:

@@ -13,7 +13,7 @@ from torch import Tensor
 from hpner.networks import hub
 from hpner.networks.neural.backbone import Backbone, stored_weights
 from hpner.networks.neural.vector_files import file_vectors
-from hpner.networks.neural.vectors import SPREAD, PieceTable, WordVectors, as_in_running_text
+from hpner.networks.neural.vectors import PieceTable, WordVectors, as_in_running_text, rescaled
 from hpner.networks.neural.word_pieces import WordPieces
 from hpner.system import locations
 from hpner.system.errors import InputError
@@ -83,4 +83,4 @@ def _principal_components(table: Float[Tensor, "piece wide"], size: int) -> Tens
     centred = table.double() - table.double().mean(dim=0)
     _, axes = torch.linalg.eigh(centred.T @ centred)
     components = centred @ axes.flip(1)[:, :size]
-    return (components * SPREAD / components.std().clamp(min=1e-12)).float()
+    return rescaled(components, components.std())

@@ -3,17 +3,19 @@
 import json
 import math
 import re
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from tokenizers import Tokenizer, models, normalizers
 
-from hpner.networks.neural.vectors import SPREAD, PieceTable, WordVectors, in_levels
+from hpner.networks.neural.vectors import PieceTable, WordVectors, in_levels, rescaled
 from hpner.system.errors import InputError, shorten
 from hpner.text.plain_files import read_lines
 
@@ -33,21 +35,21 @@ def file_vectors(path: Path) -> WordVectors:
     if size < 2:
         raise InputError.at(path, None, "expected a word and its numbers on each line")
 
-    table = _GrowingTable()
-    table.add([_UNKNOWN], np.zeros((1, size), np.float32))
     lines = chain([first], lines)
-    for block in iter(lambda: list(islice(lines, 1 + _NUMBERS_IN_A_BLOCK // size)), []):
-        table.add(*_words_and_vectors(path, block, size))
-    return WordVectors((table.finished(),), path.name)
+    with tempfile.TemporaryFile() as file:
+        table = _GrowingTable(file)
+        table.add([_UNKNOWN], np.zeros((1, size), np.float32))
+        for block in iter(lambda: list(islice(lines, 1 + _NUMBERS_IN_A_BLOCK // size)), []):
+            table.add(*_words_and_vectors(path, block, size))
+        return WordVectors((table.finished(size),), path.name)
 
 
 class _GrowingTable:
-    """It rounds each block to 8 bits at once, so the whole table is never held in 32."""
+    """Its blocks wait in a file until their spread is known, and only 8 bits stay in memory."""
 
-    def __init__(self) -> None:
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
         self._rows: dict[str, int] = {}
-        self._levels = bytearray()
-        self._scales: list[torch.Tensor] = []
         self._sum = 0.0
         self._sum_of_squares = 0.0
 
@@ -58,18 +60,23 @@ class _GrowingTable:
                 self._rows[word] = len(self._rows)
                 new.append(place)
         vectors = vectors[new]
-        levels, scales = in_levels(torch.from_numpy(vectors), PieceTable.largest_level)
-        self._levels += levels.numpy().tobytes()
-        self._scales.append(scales)
+        np.save(self._file, vectors)
         self._sum += vectors.sum(dtype=np.float64)
         self._sum_of_squares += np.square(vectors, dtype=np.float64).sum()
 
-    def finished(self) -> PieceTable:
-        """Give the table, scaled to the spread that the encoder suits."""
-        count = len(self._levels)
+    def finished(self, size: int) -> PieceTable:
+        levels = torch.empty(len(self._rows), size, dtype=torch.int8)
+        scales = torch.empty(len(self._rows))
+        count = levels.numel()
         variance = (self._sum_of_squares - self._sum**2 / count) / (count - 1)
-        scales = torch.cat(self._scales) * (SPREAD / math.sqrt(max(variance, 1e-24)))
-        levels = torch.frombuffer(self._levels, dtype=torch.int8).view(len(self._rows), -1)
+        spread = torch.tensor(math.sqrt(max(variance, 0.0)))
+        self._file.seek(0)
+        start = 0
+        while start < len(levels):
+            block = rescaled(torch.from_numpy(np.load(self._file)), spread)
+            rows = slice(start, start + len(block))
+            levels[rows], scales[rows] = in_levels(block, PieceTable.largest_level)
+            start = rows.stop
         return PieceTable(_tokenizer_json(self._rows), levels, scales)
 
 

@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from hpner.structs.arrays import Array, as_float32, library, mean_of_bags, take_rows
 
-SPREAD = 0.5  # the standard deviation that the encoder's initial weights suit
+_SPREAD = 0.5  # the standard deviation that the encoder's initial weights suit
 _WORDS_KEPT = 2**16
 
 
@@ -43,6 +43,11 @@ def as_in_running_text(tokenizer_json: str) -> str:
         return tokenizer_json
     normalizers = [{"type": "Prepend", "prepend": " "}, *filter(None, [parts["normalizer"]])]
     return json.dumps(parts | {"normalizer": {"type": "Sequence", "normalizers": normalizers}})
+
+
+def rescaled(rows: Float[Array, "row size"], spread: Array) -> Array:
+    """Scale some rows for the encoder. `spread` is the standard deviation of their whole table."""
+    return (rows * _SPREAD / spread.clamp(min=1e-12)).float()
 
 
 def in_levels(table: Float[Array, "row size"], largest: int) -> tuple[Array, Array]:

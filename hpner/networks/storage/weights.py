@@ -38,7 +38,6 @@ from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
 _TUNED_KINDS: dict[str, type[Backbone]] = {"tuned": TunedBackbone, "small": SmallBackbone}
-_MOST_LEVELS_SEARCHED = 10**7
 _PACKED_VECTORS = WeakKeyDictionary[WordVectors, bytes]()
 _BACKBONES = WeakValueDictionary[str, Backbone]()
 
@@ -133,7 +132,7 @@ def pack_vectors(vectors: WordVectors) -> bytes:
     if vectors not in _PACKED_VECTORS:
         tensors = {"origin": _as_tensor(vectors.origin.encode())}
         for index, table in enumerate(vectors.tables):
-            tensors[f"{index}/levels"] = _deflated(table.levels, _strategy_for(table.levels))
+            tensors[f"{index}/levels"] = _deflated(table.levels)
             tensors[f"{index}/tokenizer"] = _as_tensor(zlib.compress(table.tokenizer_json.encode()))
             tensors[f"{index}/scales"] = table.scales
         _PACKED_VECTORS[vectors] = safetensors.torch.save(tensors)
@@ -175,14 +174,8 @@ def unpack_backbone(content: bytes, identity: str) -> Backbone:
     return backbone
 
 
-def _strategy_for(levels: torch.Tensor) -> int:
-    """Spare a large table the search for repeats, which takes many seconds and finds few."""
-    is_large = levels.numel() > _MOST_LEVELS_SEARCHED
-    return zlib.Z_HUFFMAN_ONLY if is_large else zlib.Z_DEFAULT_STRATEGY
-
-
-def _deflated(levels: torch.Tensor, strategy: int = zlib.Z_DEFAULT_STRATEGY) -> torch.Tensor:
-    compressor = zlib.compressobj(strategy=strategy)
+def _deflated(levels: torch.Tensor) -> torch.Tensor:
+    compressor = zlib.compressobj()
     deflated = bytearray()
     for part in levels.reshape(-1).split(BYTES_AT_ONCE):
         deflated += compressor.compress(part.numpy().data)

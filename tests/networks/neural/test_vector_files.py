@@ -18,8 +18,7 @@ def lines_of(words, table):
     return [" ".join([word, *map(str, row)]) for word, row in zip(words, table, strict=True)]
 
 
-def test_blocks_make_one_table_of_one_scale_in_which_a_words_first_line_counts(write, monkeypatch):
-    monkeypatch.setattr(weights, "_MOST_LEVELS_SEARCHED", 0)
+def test_blocks_make_one_table_of_one_scale_in_which_a_words_first_line_counts(write):
     table = np.random.default_rng(0).normal(size=(60, 100)) * np.arange(1, 61)[:, None]
     words = [f"w{number}" for number in range(56)] + ["#", '"', "at home", "zoë"]
     repeated = lines_of(words[:30], 1000 * table[30:])
