@@ -157,12 +157,20 @@ class Decoder:
         firsts = packing.offsets[mentions.sentence] + mentions.first
         return lattice.run_marginals(firsts, mentions.length, runs)
 
-    def _narrowed_for(self, drag: _Drag) -> _Narrowed | None:
+    @on_a_gpu()
+    def expect_drag(self, target: str, o_bias: float, scored: frozenset[str]) -> None:
+        """Get ready now for many decodes that differ only in the costs on one type."""
+        if target in self._types:
+            self._narrowed_for(_Drag(target, o_bias, scored), is_expected=True)
+
+    def _narrowed_for(self, drag: _Drag, *, is_expected: bool = False) -> _Narrowed | None:
         """Count a decode, and narrow the text once enough in a row differ only in their costs."""
         with self._narrowing:
             latest, decodes, narrowed = self._latest_drag
             if drag != latest:
                 decodes, narrowed = 0, None
+            if is_expected:
+                decodes = max(decodes, _DECODES_BEFORE_NARROWING)
             if decodes == _DECODES_BEFORE_NARROWING:
                 narrowed = self._narrow(drag)
             self._latest_drag = drag, decodes + 1, narrowed

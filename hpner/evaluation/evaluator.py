@@ -14,7 +14,7 @@ import numpy as np
 
 from hpner.corpus.splits import Corpus
 from hpner.decoding.costs import Costs
-from hpner.decoding.decoder import expect_much_decoding
+from hpner.decoding.decoder import Decoder, expect_much_decoding
 from hpner.decoding.decodes import Decodes
 from hpner.evaluation import promise_forecast
 from hpner.evaluation.dragged_mentions import DraggedMentions
@@ -37,7 +37,7 @@ from hpner.text.sentences import Sentence
 from hpner.text.tokens import token_counts
 
 _O_BIASES = (-4.0, -2.0, -1.0, 0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0)
-_TRIAL_COSTS = (2.0, 4.0, 8.0)  # enough for a decoder to see that they are being dragged
+_TRIAL_COST = 2.0
 _SPLITS_KEPT = 16
 _IMPORTING = threading.Lock()
 
@@ -168,19 +168,16 @@ class Evaluator:
     def warm_up(
         self, taggers: Sequence[Tagger], split: Split, settings: Settings, focus: str | None
     ) -> threading.Thread:
-        """Load the models and try some costs, in the background, so that no drag need wait."""
-        tried = [settings]
-        if focus:
-            tried = [replace(settings, costs=Costs(focus, cost)) for cost in _TRIAL_COSTS]
+        """Load the models and try a cost, in the background, so that no drag need wait."""
+        tried = replace(settings, costs=Costs(focus, _TRIAL_COST)) if focus else settings
 
         def work() -> None:
             expect_much_decoding()
             with suppress(*EXPLAINED):  # the drag itself will say what is wrong
                 for tagger in taggers:
                     if tagger.abilities.can_tag and not tagger.abilities.is_slow:
-                        near = (_decoding_for(tagger.settings_near(each), focus) for each in tried)
-                        text = split.as_read_by(tagger).text
-                        self._warmed(tagger.model, text, tuple(dict.fromkeys(near)))
+                        decoding = _decoding_for(tagger.settings_near(tried), focus)
+                        self._warmed(tagger.model, split.as_read_by(tagger).text, decoding)
 
         thread = threading.Thread(target=work, daemon=True)
         thread.start()
@@ -215,9 +212,11 @@ class Evaluator:
         key = model.identity, text.digest, decoding
         return self._dragged.get(key, lambda: self._decode(model, text, decoding))
 
-    def _warm(self, model: Model, text: Text, decodings: tuple[_Decoding, ...]) -> None:
-        for decoding in decodings:
-            self._decode(model, text, decoding)
+    def _warm(self, model: Model, text: Text, decoding: _Decoding) -> None:
+        decoder = self._read_once(model, text)
+        if isinstance(decoder, Decoder) and decoding.costs and decoding.scored:
+            decoder.expect_drag(decoding.costs.target, decoding.o_bias, decoding.scored)
+        self._decode(model, text, decoding)
         give_back_freed()
 
     def _find_mentions(self, model: Model, text: Text, decoding: _Decoding) -> MentionTable:
