@@ -1,6 +1,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -174,26 +175,27 @@ def test_ties_break_alike_on_every_backend(backend, case):
     assert_same_path(case.lattice(backend).best_path(), case.lattice(TORCH).best_path())
 
 
+@cache  # every back end is held to the same results of the reference
+def long_results(backend, structure, spread, length):
+    built = STRUCTURES[structure]
+    lattice = Case([length, 1, 7], built.max_widths, 1, spread, built.allowed).lattice(backend)
+    gradients = weighted_gradients(lattice, np.ones(3))
+    numbers = [*gradients, lattice.log_partition(), segment_marginals(lattice)]
+    return lattice.best_path(), [to_numpy(each) for each in numbers]
+
+
 @on_every_backend
 @pytest.mark.parametrize("structure", STRUCTURES)
 @pytest.mark.parametrize("spread", [1.0, 15.0, 300.0])
 def test_1238_tokens_stay_finite_and_equal_to_the_reference(backend, structure, spread):
-    built = STRUCTURES[structure]
-    case = Case(
-        [38 if backend.is_interpreted else 1238, 1, 7], built.max_widths, 1, spread, built.allowed
-    )
-    lattice, plain = case.lattice(backend), case.lattice(TORCH)
-    assert_same_path(lattice.best_path(), plain.best_path())
-    results = []
-    for each in (lattice, plain):
-        gradients = weighted_gradients(each, np.ones(len(case.lengths)))
-        results.append(
-            [*map(to_numpy, [*gradients, each.log_partition(), segment_marginals(each)])]
-        )
-    for result, expected in zip(*results, strict=True):
+    length = 38 if backend.is_interpreted else 1238
+    path, results = long_results(backend, structure, spread, length)
+    expected_path, expected_results = long_results(TORCH, structure, spread, length)
+    assert_same_path(path, expected_path)
+    for result, expected in zip(results, expected_results, strict=True):
         assert np.isfinite(result).all()
         assert_close(result, expected, rtol=1e-7, atol=1e-6)
-    assert_near(results[0][0].sum(axis=1), np.ones(sum(case.lengths)), 1e-5)
+    assert_near(results[0].sum(axis=1), np.ones(length + 1 + 7), 1e-5)
 
 
 @on_every_backend
