@@ -5,8 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-
-from hpner.networks import onnx_messages as messages
+from onnx import TensorProto, helper, numpy_helper
 
 RUNTIMES_OWN = "com.microsoft"  # the operators that are not in the standard
 
@@ -15,13 +14,13 @@ class Graph:
     """Each method that adds to it gives the name of its result."""
 
     def __init__(self, inputs: Mapping[str, type[np.generic]]) -> None:
-        self._inputs = [messages.value_info(name, kind) for name, kind in inputs.items()]
-        self._nodes: list[messages.Message] = []
-        self._constants: list[messages.Message] = []
+        self._inputs = inputs
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
 
     def constant(self, values: NDArray[Any]) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(messages.tensor(name, values))
+        self._constants.append(numpy_helper.from_array(values, name))
         return name
 
     def node(self, operator: str, inputs: Sequence[str], **attributes: Any) -> str:
@@ -32,12 +31,17 @@ class Graph:
         self, count: int, operator: str, inputs: Sequence[str], **attributes: Any
     ) -> list[str]:
         results = [f"node{len(self._nodes)}.{index}" for index in range(count)]
-        domain = attributes.pop("domain", None)
-        self._nodes.append(messages.node(operator, inputs, results, domain, attributes))
+        self._nodes.append(helper.make_node(operator, inputs, results, **attributes))
         return results
 
     def serialized(self, output: str) -> bytes:
         """Give the model whose one output, of floats, is this node's."""
-        result = messages.value_info(output, np.float32)
-        graph = messages.graph(self._nodes, self._constants, self._inputs, result)
-        return messages.model(graph, {"": 18, RUNTIMES_OWN: 1})
+        inputs = []
+        for name, kind in self._inputs.items():
+            element = helper.np_dtype_to_tensor_dtype(np.dtype(kind))
+            inputs.append(helper.make_tensor_value_info(name, element, None))
+        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
+        graph = helper.make_graph(self._nodes, "encoder", inputs, outputs, self._constants)
+        operators = [helper.make_opsetid("", 18), helper.make_opsetid(RUNTIMES_OWN, 1)]
+        model = helper.make_model(graph, opset_imports=operators, ir_version=9)
+        return bytes(model.SerializeToString())

@@ -168,11 +168,9 @@ class Checkpoint(Model):
         return "cpu"
 
     def _in_portable_form(self, loading: Loading) -> Self:
-        from hpner.networks.portable.from_checkpoint import reader_of  # it loads tokenizers
-
         packed = self._packed()
         with checkpoints.unpacking(self.folder or Path()):
-            reader = reader_of(packed, caches_vectors=loading.may_cache)
+            reader = _portable_reader(packed, loading)
         loaded = copy.copy(self)
         loaded._portable = _Portable(reader, packed)
         return loaded
@@ -194,6 +192,17 @@ class Checkpoint(Model):
     def _stored_in(self) -> Path:
         assert self.folder, "one that was never saved holds its networks"
         return self.folder
+
+
+def _portable_reader(packed: Packed, loading: Loading) -> Reader:
+    card = packed.card
+    if card.network.templates:
+        from hpner.networks.portable.features import FeatureReader  # it loads pandas
+
+        return FeatureReader(card.network, card.scoring, packed.vectors, packed.weights)
+    from hpner.networks.portable.from_checkpoint import neural_reader  # it loads onnx
+
+    return neural_reader(packed, caches_vectors=loading.may_cache)
 
 
 def _is_a_gpu(device: str) -> bool:

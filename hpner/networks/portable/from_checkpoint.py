@@ -1,4 +1,4 @@
-"""Running a checkpoint as its package would, which on a CPU is as fast as torch, and starts sooner.
+"""Running a neural checkpoint as its package would: as fast as torch on a CPU, and sooner.
 
 Only a large transformer cannot be run so, as it takes torch to turn one into a graph.
 """
@@ -18,7 +18,7 @@ from hpner.networks.neural.small.onnx_bert import bert_graph
 from hpner.networks.neural.small.sizes import BertSizes
 from hpner.networks.portable.lstm_graph import split_off_lstm
 from hpner.networks.portable.neural import Member, NeuralReader, Source
-from hpner.networks.portable.reader import Arrays, Reader
+from hpner.networks.portable.reader import Arrays
 from hpner.networks.portable.transformer import PortableBackbone
 from hpner.networks.storage.packed import Packed
 from hpner.networks.storage.tables import stored_backbone, stored_vectors
@@ -29,16 +29,12 @@ _BACKBONES = WeakValueDictionary[str, PortableBackbone]()
 _word_vectors = lru_cache(maxsize=2)(stored_vectors)  # the shipped models share a table
 
 
-def reader_of(packed: Packed, *, caches_vectors: bool) -> Reader:
+def neural_reader(packed: Packed, *, caches_vectors: bool) -> NeuralReader:
     """Load a checkpoint. With `caches_vectors`, a backbone keeps what it reads on disk.
 
     It raises `KeyError`, `TypeError` or `ValueError` if the card does not describe the weights.
     """
     config, scoring = packed.card.network, packed.card.scoring
-    if config.templates:
-        from hpner.networks.portable.features import FeatureReader  # it loads pandas
-
-        return FeatureReader(config, scoring, packed.vectors, packed.weights)
     members = []
     for content in packed.weights:
         weights = safetensors.numpy.load(content)

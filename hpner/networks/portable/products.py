@@ -9,8 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from hpner.networks.onnx_graphs import Graph
 from hpner.networks.onnx_sessions import Floats, open_session
+
+# What `Graph` writes for the one node MatMul(rows, matrix). A package lacks `onnx` to build it.
+GRAPH = (
+    b'\x08\t:Y\n\x1f\n\x04rows\n\x06matrix\x12\x07node0.0"\x06MatMul\x12\x07encoder'
+    b"Z\x0c\n\x04rows\x12\x04\n\x02\x08\x01Z\x0e\n\x06matrix\x12\x04\n\x02\x08\x01"
+    b"b\x0f\n\x07node0.0\x12\x04\n\x02\x08\x01B\x04\n\x00\x10\x12B\x11\n\rcom.microsoft\x10\x01"
+)
 
 
 def product(rows: Any, matrix: Floats) -> Floats:
@@ -24,5 +30,4 @@ def product(rows: Any, matrix: Floats) -> Floats:
 
 @cache
 def _session() -> Any:
-    graph = Graph({"rows": np.float32, "matrix": np.float32})
-    return open_session(graph.serialized(graph.node("MatMul", ["rows", "matrix"])))
+    return open_session(GRAPH)

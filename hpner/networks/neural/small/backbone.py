@@ -11,7 +11,6 @@ from hpner.networks.neural.backbone import Backbone, Reader
 from hpner.networks.neural.small.bert import Bert
 from hpner.networks.neural.small.cased_pieces import CASE_TESTS, CasedPieces
 from hpner.networks.neural.small.eight_bits import quantized, restored
-from hpner.networks.neural.small.onnx_bert import bert_graph
 from hpner.networks.neural.small.sizes import BertSizes
 from hpner.networks.neural.tuned import TunedBackbone
 from hpner.networks.onnx_sessions import OnnxTransformer
@@ -62,6 +61,8 @@ class SmallBackbone(TunedBackbone):
         return read
 
     def as_onnx(self) -> bytes:
+        from hpner.networks.neural.small.onnx_bert import bert_graph  # it takes a while to import
+
         return bert_graph(self._sizes, {name: each.numpy() for name, each in self.weights.items()})
 
     def trainable(self, device: torch.device) -> nn.Module:

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from onnx import TensorProto
 
 from hpner.networks.neural.small.cased_pieces import CASE_STRIDE
 from hpner.networks.neural.small.sizes import SCALES, BertSizes
 from hpner.networks.onnx_graphs import RUNTIMES_OWN, Graph
-from hpner.networks.onnx_messages import element_type
 
 
 def bert_graph(sizes: BertSizes, stored: dict[str, NDArray[Any]]) -> bytes:
@@ -35,7 +35,7 @@ class _BertGraph(Graph):
         levels = self.node("Gather", [self._weight("pieces"), pieces])
         all_scales = self.constant(self._weights["pieces" + SCALES][:, None])
         scales = self.node("Gather", [all_scales, pieces])
-        as_floats = self.node("Cast", [levels], to=element_type(np.float32))
+        as_floats = self.node("Cast", [levels], to=TensorProto.FLOAT)
         vectors = self.node("Mul", [as_floats, scales])
         cases = self.node("Gather", [self._weight("cases"), self.node("Div", [ids, stride])])
         bounds = self.constant(np.zeros(1, np.int64)), self.node("Shape", [ids], start=1)
