@@ -11,6 +11,7 @@ import torch
 from hpner.system.errors import InputError, shorten
 from hpner.system.threads import Lock, after_fork
 
+_KERNELS_KEPT = 64  # a step of training needs about 20
 _CUDNN_FLAGS = Lock()  # they are the whole process's
 
 # In a forked process, GNU OpenMP waits for ever for its parent's threads. torch's own forked
@@ -60,7 +61,20 @@ def fast_dtype(device: torch.device) -> torch.dtype:
         return torch.bfloat16 if torch.cuda.is_bf16_supported(False) else torch.float32
     features = torch.cpu.get_capabilities()
     is_native = device.type == "cpu" and (features.get("avx512_bf16") or features.get("amx_bf16"))
-    return torch.bfloat16 if is_native else torch.float32
+    if not is_native:
+        return torch.float32
+    _keep_few_kernels()
+    return torch.bfloat16
+
+
+def _keep_few_kernels() -> None:
+    """Limit oneDNN's two caches, whose sizes it reads when it first runs.
+
+    In 16 bits, it compiles a kernel for each shape of batch, and a transformer's seldom recur.
+    The 1,024 that it would keep take over a gigabyte.
+    """
+    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+        os.environ.setdefault(name, str(_KERNELS_KEPT))
 
 
 def hardware(device: torch.device) -> str:
