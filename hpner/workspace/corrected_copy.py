@@ -29,7 +29,7 @@ def as_zip(corpus: Corpus, corrections: Sequence[Correction]) -> bytes:
             text = written.text
             if tokens_and_mentions(sentences) != tokens_and_mentions(original):
                 changed.append(written.read_back)
-                text = copies.with_mark(written)
+                text = copies.with_mark(text, written.suffix)
             archive.writestr(f"{name}{written.suffix}", text)
         if may_nest:
             archive.writestr(SIDECAR_NAME, sidecar_content(options))

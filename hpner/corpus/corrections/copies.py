@@ -11,7 +11,6 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from hpner.corpus.writers import Written
 from hpner.system import locations, versioned
 from hpner.system.errors import InputError, naming
 from hpner.system.files import claimed, write_whole
@@ -36,12 +35,12 @@ def corrections_folder() -> Path:
     return locations.home() / "corrections"
 
 
-def with_mark(written: Written) -> str:
+def with_mark(text: str, suffix: str) -> str:
     """Give a file's text with the mark: in a comment above columns, or in each record."""
-    if written.suffix != ".jsonl":
-        return f"# labels = {_MARK}\n{written.text}"
+    if suffix != ".jsonl":
+        return f"# labels = {_MARK}\n{text}"
     lines = []
-    for line in written.text.splitlines():
+    for line in text.splitlines():
         record = json.loads(line)
         record.setdefault("meta", {})["labels"] = _MARK
         lines.append(f"{json.dumps(record)}\n")

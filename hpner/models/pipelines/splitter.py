@@ -1,7 +1,8 @@
 """Raw text in hpner's sentences and a pipeline's own tokens."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -14,7 +15,7 @@ from hpner.text.splitting.splitter import Splitter
 
 _FINAL_STOP = regex.compile(rf"(?r)\p{{Sentence_Terminal}}[{CLOSING_SIGNS}]*$")
 _MOST_JOINED_TOKENS = 200
-_WINDOW_TOKENS = 10  # on each side of a stop
+_WINDOW_TOKENS = 8  # on each side of a stop
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +52,12 @@ class PipelineSplitter(Splitter):
     def _joined_at_names(self, text: str, sentences: list[Places]) -> list[Places]:
         """Join sentences where the pipeline finds a name across the stop, as in Yahoo! Finance.
 
-        It reads only the words around each stop that follows a capitalized word, which is quick.
+        It reads only the words around the few stops where that is likely, which is quick.
         """
         pipeline = self.files.loaded()
-        doubtful = [n for n in range(1, len(sentences)) if _ends_in_a_name(text, sentences[n - 1])]
+        pairs = enumerate(pairwise(sentences), start=1)
+        stop_words = pipeline.Defaults.stop_words
+        doubtful = [number for number, pair in pairs if _may_share_a_name(text, *pair, stop_words)]
         windows = [_Window.around(sentences[n - 1], sentences[n]) for n in doubtful]
         docs = [pipeline.make_doc(text[window.start : window.end]) for window in windows]
         found = scored_spans(pipeline, docs) if docs else []
@@ -86,11 +89,16 @@ class _Window(NamedTuple):
         return cls(start, end, after[0][0] - start)
 
 
-def _ends_in_a_name(text: str, sentence: Places) -> bool:
-    """Say whether a sentence's last word has a capital or a digit."""
-    tokens = (text[start:end] for start, end in reversed(sentence))
+def _may_share_a_name(text: str, before: Places, after: Places, stop_words: Container[str]) -> bool:
+    """Say whether the words on both sides of a stop look like a name's, within one paragraph."""
+    start, end = after[0]
+    next_word = text[start:end]
+    is_new_paragraph = text.count("\n", before[-1][1], start) > 1
+    if is_new_paragraph or not next_word[0].isalnum() or next_word.lower() in stop_words:
+        return False
+    tokens = (text[start:end] for start, end in reversed(before))
     last_word = next((token for token in tokens if any(map(str.isalnum, token))), "")
-    return any(character.isupper() or character.isdigit() for character in last_word)
+    return any(map(str.isupper, last_word))
 
 
 def _up_to_stops(text: str, sentences: Iterable[Places]) -> Iterator[Places]:

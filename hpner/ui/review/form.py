@@ -19,11 +19,12 @@ from hpner.ui.review import earlier, listing, text_choice
 from hpner.workspace import review_starts
 
 _PERCENTS = (1.0, 99.99)
+_MOST_MARKS = 10_000
 _MODEL = controls.Text("review_model", "")
 _TYPES = "review_type"
 _PRECISION = controls.Percent("review_precision", 95.0, _PERCENTS)
 _OWN_PRECISIONS = controls.PercentByType("review_own_precision", _PERCENTS)
-_MARKS = controls.Whole("review_marks", DEFAULT_MARKS, (1, 10_000))
+_MARKS = controls.Whole("review_marks", DEFAULT_MARKS, (1, _MOST_MARKS))
 _CONFIDENCE = controls.Percent("review_confidence", 90.0, (50.0, 99.9))
 _UNITS: dict[str, Unit] = {"Each mention": "mention", "Distinct names": "name"}
 _PER = controls.Choice("review_per", _UNITS)
@@ -92,7 +93,7 @@ def like(name: str, review: Review) -> None:
     _AT_COSTS.set(False)
     if text_choice.name() != review.text:
         text_choice.clear()
-    _MARKS.set(min(aim.marks, _MARKS.limits[1]))
+    _MARKS.set(min(aim.marks, _MOST_MARKS))
     _PER.set(next(label for label, unit in _UNITS.items() if unit == aim.per))
 
 
