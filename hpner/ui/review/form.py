@@ -11,6 +11,7 @@ from hpner.evaluation import evaluator
 from hpner.evaluation.verifying.prospects import about_large_collections
 from hpner.evaluation.verifying.review import DEFAULT_MARKS, Aim, Review, aim_for
 from hpner.models import catalog
+from hpner.models.model import Loading
 from hpner.models.settings import Settings
 from hpner.models.tagger import Tagger
 from hpner.models.verified_point import Unit
@@ -172,7 +173,8 @@ def _start(tagger: Tagger, settings: Settings, aim: Aim, reading: dict[str, Any]
     doing = widgets.literal(f"Tagging {texts.name}")
     bar = st.progress(0.0, doing)
     try:
-        evaluator.import_torch()
+        if tagger.model.loads_torch(Loading(for_promise=True)):
+            evaluator.import_torch()
         request = review_starts.Request(tagger, settings, texts, aim)
         name = review_starts.start(
             request, notes.append, lambda share: bar.progress(share, f"{doing}: {share:.0%}")
