@@ -13,6 +13,10 @@ from hpner.models.point import AnyPoint, write_point
 from hpner.system.errors import InputError
 from hpner.system.locations import POINT_NAME
 
+_NOT_FOR_SHARING = (
+    "Share this folder only with those who may read its training text, which can be rebuilt from "
+    "it.\nIts feature model is from an earlier release. Train it again to be rid of that.\n\n"
+)
 _HOW_TO_RUN = """To run it:
     hpner tag THIS_FOLDER notes.txt --text
     hpner.load("THIS_FOLDER").tag(["Some text."])"""
@@ -29,14 +33,14 @@ def require_a_promise(point: AnyPoint, folder: Path) -> None:
 
 def export(model: Model, point: AnyPoint, folder: Path, *, overwrite: bool = False) -> None:
     """Save an export. Of a model that cannot tag new text, it holds the thresholds alone."""
-    model.check_shareable()
     point = replace(point, libraries=point.libraries or model.abilities.libraries)
     with saving(folder, Export, overwrite=overwrite) as staged:
         if model.abilities.can_tag:
             model.save(staged)
         write_point(staged, point)
         usage = _HOW_TO_RUN if model.abilities.can_tag else _HOW_TO_APPLY
-        (staged / README_NAME).write_text(promise_text.card(point, usage), "utf-8")
+        warning = _NOT_FOR_SHARING if model.gives_text_away() else ""
+        (staged / README_NAME).write_text(warning + promise_text.card(point, usage), "utf-8")
 
 
 def zipped(model: Model, point: AnyPoint, name: str) -> bytes:

@@ -128,8 +128,9 @@ class Model(ABC):
     def verify(self) -> None:  # noqa: B027
         """Refuse a model whose files are damaged, without loading it."""
 
-    def check_shareable(self) -> None:  # noqa: B027
-        """Refuse a model whose files give its training text away, before it is copied to share."""
+    def gives_text_away(self) -> bool:
+        """Say whether its training sentences can be rebuilt from its files."""
+        return False
 
     def renamed(self, renames: Mapping[str, str | None]) -> Self | None:
         """Rename its types, if its kind stores renames. `renaming.renamed` serves every kind."""

@@ -94,8 +94,8 @@ class Renamed(Model):
     def verify(self) -> None:
         self._model.verify()
 
-    def check_shareable(self) -> None:
-        self._model.check_shareable()
+    def gives_text_away(self) -> bool:
+        return self._model.gives_text_away()
 
     def covers(self, text: Text) -> bool:
         return self._model.covers(text)

@@ -43,17 +43,11 @@ def test_a_raised_threshold_is_not_promised_in_the_commands_table(tmp_path, writ
     assert run(*command, "--threshold", 0.5).out.endswith(",False\n")
 
 
-def test_a_feature_model_that_gives_its_text_away_tags_but_is_not_copied_to_share(tmp_path):
-    older, out = EXAMPLE / "models/my-feature-crf", tmp_path / "out"
-    test = EXAMPLE / "corpora/tiny/test.txt"
-    assert hpner.load(older).tag(TEXT)
-    for command in (
-        ["tune", older, test, "--precision", 0.1],
-        ["tune", older, test, "--precision", 0.1, "--map", "FIRM=ORG"],
-        ["verify", older, test, "--precision", 0.1],
-        ["ensemble", older, "crf"],
-        ["ensemble", older, "crf", "--vote"],
-    ):
-        result = run(*command, "--out", out)
-        assert result.status and "Train it again" in result.err and not out.exists()
-    assert run("tune", older, test, "--precision", 0.1).status == 0
+@pytest.mark.parametrize(("name", "is_leaky"), [("my-feature-crf", True), ("my-crf", False)])
+def test_a_first_release_model_exports_and_says_if_it_gives_its_text_away(name, is_leaky, tmp_path):
+    model, both = EXAMPLE / "models" / name, tmp_path / "both"
+    assert run("ensemble", model, model.with_name("my-ssvm"), "--out", both).status == 0
+    for folder in (model, both):
+        out = tmp_path / f"from-{folder.name}"
+        hpner.tune(folder, EXAMPLE / "corpora/tiny/test.txt", 0.1, confidence=0.5, out=out)
+        assert (out / "README.txt").read_text("utf-8").startswith("Share this") == is_leaky

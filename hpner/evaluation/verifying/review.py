@@ -126,7 +126,6 @@ def aim_for(
     """Check what a user asks for. One precision is for `only` those types, or all that it tags."""
     if not tagger.abilities.can_tag:
         raise InputError.at(tagger.name, None, CANNOT_TAG)
-    tagger.model.check_shareable()  # before any mark is made for a tagger that cannot be saved
     left_out = tagger.settings.left_out
     if not (only or isinstance(precision, Mapping)):
         only = [type_ for type_ in tagger.types if type_ not in left_out]

@@ -102,14 +102,12 @@ class Checkpoint(Model):
     def verify(self) -> None:
         checkpoints.verify(self._stored_in, self.card)
 
-    def check_shareable(self) -> None:
+    def gives_text_away(self) -> bool:
         if not self.abilities.templates:
-            return
+            return False
         from hpner.networks.features.table import unpack_features  # it loads pandas
 
-        if unpack_features(self._packed().vectors).may_hold_rare_words:
-            cause = "this model is from an earlier release, and can give away its training text"
-            raise InputError(f"{cause}, so it is not copied for sharing. Train it again")
+        return unpack_features(self._packed().vectors).may_hold_rare_words
 
     def loads_torch(self, loading: Loading) -> bool:
         return self.abilities.is_slow or may_use_a_gpu(self._device_for(loading))
@@ -152,7 +150,9 @@ class Checkpoint(Model):
     def save_portable(self, folder: Path, shared: Path) -> None:
         from hpner.networks.portable.converting import converted_checkpoint  # it loads torch
 
-        self.check_shareable()
+        if self.gives_text_away():
+            cause = "this model is from an earlier release, and can give away its training text"
+            raise InputError(f"{cause}, so it is not packaged. Train it again")
         converted = converted_checkpoint(self._packed())
         notes = credits.about_training(self.card)
         if converted.origin:

@@ -111,9 +111,8 @@ class Ensemble(Model):
         for member in self._members:
             member.verify()
 
-    def check_shareable(self) -> None:
-        for member in self._members:
-            member.check_shareable()
+    def gives_text_away(self) -> bool:
+        return any(member.gives_text_away() for member in self._members)
 
     def covers(self, text: Text) -> bool:
         return all(member.covers(text) for member in self._members)
@@ -143,7 +142,6 @@ class Ensemble(Model):
         raise InputError.at(folder, None, f"it is an ensemble; {advice}")
 
     def save(self, folder: Path) -> None:
-        self.check_shareable()
         for index, member in enumerate(self._members):
             _member_folder(folder, index).mkdir(parents=True)
             member.save_as_member(_member_folder(folder, index))
