@@ -32,7 +32,7 @@ class Batch:
     marks: set[int] = field(default_factory=set)
     indented: set[int] = field(default_factory=set)
     exact: dict[int, Cells] = field(default_factory=dict)
-    shares_cells: bool = False  # whether equal cells are one string already, as saves memory
+    shares_cells: bool = False  # whether most equal cells are one string already, to save memory
 
     def rows(self) -> Iterator[Row]:
         for line, cells in zip(self.lines, self.cells, strict=True):

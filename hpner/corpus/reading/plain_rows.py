@@ -1,8 +1,8 @@
 """The rows of a table whose cells are parted by spaces or tabs, so that each row is one line."""
 
 import re
-import sys
 from collections.abc import Callable, Iterator
+from itertools import filterfalse
 
 from hpner.corpus.reading.batches import Batch, Cells, in_batches
 from hpner.corpus.reading.comments import RowPattern
@@ -12,14 +12,15 @@ from hpner.corpus.reading.source_file import SourceFile
 RANGE_ROWS = "rows that stand for several words or for none, left out"
 _LINES_OF_A_PATTERN = 500
 _MOST_LINES_KEPT = 50_000
-_LONGEST_LINE_OF_TOKENS = 100
-_MARK_OPENERS = ' \t"-#'
+# Lines of which any way to split them gives the words: they have no quotes, marks or empty cells.
+_USUAL_LINE_OF_TABS = re.compile(r'[^\s"#-][^\s"]*+(?:\t[^\s"]++)*+\n')
+_USUAL_LINE = re.compile(r'[^\s"#-][^\s"]*+(?:(?: (?!-X- _ )[^\s"]++)++|(?:\t[^\s"]++)*+)\n')
 _MAY_OPEN_A_COMMENT = re.compile(r'[ \t"]*#')
 
 Split = Callable[[str], list[str]]
 
 
-class _KnownLines(dict[str, Cells]):
+class _KnownLines:
     """The cells of each line, which is split only once, since most lines of a corpus are repeats.
 
     It also gathers the few lines that need a closer look.
@@ -27,23 +28,27 @@ class _KnownLines(dict[str, Cells]):
 
     def __init__(self, split: Split) -> None:
         self._split = split
+        self._usual = _USUAL_LINE if split("a b") == ["a", "b"] else _USUAL_LINE_OF_TABS
+        self.cells: dict[str, Cells] = {}
         self.marks: set[str] = set()
         self.indented: set[str] = set()
         self.like_comments: set[str] = set()
 
-    def __missing__(self, line: str) -> Cells:
-        if line[:1] in _MARK_OPENERS:
-            if DOCUMENT_MARK.match(line):
+    def learn(self, lines: list[str]) -> int:
+        """Split the lines that are new, and count them."""
+        new = set(filterfalse(self.cells.__contains__, lines))
+        usual = list(filter(self._usual.fullmatch, new))
+        self.cells.update(zip(usual, map(tuple, map(str.split, usual)), strict=True))
+        for line in new.difference(usual):
+            is_mark = DOCUMENT_MARK.match(line)
+            self.cells[line] = () if is_mark else tuple(self._split(line))
+            if is_mark:
                 self.marks.add(line)
-                return ()
-            if line[:1] == " ":
+            elif line[:1] == " ":
                 self.indented.add(line)
             if _MAY_OPEN_A_COMMENT.match(line):
                 self.like_comments.add(line)
-        cells = self._split(line)
-        is_short = len(line) <= _LONGEST_LINE_OF_TOKENS
-        known = self[line] = tuple(map(sys.intern, cells) if is_short else cells)
-        return known
+        return len(new)
 
 
 def plain_batches(
@@ -56,11 +61,13 @@ def plain_batches(
     for texts in in_batches(lines):
         sample = texts[:_LINES_OF_A_PATTERN]
         pattern = pattern or RowPattern.of([(line, split(line)) for line in sample])
-        if len(known) > _MOST_LINES_KEPT:
+        if len(known.cells) > _MOST_LINES_KEPT:
             known = _KnownLines(split)
         numbers = range(done + 1, done + 1 + len(texts))
         done += len(texts)
-        batch = Batch(numbers, list(map(known.__getitem__, texts)), shares_cells=True)
+        are_mostly_repeats = 2 * known.learn(texts) < len(texts)
+        cells = list(map(known.cells.__getitem__, texts))
+        batch = Batch(numbers, cells, shares_cells=are_mostly_repeats)
         batch.marks = {numbers[place] for place in batch.breaks if texts[place] in known.marks}
         if known.indented:
             numbered = zip(numbers, texts, strict=True)
