@@ -60,7 +60,8 @@ def _unpacked_size(content: bytes) -> int:
 
 def _record(file: SourceFile, doc: "Doc") -> Record:
     """Do as `Doc.to_json` does, for only the parts that are needed, and with the spans' scores."""
-    tokens = [{"id": token.i, "start": token.idx, "end": token.idx + len(token)} for token in doc]
+    places = enumerate(doc.to_array(["IDX", "LENGTH"]).tolist())
+    tokens = [{"id": i, "start": start, "end": start + length} for i, (start, length) in places]
     record: Record = {"text": doc.text, "tokens": tokens}
     if doc.has_annotation("ENT_IOB") or file.role == "predictions":
         record["ents"] = [_span(span) for span in doc.ents]

@@ -43,10 +43,13 @@ def _record(file: SourceFile, rows: list[tuple[int, list[str]]]) -> Record:
     spans = []
     opened: list[tuple[int, str]] = []
     for index, (line, cells) in enumerate(rows):
-        if len(cells) <= _BRACKETS or not _MARKS.fullmatch(cells[_BRACKETS]):
+        marks = cells[_BRACKETS] if len(cells) > _BRACKETS else None
+        if marks == "*":
+            continue
+        if marks is None or not _MARKS.fullmatch(marks):
             raise file.fault(line, "column 11 must hold a mention's brackets, as in (ORG*, or *")
-        opened += [(index, type_) for type_ in _OPENING.findall(cells[_BRACKETS])]
-        for _ in range(cells[_BRACKETS].count(")")):
+        opened += [(index, type_) for type_ in _OPENING.findall(marks)]
+        for _ in range(marks.count(")")):
             if not opened:
                 raise file.fault(line, "this bracket closes no mention")
             first, type_ = opened.pop()

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -36,7 +37,7 @@ class _Document:
     length: int = 0
     written_start: int = 0  # of the last token, in the file's UTF-16 units
     written_end: int = 0
-    sentences: list[list[tuple[int, int]]] = field(default_factory=list)
+    tokens: Split = field(default_factory=lambda: Split(array("q"), array("q"), []))
     sentence_id: str = ""
     lines: dict[int, int] = field(default_factory=dict)  # of each sentence, by its start
     spans: dict[object, Span] = field(default_factory=dict)
@@ -86,12 +87,14 @@ def _add_row(file: SourceFile, document: _Document, row: Row) -> None:
         document.pieces += [gap, sys.intern(token)]
         document.length = start + len(token)
         document.written_start, document.written_end = written, int(place["end"])
+        starts, ends, firsts = document.tokens
         if place["sentence"] != document.sentence_id:
             document.sentence_id = place["sentence"]
-            document.sentences.append([])
+            firsts.append(len(starts))
             document.lines[start] = row.line
-        document.sentences[-1].append((start, document.length))
-        file.check_length(row.line, len(document.sentences[-1]))
+        starts.append(start)
+        ends.append(document.length)
+        file.check_length(row.line, len(starts) - firsts[-1])
     if token and file.role != "text":
         _add_labels(file, document, row, start, min(start + len(token), document.length))
 
@@ -103,7 +106,9 @@ def _add_labels(file: SourceFile, document: _Document, row: Row, start: int, end
     if document.column >= len(row.cells):
         raise file.fault(row.line, "this row has fewer columns than the file's layers need")
     cell = row.cells[document.column]
-    for place, label in enumerate(_STACKED.findall(cell) if cell != "_" else ()):
+    if cell == "_":
+        return
+    for place, label in enumerate(_STACKED.findall(cell)):
         numbered = _NUMBERED.fullmatch(label)
         name, key = numbered.groups() if numbered else (label, (row.line, place))
         if key in document.spans:
@@ -113,7 +118,7 @@ def _add_labels(file: SourceFile, document: _Document, row: Row, start: int, end
             if name == "*":
                 file.note(f"mentions with no type, read as {TYPELESS}", row.line)
             type_ = TYPELESS if name == "*" else _unescaped(name)
-            document.spans[key] = Span(start, end, type_, row.line)
+            document.spans[key] = Span(start, end, sys.intern(type_), row.line)
 
 
 def _type_column(file: SourceFile, features: list[str], line: int) -> int:
@@ -140,7 +145,7 @@ def _sentences(file: SourceFile, document: _Document, number: int | None) -> Ite
     spans = settle_overlaps(file, list(document.spans.values()))
     text = "".join(document.pieces)
     characters = 0
-    for sentence in sentences_with(text, spans, number, Split.of([*document.sentences])):
+    for sentence in sentences_with(text, spans, number, document.tokens):
         characters += text[characters] == " "
         yield replace(sentence, line=document.lines.get(characters))
         characters += len(sentence.text_and_offsets().text)

@@ -53,8 +53,10 @@ class Batch:
 
     def without(self, heading: Cells) -> "Batch":
         """Leave out the rows that repeat a heading."""
-        repeat = tuple(heading)
-        return self.only([i for i, cells in enumerate(self.cells) if tuple(cells) != repeat])
+        repeats = list(heading), tuple(heading)
+        if not any(repeat in self.cells for repeat in repeats):
+            return self
+        return self.only([i for i, cells in enumerate(self.cells) if cells not in repeats])
 
 
 @dataclass(slots=True)

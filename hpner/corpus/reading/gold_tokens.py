@@ -5,7 +5,7 @@ Pages show these, and stored predictions count them, so they never change. No mo
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, MutableSequence, Sequence
 from functools import lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple
@@ -36,9 +36,9 @@ _SENTENCE_END = re.compile("f[fp]*[FP]?|F")
 class Split(NamedTuple):
     """Where each token of a text starts and ends, and which tokens are the first of a sentence."""
 
-    starts: list[int]
-    ends: list[int]
-    firsts: list[int]
+    starts: MutableSequence[int]
+    ends: MutableSequence[int]
+    firsts: MutableSequence[int]
 
     @classmethod
     def of(cls, sentences: Sequence[TokenOffsets]) -> "Split":

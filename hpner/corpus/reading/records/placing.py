@@ -3,7 +3,7 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, chain, pairwise
 
 from hpner.corpus.reading.gold_tokens import gold_tokens
@@ -18,6 +18,7 @@ _LONGEST_OPENING = 24
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
+@lru_cache(maxsize=50_000)
 def _folded(text: str) -> str:
     """Give a text without its case and white space, and with one spelling of accents and quotes."""
     if not text.isascii():
