@@ -9,12 +9,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from hpner.corpus.formats.brat import brat_files, holds_brat
-from hpner.corpus.reading.folders import SETTINGS_FILES, Entry, entries_in, is_a_description
+from hpner.corpus.reading.folders import Entry, entries_in, is_a_description
 from hpner.corpus.reading.shards import joined
 from hpner.corpus.splits import splits_named_in
 from hpner.system.errors import naming
-
-ABOUT_OTHER_FILES = SETTINGS_FILES
 
 
 def sources_in(folder: Path) -> list[Path]:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from hpner.corpus.files import content_digest, parts_of, read_file
+from hpner.corpus.reading.folders import SETTINGS_FILES
 from hpner.corpus.reading.options import Note, ReadOptions
 from hpner.corpus.reading.source_file import Role
 from hpner.corpus.splits import Corpus
@@ -19,7 +20,7 @@ from hpner.workspace import sources, unpacking
 
 _STAGING = "hpner-upload-"
 _BRAT_FOLDER = Path("brat files")
-_BRAT_ENDINGS = (".txt", ".ann", ".conf", *sources.ABOUT_OTHER_FILES)
+_BRAT_ENDINGS = (".txt", ".ann", ".conf", *SETTINGS_FILES)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Staged:
         contents = [content for _, content in uploads]
         unpacking.write_out(list(zip(places, contents, strict=True)), self.folder)
         tops = dict.fromkeys(place.parts[0] for place in places)
-        chosen = [self.folder / name for name in tops if name not in sources.ABOUT_OTHER_FILES]
+        chosen = [self.folder / name for name in tops if name not in SETTINGS_FILES]
         self.files = sources.sources_among(chosen)
 
 

@@ -45,7 +45,6 @@ class InputReader:
 
     options: ReadOptions = field(default_factory=ReadOptions)
     is_raw_text: bool = False
-    prefers_corpora: bool = True
 
     def documents(self, source: Input) -> Iterator[Document]:
         """Give a raw text under its file's name, and a record under its id or else as FILE:LINE."""

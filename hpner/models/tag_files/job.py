@@ -12,7 +12,7 @@ from hpner.models.tagger import Tagger
 from hpner.system.files import json_digest
 
 Form = Literal["jsonl", "csv", "parquet"]
-_VERSION = 1  # raise it whenever the same job would give other parts
+_VERSION = 2  # raise it whenever the same job would give other parts
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Job:
     def reader(self, notes: list[str]) -> InputReader:
         """Give a reader that adds what it has to say to `notes`."""
         options = replace(self.reading, hear=lambda note: notes.append(str(note)))
-        return InputReader(options, self.is_raw_text, prefers_corpora=self.form == "jsonl")
+        return InputReader(options, self.is_raw_text)
 
     @cached_property
     def key(self) -> str:
