@@ -16,7 +16,7 @@ from hpner.evaluation.measures.findings import Kind, judge
 from hpner.evaluation.measures.pairing import Labelled, pair
 from hpner.evaluation.measures.type_names import about_unmet_types, about_unused_renames
 from hpner.system.errors import InputError, printable
-from hpner.text.mention_table import MentionTable
+from hpner.text.mention_table import MentionTable, numbered
 from hpner.text.sentences import Sentence
 
 Side = str | Path | Iterable[Sentence | dict[str, Any]]  # a file, or its sentences or records
@@ -53,7 +53,7 @@ def score(
     paired = pair(gold, predicted)
     gold_mentions = MentionTable.of(gold.sentences).distinct()
     findings = judge(gold_mentions, paired.mentions.renamed(renames))
-    by_type = {type_: findings.of_type(type_) for type_ in sorted(set(findings.type.tolist()))}
+    by_type = {type_: findings.of_type(type_) for type_ in numbered(findings.type)[0].tolist()}
     invented = {type_: error_kinds(rows)[Kind.INVENTED] for type_, rows in by_type.items()}
     warnings = (
         paired.warning,

@@ -117,6 +117,8 @@ class MentionTable:
 
         Ragged ones all stay, since two on the same tokens may differ in their characters.
         """
+        if (np.diff(self.starts) > 0).all():
+            return self
         best_first = self.take(np.argsort(-self.score, kind="stable"))
         order, is_new = best_first._sorted_rows()
         return best_first.take(order[is_new | best_first.ragged[order]])

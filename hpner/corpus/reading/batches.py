@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, compress, count, islice
+from itertools import chain, compress, count, islice, repeat
 from operator import not_
 from typing import TypeVar
 
-SAMPLE_ROWS = 20_000  # in a batch, and so in the first, which shows a table's layout
+SAMPLE_ROWS = 20_000  # in the first batch, which shows a table's layout
 
 Cells = Sequence[str]
 T = TypeVar("T")
@@ -53,10 +53,10 @@ class Batch:
 
     def without(self, heading: Cells) -> "Batch":
         """Leave out the rows that repeat a heading."""
-        repeats = list(heading), tuple(heading)
-        if not any(repeat in self.cells for repeat in repeats):
+        forms = list(heading), tuple(heading)
+        if not any(form in self.cells for form in forms):
             return self
-        return self.only([i for i, cells in enumerate(self.cells) if cells not in repeats])
+        return self.only([i for i, cells in enumerate(self.cells) if cells not in forms])
 
 
 @dataclass(slots=True)
@@ -77,7 +77,9 @@ class Run:
 
 
 def in_batches(items: Iterator[T]) -> Iterator[list[T]]:
-    return iter(lambda: list(islice(items, SAMPLE_ROWS)), [])
+    """Give a large first batch, and then small ones, which stay in the processor's cache."""
+    sizes = chain([SAMPLE_ROWS], repeat(SAMPLE_ROWS // 10))
+    return iter(lambda: list(islice(items, next(sizes))), [])
 
 
 def batched(rows: Iterable[Row]) -> Iterator[Batch]:

@@ -50,8 +50,10 @@ def column_named(key: str, names: Sequence[str], width: int) -> int | None:
 @lru_cache(maxsize=4096)
 def _rank(kind: str, name: str) -> int:
     plain = re.sub(r"[\W_]", "", name[:50].lower())
-    patterns = _NAMES[kind].split()
-    return next((rank for rank, each in enumerate(patterns, 1) if re.fullmatch(each, plain)), 0)
+    for rank, pattern in enumerate(_NAMES[kind].split(), start=1):
+        if pattern == plain or (not pattern.isalpha() and re.fullmatch(pattern, plain)):
+            return rank
+    return 0
 
 
 def is_heading(cells: Sequence[str]) -> bool:

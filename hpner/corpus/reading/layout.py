@@ -286,7 +286,9 @@ def _holds_codes(cells: Cells) -> bool:
 
 def _holds_positions(cells: Cells) -> bool:
     """Say whether the cells are numbers that rise or start again, as tokens do not."""
-    numbers = [cell for cell in cells if cell[:1].isdigit() and _POSITION.fullmatch(cell)]
+    if 10 * sum(map(str.isalpha, cells)) >= len(cells):  # which is quicker to see
+        return False
+    numbers = list(filter(_POSITION.fullmatch, cells))
     if len(numbers) <= max(1, 0.9 * len(cells)):
         return False
     found = [int(cell.replace(".", "-").rpartition("-")[2]) for cell in numbers]
@@ -296,4 +298,5 @@ def _holds_positions(cells: Cells) -> bool:
 
 def _repeats(cells: Cells) -> bool:
     """Say whether the cells repeat as an id does, on each of its rows or on the first alone."""
-    return 2 * sum(cell in ("", above) for above, cell in pairwise(cells)) >= max(len(cells), 4)
+    repeats = [cell for above, cell in pairwise(cells) if cell == above or not cell]
+    return 2 * len(repeats) >= max(len(cells), 4)

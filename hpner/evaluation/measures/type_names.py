@@ -4,10 +4,12 @@ import shlex
 from collections import Counter
 from collections.abc import Collection, Mapping
 
+import numpy as np
+
 from hpner.evaluation.measures.counts import confusions
 from hpner.evaluation.measures.findings import judge
 from hpner.system.errors import in_words
-from hpner.text.mention_table import MentionTable
+from hpner.text.mention_table import MentionTable, numbered
 
 _LEAST_SHARE = 1 / 3  # of a type's mentions must lie on the gold type that it is to become
 _ENOUGH_MENTIONS = 5  # so many on a gold type that is never predicted are no accident
@@ -16,7 +18,7 @@ _MOST_TYPES_LISTED = 8
 
 def about_unused_renames(predicted: MentionTable, renames: Mapping[str, str | None]) -> str | None:
     """Name the types to rename that are never predicted, since they may be misspelt."""
-    types = set(predicted.type.tolist())
+    types = set(numbered(predicted.type)[0].tolist())
     unused = renames.keys() - types
     if not unused:
         return None
@@ -32,8 +34,10 @@ def about_unmet_types(
     """
     gold = gold.in_text
     renamed = predicted.renamed(renames)
-    gold_types = set(gold.type.tolist())
-    strays = Counter(type_ for type_ in renamed.in_text.type.tolist() if type_ not in gold_types)
+    gold_types = set(numbered(gold.type)[0].tolist())
+    types, numbers = numbered(renamed.in_text.type)
+    counts = zip(types.tolist(), np.bincount(numbers).tolist(), strict=True)
+    strays = Counter({type_: count for type_, count in counts if type_ not in gold_types})
     if not (strays and gold_types):
         return None
     likely: dict[str, str] = {}

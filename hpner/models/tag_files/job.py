@@ -12,7 +12,7 @@ from hpner.models.tagger import Tagger
 from hpner.system.files import json_digest
 
 Form = Literal["jsonl", "csv", "parquet"]
-_VERSION = 2  # raise it whenever the same job would give other parts
+_VERSION = 1  # raise it whenever the same job would give other parts
 
 
 @dataclass(frozen=True)
