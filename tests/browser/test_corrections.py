@@ -39,6 +39,12 @@ def button(page, name):
     return page.get_by_role("button", name=name)
 
 
+def wait_for_editor(page):
+    """The cards can be drawn before the script that listens to them has loaded."""
+    page.wait_for_function("Boolean(window.hpnerCorrections?.report)")
+    driver.settle(page)
+
+
 def downloaded(page, label):
     with page.expect_download() as download:
         button(page, label).first.click()
@@ -48,6 +54,7 @@ def downloaded(page, label):
 def test_a_label_is_corrected_with_no_decoding_undone_and_trained_on(page, address, folder):
     page.goto(address)
     expect(page.get_by_text("2 mentions in 2 sentences")).to_be_visible()
+    wait_for_editor(page)
     decoded = folder / "hpner-workspace/cache"
     shutil.rmtree(decoded)  # any new decoding would be stored here
 
@@ -69,6 +76,7 @@ def test_a_label_is_corrected_with_no_decoding_undone_and_trained_on(page, addre
 
     page.goto(f"{address}&split=train&doubts=1")
     expect(page.locator("article").first).to_contain_text("Sentence 2, line 9“Paris” is LOC")
+    wait_for_editor(page)
     button(page, "Accept Paris LOC").press("a")
     expect(button(page, "Undo")).to_be_visible()
     with zipfile.ZipFile(downloaded(page, "Download the corrected corpus")) as archive:
@@ -91,6 +99,7 @@ def test_two_tabs_correct_by_keyboard_and_lose_nothing(page, tab, address):
     for each in (page, other):
         each.goto(address)
         expect(each.locator("article")).to_have_count(2)
+        wait_for_editor(each)
 
     button(page, "Change Ada Varga PER").first.press("Enter")
     for key in ("Shift+Tab", "ArrowDown", "Enter"):  # from the type to the last word
@@ -116,6 +125,7 @@ def test_two_tabs_correct_by_keyboard_and_lose_nothing(page, tab, address):
     expect(page).to_have_url(re.compile("list_corrections=1"))
     page.reload()
     expect(page.get_by_text("2 corrections in 1 sentence of dev")).to_be_visible()
+    wait_for_editor(page)
 
     button(page, "Add a mention").first.click()
     expect(page.get_by_role("dialog")).to_be_visible()
@@ -123,6 +133,8 @@ def test_two_tabs_correct_by_keyboard_and_lose_nothing(page, tab, address):
     expect(page.locator("dialog")).to_have_count(0)  # it goes with its card
     driver.settle(page)
     page.get_by_role("link", name="Sentences").first.click()
+    expect(page).to_have_url(re.compile("/sentences"))
+    driver.settle(page)
     button(page, "Add a mention").first.click()
     expect(page.get_by_role("dialog")).to_be_visible()
     page.go_back()
