@@ -14,14 +14,23 @@ from tests.examples import ODD_CORPUS, TINY_CORPUS
 
 expect.set_options(timeout=driver.PATIENCE_MS)
 
+# No tab lives long enough to repay the best optimizer, or frequent collections of its garbage.
+V8_FLAGS = [
+    "--max-opt=2",
+    "--no-flush-bytecode",
+    "--single-threaded-gc",
+    "--no-incremental-marking",
+    "--no-memory-reducer",
+    "--min-semi-space-size=64",
+    "--initial-old-space-size=512",
+]
 CHROMIUM_FLAGS = [
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
     # An emulated GPU is slower than none.
     "--disable-gpu",
     "--disable-software-rasterizer",
-    # Tabs share their compiled scripts, and none lives long enough to repay optimizing them.
-    "--process-per-site",
-    "--js-flags=--max-opt=1 --no-flush-bytecode --single-threaded-gc --min-semi-space-size=64",
+    "--process-per-site",  # so that tabs share their compiled scripts
+    f"--js-flags={' '.join(V8_FLAGS)}",
 ]
 # Spinners and fades would have the page painted 60 times a second.
 WITHOUT_MOTION = """(() => {
