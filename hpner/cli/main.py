@@ -79,8 +79,7 @@ def run() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are files, read back later
     command = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
     failure = statuses.FAILURE_OF_A_CHECK if command in statuses.CHECKS else statuses.FAILURE
-    # Only the command that is to run is imported, so that it starts sooner.
-    commands = _commands_named([name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS)
+    commands = _commands_named(_needed_for(sys.argv[1:]))
     try:
         try:
             commands(prog_name="hpner")
@@ -100,6 +99,14 @@ def run() -> None:
             raise
         traceback.print_exc()
         sys.exit(failure)
+
+
+def _needed_for(arguments: Sequence[str]) -> Sequence[str]:
+    """Name the commands to import, since each one delays the start."""
+    first = arguments[0] if arguments else None
+    if first == "--version":
+        return []
+    return [name for name in COMMANDS if name == first] or COMMANDS
 
 
 def _flush() -> None:

@@ -9,24 +9,29 @@ from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING
 
-from rich import progress
-from rich.console import Console
-from rich.text import Text
-
 from hpner.corpus.inputs.finding import Identity, identity
 from hpner.system.errors import printable, printable_json, printable_lines
 
-if TYPE_CHECKING:  # these are slow to load, and most commands train nothing
+if TYPE_CHECKING:  # these are slow to load, and many a command needs none of them
+    from rich.console import Console
+    from rich.progress import Progress
+
     from hpner.networks.storage.card import EpochResult
     from hpner.training.request import Listener, Watcher
 
 _SECONDS_BETWEEN_LINES = 5
-_messages = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+
+
+@cache
+def _messages() -> "Console":
+    from rich.console import Console
+
+    return Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
 def say(message: str) -> None:
     """Print one line to standard error, above any progress bar, with no markup or code obeyed."""
-    _messages.print(printable(message))
+    _messages().print(printable(message))
 
 
 def print_json(value: object) -> None:
@@ -48,21 +53,10 @@ def own_files() -> set[Identity]:
     return found
 
 
-class _DescriptionColumn(progress.ProgressColumn):
-    def render(self, task: progress.Task) -> Text:
-        return Text(printable(task.description), no_wrap=True)
+def progress_bar(*, hidden: bool = False) -> "Progress":
+    from hpner.cli.shared.bars import bar_on  # it loads rich
 
-
-def progress_bar(*, hidden: bool = False) -> progress.Progress:
-    _, *usual_columns = progress.Progress.get_default_columns()  # the bar, share and time left
-    return progress.Progress(
-        _DescriptionColumn(),
-        *usual_columns,
-        console=_messages,
-        transient=True,
-        redirect_stdout=False,
-        disable=hidden or not _messages.is_terminal,
-    )
+    return bar_on(_messages(), hidden=hidden)
 
 
 @contextmanager
@@ -94,7 +88,7 @@ def counting_files(files: int, size: int, *, is_printing: bool) -> Iterator["Lis
                 said = f"{bytes_done / 10**6:,.1f} MB are tagged"
             bar.update(task, completed=bytes_done, description=said)
             is_due = time.monotonic() - last_said > _SECONDS_BETWEEN_LINES
-            if not _messages.is_terminal and (is_due or files_done == files > 1):
+            if not _messages().is_terminal and (is_due or files_done == files > 1):
                 last_said = time.monotonic()
                 say(said)
 
