@@ -14,7 +14,7 @@ from hpner.system import locations
 LIBRARIES = {
     "filelock": ">=4",
     "jaxtyping": ">=0.3",
-    "msgspec": ">=0.19",
+    "msgspec": ">=0.21",
     "numpy": ">=2",
     "onnxruntime": ">=1.20",
     "pandas": ">=2.2.2",
