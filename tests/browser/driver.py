@@ -131,7 +131,8 @@ def faint_texts(page: Page) -> list[str]:
 
 
 def scrolled(page: Page) -> int:
-    return round(page.get_by_test_id("stMain").evaluate("main => main.scrollTop"))
+    top: float = page.get_by_test_id("stMain").evaluate("main => main.scrollTop")
+    return round(top)
 
 
 def _listens(port: int) -> bool:
