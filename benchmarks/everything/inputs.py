@@ -29,7 +29,7 @@ _HELD_OUT_SHARE = 0.2  # of the training split, for dev and again for test
 @cache
 def _labelled_sentences() -> list[Sentence]:
     """Give each distinct sentence, with the types as the shipped models name them."""
-    distinct = {}
+    distinct: dict[tuple[str, ...], Sentence] = {}
     for split in ("train", "dev", "test"):
         for sentence in hpner.read(
             corpus_path("germeval2014") / f"germ.{split}.iob2", tag_column=2

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from unittest.mock import patch
@@ -18,7 +18,7 @@ from hpner.models import catalog
 from hpner.workspace import adding
 from tests.browser import driver
 
-Query = dict[str, str | list[str]]
+Query = dict[str, str | Sequence[str]]
 
 
 class Tab:

@@ -84,14 +84,18 @@ class InputReader:
         head = list(islice(io.StringIO(start, newline=""), _LINES_OF_A_HEAD))
         file = SourceFile(source.path, options, "text")
         heading = None if options.format else text_tables.heading_of(file, head)
+        usual_head = list(_as_usual(head))
+        is_sure = not heading and self._is_surely_a_corpus(source, options, usual_head)
         if heading:
             lines = chain(io.StringIO(start + text.readline(), newline=""), text)
             yield from _records(source, text_tables.read_texts(file, heading, lines))
-        elif self._is_a_corpus(source, options, list(_as_usual(head))):
+        elif is_sure or (_is_named(source) and content.may_be_a_corpus(usual_head)):
             if not (options.format or options.labels or content.is_a_corpus(head)):
                 text_tables.check_for_texts(file, head)
             lines = chain(io.StringIO(start + text.readline(), newline=""), text)
             yield from _records(source, _advising(source, self.options, _as_usual(lines)))
+            if not is_sure:  # only now, since an error would give the same advice
+                options.hear(Note(source.path, None, _TAKEN_FOR_A_CORPUS, 1))
         elif is_whole:
             yield Document(source.name, [start])
         elif source.path.is_file():
@@ -100,20 +104,14 @@ class InputReader:
             rest = iter(partial(text.read, _CHARACTERS_AT_ONCE), "")
             yield Document(source.name, chain([start], rest))
 
-    def _is_a_corpus(self, source: Input, options: ReadOptions, head: Sequence[str]) -> bool:
-        is_named = source.folder is None and source.path != STANDARD_INPUT
-        if not (is_named or any(line.strip() for line in head)):
+    def _is_surely_a_corpus(self, source: Input, options: ReadOptions, head: Sequence[str]) -> bool:
+        if not (_is_named(source) or any(line.strip() for line in head)):
             return False
         if source.path.suffix.lower() in CORPUS_SUFFIXES or options.format:
             return True
         if source.folder is None and _CORPUS_OPTIONS & options.given.keys():
             return True
-        if content.is_a_corpus(head):
-            return True
-        if is_named and content.may_be_a_corpus(head):
-            options.hear(Note(source.path, None, _TAKEN_FOR_A_CORPUS, 1))
-            return True
-        return False
+        return content.is_a_corpus(head)
 
 
 def documents_in(
@@ -123,6 +121,10 @@ def documents_in(
     reader = InputReader(options)
     for source in find_inputs(paths, say):
         yield from reader.documents(source)
+
+
+def _is_named(source: Input) -> bool:
+    return source.folder is None and source.path != STANDARD_INPUT
 
 
 def _is_binary_corpus(path: Path) -> bool:
