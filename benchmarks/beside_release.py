@@ -84,10 +84,10 @@ def counts_in(output: str) -> object:
 
 
 TASKS = (
-    Task("tag", "tag crf one.txt --text", _TAG, mentions_in, 3),
+    Task("tag", "tag crf one.txt --text", _TAG, mentions_in, 5),
     Task("first-tag", "tag crf one.txt --text", _TAG, mentions_in, 1, has_empty_caches=True),
-    Task("score", "score gold.conll predictions.conll --json", _SCORE, counts_in, 2),
-    Task("doccano", "convert doccano.jsonl --to jsonl", _READ, mentions_in, 2),
+    Task("score", "score gold.conll predictions.conll --json", _SCORE, counts_in, 9),
+    Task("doccano", "convert doccano.jsonl --to jsonl", _READ, mentions_in, 3),
 )
 
 
