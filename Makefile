@@ -9,9 +9,9 @@ KIT := .gpu-kit
 WHEELS = --quiet --only-binary=:all: --dest $(KIT)/wheels --constraint requirements.txt \
 	--python-version $(GPU_PYTHON_VERSION) --platform manylinux_2_28_x86_64 \
 	--platform manylinux_2_17_x86_64
-BENCHMARKS ?= peers overhead epoch everything reading crfsuite drag clicks start distilled accuracy \
-	feature_accuracy coverage highest_precision verify review doubtful_labels raw_text dictionary \
-	tag_folder package best beside_release
+BENCHMARKS ?= peers overhead epoch everything reading scoring crfsuite drag clicks start distilled \
+	accuracy feature_accuracy coverage highest_precision verify review doubtful_labels raw_text \
+	dictionary tag_folder package best beside_release
 
 # Three even on two cores, since the browser tests spend much of their time waiting.
 PYTEST_OPTIONS ?= --numprocesses 3 --dist loadfile --no-loadscope-reorder

@@ -1,6 +1,5 @@
 """One server and one browser for all the tests of a process, since each takes seconds to warm."""
 
-import shutil
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -75,11 +74,9 @@ def server(_shared_server, server_folder):
 
 @pytest.fixture(scope="package")
 def browser():
-    # The shell has no window of its own to draw, and so takes about a quarter less time.
-    path = shutil.which("chromium-headless-shell") or driver.chromium_path()
-    if not path:
+    if not driver.chromium_path():
         pytest.skip("Chromium is not on PATH")
-    with driver.chromium(path, CHROMIUM_FLAGS) as running:
+    with driver.chromium(CHROMIUM_FLAGS) as running:
         yield running
 
 

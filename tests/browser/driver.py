@@ -19,6 +19,8 @@ from hpner.system import locations
 PATIENCE_MS = int(os.environ.get("HPNER_TEST_PATIENCE_MS", 120_000))
 # Another checkout's app can be named, to see that a test fails where its fault still is.
 APP = Path(os.environ.get("HPNER_TEST_APP", locations.APP))
+# The shell has no window of its own to draw, and so takes about a quarter less time.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 _IS_SETTLED = Path(__file__).with_name("settled.js").read_text()
@@ -31,15 +33,15 @@ class Server(NamedTuple):
 
 
 def chromium_path() -> str | None:
-    return next(
-        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
-    )
+    return next(filter(None, map(shutil.which, _BROWSERS)), None)
 
 
 @contextmanager
-def chromium(path: str | None = None, flags: Sequence[str] = ()) -> Iterator[Browser]:
+def chromium(flags: Sequence[str] = ()) -> Iterator[Browser]:
+    program = chromium_path()
+    if not program:
+        raise FileNotFoundError(f"none of these is on PATH: {', '.join(_BROWSERS)}")
     with sync_playwright() as playwright:
-        program = path or chromium_path()
         browser = playwright.chromium.launch(executable_path=program, args=[*_QUIET, *flags])
         yield browser
         browser.close()
