@@ -129,11 +129,13 @@ def review(tab: Tab, given: Inputs) -> None:
     """Start a review, mark it as fast as keys can be sent, and download what it keeps."""
     aim: Query = {"review_model": "crf", "review_type": "ORG", "review_precision": "80"}
     tab.open("review", aim | {"review_marks": str(MARKS), "review_path": str(given.records)})
-    tab.time_click("start the review", tab.page.locator(".hpner-marking mark"))
+    mention = tab.page.locator(".hpner-marking mark")
+    tab.time_click("start the review", mention)
 
     def mark_all() -> None:
         for number in range(1, MARKS + 1):
             tab.page.get_by_text(f"Mention {number} of").wait_for()
+            mention.first.wait_for()  # a key does nothing until there is a mention to read
             tab.page.keyboard.press("y")
 
     download = tab.button("Download the kept mentions")
