@@ -17,14 +17,12 @@ import tarfile
 import tempfile
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine
-from benchmarks.format_writers import WRITERS
-from hpner.text.sentences import Sentence
+from benchmarks.format_writers import WRITERS, with_errors
 
 RELEASE = "f0453a9"
 MOST_SHARE = 0.5
@@ -108,15 +106,8 @@ def write_inputs(folder: Path) -> None:
     (folder / "one.txt").write_text(f"{_SENTENCE}\n")
     gold = shutil.copyfile(corpus_path("conll2003") / "eng.train", folder / "gold.conll")
     sentences = hpner.read(gold)
-    WRITERS["columns"](folder / "predictions.conll", list(map(_with_errors, sentences)))
+    WRITERS["columns"](folder / "predictions.conll", list(map(with_errors, sentences)))
     WRITERS["doccano"](folder / "doccano.jsonl", sentences)
-
-
-def _with_errors(sentence: Sentence) -> Sentence:
-    """Miss some mentions, and give some others the type MISC."""
-    kept = [each for each in sentence.mentions if each.first % 7 != 3]
-    mentions = [replace(each, type="MISC") if each.first % 11 == 5 else each for each in kept]
-    return replace(sentence, mentions=tuple(mentions))
 
 
 def call(side: Path, arguments: list[str], *, has_empty_caches: bool) -> Call:

@@ -1,8 +1,9 @@
-"""Writing sentences in each format, for the benchmark of reading."""
+"""Writing sentences in each format, for the benchmarks of reading and scoring."""
 
 import csv
 import json
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,13 @@ SENTENCES_OF_A_DOCUMENT = 15
 Writer = Callable[[Path, Sequence[Sentence]], None]
 Lines = Callable[[Sequence[Sentence]], Iterator[str]]
 Record = dict[str, Any]
+
+
+def with_errors(sentence: Sentence) -> Sentence:
+    """Miss some mentions, give some others the type MISC, and score all."""
+    kept = [replace(each, score=0.9) for each in sentence.mentions if each.first % 7 != 3]
+    mentions = [replace(each, type="MISC") if each.first % 11 == 5 else each for each in kept]
+    return replace(sentence, mentions=tuple(mentions))
 
 
 def columns(sentences: Sequence[Sentence]) -> Iterator[str]:

@@ -4,13 +4,11 @@ Each call is a new process. seqeval gets the files from the plainest reader, whi
 """
 
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import hpner
 from benchmarks.common import conclude, corpus_path, machine, measured
-from benchmarks.format_writers import WRITERS
-from hpner.text.sentences import Sentence
+from benchmarks.format_writers import WRITERS, with_errors
 
 LEAST_SPEED_UP = 2
 ROUNDS = 3
@@ -40,13 +38,6 @@ def tags_in(path):
 report = classification_report(*map(tags_in, sys.argv[1:]), output_dict=True)
 print(report["micro avg"]["f1-score"], file=sys.stderr)
 """
-
-
-def with_errors(sentence: Sentence) -> Sentence:
-    """Miss some mentions, give some others the type MISC, and score all."""
-    kept = [replace(each, score=0.9) for each in sentence.mentions if each.first % 7 != 3]
-    mentions = [replace(each, type="MISC") if each.first % 11 == 5 else each for each in kept]
-    return replace(sentence, mentions=tuple(mentions))
 
 
 def main() -> None:

@@ -14,10 +14,11 @@ from benchmarks.everything import calls, pages
 from benchmarks.everything.inputs import Inputs, Models
 from benchmarks.everything.rows import Row
 from benchmarks.everything.tab import new_tab
-from benchmarks.everything.timing import LARGE, LEAST, SMALL, Timing, Timings
+from benchmarks.everything.timing import LARGE, MIDDLE, SMALL, Timing, Timings
 from tests.browser import driver
 
 INTERFACES = ("command", "python", "app", "package")  # each is a field of Row
+_WARM_UP = 0.4  # times a row's size
 
 
 class Cell(NamedTuple):
@@ -51,17 +52,17 @@ class Timer:
     def _time_calls(self, cell: Cell) -> Timings:
         """Time the calls in a new process, after one that does the imports."""
         call_for = getattr(cell.row, cell.interface)
-        scales = LEAST, LEAST, SMALL, LARGE
+        scales = _WARM_UP, SMALL, MIDDLE, LARGE
         prepared = [call_for(self._given(cell.row, scale)) for scale in scales]
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
             timed = process.submit(calls.time_each, prepared, self._models.site)
-            _, least, small, large = timed.result()
-        return Timings(small, large, least)
+            _, small, middle, large = timed.result()
+        return Timings(small, large, middle)
 
     def _time_commands(self, row: Row) -> Timings:
         timings = Timings(self._time_command(row, SMALL), self._time_command(row, LARGE))
         if timings.grow_too_fast(self._by_cpu):
-            return timings._replace(least=self._time_command(row, LEAST))
+            return timings._replace(middle=self._time_command(row, MIDDLE))
         return timings
 
     def _time_command(self, row: Row, scale: float) -> Timing:
@@ -76,8 +77,8 @@ class Timer:
     def _time_in_the_app(self, rows: Sequence[Row]) -> dict[Row, Timings]:
         small, large = self._walk(rows, SMALL), self._walk(rows, LARGE)
         in_doubt = [r for r in rows if Timings(small[r], large[r]).grow_too_fast(self._by_cpu)]
-        least = self._walk(in_doubt, LEAST)
-        return {row: Timings(small[row], large[row], least.get(row)) for row in rows}
+        middle = self._walk(in_doubt, MIDDLE)
+        return {row: Timings(small[row], large[row], middle.get(row)) for row in rows}
 
     def _walk(self, rows: Sequence[Row], scale: float) -> dict[Row, Timing]:
         """Go through some rows at one scale, on a new server."""
