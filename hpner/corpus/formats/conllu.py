@@ -27,7 +27,7 @@ def recognises(head: Sequence[str]) -> bool:
             return "FORM" in " ".join(cells).split()
         if not cells[0].startswith("#"):
             has_head = len(cells) == len(_STANDARD) and (cells[6].isdecimal() or cells[6] == "_")
-            return has_head and cells[0].partition("-")[0] == "1"
+            return has_head and cells[0].partition("-")[0] in ("1", "1.0")
     return False
 
 

@@ -10,7 +10,7 @@ from typing import Self
 from hpner.text.schemes import ROLE_LETTER, bare_type, parse_tag
 
 KEY_VALUE_COMMENT = re.compile(r"# ?[\w.:-]+( \w+)? =(\s|$)|# id[ \t]")
-RANGE_OR_EMPTY_NODE = re.compile(r"\d+[-.]\d+")
+RANGE_OR_EMPTY_NODE = re.compile(r"\d+(-\d+|\.(?!0+$)\d+)")  # 3.0 is 3, as pandas saves it
 _OPENS_A_COMMENT = re.compile(r'"?#+[ \t]')
 _PREFIXED_TAG = re.compile(rf"O|{ROLE_LETTER}(-\S+)?")
 
@@ -32,6 +32,7 @@ class RowPattern:
         width = max(widths, key=widths.__getitem__, default=0)
         has_tabs = 2 * sum("\t" in line.strip() for line, _ in rows) > len(rows)
         firsts = [cells[0] for _, cells in rows if not RANGE_OR_EMPTY_NODE.fullmatch(cells[0])]
+        firsts = [cell.removesuffix(".0") for cell in firsts]
         numbers = [int(cell) if cell.isdecimal() and len(cell) < 9 else -1 for cell in firsts]
         steps = [after - before for before, after in pairwise(numbers) if after not in (0, 1)]
         is_numbered = width > 2 and -1 not in numbers and 2 * steps.count(1) > len(steps)

@@ -41,3 +41,20 @@ def test_a_fault_among_records_is_named_by_its_line(write, text, message):
     content = text.format(good='{"tokens": ["a"], "spans": []}', bad='{"tokens": ["a"]}')
     with pytest.raises(InputError, match=message):
         read_file(write(content, "a.json"))
+
+
+@pytest.mark.parametrize("names", [("report-7", "memo"), ("0", "1"), (0, 1)])
+@pytest.mark.parametrize(
+    "record",
+    [
+        lambda name: {"text": "Oslo won", "spans": [], "meta": {"document": name}},
+        lambda name: {"tokens": ["Oslo"], "ner_tags": ["B-LOC"], "meta": {"document": name}},
+        lambda name: {"tokens": ["Oslo"], "ner_tags": ["B-LOC"], "document_id": name},
+    ],
+    ids=["text", "tokens", "document_id"],
+)
+def test_records_with_the_same_name_or_number_are_one_document(write, record, names):
+    first, second = names
+    lines = (json.dumps(record(name)) for name in (first, first, second, first))
+    sentences = read_file(write("\n".join(lines), "a.jsonl"))
+    assert [sentence.document for sentence in sentences] == [0, 0, 1, 0]

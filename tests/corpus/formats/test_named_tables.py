@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 import pytest
 
@@ -150,6 +151,19 @@ def test_a_format_of_tabs_reads_alike_once_it_is_saved_as_csv(write, content, se
     rows = (line.split("\t") if line else [] for line in content.splitlines())
     csv.writer(saved, delimiter=separator).writerows(rows)
     files = write(content), write(saved.getvalue(), "a.csv")
+    original, copy = (read_file(file, ReadOptions(overlaps="keep")) for file in files)
+    assert copy == original
+
+
+@pytest.mark.parametrize("rewritten", [1, 20], ids=["one", "all"])
+@pytest.mark.parametrize(
+    "content",
+    [GERMEVAL * 10, conllu((1, "Velm", "NE=B-X"), (2, "won", "_")) * 10],
+    ids=["GermEval", "CoNLL-U"],
+)
+def test_a_words_number_that_was_saved_as_a_decimal_is_no_empty_node(write, content, rewritten):
+    saved = re.sub(r"(?m)^(\d)\t", r"\1.0\t", content, count=rewritten)
+    files = write(content), write(saved, "a.tsv")
     original, copy = (read_file(file, ReadOptions(overlaps="keep")) for file in files)
     assert copy == original
 

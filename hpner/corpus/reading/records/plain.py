@@ -303,6 +303,9 @@ def _document(file: SourceFile, record: Record) -> int | None:
         return file.document_number(str(name))
     meta = record.get("meta")
     value = meta.get("document") if isinstance(meta, dict) else record.get("document_id")
-    if isinstance(meta, dict) and "file" in meta and type(value) is int:  # each counts its own
-        return file.document_number((str(meta["file"]), value))
+    is_a_name = isinstance(value, str) and value.strip()
+    if isinstance(meta, dict) and "file" in meta and (is_a_name or type(value) is int):
+        return file.document_number((str(meta["file"]), value))  # each file counts its own
+    if is_a_name:
+        return file.document_number(value)
     return integer(value, "document") if type(value) in (int, float) else None
