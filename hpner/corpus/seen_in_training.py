@@ -4,6 +4,7 @@ Only hashes of whole sentences are stored. So the text is read as one run of wor
 each stretch that could have been a sentence is hashed.
 """
 
+import math
 import zlib
 from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate
@@ -21,6 +22,10 @@ _WORD_OR_SIGN = regex.compile(r"\w+|\S")
 _MAY_END_A_SENTENCE = regex.compile(r"""[\p{Sentence_Terminal}\p{Pe}\p{Pf}"…:；，]""")
 _MOST_PIECES = 150
 _FEWEST_BYTES = 12  # a shorter stretch may be any text's
+_HASH_COUNT = 2**32
+_UNLIKELY = 0.001
+
+_Stretch = tuple[int, int]  # its first piece, and the one after its last
 
 
 def recognized(sentences: Sequence[Sentence], known: Hashes, splitter: Splitter) -> Mask:
@@ -45,7 +50,8 @@ def _mostly_known(texts: Sequence[str], known: Hashes) -> Mask:
     encoded = [piece.encode(errors="replace") for piece in pieces]
     sizes = np.array([len(piece) for piece in encoded], dtype=np.int64)
     is_covered = np.zeros(len(pieces), dtype=bool)
-    for start, end in _known_stretches(encoded, edges, set(known.tolist())):
+    matches = list(_known_stretches(encoded, edges, set(known.tolist())))
+    for start, end in _beyond_chance(matches, edges, len(known)):
         if sizes[start:end].sum() >= _FEWEST_BYTES:
             is_covered[start:end] = True
     text_numbers = np.repeat(np.arange(len(texts)), np.diff(text_starts))
@@ -57,7 +63,7 @@ def _mostly_known(texts: Sequence[str], known: Hashes) -> Mask:
 
 def _known_stretches(
     pieces: Sequence[bytes], edges: set[int], known: Container[int]
-) -> Iterator[tuple[int, int]]:
+) -> Iterator[_Stretch]:
     """Find the known stretches that start and end at an edge, or at another such stretch.
 
     Without that, some of so many hashes would match by chance.
@@ -79,3 +85,21 @@ def _known_stretches(
         if end in ends:
             ends.add(start)
             yield start, end
+
+
+def _beyond_chance(matches: list[_Stretch], edges: set[int], known_count: int) -> list[_Stretch]:
+    """Leave out the matches that run over an edge, if chance could have given that many.
+
+    Most of the stretches that are tried run over one, and each may share a known hash by accident.
+    """
+    plain = [(start, end) for start, end in matches if edges.isdisjoint(range(start + 1, end))]
+    over_an_edge = len(matches) - len(plain)
+    if not over_an_edge:
+        return matches
+    places = np.array(sorted(edges))
+    ends_in_reach = places.searchsorted(places + _MOST_PIECES, "right") - np.arange(len(places)) - 1
+    tries = 2 * int(ends_in_reach.sum())  # each with a full stop and without
+    expected = tries * known_count / _HASH_COUNT
+    # Poisson's chance of n or more is at most expected ** n / n!
+    log_chance = over_an_edge * math.log(expected) - math.lgamma(over_an_edge + 1)
+    return matches if log_chance < math.log(_UNLIKELY) else plain

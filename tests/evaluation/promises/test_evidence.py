@@ -5,9 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import hpner
 from hpner.corpus.seen_in_training import recognized
 from hpner.evaluation.promises.evidence import sample_of
-from hpner.text.seen import Seen
+from hpner.models import catalog
+from hpner.system import locations
+from hpner.text.seen import Seen, hashes
 from hpner.text.sentences import Sentence
 from hpner.text.splitting.splitter import Splitter
 
@@ -61,6 +64,23 @@ def test_training_text_is_recognized_however_it_is_split(sample_dev, size):
         return recognized(windows, known, Splitter()).mean()
 
     assert share(train) > 0.95 and share(fresh) == 0
+
+
+def test_a_hash_that_several_sentences_share_by_chance_makes_none_known(sample_dev):
+    strangers = np.random.default_rng(0).integers(2**32, size=100_000, dtype=np.uint32)
+
+    def known_with(starts):
+        runs = ([t for s in sample_dev[at : at + 3] for t in s.tokens] for at in starts)
+        return recognized(sample_dev, np.append(strangers, hashes(runs)), Splitter()).sum()
+
+    assert known_with([10]) == 0
+    assert known_with(range(0, 100, 10)) == 30
+
+
+def test_no_shipped_model_is_said_to_know_the_sample():
+    text = hpner.read(locations.SAMPLE_CORPUS / "test.conll")
+    for name in catalog.shipped():
+        assert not recognized(text, catalog.locate(name).model.seen.train, Splitter()).any()
 
 
 def test_training_text_is_recognized_without_its_full_stops(sample_dev):
