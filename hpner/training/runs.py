@@ -191,6 +191,7 @@ class Run:
             init=self.init,
             history=tuple(history),
             piece_length=self.options.piece_length,
+            had_a_teacher=self.data.soft_labels is not None,
         )
 
     def initial_network(self) -> NeuralNetwork:

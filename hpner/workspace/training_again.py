@@ -72,7 +72,7 @@ def _cards() -> dict[str, Card]:
 def _options_in(card: Card, cards: dict[str, Card]) -> Options | None:
     """Read the options off a card, or give None if it lacks one or what the model began with."""
     network, training = card.network, card.training
-    if len(card.weights) > 1 or not training.history:
+    if len(card.weights) > 1 or not training.history or training.had_a_teacher:
         return None
     options = Options(
         network.preset_name,
@@ -90,14 +90,14 @@ def _options_in(card: Card, cards: dict[str, Card]) -> Options | None:
             return None
         options = replace(options, dropout=training.dropout)
     is_tuned = isinstance(encoder, TunedConfig)
-    if isinstance(encoder, TunedConfig) and encoder.is_small:  # a student learnt from a teacher
-        return None
     if training.init:
         others = {other.weights[0]: name for name, other in cards.items() if other is not card}
         init = others.get(training.init)
         return replace(options, init=init, fine_tune=is_tuned or None) if init else None
     if isinstance(encoder, FeatureConfig):
         return replace(options, templates=encoder.templates, rich_edges=encoder.rich_edges)
+    if isinstance(encoder, TunedConfig) and encoder.is_small:  # only a student starts as that
+        return None
     if network.backbone:
         return replace(options, backbone=network.backbone, fine_tune=is_tuned or None)
     has_shipped_vectors = card.vectors == read_card(locations.SHIPPED_CHECKPOINTS / "crf").vectors

@@ -1,4 +1,5 @@
 import re
+import shutil
 import sys
 
 import pytest
@@ -17,6 +18,7 @@ from hpner.training import distillation, duration
 from hpner.training.request import unheard
 from hpner.training.runs import Data
 from hpner.training.teaching import Teacher
+from hpner.workspace import training_again
 from tests.cli.runner import run
 from tests.examples import TINY_CORPUS, surfaces
 
@@ -114,6 +116,8 @@ def test_the_student_starts_from_the_shipped_one_and_needs_no_extra(write, tmp_p
     )
     assert card.training.init == shipped.weights[0] and card.vectors != shipped.vectors
     assert card.network.encoder.is_small and card.network.takes_costs
+    shutil.copytree(tmp_path / "small", locations.home() / "models/small")
+    assert not training_again.recipes_of(["small"])  # which would train it with no teacher
     assert not list(tmp_path.glob("small/.*"))
     gold = hpner.read(file)
     assert hpner.score(gold, hpner.load(tmp_path / "small").tag(gold))["overall"]["f1"] > 0.9

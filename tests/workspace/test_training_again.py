@@ -24,6 +24,7 @@ def trained(path, name, options):
         Options("feature-crf", 2, trainer="lbfgs"),
         Options("perceptron", 3, trainer="plain", templates=read_templates("conll2002")),
         Options("semi-ssvm", 1, seed=2, max_width=2, device="cpu"),
+        Options("semi-crf", 1, init="distilled", device="cpu"),
     ],
     ids=lambda options: options.model,
 )

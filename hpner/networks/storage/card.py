@@ -52,6 +52,7 @@ class Training:
     trainer: str | None = None
     l2: float | None = None
     dropout: float | None = None  # older cards lack it
+    had_a_teacher: bool = False
 
 
 @dataclass(frozen=True)
