@@ -10,6 +10,8 @@ from hpner.cli.shared import options, output
 from hpner.cli.shared.options import named, option
 from hpner.models import catalog
 
+_FEWEST_FOR_A_GOOD_CHECK = 50  # mentions
+
 
 def package(
     model: Annotated[str, typer.Argument(help="An exported tagger, or any other model.")],
@@ -40,8 +42,8 @@ def package(
     output.say(f"Converting {tagger.name}, and checking the package against it")
     built = building.build(tagger, name, out, version=version, text=text, overwrite=overwrite)
     output.say(str(built.agreement))
-    if not built.agreement.mentions:
-        output.say("For a check that compares mentions, give some of your own text with --check.")
+    if built.agreement.mentions < _FEWEST_FOR_A_GOOD_CHECK:
+        output.say("For a check on more mentions, give some of your own text with --check.")
     if not tagger.point:
         output.say("It promises no precision. For a promise, package a tagger from hpner tune.")
     output.print_json({"wheel": str(built.wheel), "checked": built.agreement._asdict()})

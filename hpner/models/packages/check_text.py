@@ -70,13 +70,13 @@ def _first_of(texts: Iterable[str], tagger: Tagger) -> list[str]:
 
 
 def _texts_named(evidence: Evidence) -> Iterator[list[Sentence]]:
-    """Read what the name may stand for: a split, or a file here or in a listed corpus."""
+    """Read what the name may stand for: a split, or a file nearby or in a listed corpus."""
     corpora = catalog.corpora()
     corpus, _, split = evidence.name.rpartition(" ")
     if corpus in corpora:
         with suppress(InputError, KeyError):
             yield Corpus.open(corpora[corpus]).split(split)
-    for folder in [Path(), *corpora.values()]:
+    for folder in [Path(), *corpora.values(), *sorted(Path().glob("*/"))]:
         path = folder / Path(evidence.name).name
         with suppress(InputError, OSError):
             if path.is_file():

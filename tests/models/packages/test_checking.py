@@ -78,3 +78,9 @@ def test_the_tuning_text_is_taken_if_it_is_at_hand_and_otherwise_the_sample(monk
     for tagger in (export, replace(export, point=replace(export.point, evidence=evidence))):
         name, texts = usual_text(tagger)
         assert name == tagger.point.evidence.name and texts[0].startswith("Zorblat Works hired Zoë")
+
+
+def test_the_tuning_text_is_found_in_a_folder_that_the_app_does_not_list(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(TINY_MODELS.parent / "corpora/tiny", "labelled")
+    assert usual_text(catalog.locate(TINY_MODELS / "exported")).name == "test.txt"
