@@ -14,6 +14,7 @@ EXAMPLES = Path(__file__).parent / "examples"
 FILES = {
     "corpus/corrections/copies.py": ["copies.json"],
     "corpus/reading/sidecar.py": ["reading.json"],
+    "evaluation/verifying/sheets.py": ["sheets/*/*.csv"],
     "models/kinds/dictionary.py": ["dictionary.json", "names.json"],
     "models/kinds/ensemble.py": ["ensemble.json"],
     "models/kinds/hugging_face.py": ["hub.json"],
@@ -38,6 +39,8 @@ FILES = {
 def version_of(example):
     if example.suffix == ".sqlite":
         return int(example.stem.removeprefix("progress-"))
+    if example.suffix == ".csv":
+        return int(re.search(r'^"v(\d+)-', example.read_text("utf-8"), re.MULTILINE)[1])
     if example.suffix == ".safetensors":
         with safe_open(example, "np") as file:
             return json.loads(file.metadata()["hpner"])["format"]

@@ -12,12 +12,15 @@ from pathlib import Path
 from hpner.evaluation.verifying.review import Item, Review
 from hpner.evaluation.verifying.sampling import one_line, spaced
 from hpner.models.names.spelling import spelt
+from hpner.system import versioned
 from hpner.system.errors import InputError, counted, printable, shorten
 from hpner.text.csv_rows import Heading, heading_with, numbered_rows
 from hpner.text.plain_files import NotTextError, read_text
 from hpner.text.row_files import MARK_HEADING
 from hpner.text.spreadsheets import spreadsheet
 
+FORMAT_VERSION = 1  # each id starts with it, which survives any sorting and saving
+_VERSION_IN_AN_ID = re.compile(r"v(\d{1,9})-", re.IGNORECASE)
 _ID, _MARK, _TYPE, _MENTION = "id", MARK_HEADING, "type", "mention"
 _COLUMNS = (_ID, _MARK, _TYPE, _MENTION, "context")
 _WORDS = {
@@ -44,6 +47,9 @@ def read_sheet(review: Review, path: Path) -> dict[int, bool]:
     marks: dict[int, bool] = {}
     lines: dict[int, int] = {}
     for line, cells in _rows(path):
+        version = _VERSION_IN_AN_ID.match(cells[_ID])
+        if version and int(version[1]) > FORMAT_VERSION:
+            raise versioned.other_version(path, int(version[1]), FORMAT_VERSION)
         try:
             index = _place(review, places, cells)
             if index in lines:
@@ -68,7 +74,7 @@ def read_sheet(review: Review, path: Path) -> dict[int, bool]:
 
 
 def _id(review: Review, index: int) -> str:
-    return f"s{review.digest[:_ID_DIGITS]}-{index + 1}"
+    return f"v{FORMAT_VERSION}-{review.digest[:_ID_DIGITS]}-{index + 1}"
 
 
 def _in_brackets(item: Item) -> str:

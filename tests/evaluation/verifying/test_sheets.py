@@ -57,7 +57,8 @@ def test_the_marks_come_back_however_a_spreadsheet_sorts_and_saves(
     [
         (1, "", "sheet.csv:3: this row has no mark"),
         (1, "maybe", "sheet.csv:3: 'maybe' is not a mark"),
-        (0, "s00000000-3", "sheet.csv:3: the id 's00000000-3' is not of this review's sample"),
+        (0, "v1-0000-3", "sheet.csv:3: the id 'v1-0000-3' is not of this review's sample"),
+        (0, "v2-0000-3", "it has format version 2, .* upgrade hpner"),
         (3, "[Bergen]", r"sheet.csv:3: the mention here is '\[Bergen\]'"),
         (2, "ORG", "sheet.csv:3: the type here is 'ORG'"),
     ],
