@@ -12,6 +12,7 @@ from hpner.corpus.files import read_file
 from hpner.corpus.reading.options import OPTION_NAMES, ReadOptions
 from hpner.system.errors import InputError, printable
 from hpner.system.locations import user_path
+from hpner.system.spinning import limit_spinning
 from hpner.text.sentences import Sentence
 from hpner.training.options import DEFAULT_FOR_PYTHON_AND_PAGE, options_for, read_templates
 
@@ -44,6 +45,8 @@ def train(
     **more: Any,
 ) -> Tagger:
     """Train a model. `more` takes the command's other options, such as `epochs`."""
+    limit_spinning()
+
     from hpner.corpus.splits import Corpus
     from hpner.models.settings import costs_for
     from hpner.models.tagger import Tagger

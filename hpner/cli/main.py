@@ -15,6 +15,7 @@ from hpner.cli.shared import statuses
 from hpner.cli.shared.option_groups import with_groups
 from hpner.cli.shared.output import say
 from hpner.system.errors import EXPLAINED, explain, printable_lines
+from hpner.system.spinning import limit_spinning
 
 # The files in `commands/`, in the order of `hpner --help`.
 COMMANDS = (
@@ -75,6 +76,7 @@ def _options(
 
 
 def run() -> None:
+    limit_spinning()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are files, read back later
     command = next((word for word in sys.argv[1:] if not word.startswith("-")), None)
