@@ -26,5 +26,7 @@ def output_of(script, site, **environment):
     """Of a new Python, in which the packages in `site` are installed."""
     kept = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
     kept |= {"PYTHONPATH": str(site), "PYTHONUTF8": "1", **environment}
-    command = [sys.executable, "-W", "error", "-c", script]
+    # Importing an older spaCy warns of its own use of click.
+    ignored = "ignore:Importing 'parser.split_arg_string':DeprecationWarning"
+    command = [sys.executable, "-W", "error", "-W", ignored, "-c", script]
     return subprocess.check_output(command, env=kept, cwd=site, text=True)

@@ -9,7 +9,7 @@ from hpner.system import windows
 from hpner.system.errors import InputError
 
 # As in pyproject.toml. They are named one by one, since hpner's own name is not on PyPI.
-EXTRAS = {"hf": "transformers>=5", "cluster": "distributed>=2025.1"}
+EXTRAS = {"hf": "transformers>=5", "cluster": "distributed>=2025.4"}
 
 
 def missing(extra: str, needed_by: str, way_round: str = "") -> InputError:
