@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from hpner.corpus.catalog import corpus_path
 from hpner.corpus.files import read_file
+from hpner.corpus.reading.collector import collector_paused
 from hpner.corpus.reading.options import OPTION_NAMES, ReadOptions
 from hpner.system.errors import InputError, printable
 from hpner.system.locations import user_path
 from hpner.system.spinning import limit_spinning
 from hpner.text.sentences import Sentence
-from hpner.training.options import DEFAULT_FOR_PYTHON_AND_PAGE, options_for, read_templates
 
 if TYPE_CHECKING:
     from hpner.evaluation.score import Side
@@ -31,7 +31,7 @@ def read(path: str | Path, encoding: str | None = None, **options: Any) -> list[
 
 def train(
     corpus: str | Path,
-    model: str = DEFAULT_FOR_PYTHON_AND_PAGE,
+    model: str = "semi-crf",
     *,
     out: str | Path | None = None,
     overwrite: bool = False,
@@ -50,6 +50,7 @@ def train(
     from hpner.corpus.splits import Corpus
     from hpner.models.settings import costs_for
     from hpner.models.tagger import Tagger
+    from hpner.training.options import options_for, read_templates
     from hpner.training.request import Request, goal_for
 
     reading = _reading(**{name: more.pop(name) for name in OPTION_NAMES if name in more})
@@ -174,7 +175,8 @@ def score(
 
     `types` renames the predictions' types, or drops them with None.
     """
-    from hpner.evaluation import score as scoring
+    with collector_paused():  # which shortens the import of numpy
+        from hpner.evaluation import score as scoring
 
     scores = scoring.score(gold, predictions, _reading(**options), types or {})
     for warning in scores.warnings:

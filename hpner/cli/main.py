@@ -1,5 +1,7 @@
 """The `hpner` command."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -77,6 +79,7 @@ def _options(
 
 def run() -> None:
     limit_spinning()
+    atexit.register(gc.freeze)  # or Python searches all that was imported for cycles as it ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")  # results are files, read back later
     command = next((word for word in sys.argv[1:] if not word.startswith("-")), None)

@@ -21,7 +21,7 @@ BEST_MEMBERS = 3
 MOST_TOKENS_TUNED_ON_A_CPU = 20_000  # by the best recipe, unless it is told otherwise
 # What is trained when the user names no model.
 DEFAULT_FOR_COMMAND = BEST
-DEFAULT_FOR_PYTHON_AND_PAGE = BEST_MODEL  # it takes minutes, and needs no download or folder
+DEFAULT_FOR_THE_PAGE = BEST_MODEL  # it takes minutes, and needs no download or folder
 LBFGS_EPOCHS, BACKBONE_EPOCHS, FINE_TUNING_EPOCHS = 100, 8, 4
 DEFAULT_COPIES, COPIES_RANGE = 1, (1, 100)
 DEFAULT_L2, L2_RANGE = 0.05, (0.0, 100.0)

@@ -15,7 +15,7 @@ from hpner.corpus.reading.headings import column_named, named
 from hpner.corpus.reading.records.entries import Record
 from hpner.corpus.reading.records.reader import NumberedValue
 from hpner.corpus.reading.source_file import SourceFile
-from hpner.corpus.reading.word_edges import UNSPACED
+from hpner.corpus.reading.unicode_patterns import unspaced
 from hpner.text.schemes import parse_tag
 from hpner.text.sentences import Sentence
 
@@ -37,7 +37,7 @@ def holds_whole_sentences(file: SourceFile, heading: Row, head: Batch) -> bool:
 
 
 def is_prose(cell: str) -> bool:
-    return len(cell.split()) > 2 or (len(cell) > 8 and bool(UNSPACED.search(cell)))
+    return len(cell.split()) > 2 or (len(cell) > 8 and bool(unspaced().search(cell)))
 
 
 def _is_a_list(cell: str) -> bool:

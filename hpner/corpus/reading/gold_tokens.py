@@ -10,9 +10,8 @@ from functools import lru_cache
 from itertools import accumulate, chain
 from typing import NamedTuple
 
-import regex
-
 from hpner.corpus.reading.english.words import Tokens, cut, may_need_mending, mended
+from hpner.corpus.reading.unicode_patterns import full_stop
 from hpner.system.errors import InputError
 from hpner.text.sentences import TokenOffsets
 
@@ -23,12 +22,6 @@ _MOST_WORDS_KEPT = 150_000
 _PARAGRAPH = re.compile(r"\S(?:[^\n\r]++|(?!\n\s*\n|\r *\r).)*+", re.DOTALL)
 _SPACED_WORD = re.compile(r"\S+\s*")
 _COMBINING_ACCENT = re.compile("[\u0300-\u036f]")
-# What ends a sentence in Unicode, without the signs that it has added since spaCy made its list.
-_FULL_STOP = regex.compile(
-    r"(?![\u061d\u061e\u0837-\u083e\u17d4\u17d5\u1b4e\u1b4f\u1b7d-\u1b7f\u2024\u2cf9-\u2cfb"
-    r"\u2e53-\u2e61\ufe12-\ufe16\U00010f55-\U00010f89\U000113d4\U000113d5\U00011944-\U00011946"
-    r"\U00011ef7-\U00011f44\U00016d6e-\U00016e98])\p{Sentence_Terminal}"
-)
 # A sentence ends with a full stop and the signs after it, or at white space that is not one space.
 _SENTENCE_END = re.compile("f[fp]*[FP]?|F")
 
@@ -126,6 +119,6 @@ def _described(tokens: Tokens, space: str) -> _Word:
 def _kind(token: str) -> str:
     if token.isalnum():
         return "w"
-    if _FULL_STOP.fullmatch(token):
+    if full_stop().fullmatch(token):
         return "f"
     return "p" if all(unicodedata.category(sign)[0] == "P" for sign in token) else "w"

@@ -121,6 +121,8 @@ def _asked_columns(file: SourceFile, names: Cells, width: int, line: int) -> dic
 
 def _sign_for_o(file: SourceFile, cells: Cells) -> str:
     """Find what stands for O, in a column whose other cells are all tags with types."""
+    if not (cells[0] in _SIGNS_FOR_O or _has_type(cells[0])):  # which is quicker to see
+        return "O"
     values = set(cells)
     signs = values & _SIGNS_FOR_O
     others = values - signs

@@ -78,7 +78,7 @@ def _sentence(
     document: int | None,
     share: Callable[[Cells], tuple[str, ...]],
 ) -> Sentence:
-    columns = list(zip(*run.cells, strict=True))
+    columns = list(zip(*run.cells))  # noqa: B905, since the widths are checked and `strict` is slow
     mentions = _mentions(file, layout, reader, run.lines, columns)
     tokens = share(columns[layout.token])
     pos = None if layout.pos is None else share(columns[layout.pos])

@@ -2,15 +2,8 @@
 
 from collections.abc import Sequence
 
-import regex
-
+from hpner.corpus.reading.unicode_patterns import unspaced
 from hpner.text.sentences import TokenOffsets
-
-# In these, a name may end at any character: Korean has spaces, but joins particles to its names.
-UNSPACED = regex.compile(
-    r"[\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-)
-WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\p{N}]+|\S")
 
 
 def cuts_a_word(text: str, start: int, end: int) -> bool:
@@ -19,7 +12,7 @@ def cuts_a_word(text: str, start: int, end: int) -> bool:
 
 def _is_inside_a_word(text: str, edge: int) -> bool:
     pair = text[edge - 1 : edge + 1]
-    return 0 < edge < len(text) and pair.isalnum() and not UNSPACED.search(pair)
+    return 0 < edge < len(text) and pair.isalnum() and not unspaced().search(pair)
 
 
 def located(words: Sequence[str], text: str) -> TokenOffsets | None:

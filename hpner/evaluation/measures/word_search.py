@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import regex
 
-from hpner.corpus.reading.word_edges import UNSPACED
+from hpner.corpus.reading.unicode_patterns import unspaced
 from hpner.text.sentences import Sentence, TokenOffsets
 
 _INSIDE_A_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]{2}")
@@ -41,7 +41,9 @@ def _whole_places(word: str, text: str, offsets: TokenOffsets) -> Iterator[tuple
 
     def is_an_edge(place: int) -> bool:
         pair = text[place - 1 : place + 1]
-        return place in token_edges or not _INSIDE_A_WORD.match(pair) or bool(UNSPACED.search(pair))
+        return (
+            place in token_edges or not _INSIDE_A_WORD.match(pair) or bool(unspaced().search(pair))
+        )
 
     for match in regex.finditer(regex.escape(word), text, overlapped=True):
         if is_an_edge(match.start()) and is_an_edge(match.end()):
@@ -56,7 +58,7 @@ def _folded_text(sentence: Sentence) -> tuple[str, TokenOffsets]:
     for index, token in enumerate(map(_folded, sentence.tokens)):
         if index and written[index - 1][1] < written[index][0]:
             # A column file of Chinese has a character on each line, and its words have no spaces.
-            is_unspaced = UNSPACED.match(text[-1:]) and UNSPACED.match(token)
+            is_unspaced = unspaced().match(text[-1:]) and unspaced().match(token)
             text += "" if is_unspaced else " "
         offsets.append((len(text), len(text) + len(token)))
         text += token

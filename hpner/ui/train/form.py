@@ -7,7 +7,7 @@ import streamlit as st
 from hpner.corpus.splits import WHOLE, Corpus
 from hpner.networks.config import PRESETS
 from hpner.training import gpu
-from hpner.training.options import BEST, BEST_MEMBERS, DEFAULT_FOR_PYTHON_AND_PAGE, Options, Scale
+from hpner.training.options import BEST, BEST_MEMBERS, DEFAULT_FOR_THE_PAGE, Options, Scale
 from hpner.ui import controls, corrections, fields, header, widgets
 from hpner.ui.train import more_options
 from hpner.workspace import jobs
@@ -15,7 +15,7 @@ from hpner.workspace.jobs import Request, Task
 from hpner.workspace.names import free_name
 
 _MODELS = {
-    DEFAULT_FOR_PYTHON_AND_PAGE: "neural, takes costs; minutes, no download",
+    DEFAULT_FOR_THE_PAGE: "neural, takes costs; minutes, no download",
     BEST: "the most accurate; up to an hour without a GPU",
     "feature-crf": "any language; seconds",
     "perceptron": "like feature-crf, but simpler; seconds",

@@ -92,7 +92,7 @@ def test_hard_texts_are_split_as_spacy_splits_them(english, text):
 def test_the_rules_and_the_full_stops_are_those_of_spacy_itself(english):
     assert english_rules() == rules_in("spacy")
     every_character = "".join(map(chr, range(sys.maxunicode + 1)))
-    stops = set(module._FULL_STOP.findall(every_character))
+    stops = set(module.full_stop().findall(every_character))
     assert stops == english.get_pipe("sentencizer").punct_chars
 
 

@@ -10,7 +10,7 @@ from hpner.corpus.reading.gold_tokens import gold_tokens
 from hpner.corpus.reading.records.entries import Strings
 from hpner.corpus.reading.source_file import SourceFile
 from hpner.corpus.reading.spans import flattest
-from hpner.corpus.reading.word_edges import UNSPACED, WORD_OR_SIGN
+from hpner.corpus.reading.unicode_patterns import unspaced, word_or_sign
 from hpner.text.sentences import Invented, Span, TokenOffsets
 
 _Place = tuple[int, int]
@@ -62,7 +62,7 @@ class _Finder:
 
     @cached_property
     def _by_word(self) -> _Index:
-        words = (match.span() for match in WORD_OR_SIGN.finditer(self._text))
+        words = (match.span() for match in word_or_sign().finditer(self._text))
         return _Index(self._text, list(_by_character(self._text, words)))
 
     def places(self, string: str) -> list[_Place]:
@@ -79,7 +79,9 @@ def _by_character(text: str, tokens: Iterable[_Place]) -> Iterator[_Place]:
         if text[start:end].isascii():
             yield start, end
         else:
-            edges = (edge for match in UNSPACED.finditer(text, start, end) for edge in match.span())
+            edges = (
+                edge for match in unspaced().finditer(text, start, end) for edge in match.span()
+            )
             yield from pairwise(sorted({start, end, *edges}))
 
 
