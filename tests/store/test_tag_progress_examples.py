@@ -6,16 +6,17 @@ For a new version: python -m tests.store.test_tag_progress_examples
 import shutil
 from contextlib import chdir
 from pathlib import Path
-from unittest.mock import patch
+from unittest.mock import Mock, patch
 
 import pandas as pd
 import pytest
 
-from hpner.models.tag_files import dealing, progress, shares
+from hpner.models.tag_files import dealing, job, progress, shares
 from tests.cli.runner import run
 
 EXAMPLES = Path(__file__).absolute().parent / "examples"
 EXAMPLE = EXAMPLES / "tag-progress" / str(progress.FORMAT_VERSION)  # no other version is read
+RELEASE = "0.1.0"  # the number under which the example was made, which is in its job's key
 READERS = {
     "table.csv": pd.read_csv,
     "table.parquet": pd.read_parquet,
@@ -23,9 +24,12 @@ READERS = {
 }
 
 
-def tag(out):
+def tag(out, release=RELEASE):
     """Know a file by its name alone, since a copy has other times and another inode."""
-    with patch.object(progress, "_key", lambda _job, source, _sidecar: source.name):
+    with (
+        patch.object(progress, "_key", lambda _job, source, _sidecar: source.name),
+        patch.object(job, "metadata", Mock(version=lambda _name: release)),
+    ):
         return run("tag", EXAMPLES / "3/models/names", "first.txt", "second.txt", "--out", out)
 
 
@@ -38,6 +42,14 @@ def test_a_finished_file_is_taken_from_the_progress(out, tmp_path, monkeypatch):
     assert "Going on after 1 file" in tag(out).err
     assert len(READERS[out](whole)) >= 2
     pd.testing.assert_frame_equal(READERS[out](Path(out)), READERS[out](whole))
+
+
+def test_another_release_leaves_a_stopped_runs_results_as_they_are(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(EXAMPLE, tmp_path / "example"))
+    result = Path("folder/first.txt.jsonl")
+    written = result.read_bytes()
+    assert "a result is already here" in tag("folder", release="9.0.0").err
+    assert result.read_bytes() == written
 
 
 def make_example():
