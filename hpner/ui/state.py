@@ -96,10 +96,13 @@ def forget_missing(corpora: Container[str], models: Container[str]) -> None:
 
 
 def bound(
-    field: str, apply: Callable[[Any], None] | None = None, value: Any = ...
+    field: str, apply: Callable[[Any], None] | None = None, value: Any = ..., edition: int = 0
 ) -> dict[str, Any]:
-    """Give the arguments that make a widget show a field of the selection, and change it."""
-    key = f"widget_{field}"
+    """Give the arguments that make a widget show a field of the selection, and change it.
+
+    Another `edition` is a new widget, whose values can be told from those of the earlier ones.
+    """
+    key = f"widget_{field}_{edition}"
     st.session_state[key] = getattr(current(), field) if value is ... else value
 
     def on_change() -> None:

@@ -19,8 +19,8 @@ class Repeater:
 
         route.on_message(pass_on)
 
-    def click(self, button):
-        """Clicks once, and sends the same again while the server is at work on it."""
+    def click(self, button, and_after=False):
+        """Clicks once, and sends the same again while the server is at work, or even after."""
         button.wait_for()
         self._page.locator(IDLE).wait_for()
         self._sent.clear()
@@ -32,3 +32,7 @@ class Repeater:
             self._page.wait_for_timeout(pause)
             self._server.send(click)
         self._page.locator(IDLE).wait_for()
+        if and_after:
+            self._server.send(click)
+            self._page.wait_for_timeout(200)
+            self._page.locator(IDLE).wait_for()

@@ -83,7 +83,7 @@ def test_a_click_that_reaches_the_server_twice_adds_one_corpus_and_one_copy(page
     repeater = Repeater(page)
     page.goto(f"{server.url}/data")
     upload(page, {"twice.conll": TINY_CORPUS.encode() * 100})
-    repeater.click(page.get_by_role("button", name="Add this corpus"))
+    repeater.click(page.get_by_role("button", name="Add this corpus"), and_after=True)
     expect(page.get_by_role("heading")).to_have_text("In twice")
     page.get_by_text("Rename types", exact=True).click()
     repeater.click(page.get_by_role("button", name="Add this copy"))
