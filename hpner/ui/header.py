@@ -24,7 +24,6 @@ _ABOUT_MODELS = (
 )
 _ABOUT_MATCHED = "Each type's threshold is read off this split, which flatters all models alike."
 _ABOUT_AS_SET = "Each model is at Trade-off's sliders, or as pinned."
-_CORPUS_BOX = "corpus_box_edition"
 _MODES = {False: "As set", True: "Matched at a precision"}
 
 
@@ -78,24 +77,19 @@ def choose_corpus(place: DeltaGenerator) -> tuple[str, Path]:
     corpora = corpus_catalog.corpora()
     selection, faults = resolving.choose_corpus(state.current(), corpora)
     state.keep(selection)
-    edition = st.session_state.setdefault(_CORPUS_BOX, 0)
-
-    def choose(corpus: str) -> None:
-        if edition == st.session_state[_CORPUS_BOX]:  # streamlit calls back for a former box too
-            state.keep(resolving.on_corpus(state.current(), corpus))
-
-    place.selectbox("Corpus", list(corpora), **state.bound("corpus", choose, edition=edition))
+    place.selectbox("Corpus", list(corpora), **state.bound("corpus", _select_corpus))
     for fault in faults:
         widgets.warning(fault)
     return str(selection.corpus), corpora[str(selection.corpus)]
 
 
 def change_corpus(corpus: str) -> None:
-    """Select a corpus for the user, in a new box.
+    """Select a corpus that the user did not choose in the box."""
+    state.replace_widget("corpus")
+    _select_corpus(corpus)
 
-    A click that is on its way still carries the old box's value, and would select that again.
-    """
-    st.session_state[_CORPUS_BOX] = st.session_state.get(_CORPUS_BOX, 0) + 1
+
+def _select_corpus(corpus: str) -> None:
     state.keep(resolving.on_corpus(state.current(), corpus))
 
 

@@ -96,16 +96,15 @@ def forget_missing(corpora: Container[str], models: Container[str]) -> None:
 
 
 def bound(
-    field: str, apply: Callable[[Any], None] | None = None, value: Any = ..., edition: int = 0
+    field: str, apply: Callable[[Any], None] | None = None, value: Any = ...
 ) -> dict[str, Any]:
-    """Give the arguments that make a widget show a field of the selection, and change it.
-
-    Another `edition` is a new widget, whose values can be told from those of the earlier ones.
-    """
-    key = f"widget_{field}_{edition}"
+    """Give the arguments that make a widget show a field of the selection, and change it."""
+    key = _widget_key(field)
     st.session_state[key] = getattr(current(), field) if value is ... else value
 
     def on_change() -> None:
+        if key != _widget_key(field):  # streamlit calls back for a replaced widget too
+            return
         chosen = st.session_state[key]
         if apply:
             apply(chosen)
@@ -113,6 +112,19 @@ def bound(
             change(**{field: chosen})
 
     return {"key": key, "on_change": on_change}
+
+
+def replace_widget(field: str) -> None:
+    """Give a field a new widget, since a click that is on its way carries the old one's value."""
+    st.session_state[f"edition_{field}"] = _edition(field) + 1
+
+
+def _widget_key(field: str) -> str:
+    return f"widget_{field}_{_edition(field)}"
+
+
+def _edition(field: str) -> int:
+    return int(st.session_state.get(f"edition_{field}", 0))
 
 
 def number(label: str, field: str, limits: tuple[float, float], **look: Any) -> None:
